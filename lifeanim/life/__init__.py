@@ -1,0 +1,1 @@
+"""Plain immutable values: boxes, cells, rules, topologies and patterns."""

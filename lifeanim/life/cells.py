@@ -1,0 +1,74 @@
+"""The cells that are not dead, as a list of coordinates."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from lifeanim.life.box import Box
+
+Grid = NDArray[np.uint8]  # indexed [y, x]; 0 is dead, 1 alive, 2 and up dying
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Distinct cells in reading order. `Cells.of` establishes that order; the constructor trusts it."""
+
+    xs: NDArray[np.int64]
+    ys: NDArray[np.int64]
+    states: NDArray[np.uint8]
+
+    @classmethod
+    def of(cls, xs: ArrayLike = (), ys: ArrayLike = (), states: ArrayLike = 1) -> "Cells":
+        """From cells in any order. The last mention of a cell wins, and state 0 removes it."""
+        x, y = np.asarray(xs, np.int64), np.asarray(ys, np.int64)
+        order = np.lexsort((x, y))
+        x, y, state = x[order], y[order], np.broadcast_to(np.asarray(states, np.uint8), x.shape)[order]
+        keep = state != 0
+        keep[:-1] &= (x[1:] != x[:-1]) | (y[1:] != y[:-1])
+        return cls(x[keep], y[keep], state[keep])
+
+    @classmethod
+    def from_grid(cls, grid: Grid, x: int = 0, y: int = 0) -> "Cells":
+        """From an array whose top-left cell is at (x, y)."""
+        places = np.flatnonzero(grid != 0)
+        ys, xs = np.divmod(places, max(grid.shape[1], 1))
+        return cls(xs + x, ys + y, grid.ravel()[places])
+
+    @property
+    def population(self) -> int:
+        return len(self.xs)
+
+    @cached_property
+    def bounds(self) -> Box | None:
+        if not self.population:
+            return None
+        return Box.between(int(self.xs.min()), int(self.ys[0]), int(self.xs.max()) + 1, int(self.ys[-1]) + 1)
+
+    def moved(self, dx: int, dy: int) -> "Cells":
+        return Cells(self.xs + dx, self.ys + dy, self.states)
+
+    def where(self, chosen: NDArray[np.bool_]) -> "Cells":
+        return Cells(self.xs[chosen], self.ys[chosen], self.states[chosen])
+
+    def inside(self, box: Box) -> NDArray[np.bool_]:
+        return (self.xs >= box.x) & (self.xs < box.right) & (self.ys >= box.y) & (self.ys < box.bottom)
+
+    def window(self, box: Box) -> Grid:
+        seen = self.where(self.inside(box))
+        grid = np.zeros((box.height, box.width), np.uint8)
+        grid[seen.ys - box.y, seen.xs - box.x] = seen.states
+        return grid
+
+    def expanded(self) -> "Cells":
+        """Itself: what a quadtree has to work for."""
+        return self
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Cells)
+            and np.array_equal(self.xs, other.xs)
+            and np.array_equal(self.ys, other.ys)
+            and np.array_equal(self.states, other.states)
+        )

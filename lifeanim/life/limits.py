@@ -1,0 +1,6 @@
+"""How large a world may be."""
+
+MAX_CELLS = 50_000_000  # held as a list; a quadtree may hold more
+MAX_BOARD_CELLS = 8192 * 8192
+MAX_COORDINATE = 2**60  # leaves room for sums and differences in int64
+MAX_GENERATION = 10**18

@@ -1,0 +1,36 @@
+"""The shape of a world: how large it is, and how its edges join."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from lifeanim.life.box import Box
+
+
+@dataclass(frozen=True)
+class Topology:
+    """Golly's bounded grids, with the top-left cell at (0, 0). A side of 0 is infinite.
+
+    `kind` is Golly's letter: P dead edges, T torus, K Klein bottle, C cross-surface, S sphere.
+    `shift_x` and `twist_x` are what Golly writes after the width, and apply where top meets bottom;
+    `shift_y` and `twist_y` follow the height. Only a Klein bottle sets a twist.
+    """
+
+    kind: Literal["P", "T", "K", "C", "S"] = "P"
+    width: int = 0
+    height: int = 0
+    shift_x: int = 0
+    shift_y: int = 0
+    twist_x: bool = False
+    twist_y: bool = False
+
+    @property
+    def is_plane(self) -> bool:
+        return not self.width and not self.height
+
+    @property
+    def board(self) -> Box | None:
+        """Every cell of the world, if it is finite both ways."""
+        return Box(0, 0, self.width, self.height) if self.width and self.height else None
+
+
+PLANE = Topology()
