@@ -1,0 +1,38 @@
+"""What every engine refuses, in the same words."""
+
+from lifeanim.errors import LifeanimError
+from lifeanim.life.box import Box
+from lifeanim.life.limits import MAX_COORDINATE, MAX_GENERATION
+
+MAX_ARRAY = 2**28  # entries in one window, pooled picture or census
+
+
+class OutOfRoom(LifeanimError):
+    """The world is too large for this engine. The universe is still whole, at some earlier generation."""
+
+
+def check_advance(generation: int, generations: int) -> None:
+    if generations < 0:
+        raise LifeanimError(f"Life does not run backwards: cannot advance by {generations:,} generations.")
+    if generation + generations > MAX_GENERATION:
+        raise LifeanimError(
+            f"Generation {generation + generations:,} is past the limit of {MAX_GENERATION:,}."
+        )
+
+
+def check_census(generation: int, generations: int) -> None:
+    check_advance(generation, generations)
+    if generations > MAX_ARRAY:
+        raise LifeanimError(f"A census of {generations:,} generations is past the limit of {MAX_ARRAY:,}.")
+
+
+def check_window(box: Box) -> None:
+    if box.width < 0 or box.height < 0 or box.area > MAX_ARRAY:
+        raise LifeanimError(
+            f"Cannot read a window of {box.width:,}x{box.height:,}: the limit is {MAX_ARRAY:,} cells."
+        )
+
+
+def check_reach(bounds: Box | None) -> None:
+    if bounds and max(-bounds.x, -bounds.y, bounds.right - 1, bounds.bottom - 1) > MAX_COORDINATE:
+        raise LifeanimError(f"The pattern reaches past the largest coordinate, {MAX_COORDINATE:,}.")
