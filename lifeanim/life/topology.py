@@ -32,5 +32,10 @@ class Topology:
         """Every cell of the world, if it is finite both ways."""
         return Box(0, 0, self.width, self.height) if self.width and self.height else None
 
+    def holds(self, box: Box) -> bool:
+        """Whether every cell of the box is in the world."""
+        across = not self.width or (box.x >= 0 and box.right <= self.width)
+        return across and (not self.height or (box.y >= 0 and box.bottom <= self.height))
+
 
 PLANE = Topology()

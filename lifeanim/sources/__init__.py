@@ -1,0 +1,16 @@
+"""Everything that can become a Pattern: files, text, arrays, soups and the catalogue."""
+
+from lifeanim.sources.formats import PATTERN_SUFFIXES
+from lifeanim.sources.loading import Source, load, read_bytes
+from lifeanim.sources.soup import DEFAULT_DENSITY, SYMMETRIES, draw_seed, is_soup
+
+__all__ = [
+    "DEFAULT_DENSITY",
+    "PATTERN_SUFFIXES",
+    "SYMMETRIES",
+    "Source",
+    "draw_seed",
+    "is_soup",
+    "load",
+    "read_bytes",
+]

@@ -1,0 +1,60 @@
+"""The built-in patterns."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+from lifeanim.life.rule_names import plain_name
+from lifeanim.sources import rle
+from lifeanim.sources.reading import Reading
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A pattern and what is claimed of it.
+
+    `period` and `displacement` are those of the object, or of a gun's or a puffer's engine. `lifespan`
+    is the first generation from which the population is periodic.
+    """
+
+    name: str
+    kind: str
+    description: str
+    rle: str
+    rule: str = "B3/S23"
+    discoverer: str | None = None
+    year: int | None = None
+    period: int | None = None
+    displacement: tuple[int, int] | None = None
+    lifespan: int | None = None
+    aliases: tuple[str, ...] = ()
+
+
+@cache
+def entries() -> tuple[Entry, ...]:
+    """Every entry, grouped by kind."""
+    import tomllib
+    from importlib.resources import files
+
+    tables = tomllib.loads(files(__package__).joinpath("catalogue.toml").read_text("utf-8"))
+    return tuple(
+        Entry(
+            name, **{key: tuple(value) if isinstance(value, list) else value for key, value in table.items()}
+        )  # type: ignore[arg-type]
+        for name, table in tables.items()
+    )
+
+
+def find(name: str) -> Entry | None:
+    """Case, spaces, hyphens, underscores and apostrophes do not matter."""
+    if any(mark in name for mark in "./\\$!:"):  # a path or RLE, whatever letters it has
+        return None
+    return _by_name().get(plain_name(name))
+
+
+def read(entry: Entry) -> Reading:
+    return replace(rle.read(entry.rle), name=entry.name, rule=entry.rule)
+
+
+@cache
+def _by_name() -> dict[str, Entry]:
+    return {plain_name(name): entry for entry in entries() for name in (entry.name, *entry.aliases)}

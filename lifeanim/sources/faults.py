@@ -1,0 +1,46 @@
+"""What can be wrong with a source, and the limits that readers hold it to."""
+
+from lifeanim.errors import LifeanimError
+from lifeanim.life.box import Box
+from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_CELLS, MAX_COORDINATE
+
+MAX_FILE_BYTES = 128 * 2**20  # as stored, and unpacked
+
+
+class Fault(LifeanimError):
+    """Raised by readers, which know the line but not the source's name. `load` adds that."""
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__(cause)
+        self.line = line
+
+
+def line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
+def excerpt(text: str) -> str:
+    """Short, quoted and safe to print."""
+    text = text.strip()
+    return repr(text if len(text) <= 40 else text[:37] + "...")
+
+
+def check_population(population: float) -> None:
+    if population > MAX_CELLS:
+        raise Fault(f"It has more cells than the limit of {MAX_CELLS:,}.")
+
+
+def check_area(width: int, height: int) -> None:
+    if not width or not height:
+        raise Fault(f"A grid of {width}x{height} has no cells. Give it at least one row and one column.")
+    if width * height > MAX_BOARD_CELLS:
+        raise Fault(f"A grid of {width}x{height} is past the limit of {MAX_BOARD_CELLS:,} cells.")
+
+
+def check_reach(box: Box | None, line: int | None = None) -> None:
+    if box and max(-box.x, -box.y, box.right - 1, box.bottom - 1) > MAX_COORDINATE:
+        raise too_far(line)
+
+
+def too_far(line: int | None = None) -> Fault:
+    return Fault(f"It reaches past the limit on coordinates, {MAX_COORDINATE:,}.", line)

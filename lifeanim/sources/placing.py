@@ -1,0 +1,171 @@
+"""From what a source says and what the user asks, to one pattern in one world."""
+
+import logging
+from dataclasses import dataclass, replace
+from numbers import Integral
+from typing import Literal
+
+from lifeanim.errors import LifeanimError, UsageError
+from lifeanim.life.bounded import check_world, parse_suffix, suffix_text
+from lifeanim.life.box import Box
+from lifeanim.life.cells import Cells
+from lifeanim.life.notation import is_life_history, parse_rule
+from lifeanim.life.pattern import Pattern
+from lifeanim.life.quadtree import Quadtree
+from lifeanim.life.rule import LIFE, Rule
+from lifeanim.life.topology import PLANE, Topology
+from lifeanim.sources.faults import Fault, check_reach
+from lifeanim.sources.reading import Reading
+
+Board = tuple[int, int] | Literal["infinite"]
+Edges = Literal["wrap", "dead"]
+
+
+@dataclass(frozen=True)
+class Overrides:
+    """The user's options, checked against each other before any source is read."""
+
+    rule: Rule | None
+    history: bool
+    world: Topology | None  # from the rule's suffix
+    size: tuple[int, int] | None  # (0, 0) is the plane
+    edges: Edges | None
+
+    @classmethod
+    def of(cls, rule: str | None, board: Board | None, edges: Edges | None) -> "Overrides":
+        if edges not in (None, "wrap", "dead"):
+            raise UsageError(f"edges must be wrap or dead, not {edges!r}.")
+        size = _board_size(board)
+        if rule is None:
+            return cls(None, False, None, size, edges)
+        if not isinstance(rule, str):
+            raise UsageError(f"rule must be text, such as 'B3/S23', not {rule!r}.")
+        try:
+            parsed, world = parse_rule(rule)
+        except LifeanimError as error:
+            raise UsageError(str(error)) from None
+        if world and size not in (None, (world.width, world.height)):
+            raise UsageError(f"board contradicts the suffix of the rule {rule}. Give one or the other.")
+        if world and edges and world.kind != _KINDS[edges]:
+            raise UsageError(f"edges contradicts the suffix of the rule {rule}. Give one or the other.")
+        return cls(
+            parsed, is_life_history(rule), world, (world.width, world.height) if world else size, edges
+        )
+
+
+_KINDS: dict[Edges, Literal["T", "P"]] = {"wrap": "T", "dead": "P"}
+
+
+def _board_size(board: object) -> tuple[int, int] | None:
+    match board:
+        case None:
+            return None
+        case str("infinite"):
+            return 0, 0
+        case (Integral() as width, Integral() as height) if int(width) > 0 and int(height) > 0:
+            return _checked(Topology("T", int(width), int(height))).width, int(height)
+    raise UsageError(f"board must be 'infinite', or a width and a height of at least 1, not {board!r}.")
+
+
+def _checked(world: Topology) -> Topology:
+    try:
+        check_world(world)
+    except LifeanimError as fault:
+        raise UsageError(f"Cannot use this board: {fault}.") from None
+    return world
+
+
+def place(reading: Reading, overrides: Overrides, label: str) -> Pattern:
+    """`label` names the source in warnings."""
+    rule, own_world = _rule_and_own_world(reading, overrides)
+    world = _world(own_world, overrides)
+    cells = reading.decode()
+    check_reach(cells.bounds)
+    warnings = list(reading.warnings)
+    if isinstance(cells, Cells) and cells.states.max(initial=0) > 1:
+        if is_life_history(reading.rule) if reading.rule else overrides.history:
+            cells = cells.where(cells.states % 2 == 1)
+            cells = replace(cells, states=cells.states % 2)
+        elif (foreign := cells.states >= rule.states).any():
+            if not (reading.rule and overrides.rule):
+                raise _foreign_state(cells.where(foreign), rule)
+            warnings.append(f"{foreign.sum():,} cells in states that {rule.name} lacks are taken as dead.")
+            cells = cells.where(~foreign)
+    if not world.is_plane:
+        at_home = (own_world.width, own_world.height) == (world.width, world.height)
+        cells = _on_board(cells, reading, world, at_home)
+    for warning in warnings:
+        logging.getLogger("lifeanim").warning("%s: %s", label, warning)
+    return Pattern(cells, rule.after(reading.odd), world, reading.name)
+
+
+def _rule_and_own_world(reading: Reading, overrides: Overrides) -> tuple[Rule, Topology]:
+    rule, world = overrides.rule, None
+    try:
+        if reading.rule and not rule:
+            rule, world = parse_rule(reading.rule)
+    except LifeanimError as error:
+        raise Fault(f"{error} Give a rule to run it under another.", reading.rule_line) from None
+    try:
+        if reading.rule and overrides.rule and ":" in reading.rule:
+            world = parse_suffix(reading.rule.partition(":")[2])
+    except LifeanimError as fault:
+        if overrides.size is None:
+            raise Fault(f"Cannot use the board in its rule: {fault}.", reading.rule_line) from None
+    return rule or LIFE, world or reading.world or PLANE
+
+
+def _world(own: Topology, overrides: Overrides) -> Topology:
+    world = overrides.world or own
+    if overrides.size not in (None, (world.width, world.height)):
+        width, height = overrides.size or (0, 0)
+        edges_from = Topology("T") if own.is_plane else own
+        world = replace(edges_from, width=width, height=height, shift_x=0, shift_y=0) if width else PLANE
+    if overrides.edges:
+        if world.is_plane:
+            raise UsageError("edges needs a board, and this world is infinite. Give a board, such as 64x48.")
+        if world.kind != _KINDS[overrides.edges]:
+            world = Topology(_KINDS[overrides.edges], world.width, world.height)
+    return _checked(world)
+
+
+def _foreign_state(cells: Cells, rule: Rule) -> Fault:
+    return Fault(
+        f"The cell at x={cells.xs[0]}, y={cells.ys[0]} has state {cells.states[0]}, but {rule.name} has only "
+        f"0 to {rule.states - 1}. Give the rule that it was made for, or use 0 for dead and 1 for alive."
+    )
+
+
+def _on_board(cells: Cells | Quadtree, reading: Reading, world: Topology, at_home: bool) -> Cells:
+    """`at_home` is whether the board is as large as the source's own, so that its positions hold."""
+    bounds = cells.bounds
+    if bounds is None:
+        return cells.expanded()
+    size = f"{world.width or 'infinite'}x{world.height or 'infinite'}"
+    if not _fits(bounds, world):
+        raise Fault(
+            f"The pattern is {bounds.width}x{bounds.height}, larger than the {size} board. "
+            "Give a larger board, or an infinite one."
+        )
+    if at_home and reading.origin != "free":
+        dx, dy = (world.width // 2, world.height // 2) if reading.origin == "middle" else (0, 0)
+        if not world.holds(bounds.moved(dx, dy)):
+            raise Fault(f"Its position puts cells outside its own board ({suffix_text(world)}).")
+    else:
+        frame = reading.frame
+        dx, dy = _centring(frame if frame and frame.area > 0 and _fits(frame, world) else bounds, world)
+        if not world.holds(bounds.moved(dx, dy)):  # a header that claims too little
+            dx, dy = _centring(bounds, world)
+    return (cells.moved(dx, dy) if dx or dy else cells).expanded()
+
+
+def _centring(box: Box, world: Topology) -> tuple[int, int]:
+    """Golly's rounding. An infinite side has no middle, so nothing moves along it."""
+    return (
+        world.width // 2 - box.width // 2 - box.x if world.width else 0,
+        world.height // 2 - box.height // 2 - box.y if world.height else 0,
+    )
+
+
+def _fits(box: Box, world: Topology) -> bool:
+    return world.holds(Box(0, 0, box.width, box.height))

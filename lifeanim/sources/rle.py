@@ -1,0 +1,172 @@
+"""RLE, the format of LifeWiki, the forums and Golly's clipboard: reading and writing."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeanim.life.box import Box
+from lifeanim.life.cells import Cells
+from lifeanim.life.notation import rule_text
+from lifeanim.life.pattern import Pattern
+from lifeanim.sources.faults import Fault, check_reach, excerpt, line_at
+from lifeanim.sources.reading import Reading, tidy_name
+from lifeanim.sources.runs import RLE, decode_runs
+
+HEADER = re.compile(r"^[^\S\n]*+[xX][^\S\n]*+=.*", re.MULTILINE)
+_FIELDS = re.compile(
+    r"\s*+x\s*+=\s*+(-?[0-9]{1,19})[\s,]*+y\s*+=\s*+(-?[0-9]{1,19})[\s,]*+"
+    r"(?:rule\s*+[=:]\s*+(?P<rule>.*)|(?P<runs>[0-9bo$.A-X\s]*+!.*))?",
+    re.IGNORECASE,
+)
+_PREAMBLE = re.compile(r"(?:\s*+[#!].*+)*+\s*+")
+_COMMENT = re.compile(r"^[^\S\n]*+#.*", re.MULTILINE)
+_LINE_LENGTH = 70
+_RUNS_AT_A_TIME = 1 << 16
+
+
+def read(text: str) -> Reading:
+    warnings = []
+    start = _PREAMBLE.match(text).end()  # type: ignore[union-attr]  # it matches the empty string
+    header = HEADER.search(text)
+    if header and header.start() > start:
+        if re.match(r"[0-9bo$.\s]++!", text[start : header.start()]):
+            header = None  # it belongs to a later pattern
+        else:
+            warnings.append(f"The text before the header on line {line_at(text, header.start())} is ignored.")
+    comments = text[: header.start() if header else start]
+    rule, rule_line = _commented_rule(comments)
+    frame = None
+    if header:
+        frame, header_rule, start = _read_header(text, header)
+        if header_rule:
+            rule, rule_line = header_rule, line_at(text, start)
+    first_line = line_at(text, start)
+    rest = text[start:]
+    body, end, rest = (_COMMENT.sub("", rest) if "#" in rest else rest).partition("!")
+    if not end and not body.strip():
+        raise Fault("No cells follow the header. The file may be cut short.", first_line)
+    if second := HEADER.search(body):
+        raise Fault(
+            "A second header comes before the closing !.", first_line + line_at(body, second.end()) - 1
+        )
+    if not end:
+        warnings.append("There is no closing !, so the file may be cut short.")
+    if HEADER.search(rest):
+        warnings.append("It holds more than one pattern. Only the first is read.")
+    position = _position(comments)
+    x, y = position or (0, 0)
+    name = re.search(r"^[^\S\n]*+#N\b(.*)", comments, re.MULTILINE)
+    generation = re.search(r"^[^\S\n]*+#CXRLE\b.*?Gen[^\S\n]*+=[^\S\n]*+([0-9]+)", comments, re.MULTILINE)
+
+    def decode() -> Cells:
+        cells = decode_runs(body, first_line, RLE)
+        return cells.moved(x, y) if x or y else cells
+
+    return Reading(
+        decode,
+        name=tidy_name(name[1]) if name else None,
+        rule=rule,
+        rule_line=rule_line,
+        odd=bool(generation and int(generation[1][-1]) % 2),
+        frame=frame.moved(x, y) if frame else None,
+        origin="middle" if position else "corner" if _starts_in_corner(frame, rule) else "free",
+        warnings=tuple(warnings),
+    )
+
+
+def _read_header(text: str, header: re.Match[str]) -> tuple[Box, str | None, int]:
+    """The box, the rule, and where the runs start: on the same line, if a paste lost its line breaks."""
+    fields = _FIELDS.fullmatch(header[0])
+    if not fields:
+        raise Fault(
+            f"The header {excerpt(header[0])} should look like 'x = 3, y = 3, rule = B3/S23'.",
+            line_at(text, header.start()),
+        )
+    rule, end = fields["rule"] or "", fields.start("runs") if fields["runs"] else len(header[0])
+    if "!" in rule and len(words := rule.split(maxsplit=1)) == 2:
+        rule, end = words[0], end - len(words[1])
+    return Box(0, 0, int(fields[1]), int(fields[2])), rule.strip().rstrip(","), header.start() + end
+
+
+def _commented_rule(comments: str) -> tuple[str | None, int | None]:
+    """XLife writes the rule after #r. A pair of numbers after #R is a position."""
+    found = re.search(r"^[^\S\n]*+#[rR][^\S\n]++(\S*/\S*+|[bB][0-9]\S*+)[^\S\n]*+$", comments, re.MULTILINE)
+    return (found[1], line_at(comments, found.start())) if found else (None, None)
+
+
+def _position(comments: str) -> tuple[int, int] | None:
+    gap, number = r"[^\S\n]", r"([+-]?[0-9]++)"
+    found = re.search(
+        rf"^{gap}*+#CXRLE\b.*?Pos{gap}*+={gap}*+(?:{number}{gap}*+,{gap}*+{number})?", comments, re.MULTILINE
+    ) or re.search(rf"^{gap}*+#[PR]{gap}++{number}{gap}++{number}{gap}*+$", comments, re.MULTILINE)
+    if not found:
+        return None
+    line = line_at(comments, found.start())
+    if not found[1]:
+        raise Fault("The position should look like 'Pos=-5,12'.", line)
+    x, y = int(found[1][:30]), int(found[2][:30])
+    check_reach(Box(x, y, 1, 1), line)
+    return x, y
+
+
+def _starts_in_corner(frame: Box | None, rule: str | None) -> bool:
+    """With no size to centre, Golly starts in the corner. That changes the outcome, except on a torus."""
+    return bool(frame and rule and not frame.area and re.search(r":\s*[PKCS]", rule, re.IGNORECASE))
+
+
+def dumps(pattern: Pattern) -> str:
+    """RLE that Golly and `load` read back with the same cells, position, name, rule and world."""
+    cells, world = pattern.cells.expanded(), pattern.topology
+    box = cells.bounds or Box(0, 0, 0, 0)
+    lines = []
+    if box.x or box.y or not world.is_plane or pattern.rule.odd:
+        position = f"Pos={box.x - world.width // 2},{box.y - world.height // 2}"
+        lines.append(f"#CXRLE {position}" + " Gen=1" * pattern.rule.odd)
+    if name := tidy_name(pattern.name or ""):
+        lines.append(f"#N {name}")
+    lines.append(f"x = {box.width}, y = {box.height}, rule = {rule_text(pattern.rule, world)}")
+    body = "".join(_encoded(cells, box, pattern.rule.states)) + "!"
+    lines += re.findall(rf".{{0,{_LINE_LENGTH - 1}}}[^0-9p-y]", body)
+    return "\n".join(lines) + "\n"
+
+
+def _encoded(cells: Cells, box: Box, states: int) -> Iterator[str]:
+    if not cells.population:
+        return
+    symbols = _symbols(states)
+    continues = (np.diff(cells.xs) == 1) & (np.diff(cells.ys) == 0) & (np.diff(cells.states) == 0)
+    edges = np.flatnonzero(np.concatenate(([True], ~continues, [True])))
+    x, y = box.x, box.y
+    for first in range(0, len(edges) - 1, _RUNS_AT_A_TIME):
+        part = edges[first : first + _RUNS_AT_A_TIME + 1]
+        starts, lengths = part[:-1], np.diff(part)
+        lefts, ys = cells.xs[starts], cells.ys[starts]
+        rights = lefts + lengths
+        drops = np.diff(ys, prepend=y)
+        gaps = lefts - np.where(drops > 0, box.x, np.concatenate(([x], rights[:-1])))
+        counts = np.stack((drops, gaps, lengths), axis=1).ravel()
+        kinds = np.stack((np.full(len(starts), states), np.zeros_like(starts), cells.states[starts]), axis=1)
+        used = np.flatnonzero(counts)
+        yield _spelled(counts[used], symbols[kinds.ravel()[used]])
+        x, y = int(rights[-1]), int(ys[-1])
+
+
+def _symbols(states: int) -> NDArray[np.uint8]:
+    """Two characters, padded with 0, for each state and then for the end of a row."""
+    letters = [prefix + chr(ord("A") + n) for prefix in "\0" + RLE.prefixes for n in range(24)]
+    names = ["\0b", "\0o"] if states == 2 else ["\0.", *letters[: states - 1]]
+    return np.frombuffer("".join([*names, "\0$"]).encode(), np.uint8).reshape(-1, 2)
+
+
+def _spelled(counts: NDArray[np.int64], symbols: NDArray[np.uint8]) -> str:
+    """Lay each run out in a row of fixed width, then drop the padding."""
+    width = len(str(counts.max()))
+    rows = np.zeros((len(counts), width + 2), np.uint8)
+    rows[:, width:] = symbols
+    left = np.where(counts > 1, counts, 0)
+    for column in reversed(range(width)):
+        rows[:, column] = np.where(left > 0, left % 10 + ord("0"), 0)
+        left //= 10
+    return rows[rows != 0].tobytes().decode()
