@@ -1,15 +1,24 @@
 """A pattern: cells, with the rule and the world they live in."""
 
-from dataclasses import dataclass
+import operator
+from dataclasses import dataclass, replace
+from typing import Literal
 
+import numpy as np
+
+from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.box import Box
-from lifeanim.life.cells import Cells
+from lifeanim.life.cells import Cells, Grid
+from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_CELLS, MAX_COORDINATE
+from lifeanim.life.notation import rule_text
 from lifeanim.life.quadtree import Quadtree
 from lifeanim.life.rule import LIFE, Rule
 from lifeanim.life.topology import PLANE, Topology
 
+_REACH = Box(0, 0, 1, 1).grown(MAX_COORDINATE)
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Pattern:
     """Immutable. On a board, cells are in the board's coordinates and all lie on it."""
 
@@ -27,3 +36,119 @@ class Pattern:
     def bounds(self) -> Box | None:
         """(x, y, width, height) around the cells, or None if there are none."""
         return self.cells.bounds
+
+    def to_array(self) -> Grid:
+        """A new uint8 array of states, indexed [y, x]: the whole board, or else the box around the cells."""
+        box = self._frame()
+        if box.area > MAX_BOARD_CELLS:
+            raise LifeanimError(
+                f"An array of {box.width}x{box.height} is past the limit of {MAX_BOARD_CELLS:,} cells."
+            )
+        return self.cells.expanded().window(box)
+
+    def moved(self, dx: int, dy: int) -> "Pattern":
+        """Shifted right by `dx` and down by `dy`. Only on a plain torus may cells cross an edge."""
+        try:
+            dx, dy = operator.index(dx), operator.index(dy)
+        except TypeError:
+            raise UsageError(f"A pattern moves by whole numbers of cells, not by ({dx!r}, {dy!r}).") from None
+        world, bounds = self.topology, self.bounds
+        if bounds is None:
+            return self
+        wraps = world == Topology("T", world.width, world.height)
+        if wraps:
+            dx, dy = dx % world.width if world.width else dx, dy % world.height if world.height else dy
+        elif not world.holds(bounds.moved(dx, dy)):
+            raise LifeanimError(f"Moving by ({dx}, {dy}) takes cells off the board.")
+        _check_reach(bounds.moved(dx, dy))
+        if not wraps:
+            return replace(self, cells=self.cells.moved(dx, dy))
+        cells = self.cells.expanded().moved(dx, dy)
+        xs = cells.xs % world.width if world.width else cells.xs
+        ys = cells.ys % world.height if world.height else cells.ys
+        return replace(self, cells=Cells.of(xs, ys, cells.states))
+
+    def flipped(self, direction: Literal["horizontal", "vertical"] = "horizontal") -> "Pattern":
+        """Mirrored within its board or its box. `horizontal` swaps left and right."""
+        if direction not in ("horizontal", "vertical"):
+            raise UsageError(f"direction must be 'horizontal' or 'vertical', not {direction!r}.")
+        cells, box = self.cells.expanded(), self._frame()
+        xs = box.x + box.right - 1 - cells.xs if direction == "horizontal" else cells.xs
+        ys = box.y + box.bottom - 1 - cells.ys if direction == "vertical" else cells.ys
+        return replace(self, cells=Cells.of(xs, ys, cells.states))
+
+    def rotated(self, degrees: int = 90) -> "Pattern":
+        """Turned clockwise by a multiple of 90. Its box keeps its top-left corner; a board turns with it."""
+        if not isinstance(degrees, int | float | np.integer) or degrees % 90:
+            raise UsageError(f"A pattern turns by a multiple of 90 degrees, not by {degrees!r}.")
+        match degrees % 360:
+            case 90:
+                return self._transposed().flipped("horizontal")
+            case 180:
+                return self.flipped("horizontal").flipped("vertical")
+            case 270:
+                return self._transposed().flipped("vertical")
+        return self
+
+    def __or__(self, other: "Pattern") -> "Pattern":
+        """The cells of both, each where it is. They must share a rule and a world."""
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        if (self.rule, self.topology) != (other.rule, other.topology):
+            raise LifeanimError(
+                f"Cannot combine patterns under {rule_text(self.rule, self.topology)} and "
+                f"{rule_text(other.rule, other.topology)}. Load them with one rule and one board."
+            )
+        if self.population + other.population > MAX_CELLS:
+            raise LifeanimError(f"Together the patterns have more cells than the limit of {MAX_CELLS:,}.")
+        a, b = self.cells.expanded(), other.cells.expanded()
+        cells = Cells.of(np.append(a.xs, b.xs), np.append(a.ys, b.ys), np.append(a.states, b.states))
+        return Pattern(cells, self.rule, self.topology)
+
+    def __eq__(self, other: object) -> bool:
+        """Whether the cells are a list or a quadtree does not matter."""
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._outline() == other._outline() and _same_cells(self.cells, other.cells)
+
+    def __hash__(self) -> int:
+        return hash(self._outline())
+
+    def __repr__(self) -> str:
+        name = f" {self.name!r}" if self.name else ""
+        box = "in {2}x{3} at ({0}, {1}), ".format(*self.bounds) if self.bounds else ""
+        cells = f"{self.population:,} cell{'s' * (self.population != 1)}{' ' if box else ', '}"
+        return f"<Pattern{name}: {cells}{box}{rule_text(self.rule, self.topology)}>"
+
+    def _outline(self) -> tuple[object, ...]:
+        return self.name, self.rule, self.topology, self.population, self.bounds
+
+    def _frame(self) -> Box:
+        """The world along a finite side, and the cells' own extent along an infinite one."""
+        box, world = self.bounds or Box(0, 0, 0, 0), self.topology
+        x, width = (0, world.width) if world.width else (box.x, box.width)
+        y, height = (0, world.height) if world.height else (box.y, box.height)
+        return Box(x, y, width, height)
+
+    def _transposed(self) -> "Pattern":
+        cells, box, old = self.cells.expanded(), self._frame(), self.topology
+        world = Topology(old.kind, old.height, old.width, old.shift_y, old.shift_x, old.twist_y, old.twist_x)
+        x, y = (box.x, box.y) if world.is_plane else (box.y, box.x)
+        _check_reach(Box(x, y, box.height, box.width))
+        return replace(
+            self, cells=Cells.of(cells.ys - box.y + x, cells.xs - box.x + y, cells.states), topology=world
+        )
+
+
+def _check_reach(box: Box) -> None:
+    if _REACH.union(box) != _REACH:
+        raise LifeanimError(f"That takes cells past the limit on coordinates, {MAX_COORDINATE:,}.")
+
+
+def _same_cells(a: Cells | Quadtree, b: Cells | Quadtree) -> bool:
+    """Quadtrees too large to expand are equal only if they are built alike."""
+    if isinstance(a, Quadtree) and isinstance(b, Quadtree):
+        alike = np.array_equal(a.children, b.children) and np.array_equal(a.leaves, b.leaves)
+        if alike or a.population > MAX_CELLS:
+            return alike
+    return a.expanded() == b.expanded()

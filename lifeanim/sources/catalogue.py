@@ -5,6 +5,7 @@ from functools import cache
 
 from lifeanim.life.rule_names import plain_name
 from lifeanim.sources import rle
+from lifeanim.sources.comments import Comment
 from lifeanim.sources.reading import Reading
 
 
@@ -36,12 +37,9 @@ def entries() -> tuple[Entry, ...]:
     from importlib.resources import files
 
     tables = tomllib.loads(files(__package__).joinpath("catalogue.toml").read_text("utf-8"))
-    return tuple(
-        Entry(
-            name, **{key: tuple(value) if isinstance(value, list) else value for key, value in table.items()}
-        )  # type: ignore[arg-type]
-        for name, table in tables.items()
-    )
+    for table in tables.values():
+        table.update({key: tuple(value) for key, value in table.items() if isinstance(value, list)})
+    return tuple(Entry(name, **table) for name, table in tables.items())
 
 
 def find(name: str) -> Entry | None:
@@ -52,7 +50,7 @@ def find(name: str) -> Entry | None:
 
 
 def read(entry: Entry) -> Reading:
-    return replace(rle.read(entry.rle), name=entry.name, rule=entry.rule)
+    return replace(rle.read(entry.rle), name=entry.name, rule=Comment(entry.rule))
 
 
 @cache

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from lifeanim.errors import LifeanimError, UsageError, suggestion
 from lifeanim.life.pattern import Pattern
-from lifeanim.sources import apgcode, arrays, catalogue, formats, soup
+from lifeanim.sources import apgcode, arrays, catalogue, formats, lettering, soup
+from lifeanim.sources.comments import Comment
 from lifeanim.sources.faults import MAX_FILE_BYTES, Fault, excerpt
 from lifeanim.sources.placing import Board, Edges, Overrides, place
 from lifeanim.sources.reading import Reading
@@ -75,6 +76,8 @@ def _reader(source: object, size: tuple[int, int] | None) -> tuple[str, Callable
 def _text_reader(source: str, size: tuple[int, int] | None) -> tuple[str, Callable[[], Reading]]:
     if source == "-":
         return "stdin", lambda: formats.read(_stdin_bytes(), size)
+    if source.lower().startswith(lettering.PREFIX):
+        return excerpt(source), lambda: lettering.read(source)
     if entry := catalogue.find(source):
         return entry.name, lambda: catalogue.read(entry)
     if apgcode.is_apgcode(source):
@@ -127,7 +130,7 @@ def _reading_of(pattern: Pattern) -> Reading:
     return Reading(
         lambda: pattern.cells,
         name=pattern.name,
-        rule=pattern.rule.name,
+        rule=Comment(pattern.rule.name),
         odd=pattern.rule.odd,
         world=pattern.topology,
         frame=pattern.topology.board,

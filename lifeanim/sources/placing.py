@@ -83,11 +83,11 @@ def place(reading: Reading, overrides: Overrides, label: str) -> Pattern:
     check_reach(cells.bounds)
     warnings = list(reading.warnings)
     if isinstance(cells, Cells) and cells.states.max(initial=0) > 1:
-        if is_life_history(reading.rule) if reading.rule else overrides.history:
+        if is_life_history(reading.rule.value) if reading.rule.value else overrides.history:
             cells = cells.where(cells.states % 2 == 1)
             cells = replace(cells, states=cells.states % 2)
         elif (foreign := cells.states >= rule.states).any():
-            if not (reading.rule and overrides.rule):
+            if not (reading.rule.value and overrides.rule):
                 raise _foreign_state(cells.where(foreign), rule)
             warnings.append(f"{foreign.sum():,} cells in states that {rule.name} lacks are taken as dead.")
             cells = cells.where(~foreign)
@@ -102,16 +102,16 @@ def place(reading: Reading, overrides: Overrides, label: str) -> Pattern:
 def _rule_and_own_world(reading: Reading, overrides: Overrides) -> tuple[Rule, Topology]:
     rule, world = overrides.rule, None
     try:
-        if reading.rule and not rule:
-            rule, world = parse_rule(reading.rule)
+        if reading.rule.value and not rule:
+            rule, world = parse_rule(reading.rule.value)
     except LifeanimError as error:
-        raise Fault(f"{error} Give a rule to run it under another.", reading.rule_line) from None
+        raise Fault(f"{error} Give a rule to run it under another.", reading.rule.line) from None
     try:
-        if reading.rule and overrides.rule and ":" in reading.rule:
-            world = parse_suffix(reading.rule.partition(":")[2])
+        if reading.rule.value and overrides.rule and ":" in reading.rule.value:
+            world = parse_suffix(reading.rule.value.partition(":")[2])
     except LifeanimError as fault:
         if overrides.size is None:
-            raise Fault(f"Cannot use the board in its rule: {fault}.", reading.rule_line) from None
+            raise Fault(f"Cannot use the board in its rule: {fault}.", reading.rule.line) from None
     return rule or LIFE, world or reading.world or PLANE
 
 

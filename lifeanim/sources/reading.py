@@ -8,8 +8,10 @@ from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells, Grid
 from lifeanim.life.quadtree import Quadtree
 from lifeanim.life.topology import Topology
+from lifeanim.sources.comments import Comment
 
 _LONGEST_NAME = 200
+_NO_RULE = Comment()
 
 
 @dataclass(frozen=True)
@@ -22,8 +24,7 @@ class Reading:
 
     decode: Callable[[], Cells | Quadtree]
     name: str | None = None
-    rule: str | None = None
-    rule_line: int | None = None
+    rule: Comment = _NO_RULE  # as the source spells it, and where
     odd: bool = False  # the cells are an odd generation, which matters under B0
     world: Topology | None = None  # where the rule has no suffix
     frame: Box | None = None  # the source's own box, margins included

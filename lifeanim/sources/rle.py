@@ -10,6 +10,7 @@ from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.life.notation import rule_text
 from lifeanim.life.pattern import Pattern
+from lifeanim.sources.comments import Comment, comment, is_odd, without_comments
 from lifeanim.sources.faults import Fault, check_reach, excerpt, line_at
 from lifeanim.sources.reading import Reading, tidy_name
 from lifeanim.sources.runs import RLE, decode_runs
@@ -20,31 +21,32 @@ _FIELDS = re.compile(
     r"(?:rule\s*+[=:]\s*+(?P<rule>.*)|(?P<runs>[0-9bo$.A-X\s]*+!.*))?",
     re.IGNORECASE,
 )
-_PREAMBLE = re.compile(r"(?:\s*+[#!].*+)*+\s*+")
-_COMMENT = re.compile(r"^[^\S\n]*+#.*", re.MULTILINE)
+# Without a header, only the end of a row or of the pattern tells runs from other text.
+BARE_RUNS = re.compile(r"[0-9bo.A-Xp-z\s]++(?:\$|(?<!\s)!)|\$|o*+[0-9b][0-9bo\s]*+(?<=[bo\s])!")
+_XLIFE_RULE = r"#[rR][ \t]++(?=[0-9]*+/|[BbSs][0-9/])"  # a pair of numbers after #R is a position
 _LINE_LENGTH = 70
 _RUNS_AT_A_TIME = 1 << 16
 
 
 def read(text: str) -> Reading:
     warnings = []
-    start = _PREAMBLE.match(text).end()  # type: ignore[union-attr]  # it matches the empty string
+    start = end_of_comments(text)
     header = HEADER.search(text)
     if header and header.start() > start:
-        if re.match(r"[0-9bo$.\s]++!", text[start : header.start()]):
+        if BARE_RUNS.match(text, start, header.start()):
             header = None  # it belongs to a later pattern
         else:
             warnings.append(f"The text before the header on line {line_at(text, header.start())} is ignored.")
     comments = text[: header.start() if header else start]
-    rule, rule_line = _commented_rule(comments)
+    rule = comment(comments, _XLIFE_RULE)
     frame = None
     if header:
         frame, header_rule, start = _read_header(text, header)
         if header_rule:
-            rule, rule_line = header_rule, line_at(text, start)
+            rule = Comment(header_rule, line_at(text, start))
     first_line = line_at(text, start)
     rest = text[start:]
-    body, end, rest = (_COMMENT.sub("", rest) if "#" in rest else rest).partition("!")
+    body, end, rest = without_comments(rest).partition("!")
     if not end and not body.strip():
         raise Fault("No cells follow the header. The file may be cut short.", first_line)
     if second := HEADER.search(body):
@@ -57,8 +59,6 @@ def read(text: str) -> Reading:
         warnings.append("It holds more than one pattern. Only the first is read.")
     position = _position(comments)
     x, y = position or (0, 0)
-    name = re.search(r"^[^\S\n]*+#N\b(.*)", comments, re.MULTILINE)
-    generation = re.search(r"^[^\S\n]*+#CXRLE\b.*?Gen[^\S\n]*+=[^\S\n]*+([0-9]+)", comments, re.MULTILINE)
 
     def decode() -> Cells:
         cells = decode_runs(body, first_line, RLE)
@@ -66,14 +66,19 @@ def read(text: str) -> Reading:
 
     return Reading(
         decode,
-        name=tidy_name(name[1]) if name else None,
+        name=tidy_name(comment(comments, r"#N\b").value),
         rule=rule,
-        rule_line=rule_line,
-        odd=bool(generation and int(generation[1][-1]) % 2),
+        odd=is_odd(comment(comments, r"#CXRLE\b.*?Gen *+=").value),
         frame=frame.moved(x, y) if frame else None,
-        origin="middle" if position else "corner" if _starts_in_corner(frame, rule) else "free",
+        origin="middle" if position else "corner" if _starts_in_corner(frame, rule.value) else "free",
         warnings=tuple(warnings),
     )
+
+
+def end_of_comments(text: str) -> int:
+    """Where the first line starts that is not blank and does not begin with # or !."""
+    found = re.search(r"^[^\S\n]*+(?=[^#!\s])", text, re.MULTILINE)
+    return found.end() if found else len(text)
 
 
 def _read_header(text: str, header: re.Match[str]) -> tuple[Box, str | None, int]:
@@ -88,12 +93,6 @@ def _read_header(text: str, header: re.Match[str]) -> tuple[Box, str | None, int
     if "!" in rule and len(words := rule.split(maxsplit=1)) == 2:
         rule, end = words[0], end - len(words[1])
     return Box(0, 0, int(fields[1]), int(fields[2])), rule.strip().rstrip(","), header.start() + end
-
-
-def _commented_rule(comments: str) -> tuple[str | None, int | None]:
-    """XLife writes the rule after #r. A pair of numbers after #R is a position."""
-    found = re.search(r"^[^\S\n]*+#[rR][^\S\n]++(\S*/\S*+|[bB][0-9]\S*+)[^\S\n]*+$", comments, re.MULTILINE)
-    return (found[1], line_at(comments, found.start())) if found else (None, None)
 
 
 def _position(comments: str) -> tuple[int, int] | None:
@@ -111,9 +110,9 @@ def _position(comments: str) -> tuple[int, int] | None:
     return x, y
 
 
-def _starts_in_corner(frame: Box | None, rule: str | None) -> bool:
+def _starts_in_corner(frame: Box | None, rule: str) -> bool:
     """With no size to centre, Golly starts in the corner. That changes the outcome, except on a torus."""
-    return bool(frame and rule and not frame.area and re.search(r":\s*[PKCS]", rule, re.IGNORECASE))
+    return bool(frame and not frame.area and re.search(r":\s*[PKCS]", rule, re.IGNORECASE))
 
 
 def dumps(pattern: Pattern) -> str:
@@ -169,4 +168,4 @@ def _spelled(counts: NDArray[np.int64], symbols: NDArray[np.uint8]) -> str:
     for column in reversed(range(width)):
         rows[:, column] = np.where(left > 0, left % 10 + ord("0"), 0)
         left //= 10
-    return rows[rows != 0].tobytes().decode()
+    return bytes(rows[rows != 0]).decode()

@@ -1,0 +1,54 @@
+"""Life 1.05: blocks of . and *, each placed by a #P line."""
+
+import re
+
+import numpy as np
+
+from lifeanim.life.box import Box
+from lifeanim.life.cells import Cells
+from lifeanim.sources.comments import comment, without_comments
+from lifeanim.sources.dots import live_places
+from lifeanim.sources.faults import Fault, check_reach, excerpt
+from lifeanim.sources.reading import Reading, tidy_name
+
+BLOCK = re.compile(r"^[^\S\n]*+#P(?![A-Za-z])(.*)", re.MULTILINE)
+
+
+def read(text: str) -> Reading:
+    picture = without_comments(text)
+    if not picture.strip():
+        raise Fault("It holds only comments, and no cells.")
+    xs, lines = live_places(picture)
+    starts, corners = [0], [(0, 0)]
+    offset = 0
+    for block in BLOCK.finditer(text):
+        starts.append(starts[-1] + text.count("\n", offset, block.start()))
+        corners.append(_corner(block[1], starts[-1] + 1))
+        offset = block.start()
+    # A dead row is written as a dot, so blank lines and comments take no room.
+    rows_before = np.cumsum([0, *(bool(line.strip()) for line in picture.split("\n"))])
+    blocks = np.searchsorted(starts, lines, side="right") - 1
+    lefts, tops = np.array(corners, np.int64).T
+    ys = (tops - rows_before[starts])[blocks] + rows_before[lines]
+    return described(Cells.of(xs + lefts[blocks], ys), text)
+
+
+def described(cells: Cells, text: str) -> Reading:
+    """Add what the # lines say. Life 1.06 has the same ones."""
+    return Reading(
+        lambda: cells,
+        name=tidy_name(comment(text, r"#[DC] *+Name:|#N[ \t]++(?=\S)").value),
+        rule=comment(text, r"#R(?:ule:?|(?![a-z]{2}))"),
+        origin="middle",
+    )
+
+
+def _corner(numbers: str, line: int) -> tuple[int, int]:
+    if not numbers.strip():
+        return 0, 0
+    pair = re.fullmatch(r"\s*+([+-]?[0-9]++)[\s,]++([+-]?[0-9]++)\s*+", numbers)
+    if not pair:
+        raise Fault(f"#P should be followed by two whole numbers, not {excerpt(numbers)}.", line)
+    x, y = int(pair[1][:30]), int(pair[2][:30])
+    check_reach(Box(x, y, 1, 1), line)
+    return x, y

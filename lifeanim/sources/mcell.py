@@ -1,0 +1,48 @@
+"""MCell (.mcl), the format of Mirek's Cellebration: keywords, and runs on #L lines."""
+
+import re
+
+from lifeanim.errors import LifeanimError
+from lifeanim.life.bounded import check_world
+from lifeanim.life.cells import Cells
+from lifeanim.life.topology import Topology
+from lifeanim.sources.comments import Comment, comment
+from lifeanim.sources.faults import Fault, excerpt
+from lifeanim.sources.reading import Reading
+from lifeanim.sources.runs import MCELL, decode_runs
+
+_ALL_BUT_RUNS = re.compile(r"^[^\S\n]*+#(?:L(?![a-z]{2})|.*)", re.MULTILINE)
+
+
+def read(text: str) -> Reading:
+    body = _ALL_BUT_RUNS.sub("", text)
+    if not body.strip():
+        raise Fault("It has no #L lines of cells. The file may be cut short.")
+    game, rule = comment(text, r"#GAME\b").value, comment(text, r"#RULE\b")
+    if game.lower() not in ("", "life", "generations"):
+        rule = Comment(f"{game} {rule.value}", rule.line)  # another family's digits could pass for Life's
+    for_golly = comment(text, r"#GOLLY\b")
+
+    def decode() -> Cells:
+        cells = decode_runs(body, 1, MCELL)
+        # In the Life family, states above 1 only colour live cells by age.
+        return Cells(cells.xs, cells.ys, cells.states.clip(max=1)) if game.lower() == "life" else cells
+
+    return Reading(decode, rule=for_golly if for_golly.value else rule, world=_world(text))
+
+
+def _world(text: str) -> Topology | None:
+    (board, line), (wrap, wrap_line) = comment(text, r"#BOARD\b"), comment(text, r"#WRAP\b")
+    if not board or not wrap:
+        return None
+    size = re.fullmatch(r"([0-9]{1,18})\s*x\s*([0-9]{1,18})", board.lower())
+    if not size:
+        raise Fault(f"#BOARD should be a size such as 80x60, not {excerpt(board)}.", line)
+    if wrap not in ("0", "1"):
+        raise Fault(f"#WRAP should be 0 or 1, not {excerpt(wrap)}.", wrap_line)
+    world = Topology("T" if wrap == "1" else "P", int(size[1]), int(size[2]))
+    try:
+        check_world(world)
+    except LifeanimError as fault:
+        raise Fault(f"Cannot use its board: {fault}.", line) from None
+    return None if world.is_plane else world
