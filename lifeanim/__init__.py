@@ -1,1 +1,27 @@
-"""Conway's Game of Life as animations."""
+"""Conway's Game of Life as animations. These names are the whole public API."""
+
+from lifeanim.analysis import Ending
+from lifeanim.animation import Animation, animate, identify, load
+from lifeanim.engines import evolve
+from lifeanim.errors import LifeanimError
+from lifeanim.export.registration import register_writer as _register_writer
+from lifeanim.export.saving import Saved
+from lifeanim.life.pattern import Pattern
+from lifeanim.render.frame import Frame
+from lifeanim.version import __version__
+
+__all__ = [
+    "Animation",
+    "Ending",
+    "Frame",
+    "LifeanimError",
+    "Pattern",
+    "Saved",
+    "__version__",
+    "animate",
+    "evolve",
+    "identify",
+    "load",
+]
+
+_register_writer()

@@ -1,0 +1,62 @@
+"""The `lifeanim` command: the only part of the package that prints."""
+
+import signal
+import sys
+from typing import NoReturn
+
+import click
+
+from lifeanim.cli import console
+from lifeanim.cli.films import preview, render
+from lifeanim.cli.listings import patterns, themes
+from lifeanim.cli.reports import identify, info
+from lifeanim.errors import LifeanimError, UsageError
+from lifeanim.version import __version__
+
+FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
+
+
+@click.group(
+    commands=[render, preview, info, identify, patterns, themes],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    epilog="""\b
+Examples:
+  lifeanim render gosper-gun -o gun.gif
+  lifeanim preview r-pentomino
+  lifeanim batch my-patterns --out gallery""",
+)
+@click.version_option(__version__, message="lifeanim %(version)s")
+def lifeanim() -> None:
+    """Conway's Game of Life as cell-exact GIFs, videos and a window to draw in."""
+
+
+def main() -> NoReturn:
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    """Runs one command, and gives its exit status."""
+    # As an exception, a request to terminate removes half-written files just as Ctrl-C does.
+    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        with console.reporting():
+            return int(lifeanim.main(arguments, "lifeanim", standalone_mode=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return WRONG_USAGE
+    except click.UsageError as error:
+        console.complain(
+            f"{error.format_message()} See `{error.ctx.command_path if error.ctx else 'lifeanim'} --help`."
+        )
+        return WRONG_USAGE
+    except LifeanimError as error:
+        console.complain(str(error))
+        return WRONG_USAGE if isinstance(error, UsageError) else FAILED
+    except MemoryError:
+        console.complain("Out of memory. Try a smaller size, board or run.")
+        return FAILED
+    except (click.Abort, KeyboardInterrupt):
+        console.complain("Interrupted. Nothing was left half-written.")
+        return INTERRUPTED
+    finally:
+        signal.signal(signal.SIGTERM, previous)

@@ -1,0 +1,72 @@
+"""`render` and `preview`."""
+
+from typing import Any
+
+import click
+
+from lifeanim.animation import animate
+from lifeanim.cli import console
+from lifeanim.cli.options import SOURCES_HELP, GroupedCommand, complete_source, given, scene_options
+from lifeanim.export.formats import FORMATS, Target
+from lifeanim.export.saving import Saved
+
+BLANK_BOARD, BLANK_CELL = "80x40", 10
+
+
+@click.command(
+    cls=GroupedCommand,
+    epilog=f"""{SOURCES_HELP}
+
+\b
+Examples:
+  lifeanim render gosper-gun -o gun.gif
+  lifeanim render soup:200x200 --seed 1 --frames 300 --cell 4 -o soup.gif -o soup.mp4
+  lifeanim render acorn --until settled --duration 30 --camera fit --preset 4k -o acorn.mp4""",
+)
+@click.argument("source", shell_complete=complete_source)
+@click.option(
+    "-o", "--output", "outputs", multiple=True, required=True, metavar="FILE", type=click.Path(readable=False),
+    help=f"A file to write: {' '.join(FORMATS)}, or name-%04d.png. Give it again for more.",
+)  # fmt: skip
+@scene_options()
+def render(source: str, outputs: tuple[str, ...], **options: Any) -> None:
+    """Write a GIF, a video or pictures of SOURCE."""
+    for output in outputs:
+        Target.checked(output)  # before a large source is read
+    animation = animate(source, **given(options))
+    with console.progress_bar("Rendering") as progress:
+        results = animation.save(*outputs, progress=progress)
+    for saved in results:
+        console.say(summary(saved))
+
+
+def summary(saved: Saved) -> str:
+    facts = []
+    if saved.size:
+        facts += ["{}x{}".format(*saved.size), f"{saved.frames:,} frame{'s' * (saved.frames != 1)}"]
+    if saved.seconds is not None:
+        facts.append(f"{round(saved.seconds, 2):g} s")
+    return f"{saved.path}: {', '.join([*facts, console.in_bytes(saved.bytes)])}"
+
+
+@click.command(
+    cls=GroupedCommand,
+    epilog=f"""{SOURCES_HELP}
+
+\b
+Examples:
+  lifeanim preview
+  lifeanim preview soup:120x80 --theme ember --fps 30""",
+)
+@click.argument("source", required=False, shell_complete=complete_source)
+@scene_options("World", "Time", "Picture")
+def preview(source: str | None, **options: Any) -> None:
+    """Play SOURCE in a window that you can draw in, or start on an empty board. Press ? for the keys."""
+    options = given(options)
+    if source is None:
+        source = "b!"
+        if ":" not in options.get("rule", ""):
+            options.setdefault("board", BLANK_BOARD)
+        if options.keys().isdisjoint(("size", "camera")) and options.get("board") == BLANK_BOARD:
+            options.setdefault("cell", BLANK_CELL)
+    animate(source, **options).show()

@@ -1,0 +1,71 @@
+"""Flags made from the Scene's declarations, and help that lists them by group."""
+
+from collections.abc import Callable, Collection
+from glob import escape, iglob
+from typing import Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from lifeanim.scene import OPTIONS
+from lifeanim.sources import catalogue
+
+SOURCES_HELP = """\b
+A source is one of:
+  glider, gosper-gun, ...  a name from `lifeanim patterns`
+  FILE, or - for stdin     RLE, plaintext, Life 1.05 and 1.06, MCell, macrocell, a 0/1 grid or an image
+  old.gif                  a GIF, PNG or video made by lifeanim
+  'bo$2bo$3o!', xq4_153    RLE text or an apgcode
+  soup:64x48, text:HELLO   random cells, or lettering"""
+
+
+class GroupedCommand(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        groups: dict[str, list[tuple[str, str]]] = {"Options": []}
+        for parameter in self.get_params(ctx):
+            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
+                declared = OPTIONS.get(parameter.name or "")
+                groups.setdefault(declared.group if declared else "Options", []).append(record)
+        for title, records in groups.items():
+            with formatter.section(title):
+                formatter.write_dl(records)
+
+
+def scene_options(*groups: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Adds the flags of these groups, or of all. Their values arrive as typed, or as None."""
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        for name, option in reversed(OPTIONS.items()):
+            if groups and option.group not in groups:
+                continue
+            flag = name.replace("_", "-")
+            spelling = f"--{flag}" if option.metavar else f"--{flag}/--no-{flag}"
+            words = getattr(option.reader, "words", ())
+            declare = click.option(
+                spelling,
+                name,
+                default=None,
+                metavar=option.metavar,
+                help=option.help,
+                shell_complete=_completer(words),
+            )
+            command = declare(command)
+        return command
+
+    return decorate
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def complete_source(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+    """Catalogue names where some match and no file does, and else file names."""
+    names = [entry.name for entry in catalogue.entries() if typed and entry.name.startswith(typed)]
+    if names and not any(iglob(escape(typed) + "*")):  # noqa: PTH207
+        return [CompletionItem(name) for name in names]
+    return [CompletionItem(typed, type="file")]
+
+
+def _completer(words: Collection[str]) -> Callable[[click.Context, click.Parameter, str], list[str]]:
+    return lambda ctx, parameter, typed: [word for word in words if word.startswith(typed)]

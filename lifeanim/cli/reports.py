@@ -1,0 +1,115 @@
+"""`info` and `identify`: one answer for each source."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from lifeanim import animation
+from lifeanim.analysis import DEFAULT_LIMIT
+from lifeanim.cli import console
+from lifeanim.cli.options import SOURCES_HELP, GroupedCommand, complete_source, given, scene_options
+from lifeanim.engines import launch
+from lifeanim.errors import LifeanimError
+from lifeanim.life.notation import rule_text
+from lifeanim.scene import Scene
+
+Facts = dict[str, Any]
+_sources = click.argument(
+    "sources", nargs=-1, required=True, metavar="SOURCE...", shell_complete=complete_source
+)
+_json = click.option("--json", "as_json", is_flag=True, help="One line of JSON for each source.")
+
+
+@click.command(
+    cls=GroupedCommand, epilog=f"{SOURCES_HELP}\n\n\b\nExamples:\n  lifeanim info acorn --start 10^15"
+)
+@_sources
+@click.option("--start", metavar="N", help="The generation to describe. Default: 0.")
+@_json
+@scene_options("World")
+def info(sources: tuple[str, ...], as_json: bool, **options: Any) -> int:
+    """Give the rule, population and bounding box of each SOURCE."""
+    start = Scene(**options).start or 0
+
+    def facts(source: str) -> Facts:
+        _, scene, pattern = animation.resolve(source, given(options))
+        universe = launch(pattern, scene.engine or "auto") if start else None
+        if universe:
+            universe.advance(start)
+        now = universe or pattern
+        return {
+            "name": pattern.name,
+            "rule": rule_text(pattern.rule, pattern.topology),
+            "generation": start,
+            "population": now.population,
+            "bbox": now.bounds,
+        }
+
+    return _report(sources, facts, None if as_json else _described)
+
+
+def _described(facts: Facts) -> str:
+    box = facts["bbox"]
+    parts = [
+        facts["name"],
+        f"rule {facts['rule']}",
+        f"generation {facts['generation']:,}",
+        f"population {facts['population']:,}",
+    ]
+    parts.append(box and f"{box.width:,} x {box.height:,} cells from ({box.x}, {box.y})")
+    return ", ".join(part for part in parts if part and part != facts["source"])
+
+
+@click.command(
+    cls=GroupedCommand, epilog=f"{SOURCES_HELP}\n\n\b\nExamples:\n  lifeanim identify glider r-pentomino"
+)
+@_sources
+@click.option(
+    "--limit",
+    metavar="N",
+    default=str(DEFAULT_LIMIT),
+    help=f"Generations to look at. Default: {DEFAULT_LIMIT:,}.",
+)
+@_json
+@scene_options("World")
+def identify(sources: tuple[str, ...], limit: str, as_json: bool, **options: Any) -> int:
+    """Say what each SOURCE ends as: its kind, period, displacement and settling time."""
+    Scene(**options)  # wrong usage is one error, not one for each source
+    generations = animation.read_limit(limit)
+
+    def facts(source: str) -> Facts:
+        return asdict(animation.identify(source, limit=generations, **given(options)))
+
+    def identified(facts: Facts) -> str:
+        if facts["kind"] == "unknown":
+            return f"unknown: nothing found within {generations:,} generations"
+        parts = [facts["kind"]]
+        if facts["period"] > 1:
+            parts.append(f"period {facts['period']:,}")
+        if any(facts["displacement"]):
+            parts.append(f"moves {facts['displacement']}")
+        return ", ".join([*parts, f"from generation {facts['settles_at']:,}"])
+
+    return _report(sources, facts, None if as_json else identified)
+
+
+def _report(
+    sources: tuple[str, ...], facts: Callable[[str], Facts], wording: Callable[[Facts], str] | None
+) -> int:
+    """A source that fails does not stop the others."""
+    failed = False
+    for source in sources:
+        try:
+            found = {"source": source} | facts(source)
+        except LifeanimError as error:
+            failed, found = True, {"source": source, "error": str(error)}
+        if not wording:
+            console.say(json.dumps(found))
+        elif "error" in found:
+            console.complain(found["error"])
+        else:
+            console.say(f"{source}: {wording(found)}")
+    return int(failed)

@@ -1,0 +1,125 @@
+"""GIF, APNG and WebP all store a frame as the box that changed, and how long it stays."""
+
+import os
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from imageio.core.request import Request
+
+from lifeanim.export.plugin import Film, FilmPlugin, Pixels
+from lifeanim.life.box import Box
+
+THREADS = min(os.cpu_count() or 1, 8)
+
+
+@dataclass(frozen=True)
+class Patch:
+    box: Box
+    pixels: Pixels
+    beneath: Pixels | None  # what it covers, if anything
+
+
+class PatchPlugin(FilmPlugin):
+    """Merges equal frames, keeps the time, and compresses on threads a few frames ahead of the file."""
+
+    ticks_per_second: int
+    shortest_delay: int  # browsers slow down anything quicker
+    longest_delay: int
+    corner_multiple = 1
+
+    def __init__(self, request: Request, film: Film) -> None:
+        super().__init__(request, film)
+        self._threads = ThreadPoolExecutor(THREADS)
+        self._queue: deque[tuple[int, Future[tuple[Box, bytes]]]] = deque()  # each with its first tick
+        self._shown: Pixels | None = None
+        self._skipped: Pixels | None = None
+        self._frames = 0
+
+    def begin(self, width: int, height: int) -> None:
+        raise NotImplementedError
+
+    def compress(self, patch: Patch) -> bytes:
+        """Runs on any thread."""
+        raise NotImplementedError
+
+    def put(self, box: Box, compressed: bytes, delay: int) -> None:
+        raise NotImplementedError
+
+    def end(self) -> None:
+        raise NotImplementedError
+
+    def changed_box(self, pixels: Pixels, beneath: Pixels) -> Box:
+        changed = (pixels != beneath).reshape(len(pixels), -1)
+        rows = np.flatnonzero(changed.any(axis=1))
+        columns = np.flatnonzero(changed[rows[0] : rows[-1] + 1].any(axis=0)) // pixels[0, 0].size
+        left, top = (int(first) - int(first) % self.corner_multiple for first in (columns[0], rows[0]))
+        return Box.between(left, top, int(columns[-1]) + 1, int(rows[-1]) + 1)
+
+    def write(self, ndimage: Any) -> None:
+        tick = self._tick(self._frames / self.film.fps)
+        self._frames += 1
+        self._skipped = None
+        if self._shown is None:
+            self.begin(ndimage.shape[1], ndimage.shape[0])
+        elif _same(ndimage, self._shown):
+            return
+        elif tick - self._queue[-1][0] < self.shortest_delay:
+            self._skipped = ndimage
+            return
+        self._show(ndimage, tick)
+        while len(self._queue) > THREADS + 2:
+            self._put_oldest(self._queue[1][0])
+
+    def finish(self) -> None:
+        end = self._tick(self._frames / self.film.fps + self.film.hold)
+        last = self._shown if self._skipped is None else self._skipped
+        assert last is not None
+        # The last frame is always shown, in place of those that leave it too little time.
+        tick = self._queue[-1][0] + (0 if self._skipped is None else self.shortest_delay)
+        if end - tick < self.shortest_delay and len(self._queue) > 1:
+            tick = self._queue.pop()[0]
+            if end - tick < self.shortest_delay and len(self._queue) > 1:
+                tick = self._queue.pop()[0]
+            self._shown = None
+        if self._shown is not last:
+            self._show(last, tick)
+        while len(self._queue) > 1:
+            self._put_oldest(self._queue[1][0])
+        self._put_oldest(max(end, self._queue[0][0] + self.shortest_delay))
+        self.end()
+
+    def close(self) -> None:
+        self._threads.shutdown(cancel_futures=True)
+        super().close()
+
+    def _tick(self, seconds: Fraction) -> int:
+        """The running total is rounded, never a single delay, so errors do not add up."""
+        return int(seconds * self.ticks_per_second + Fraction(1, 2))
+
+    def _show(self, pixels: Pixels, tick: int) -> None:
+        self._queue.append((tick, self._threads.submit(self._compressed_change, pixels, self._shown)))
+        self._shown = pixels
+
+    def _compressed_change(self, pixels: Pixels, beneath: Pixels | None) -> tuple[Box, bytes]:
+        whole = Box(0, 0, pixels.shape[1], pixels.shape[0])
+        if beneath is None:
+            return whole, self.compress(Patch(whole, pixels, None))
+        box = self.changed_box(pixels, beneath)
+        part = box.slices_in(whole)
+        return box, self.compress(Patch(box, pixels[part], beneath[part]))
+
+    def _put_oldest(self, until: int) -> None:
+        since, compressing = self._queue.popleft()
+        box, compressed = compressing.result()
+        pieces = -((since - until) // self.longest_delay)
+        for piece in range(pieces):
+            self.put(box, compressed, (until - since + piece) // pieces)
+
+
+def _same(one: Pixels, other: Pixels) -> bool:
+    """Frames that differ nearly always do so on a sample of their rows."""
+    return np.array_equal(one[::31], other[::31]) and np.array_equal(one, other)

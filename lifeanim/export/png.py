@@ -1,0 +1,73 @@
+"""PNG stills and APNG. Pillow's own APNG writer needs every frame at once, so frames are chunked here."""
+
+import struct
+import zlib
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from PIL.PngImagePlugin import PngInfo, putchunk
+
+from lifeanim.export.patches import Patch, PatchPlugin
+from lifeanim.export.plugin import FilmPlugin, Pixels
+from lifeanim.life.box import Box
+
+RECIPE_KEY = "Comment"
+INDEXED, TRUE_COLOUR_WITH_ALPHA = 3, 6
+
+
+class PngPlugin(FilmPlugin):
+    def write(self, ndimage: Any) -> None:
+        info = PngInfo()
+        if self.film.recipe:
+            info.add_text(RECIPE_KEY, self.film.recipe)
+        self.film.image(ndimage).save(self.file, "PNG", pnginfo=info)
+
+
+class ApngPlugin(PatchPlugin):
+    ticks_per_second = 1000
+    shortest_delay = 11
+    longest_delay = 65535
+    _sequence = 0
+    _count = 0
+
+    def begin(self, width: int, height: int) -> None:
+        palette = self.film.palette
+        self.file.write(b"\x89PNG\r\n\x1a\n")
+        kind = TRUE_COLOUR_WITH_ALPHA if palette is None else INDEXED
+        putchunk(self.file, b"IHDR", struct.pack(">IIBBBBB", width, height, 8, kind, 0, 0, 0))
+        self._control_at = self.file.tell()
+        self._put_control()
+        if palette is not None:
+            putchunk(self.file, b"PLTE", palette[:, :3].tobytes())
+            if self.film.transparent:
+                putchunk(self.file, b"tRNS", palette[:, 3].tobytes())
+        if self.film.recipe:
+            putchunk(self.file, b"tEXt", f"{RECIPE_KEY}\0{self.film.recipe}".encode("ascii"))
+
+    def compress(self, patch: Patch) -> bytes:
+        unfiltered_rows = np.pad(patch.pixels.reshape(patch.box.height, -1), ((0, 0), (1, 0)))
+        return zlib.compress(unfiltered_rows.tobytes())
+
+    def put(self, box: Box, compressed: bytes, delay: int) -> None:
+        seconds = Fraction(delay, self.ticks_per_second).as_integer_ratio()
+        putchunk(
+            self.file, b"fcTL", self._numbered(), struct.pack(">4I2H2B", *box[2:], *box[:2], *seconds, 0, 0)
+        )
+        if self._count:
+            putchunk(self.file, b"fdAT", self._numbered(), compressed)
+        else:
+            putchunk(self.file, b"IDAT", compressed)
+        self._count += 1
+
+    def end(self) -> None:
+        putchunk(self.file, b"IEND")
+        self.file.seek(self._control_at)
+        self._put_control()
+
+    def _put_control(self) -> None:
+        putchunk(self.file, b"acTL", struct.pack(">II", self._count, self.film.plays or 0))
+
+    def _numbered(self) -> bytes:
+        self._sequence += 1
+        return struct.pack(">I", self._sequence - 1)

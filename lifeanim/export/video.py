@@ -1,0 +1,127 @@
+"""MP4 and WebM, through the FFmpeg libraries that PyAV carries."""
+
+import os
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
+
+import av
+import numpy as np
+from av.video.reformatter import ColorRange
+from imageio.core.request import Request
+
+from lifeanim.export.plugin import Film, FilmPlugin, Pixels
+from lifeanim.export.yuv import PalettePlanes, padded_to_even, planes_of_rgba
+
+BT709 = 1  # FFmpeg's number for it, as a matrix, as primaries and as a transfer
+THREADS = 4  # fixed, because the encoders' output depends on it
+
+
+class VideoPlugin(FilmPlugin):
+    """Encodes on a thread of its own, while the next frames are drawn."""
+
+    container_format: str
+    container_options: dict[str, str]
+    codec: str
+
+    def __init__(self, request: Request, film: Film) -> None:
+        super().__init__(request, film)
+        self._container: av.container.OutputContainer | None = None
+        self._thread = ThreadPoolExecutor(1)
+        self._queue: deque[Future[None]] = deque()
+        self._frames = 0
+
+    def codec_options(self) -> dict[str, str]:
+        raise NotImplementedError
+
+    def write(self, ndimage: Any) -> None:
+        pixels = padded_to_even(ndimage)
+        if self._container is None:
+            self._begin(pixels)
+        planes = self._planes(pixels)
+        if self.film.transparent:
+            planes.append(
+                pixels[..., 3] if self.film.palette is None else self.film.palette[:, 3].take(pixels)
+            )
+        self._queue.append(self._thread.submit(self._encode, planes, self._frames))
+        self._frames += 1
+        if len(self._queue) > 2:
+            self._queue.popleft().result()
+
+    def finish(self) -> None:
+        assert self._container
+        for encoding in self._queue:
+            encoding.result()
+        self._container.mux(self._stream.encode())
+        self._container.close()
+
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
+        if self._container:
+            with suppress(av.FFmpegError, OSError):  # only an abandoned file is still open
+                self._container.close()
+        super().close()
+
+    def _begin(self, first: Pixels) -> None:
+        film = self.film
+        self._planes = planes_of_rgba if film.palette is None else PalettePlanes(film.palette)
+        # By name, because faststart reads the file again. The prefix keeps a colon from naming a protocol.
+        options = {"fflags": "+bitexact", **self.container_options}
+        self._container = av.open(
+            f"file:{os.fspath(self.file.name)}", "w", self.container_format, container_options=options
+        )
+        if film.recipe:
+            self._container.metadata["comment"] = film.recipe
+        stream = self._container.add_stream(
+            self.codec, film.fps.limit_denominator(10_000), self.codec_options()
+        )
+        assert isinstance(stream, av.VideoStream)
+        stream.height, stream.width = first.shape[:2]
+        stream.pix_fmt = "yuva420p" if film.transparent else "yuv420p"
+        context = stream.codec_context
+        context.colorspace = context.color_primaries = context.color_trc = BT709
+        context.color_range = ColorRange.MPEG
+        context.thread_type, context.thread_count = "FRAME", THREADS
+        self._stream = stream
+
+    def _encode(self, planes: list[Pixels], number: int) -> None:
+        assert self._container
+        stream = self._stream
+        frame = av.VideoFrame(stream.width, stream.height, stream.pix_fmt or "")
+        for target, plane in zip(frame.planes, planes, strict=True):
+            rows = np.frombuffer(memoryview(target), np.uint8).reshape(-1, target.line_size)
+            rows[: len(plane), : plane.shape[1]] = plane
+            rows[:, plane.shape[1] :] = 0  # or leftover memory would reach the encoder, and vary the file
+        frame.pts = number
+        self._container.mux(stream.encode(frame))
+
+
+class Mp4Plugin(VideoPlugin):
+    container_format = "mp4"
+    container_options = {"movflags": "+faststart"}  # noqa: RUF012
+    codec = "libx264"
+
+    def codec_options(self) -> dict[str, str]:
+        preset, crf = {"draft": ("superfast", 28), "standard": ("veryfast", 23), "high": ("medium", 14)}[
+            self.film.quality
+        ]
+        return {"preset": preset, "crf": str(min(crf + self.film.coarsening, 51)), "profile": "high"}
+
+
+class WebmPlugin(VideoPlugin):
+    container_format = "webm"
+    container_options = {}  # noqa: RUF012
+    codec = "libvpx-vp9"
+
+    def codec_options(self) -> dict[str, str]:
+        speed, crf = {"draft": (8, 40), "standard": (7, 28), "high": (5, 16)}[self.film.quality]
+        crf = min(crf + self.film.coarsening * 3 // 2, 63)
+        return {
+            "deadline": "realtime",
+            "cpu-used": str(speed),
+            "crf": str(crf),
+            "b": "0",
+            "tune-content": "screen",
+            "row-mt": "1",
+        }

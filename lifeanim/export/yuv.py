@@ -1,0 +1,48 @@
+"""Frames as BT.709 limited-range 4:2:0 planes. FFmpeg's own conversion is BT.601 whatever the tags say."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from lifeanim.export.plugin import Pixels
+
+_LUMA = np.array([0.2126, 0.7152, 0.0722])
+_FULL_RANGE = np.array([_LUMA, (np.eye(3)[2] - _LUMA) / 1.8556, (np.eye(3)[0] - _LUMA) / 1.5748])
+MATRIX = _FULL_RANGE * np.array([[219], [224], [224]]) / 255
+OFFSETS = np.array([16, 128, 128])
+
+
+def padded_to_even(pixels: Pixels) -> Pixels:
+    """With background where there is a palette, and else with the last row or column."""
+    extra = [(0, side % 2) for side in pixels.shape[:2]] + [(0, 0)] * (pixels.ndim - 2)
+    if not any(after for _, after in extra):
+        return np.ascontiguousarray(pixels)
+    return np.pad(pixels, extra, "constant" if pixels.ndim == 2 else "edge")
+
+
+def planes_of_rgba(pixels: Pixels) -> list[Pixels]:
+    matrix = tuple(np.column_stack([MATRIX, OFFSETS]).ravel().tolist())
+    luma, *chromas = Image.fromarray(pixels).convert("RGB").convert("RGB", matrix).split()
+    return [np.asarray(luma), *(np.asarray(chroma.reduce(2)) for chroma in chromas)]
+
+
+class PalettePlanes:
+    """Looks pixels up two at a time, which also does half of the chroma averaging."""
+
+    def __init__(self, palette: NDArray[np.uint8]) -> None:
+        yuv = np.zeros((256, 3), np.uint32)
+        yuv[: len(palette)] = np.rint(palette[:, :3] @ MATRIX.T + OFFSETS)
+        pairs = yuv[np.arange(1 << 16, dtype=np.uint16).view(np.uint8).reshape(-1, 2)]
+        self._lumas = pairs[..., 0].astype(np.uint8).view(np.uint16).ravel()
+        self._chroma_sums = (pairs[..., 1:].sum(axis=1) + 1).astype(np.uint16).view(np.uint32).ravel()
+
+    def __call__(self, indices: Pixels) -> list[Pixels]:
+        pairs = indices.view(np.uint16)
+        # Most rows repeat the row above, since cells are several pixels tall.
+        fresh = np.ones(len(pairs), bool)
+        fresh[1:] = (pairs[1:] != pairs[:-1]).any(axis=1)
+        distinct, row_of = pairs[fresh].astype(np.intp), np.cumsum(fresh) - 1
+        luma = self._lumas.take(distinct, mode="wrap").take(row_of, axis=0).view(np.uint8)
+        sums = self._chroma_sums.take(distinct, mode="wrap")
+        means = (sums.take(row_of[::2], axis=0) + sums.take(row_of[1::2], axis=0)).view(np.uint16) >> 2
+        return [luma, means[:, ::2].astype(np.uint8), means[:, 1::2].astype(np.uint8)]

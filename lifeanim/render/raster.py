@@ -1,0 +1,125 @@
+"""Cells to pixels, at one pixel a cell or more.
+
+The two axes are stretched in turn. Most rows of pixels are copies of a row of cells; only those that
+straddle two cells, or touch a grid line, are blended. At a whole zoom on whole pixels none is.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeanim.render.palette import BACKGROUND, LEVELS, Indices, Palette
+from lifeanim.render.view import View
+
+SMALLEST_ROUND_CELL = 4
+
+
+@dataclass(frozen=True)
+class Look:
+    palette: Palette
+    grid_from: float = math.inf  # the zoom from which lines are solid; they fade in over the zoom below
+    round_cells: bool = False
+
+
+class _Axis(NamedTuple):
+    """Where the cells fall along one side of the picture."""
+
+    offset: float  # pixels of the first cell that lie outside
+    zoom: float
+    length: int
+
+    def cell_edges(self) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+        """For each pixel: the cell it starts in, and how many pixels into that cell."""
+        cells, into = np.divmod(np.arange(self.length) + self.offset, self.zoom)
+        return cells.astype(np.intp), into
+
+
+class _Share(NamedTuple):
+    """The rows that something covers, and by how many eighths."""
+
+    rows: NDArray[np.intp]
+    levels: NDArray[np.intp]
+
+    @classmethod
+    def of(cls, coverage: NDArray[np.float64]) -> "_Share":
+        levels = np.rint(coverage * LEVELS).astype(np.intp)
+        rows = np.flatnonzero(levels > 0)
+        return cls(rows, levels[rows, None])
+
+
+def rasterise(shades: Indices, view: View, look: Look) -> Indices:
+    """`shades` covers `view.cells`."""
+    zoom = float(view.zoom)
+    across = _Axis(float(view.left % 1 * view.zoom), zoom, view.width)
+    down = _Axis(float(view.top % 1 * view.zoom), zoom, view.height)
+    opacity = min(max(zoom - look.grid_from + 1, 0), 1)
+    palette = look.palette
+    if look.round_cells and zoom >= SMALLEST_ROUND_CELL:
+        columns, rows, discs = _discs(across, down, _line_width(zoom) * opacity)
+        squares = shades.take(columns, axis=1, mode="clip").take(rows, axis=0, mode="clip")
+        pixels = palette.blend(BACKGROUND, squares, discs)
+        _rule_lines(pixels.T, across, opacity, palette)
+    else:
+        wide = _stretched(shades.T, across, palette)
+        _rule_lines(wide, across, opacity, palette)
+        pixels = _stretched(wide.T, down, palette)
+    _rule_lines(pixels, down, opacity, palette)
+    return pixels
+
+
+def _stretched(shades: Indices, axis: _Axis, palette: Palette) -> Indices:
+    cells, straddling = _cell_shares(axis)
+    shades = np.ascontiguousarray(shades)
+    pixels = shades.take(cells, axis=0, mode="clip")
+    if len(straddling.rows):
+        following = shades.take(cells[straddling.rows] + 1, axis=0, mode="clip")
+        pixels[straddling.rows] = palette.blend(pixels[straddling.rows], following, straddling.levels)
+    return pixels
+
+
+def _rule_lines(pixels: Indices, axis: _Axis, opacity: float, palette: Palette) -> None:
+    if not opacity:
+        return
+    lines = _line_shares(axis, opacity)
+    if (lines.levels == LEVELS).all():
+        pixels[lines.rows] = palette.grid
+    else:
+        pixels[lines.rows] = palette.blend(pixels[lines.rows], palette.grid, lines.levels)
+
+
+@lru_cache(maxsize=4)
+def _cell_shares(axis: _Axis) -> tuple[NDArray[np.intp], _Share]:
+    cells, into = axis.cell_edges()
+    return cells, _Share.of(into + 1 - axis.zoom)
+
+
+@lru_cache(maxsize=4)
+def _line_shares(axis: _Axis, opacity: float) -> _Share:
+    """A line lies along the first pixels of each cell."""
+    _, into = axis.cell_edges()
+    own, following = np.clip(_line_width(axis.zoom) - into, 0, 1), np.clip(into + 1 - axis.zoom, 0, 1)
+    return _Share.of(np.minimum(own + following, 1) * opacity)
+
+
+def _line_width(zoom: float) -> float:
+    """Whole at a whole zoom, and continuous between."""
+    whole = math.floor(zoom)
+    thin, thick = (max(1, (side + 8) // 20) for side in (whole, whole + 1))
+    return thin + (thick - thin) * (zoom - whole)
+
+
+@lru_cache(maxsize=1)
+def _discs(across: _Axis, down: _Axis, line: float) -> tuple[NDArray[np.intp], NDArray[np.intp], Indices]:
+    """The cell under each column and row, and how much of each pixel that cell's disc covers."""
+    radius = (across.zoom - line) * 0.47
+    cells, squares = [], []
+    for axis in (across, down):
+        cell, into = axis._replace(offset=axis.offset + 0.5).cell_edges()
+        cells.append(cell)
+        squares.append(((into - (axis.zoom + line) / 2) ** 2).astype(np.float32))
+    coverage = np.clip(radius + 0.5 - np.sqrt(squares[0] + squares[1][:, None]), 0, 1)
+    return cells[0], cells[1], np.rint(coverage * LEVELS).astype(np.uint8)

@@ -1,0 +1,83 @@
+"""Readers for the options that have parts of their own: camera, theme and caption."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+from lifeanim.errors import UsageError, suggestion
+from lifeanim.life.limits import MAX_COORDINATE
+from lifeanim.render.band import check_caption
+from lifeanim.render.camera import EASINGS, Keyframe
+from lifeanim.render.theme import find_theme
+from lifeanim.scene import values
+
+MAX_SECONDS = 10**6
+MAX_CELL = 1024
+CAMERAS = ("fixed", "fit", "track")
+
+
+def _centre(value: object) -> tuple[Fraction, ...]:
+    centre = tuple(map(values.number(-MAX_COORDINATE, MAX_COORDINATE), values.parts(value, ",")))
+    if len(centre) != 2:
+        raise ValueError("[x, y]")
+    return centre
+
+
+_KEYFRAME_READERS: dict[str, values.Reader] = {
+    "time": values.number(0, MAX_SECONDS),
+    "centre": _centre,
+    "zoom": values.number(1e-13, MAX_CELL),
+    "easing": values.one_of(EASINGS),
+    "speed": values.number(0, 10**15),
+}
+
+
+def camera(value: object) -> str | tuple[Keyframe, ...]:
+    value = values.structured(value)
+    if not isinstance(value, list | tuple) or not value:
+        return values.one_of(CAMERAS)(value)
+    keys: list[Keyframe] = []
+    for table in map(values.plain, value):
+        keys.append(_keyframe(f"camera keyframe {len(keys) + 1}", table, keys[-1] if keys else None))
+    if any(later.time <= earlier.time for earlier, later in pairwise(keys)):
+        raise UsageError("camera: each keyframe's time must be later than the one before.")
+    if keys[0].speed is None and keys[-1].speed is not None:
+        raise UsageError("camera: if any keyframe has a speed, the first needs one too.")
+    return tuple(keys)
+
+
+def _keyframe(name: str, table: object, previous: Keyframe | None) -> Keyframe:
+    """What a keyframe leaves out stays as in the one before."""
+    if not isinstance(table, Mapping):
+        raise UsageError(f"{name} must be a table with time, centre and zoom.")
+    given = {}
+    for key, value in table.items():
+        key = "centre" if key == "center" else key
+        if key not in _KEYFRAME_READERS:
+            raise UsageError(f"{name}: unknown key {key!r}.{suggestion(str(key), _KEYFRAME_READERS)}")
+        given[key] = values.read(f"{name}: {key}", _KEYFRAME_READERS[key], value)
+    if missing := [
+        key for key in (("time",) if previous else ("time", "centre", "zoom")) if key not in given
+    ]:
+        raise UsageError(f"{name} needs {' and '.join(missing)}.")
+    return replace(previous, **{"easing": "smooth", **given}) if previous else Keyframe(**given)
+
+
+def theme(value: object) -> str | dict[str, Any]:
+    value = values.structured(value)
+    if isinstance(value, list | tuple) and len(value) > 1:
+        value = {"background": value[0], "alive": value[1:]}
+    if isinstance(value, Mapping):
+        value = values.plain(value)
+    if not isinstance(value, str | dict):
+        raise ValueError("a theme's name, a colormap's name, or colours")
+    find_theme(value)
+    return value
+
+
+def caption(value: object) -> str:
+    template = values.text(500)(value)
+    check_caption(template)
+    return template

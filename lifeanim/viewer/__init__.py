@@ -1,0 +1,1 @@
+"""Frames on a screen: the FuncAnimation renderer, the window and notebook display."""

@@ -1,0 +1,47 @@
+"""An artist that hands ready pixels to the renderer, with none of imshow's colour mapping."""
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.backend_bases import RendererBase
+from matplotlib.transforms import BboxBase
+from PIL import Image
+
+from lifeanim.render.frame import Frame
+
+
+class FrameArtist(Artist):
+    """Fills `area`, a live box in display pixels, with its frame: one to one if the sizes agree."""
+
+    def __init__(self, area: BboxBase) -> None:
+        super().__init__()
+        self._area = area
+        self._frame: Frame | None = None
+
+    def show(self, frame: Frame) -> None:
+        self._frame = frame
+        self.stale = True
+
+    def draw(self, renderer: RendererBase) -> None:
+        if self._frame is None or not self.get_visible():
+            return
+        # Vector back ends count in points, and take images at another resolution.
+        fine = renderer.get_image_magnification()
+        left, bottom, right, top = (round(edge * fine) for edge in self._area.extents)
+        size = (max(right - left, 1), max(top - bottom, 1))
+        frame = self._frame
+        upright = Frame(frame.generation, frame.indices[::-1], frame.palette).rgba()
+        if upright.shape[1::-1] != size:
+            upright = _resized(upright, size)
+        context = renderer.new_gc()
+        renderer.draw_image(context, left / fine, bottom / fine, upright)
+        context.restore()
+        self.stale = False
+
+
+def _resized(rgba: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """Up by a whole factor, then down by area: edges stay sharp, and no lone cell is dropped."""
+    image = Image.fromarray(rgba)
+    factor = -(-size[0] // image.width)
+    if factor > 1:
+        image = image.resize((image.width * factor, image.height * factor), Image.Resampling.NEAREST)
+    return np.array(image.resize(size, Image.Resampling.HAMMING))
