@@ -2,8 +2,10 @@
 
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
-from lifeanim.life.limits import MAX_COORDINATE, MAX_GENERATION
+from lifeanim.life.limits import MAX_CELLS, MAX_COORDINATE, MAX_GENERATION
+from lifeanim.life.pattern import Pattern
 
+MEMORY_CAP = 2**30  # bytes for one universe's tiles or nodes
 MAX_ARRAY = 2**28  # entries in one window, pooled picture or census
 
 
@@ -33,6 +35,24 @@ def check_window(box: Box) -> None:
         )
 
 
+def check_listable(population: int) -> None:
+    if population > MAX_CELLS:
+        raise OutOfRoom(
+            f"This needs a list of the pattern's {population:,} cells, and the limit is {MAX_CELLS:,}."
+        )
+
+
 def check_reach(bounds: Box | None) -> None:
     if bounds and max(-bounds.x, -bounds.y, bounds.right - 1, bounds.bottom - 1) > MAX_COORDINATE:
         raise LifeanimError(f"The pattern reaches past the largest coordinate, {MAX_COORDINATE:,}.")
+
+
+def hashlife_obstacle(pattern: Pattern) -> str | None:
+    """What keeps HashLife from running a pattern, if anything does."""
+    if not pattern.topology.is_plane:
+        return "a world with edges"
+    if pattern.rule.states > 2:
+        return f"{pattern.rule.name}, which has more than two states"
+    if len(pattern.rule.phases) > 1:
+        return f"{pattern.rule.name}, whose background flashes"
+    return None

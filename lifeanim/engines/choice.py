@@ -1,5 +1,7 @@
 """Starting a universe on the engine asked for."""
 
+from lifeanim.engines.auto import Auto
+from lifeanim.engines.checks import check_reach
 from lifeanim.engines.padded import Padded
 from lifeanim.engines.universe import Universe
 from lifeanim.errors import UsageError, suggestion
@@ -9,9 +11,18 @@ ENGINES = ("auto", "padded", "tiles", "hashlife")
 
 
 def launch(pattern: Pattern, engine: str = "auto") -> Universe:
-    """A universe at generation 0."""
+    """A universe at generation 0. Only the compiled engines import numba."""
     if engine not in ENGINES:
         raise UsageError(
             f"The engines are {', '.join(ENGINES)}, not {engine!r}.{suggestion(engine, ENGINES)}"
         )
-    return Padded(pattern)
+    check_reach(pattern.bounds)
+    if engine == "tiles":
+        from lifeanim.engines.tiles import Tiles
+
+        return Tiles(pattern)
+    if engine == "hashlife":
+        from lifeanim.engines.hashlife import HashLife
+
+        return HashLife(pattern)
+    return Padded(pattern) if engine == "padded" else Auto(pattern)

@@ -3,24 +3,31 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeanim.errors import LifeanimError
 from lifeanim.life.topology import Topology
 
 Places = NDArray[np.int64]
 
+MAX_JOINED_EDGE = 2**20
 
-def ring(width: int, height: int) -> tuple[Places, Places]:
-    """The x and y of the cells that surround a board."""
-    across, down = np.arange(-1, width + 1), np.arange(height)
-    xs = np.concatenate([across, across, np.full(height, -1), np.full(height, width)])
-    ys = np.concatenate([np.full(width + 2, -1), np.full(width + 2, height), down, down])
+
+def ring(topology: Topology, width: int, height: int) -> tuple[Places, Places]:
+    """The x and y of the cells just off a board, edge by edge, taking an infinite side to be as given."""
+    if max(width if topology.height else 0, height if topology.width else 0) > MAX_JOINED_EDGE:
+        raise LifeanimError(
+            f"A board whose edges join can be at most {MAX_JOINED_EDGE:,} cells along a side."
+        )
+    corner = 1 if topology.width else 0
+    across = np.arange(-corner, width + corner) if topology.height else np.arange(0)
+    down = np.arange(height if topology.width else 0)
+    xs = np.concatenate([across, across, np.full_like(down, -1), np.full_like(down, width)])
+    ys = np.concatenate([np.full_like(across, -1), np.full_like(across, height), down, down])
     return xs, ys
 
 
 def joined(topology: Topology, xs: Places, ys: Places) -> tuple[Places, Places]:
-    """The cells that stand for (xs, ys), which are at most one step off the board. Dead edges join nothing."""
+    """The cells of the board that the cells of its ring copy. Dead edges join nothing, and never ask."""
     width, height = topology.width, topology.height
-    if topology.kind == "P":
-        return xs, ys
     if topology.kind == "S":
         x, y = xs.clip(0, width - 1), ys.clip(0, height - 1)
         mirrored = (x != xs) ^ (y != ys)
@@ -39,7 +46,7 @@ def _cross(
         return across, along
     laps, across = np.divmod(across, side)
     if twisted:
-        # As in Golly, any shift of a twisted edge counts as 1, and only if the edge's length is even.
-        mirror = length if shift and length % 2 == 0 else length - 1
+        # Any shift of a twisted edge counts as 1. bgolly shifts this way; Golly's help draws the other.
+        mirror = length - 1 - bool(shift)
         return across, np.where(laps % 2, mirror - along, along)
     return across, along + laps * shift

@@ -16,8 +16,9 @@ from lifeanim.engines.edges import Places, joined, ring
 from lifeanim.engines.kernel import next_states
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells, Grid
-from lifeanim.life.limits import MAX_BOARD_CELLS
+from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_COORDINATE
 from lifeanim.life.pattern import Pattern
+from lifeanim.life.rule import LIFE, counts_of
 from lifeanim.life.topology import Topology
 
 MARGIN = 16
@@ -28,19 +29,20 @@ class Padded:
         self.generation = self._first_generation = generation
         self._rule, self._topology, self._name = pattern.rule, pattern.topology, pattern.name
         cells = pattern.cells.expanded()
-        self._columns, self._rows = self._lines_around(cells.xs, cells.ys)
+        self._hold(*self._lines_around(cells.xs, cells.ys))
         self._padded: Grid = np.zeros((len(self._rows) + 2, len(self._columns) + 2), np.uint8)
         self._grid[self._rows.searchsorted(cells.ys), self._columns.searchsorted(cells.xs)] = cells.states
-        self._refit_in = MARGIN
 
     @property
     def _grid(self) -> Grid:
         return self._padded[1:-1, 1:-1]
 
     @property
-    def area(self) -> int:
-        """The cells computed in each generation."""
-        return self._padded.size
+    def pace(self) -> int:
+        """The work of one generation, in units of roughly a nanosecond."""
+        table, states = self._rule.table, self._rule.states
+        per_cell = (2 if table == LIFE.table else 4 if counts_of(table) else 12) + 3 * (states > 2)
+        return 20_000 + self._padded.size * per_cell // 3
 
     @property
     def population(self) -> int:
@@ -73,7 +75,7 @@ class Padded:
     def pooled(self, blocks: Box, shift: int) -> NDArray[np.float32]:
         check_window(blocks)
         pooled = np.zeros((blocks.height, blocks.width), np.float32)
-        grid, columns, rows = self._part(Box(*(side << shift for side in blocks)))
+        grid, columns, rows = self._part(Box(*(int(side) << int(shift) for side in blocks)))
         if grid.size:
             ys, tops = np.unique(rows >> shift, return_index=True)
             xs, lefts = np.unique(columns >> shift, return_index=True)
@@ -108,6 +110,8 @@ class Padded:
         grid = next_states(self._padded, phases[self._age % len(phases)], self._rule.states)
         self._grid[:] = grid
         self.generation += 1
+        if self._near_limit:
+            check_reach(self.bounds)
         return grid
 
     def _occupied(self) -> tuple[Places, Places]:
@@ -118,7 +122,11 @@ class Padded:
         self._padded[[0, -1]] = self._padded[:, [0, -1]] = 0
         kept_rows = self._padded.take(_origins(rows, self._rows), axis=0)
         self._padded = kept_rows.take(_origins(columns, self._columns), axis=1)
+        self._hold(columns, rows)
+
+    def _hold(self, columns: Places, rows: Places) -> None:
         self._columns, self._rows, self._refit_in = columns, rows, MARGIN
+        self._near_limit = max(-columns[0], -rows[0], columns[-1], rows[-1]) > MAX_COORDINATE
 
     def _lines_around(self, xs: Places, ys: Places) -> tuple[Places, Places]:
         across, down = _runs(xs, self._topology.width), _runs(ys, self._topology.height)
@@ -128,11 +136,7 @@ class Padded:
                 f"The padded engine would need an array of {width:,}x{height:,} cells, and its limit is "
                 f"{MAX_BOARD_CELLS:,}. Use the tiles engine."
             )
-        columns, rows = _lines(*across), _lines(*down)
-        check_reach(
-            Box.between(int(columns[0]), int(rows[0]), int(columns[-1]), int(rows[-1])).grown(-MARGIN)
-        )
-        return columns, rows
+        return _lines(*across), _lines(*down)
 
     def _part(self, box: Box) -> tuple[Grid, Places, Places]:
         """The part of the array that lies in a box, with its columns' and rows' coordinates."""
@@ -175,6 +179,6 @@ def _as_index(rows: Places, columns: Places) -> tuple[Places | slice, Places | s
 @lru_cache(maxsize=8)
 def _padding(topology: Topology, width: int, height: int) -> tuple[Places, Places]:
     """Flat indices of the padding, and of the cells that fill it."""
-    xs, ys = ring(width, height)
+    xs, ys = ring(topology, width, height)
     source_xs, source_ys = joined(topology, xs, ys)
     return (ys + 1) * (width + 2) + xs + 1, (source_ys + 1) * (width + 2) + source_xs + 1

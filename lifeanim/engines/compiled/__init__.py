@@ -1,0 +1,1 @@
+"""The inner loops of the tiles engine and HashLife. Importing any of them imports numba."""

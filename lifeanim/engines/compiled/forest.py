@@ -1,0 +1,125 @@
+"""The arrays of HashLife, and how a square of cells is found or added in them.
+
+Every distinct square is held once, and named by a number: 0 is empty at any size, -n is the 32x32 leaf n,
+and n is a node with four children. A child is always older than its parent.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeanim.engines.compiled.jit import entry, inner
+from lifeanim.engines.compiled.words import LANES, Rows, Words, load, merged, store, summed
+
+Squares = NDArray[np.int32]
+
+LEAF_LEVEL = 5
+LEAF_SIDE = 1 << LEAF_LEVEL
+UNKNOWN = 2**31 - 1
+FULL, PARTIAL = 4, 5  # `nodes`, after NW, NE, SW and SE: the result of a full step, and of a shorter one
+PARTIAL_STEP = 3  # `wide_nodes`: how long the shorter one was
+NODES, LEAVES, DEPTH, WORK = range(4)  # `state`
+
+_SALTS = np.full(LANES, 0x2545F4914F6CDD1D).cumprod()
+
+
+class Forest(NamedTuple):
+    nodes: Squares  # [node, column], 32 bytes a node
+    wide_nodes: Words  # the same memory
+    leaves: Words  # [leaf, word]; a word is two rows, the upper one in its low half
+    slots: Words  # a hash table: the high half of a square's hash, and the square in the low half
+    state: Words
+
+
+@inner
+def _mixed(word: int) -> int:
+    return (word ^ (word >> 32 & 0xFFFFFFFF)) * 0x61C8864680B583EB >> 32
+
+
+@inner
+def node_hash(nw: int, ne: int, sw: int, se: int) -> int:
+    return _mixed(((nw << 32) + ne) * 0x2545F4914F6CDD1D + ((sw << 32) + se) * 0x5851F42D4C957F2D)
+
+
+@inner
+def _leaf_hash(cells: Rows) -> int:
+    # A product carries bits only upwards, so they are folded down on either side of it.
+    product = (cells ^ cells >> 29) * load(_SALTS, 0)
+    return _mixed(summed(product ^ product >> 31))
+
+
+@inner
+def join(forest: Forest, nw: int, ne: int, sw: int, se: int) -> int:
+    """The node with these children. The caller makes sure that there is room."""
+    if not nw | ne | sw | se:
+        return 0
+    nodes, slots = forest.nodes, forest.slots
+    slot = tag = node_hash(nw, ne, sw, se)
+    while slots[slot & len(slots) - 1]:
+        found = slots[slot & len(slots) - 1]
+        node = found << 32 >> 32
+        if found >> 32 == tag and node > 0:
+            differs = nodes[node, 0] ^ nw | nodes[node, 1] ^ ne | nodes[node, 2] ^ sw | nodes[node, 3] ^ se
+            if not differs:
+                return node  # type: ignore[no-any-return]
+        slot += 1
+    node = forest.state[NODES]
+    forest.state[NODES] += 1
+    slots[slot & len(slots) - 1] = tag << 32 | node
+    nodes[node, 0], nodes[node, 1], nodes[node, 2], nodes[node, 3] = nw, ne, sw, se
+    nodes[node, FULL] = UNKNOWN
+    return node  # type: ignore[no-any-return]
+
+
+@inner
+def leaf(forest: Forest, cells: Rows) -> int:
+    """The leaf with these cells. The caller makes sure that there is room."""
+    if not merged(cells):
+        return 0
+    slots = forest.slots
+    slot = tag = _leaf_hash(cells)
+    while slots[slot & len(slots) - 1]:
+        found = slots[slot & len(slots) - 1]
+        square = found << 32 >> 32
+        if found >> 32 == tag and square < 0 and not merged(leaf_cells(forest, square) ^ cells):
+            return square  # type: ignore[no-any-return]
+        slot += 1
+    square = -forest.state[LEAVES]
+    forest.state[LEAVES] += 1
+    slots[slot & len(slots) - 1] = tag << 32 | (square & 0xFFFFFFFF)
+    store(forest.leaves, -square * LANES, cells)
+    return square  # type: ignore[no-any-return]
+
+
+@inner
+def leaf_cells(forest: Forest, square: int) -> Rows:
+    return load(forest.leaves, -square * LANES)
+
+
+@entry
+def add_nodes(forest: Forest, children: Squares, added: Squares) -> None:
+    for n in range(len(added)):
+        nw, ne = np.int64(children[n, 0]), np.int64(children[n, 1])
+        added[n] = join(forest, nw, ne, np.int64(children[n, 2]), np.int64(children[n, 3]))
+
+
+@entry
+def add_leaves(forest: Forest, words: Words, added: Squares) -> None:
+    for n in range(len(added)):
+        added[n] = leaf(forest, load(words, n * LANES))
+
+
+@entry
+def index(forest: Forest, first: int, end: int) -> None:
+    """Enter a range of squares in the hash table."""
+    nodes, slots = forest.nodes, forest.slots
+    for square in range(first, end):
+        if square > 0:
+            nw, ne = np.int64(nodes[square, 0]), np.int64(nodes[square, 1])
+            slot = tag = node_hash(nw, ne, np.int64(nodes[square, 2]), np.int64(nodes[square, 3]))
+        else:
+            slot = tag = _leaf_hash(leaf_cells(forest, square))
+        while slots[slot & len(slots) - 1]:
+            slot += 1
+        slots[slot & len(slots) - 1] = (tag << 32 | (square & 0xFFFFFFFF)) if square else 0

@@ -1,0 +1,95 @@
+"""Reading a HashLife tree without expanding it."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeanim.engines.compiled.forest import LEAF_LEVEL, LEAF_SIDE, Forest, leaf_cells
+from lifeanim.engines.compiled.jit import entry, inner
+from lifeanim.engines.compiled.paint import View, low_bits, paint
+from lifeanim.engines.compiled.words import Words, bit_length, lowest_bit, merged, row_counts, summed
+
+# `facts[square]`: the empty lines along each side, the population, and the level. Leaves count from the end.
+LEFT, TOP, RIGHT, BOTTOM, POPULATION, LEVEL = range(6)
+TOO_MANY = 2**61 - 1  # a population stops here, so that four of them add up without overflow
+
+_FAR = 2**63 - 1
+
+
+@entry
+def learn(forest: Forest, facts: Words, first: int, end: int) -> None:
+    """Fill in the facts of a range of squares, given those of their children."""
+    for square in range(first, end):
+        left, top, right, bottom, population, level = _FAR, _FAR, _FAR, _FAR, 0, LEAF_LEVEL
+        if square < 0:
+            cells = leaf_cells(forest, square)
+            columns = (merged(cells) | merged(cells) >> 32) & 0xFFFFFFFF
+            left, right = lowest_bit(columns), LEAF_SIDE - bit_length(columns)
+            rows = 0
+            for y in range(LEAF_SIDE):
+                rows |= (_leaf_row(forest, square, y) != 0) << y
+            top, bottom, population = (
+                lowest_bit(rows),
+                LEAF_SIDE - bit_length(rows),
+                summed(row_counts(cells)),
+            )
+        else:
+            for corner in range(4):
+                child = forest.nodes[square, corner]
+                if child:
+                    level = facts[child, LEVEL] + 1
+                    half = 1 << level - 1
+                    x, y = corner % 2 * half, corner // 2 * half
+                    left, right = (
+                        min(left, facts[child, LEFT] + x),
+                        min(right, facts[child, RIGHT] + half - x),
+                    )
+                    top, bottom = (
+                        min(top, facts[child, TOP] + y),
+                        min(bottom, facts[child, BOTTOM] + half - y),
+                    )
+                    population += facts[child, POPULATION]
+        facts[square, LEFT], facts[square, TOP], facts[square, RIGHT] = left, top, right
+        facts[square, BOTTOM], facts[square, LEVEL] = bottom, level
+        facts[square, POPULATION] = min(population, TOO_MANY)
+
+
+@inner
+def _leaf_row(forest: Forest, square: int, y: int) -> int:
+    return forest.leaves[-square, y >> 1] >> (y & 1) * LEAF_SIDE & 0xFFFFFFFF  # type: ignore[no-any-return]
+
+
+@entry
+def draw(forest: Forest, facts: Words, root: int, view: View, picture: NDArray[Any], stack: Words) -> bool:
+    """Give each pixel its population. The root is centred on the origin. False if a count is not exact."""
+    stack[0, 0] = root
+    stack[0, 1] = stack[0, 2] = -1 << facts[root, LEVEL] - 1
+    depth, exact = 1, True
+    while depth:
+        depth -= 1
+        square, x, y = stack[depth, 0], stack[depth, 1], stack[depth, 2]
+        level = facts[square, LEVEL]
+        if level <= view.shift and square != root:
+            population = facts[square, POPULATION]
+            picture[(y >> view.shift) - view.row, (x >> view.shift) - view.column] += population
+            exact &= population < TOO_MANY
+        elif square < 0:
+            columns = low_bits(view.right - x) & ~low_bits(view.left - x)
+            for line in range(max(view.top - y, 0), min(view.bottom - y, LEAF_SIDE)):
+                paint(picture, view, _leaf_row(forest, square, line) & columns, x, y + line, 1)
+        else:
+            half = 1 << level - 1
+            for corner in range(4):
+                left, top = x + corner % 2 * half, y + corner // 2 * half
+                seen = (
+                    left < view.right
+                    and top < view.bottom
+                    and view.left - half < left
+                    and view.top - half < top
+                )
+                if seen and forest.nodes[square, corner]:
+                    stack[depth, 0], stack[depth, 1] = np.int64(forest.nodes[square, corner]), left
+                    stack[depth, 2] = top
+                    depth += 1
+    return exact

@@ -1,0 +1,193 @@
+"""HashLife's step.
+
+A square of side 4s holds all that its centre, of side 2s, depends on for s generations. Call the centre
+after some number of generations up to s a result. Equal squares are one node, so a result that is noted in
+the node serves every place and time where that square turns up.
+
+To find a result, cut the square into a 4x4 grid. Its nine overlapping 2x2 blocks are squares of half the
+size, whose results, up to s/2 generations on, form a 3x3 grid. That grid's four 2x2 blocks have results up
+to s/2 generations further on, and together they are the answer. A 64x64 square is simply computed.
+
+Any step is taken in one descent: the first half takes as much as it can, and the second the rest. Each
+level therefore sees only full steps and one shorter length. A node notes its full result for good, and its
+latest shorter one beside it, so changing the step loses nothing that was costly to learn.
+
+The recursion runs on a stack of frames in an array. It can stop at any point, for Ctrl-C or for garbage
+collection, and carry on later.
+"""
+
+import numpy as np
+
+from lifeanim.engines.compiled.forest import (
+    DEPTH,
+    FULL,
+    LEAF_LEVEL,
+    LEAVES,
+    NODES,
+    PARTIAL,
+    PARTIAL_STEP,
+    UNKNOWN,
+    WORK,
+    Forest,
+    join,
+    leaf,
+    leaf_cells,
+    node_hash,
+)
+from lifeanim.engines.compiled.jit import entry, inner
+from lifeanim.engines.compiled.logic import IS_LIFE, Circuit, Line, add, apply, life
+from lifeanim.engines.compiled.words import LANES, Rows, Words, prefetch, slide
+
+# A frame has the 9 + 4 blocks, each replaced in turn by its result, then its node, its step, and the next
+# block to do. It is row `level` of the stack. Row `level + 1` of the root receives the answer in block 0.
+NODE, STEP, STAGE = 13, 14, 15
+QUADS = 16  # scratch: the children of blocks that are about to be joined
+FRAME = QUADS + 4 * 9
+HEADROOM = 16  # no turn of the loop adds more squares than this
+
+_BASE = LEAF_LEVEL + 1
+_LAST, _HALF, _LOW = LANES - 1, LANES // 2, 0xFFFFFFFF
+
+
+@entry
+def descend(forest: Forest, circuit: Circuit, stack: Words, top: int, work: int) -> bool:
+    """Carry on with the frames up to level `top`. False after about `work` more, or if the forest is full."""
+    nodes, state = forest.nodes, forest.state
+    level, work = state[DEPTH], work + state[WORK]
+    while level <= top and state[WORK] < work:
+        if state[NODES] + state[LEAVES] + HEADROOM > len(nodes) or state[LEAVES] + HEADROOM > len(
+            forest.leaves
+        ):
+            break
+        stage, half = stack[level, STAGE], 1 << level - 3
+        step = min(stack[level, STEP], half) if stage < 9 else max(stack[level, STEP] - half, 0)
+        if stage == 9 and not step:
+            _take_centres(forest, stack, level)
+            stage = NODE
+        elif stage == 0 or stage == 9:
+            _make_blocks(forest, stack, level, stage)
+        end = 9 if stage < 9 else NODE
+        while stage < end:
+            block = stack[level, stage]
+            result = _recall(forest, block, step, half)
+            if result == UNKNOWN:
+                if level - 1 > _BASE:
+                    break
+                result = leaf(forest, _compute(forest, circuit, block, step))
+                _note(forest, block, step, half, result)
+                state[WORK] += 1 if circuit.kind == IS_LIFE else 2 + circuit.gates.shape[1] // 2
+            stack[level, stage] = result
+            stage += 1
+        stack[level, STAGE] = stage
+        if stage < end:
+            level -= 1
+            stack[level, NODE], stack[level, STEP], stack[level, STAGE] = stack[level + 1, stage], step, 0
+        elif stage == NODE:
+            result = join(forest, stack[level, 9], stack[level, 10], stack[level, 11], stack[level, 12])
+            _note(forest, stack[level, NODE], stack[level, STEP], 2 * half, result)
+            state[WORK] += 2
+            level += 1
+            stack[level, stack[level, STAGE]] = result
+            stack[level, STAGE] += 1
+    state[DEPTH] = level
+    return level > top  # type: ignore[no-any-return]
+
+
+@inner
+def _make_blocks(forest: Forest, stack: Words, level: int, stage: int) -> None:
+    """Join a frame's next nine or four blocks."""
+    nodes, node = forest.nodes, stack[level, NODE]
+    count = 9 if stage == 0 else 4
+    for block in range(count):
+        for corner in range(4):
+            if stage == 0:
+                x, y = block % 3 + corner % 2, block // 3 + corner // 2
+                square = np.int64(nodes[nodes[node, y // 2 * 2 + x // 2], y % 2 * 2 + x % 2])
+            else:
+                square = stack[level, (block // 2 + corner // 2) * 3 + block % 2 + corner % 2]
+            stack[level, QUADS + 4 * block + corner] = square
+        # Look-ups wait for memory, so start them all before finishing any.
+        at = QUADS + 4 * block
+        slot = node_hash(stack[level, at], stack[level, at + 1], stack[level, at + 2], stack[level, at + 3])
+        prefetch(forest.slots, slot & len(forest.slots) - 1)
+    for block in range(count):
+        at = QUADS + 4 * block
+        stack[level, stage + block] = join(
+            forest, stack[level, at], stack[level, at + 1], stack[level, at + 2], stack[level, at + 3]
+        )
+
+
+@inner
+def _take_centres(forest: Forest, stack: Words, level: int) -> None:
+    """The results of the last four blocks, when no generations are left for them."""
+    nodes = forest.nodes
+    for block in range(4):
+        at = block // 2 * 3 + block % 2
+        nw, ne, sw, se = stack[level, at], stack[level, at + 1], stack[level, at + 3], stack[level, at + 4]
+        if level - 1 > _BASE:
+            nw, ne, sw, se = (
+                np.int64(nodes[nw, 3]),
+                np.int64(nodes[ne, 2]),
+                np.int64(nodes[sw, 1]),
+                np.int64(nodes[se, 0]),
+            )
+            stack[level, 9 + block] = join(forest, nw, ne, sw, se)
+        else:
+            stack[level, 9 + block] = leaf(
+                forest, _centre(_side_by_side(forest, nw, ne), _side_by_side(forest, sw, se))
+            )
+
+
+@inner
+def _recall(forest: Forest, node: int, step: int, full: int) -> int:
+    if step == full or not node:
+        return np.int64(forest.nodes[node, FULL])  # type: ignore[return-value]
+    noted = forest.wide_nodes[node, PARTIAL_STEP] == step
+    return np.int64(forest.nodes[node, PARTIAL]) if noted else UNKNOWN  # type: ignore[return-value]
+
+
+@inner
+def _note(forest: Forest, node: int, step: int, full: int, result: int) -> None:
+    if step == full:
+        forest.nodes[node, FULL] = result
+    else:
+        forest.nodes[node, PARTIAL], forest.wide_nodes[node, PARTIAL_STEP] = result, step
+
+
+@inner
+def _compute(forest: Forest, circuit: Circuit, node: int, generations: int) -> Rows:
+    """The result of a 64x64 square. Nonsense creeps in from its edges, but does not reach the centre.
+
+    The even and the odd rows are held apart, so that half of all neighbours are lined up already.
+    """
+    a, b = _side_by_side(forest, np.int64(forest.nodes[node, 0]), np.int64(forest.nodes[node, 1]))
+    c, d = _side_by_side(forest, np.int64(forest.nodes[node, 2]), np.int64(forest.nodes[node, 3]))
+    if circuit.kind == IS_LIFE:
+        for _ in range(generations):
+            p, q, r, s = add(_line(a)), add(_line(b)), add(_line(c)), add(_line(d))
+            a, b = life(slide(q, q, _LAST), p, q, a), life(p, q, slide(p, r, 1), b)
+            c, d = life(slide(q, s, _LAST), r, s, c), life(r, s, slide(r, r, 1), d)
+    else:
+        for _ in range(generations):
+            p, q, r, s = _line(a), _line(b), _line(c), _line(d)  # type: ignore[assignment]
+            a, b = apply(circuit, 0, slide(q, q, _LAST), p, q), apply(circuit, 0, p, q, slide(p, r, 1))  # type: ignore[arg-type]
+            c, d = apply(circuit, 0, slide(q, s, _LAST), r, s), apply(circuit, 0, r, s, slide(r, r, 1))  # type: ignore[arg-type]
+    return _centre((a, b), (c, d))
+
+
+@inner
+def _side_by_side(forest: Forest, west: int, east: int) -> tuple[Rows, Rows]:
+    """The even rows of two leaves, and the odd ones."""
+    left, right = leaf_cells(forest, west), leaf_cells(forest, east)
+    return left & _LOW | right << 32, left >> 32 | right & ~_LOW
+
+
+@inner
+def _centre(top: tuple[Rows, Rows], bottom: tuple[Rows, Rows]) -> Rows:
+    even, odd = slide(top, bottom, _HALF)
+    return even >> 16 & _LOW | odd << 16 & ~_LOW
+
+
+@inner
+def _line(rows: Rows) -> Line:
+    return rows << 1, rows, rows >> 1

@@ -1,0 +1,210 @@
+"""Stepping tiles.
+
+A tile is 64x16 cells and holds two generations, so each new one overwrites the one before last. If they
+are equal, nothing around the tile needs computing on its account: the answer from two generations ago is
+already in place. Empty, still and period-2 regions therefore cost nothing. A generation has two passes:
+
+- `_spread` takes the tiles that have just changed, and queues them and the neighbours that can see the
+  change, making those that do not exist yet. A changed tile on a board's edge also copies its seams into
+  the padding on the other side, and a change there spreads like any other.
+- `compute` steps the queued tiles, and notes where each one changed.
+
+A new field pretends that the two generations before it were empty. That is a true history everywhere but
+in the tiles that were given cells, so those are computed twice whether they change or not.
+"""
+
+import numpy as np
+
+from lifeanim.engines.compiled.field import (
+    ACTIVE,
+    AGE,
+    BITS,
+    BOTTOM,
+    DOWN,
+    END_SEAM,
+    FIRST_SEAM,
+    QUEUED,
+    RIGHT,
+    SELF,
+    TILES_X,
+    TILES_Y,
+    TOP,
+    WORK,
+    Field,
+    X,
+    Y,
+    occupied,
+    on_board,
+    start_of,
+    tile_at,
+)
+from lifeanim.engines.compiled.jit import entry, inner
+from lifeanim.engines.compiled.logic import IS_LIFE, Circuit, Line, add, apply, life
+from lifeanim.engines.compiled.words import (
+    LANES,
+    Rows,
+    Words,
+    load,
+    lowest_bit,
+    merged,
+    row,
+    row_counts,
+    slide,
+    store,
+    summed,
+)
+
+_LAST = LANES - 1
+
+
+@entry
+def run(field: Field, circuit: Circuit, until: int, work: int, census: Words) -> bool:
+    """Step up to the age `until`, or until about `work` tiles are computed. False if the field is full.
+
+    A `census` that is not empty ends at `until`, and already holds the two generations before each to come.
+    """
+    state = field.state
+    work += state[WORK]
+    while state[AGE] < until and state[WORK] < work:
+        age = state[AGE]
+        if not state[ACTIVE] and not len(census):
+            state[AGE] = until
+            break
+        active = _spread(field, age & 1)
+        if active < 0:
+            return False
+        growth = _compute(field, circuit, age, 0, active, len(census) > 0)
+        if len(census):
+            census[age - until] = census[age - until - 2] + growth
+        state[AGE], state[ACTIVE] = age + 1, active
+        state[WORK] += active + 1
+    return True
+
+
+@inner
+def _spread(field: Field, parity: int) -> int:
+    """Fill the next generation's queue and give its length, or -1 if the field is full."""
+    links, places, seams = field.links, field.places, field.seams
+    length = 0
+    for n in range(field.state[ACTIVE]):
+        source, changes = np.int64(field.queues[parity, n]), np.int64(field.changes[n])
+        tile, seam = source, np.int64(links[source, FIRST_SEAM])
+        end = np.int64(links[source, END_SEAM]) if changes else 0
+        while True:
+            while changes:
+                side = lowest_bit(changes)
+                changes &= changes - 1
+                near = np.int64(links[tile, side])
+                if not near:
+                    near = tile_at(field, places[tile, X] + side % 3 - 1, places[tile, Y] + side // 3 - 1)
+                    if not near:
+                        return -1
+                # No branch here: whether a tile is queued already cannot be predicted.
+                field.queues[1 - parity, length] = near
+                length += 1 - links[near, QUEUED]
+                links[near, QUEUED] = 1
+            if seam >= end:
+                break
+            x, y = places[source, X] + seams[seam, TILES_X], places[source, Y] + seams[seam, TILES_Y]
+            tile = tile_at(field, x, y)
+            if not tile:
+                return -1
+            changes = _sew(
+                field, seam, start_of(field.shape, source, parity), start_of(field.shape, tile, parity)
+            )
+            seam += 1
+    return length
+
+
+@inner
+def _sew(field: Field, seam: int, source: int, target: int) -> int:
+    """Copy a seam's live cells into the padding, and give the changes."""
+    words, seams = field.words, field.seams
+    right, left = max(seams[seam, RIGHT], 0), max(-seams[seam, RIGHT], 0)
+    changes = 0
+    for y in range(seams[seam, TOP], seams[seam, BOTTOM]):
+        to = y + seams[seam, DOWN]
+        changed = ((words[source + y] << right >> left) ^ words[target + to]) & seams[seam, BITS]
+        words[target + to] ^= changed
+        changes |= seen_from(changed if to == 0 else 0, changed, changed if to == _LAST else 0)
+    return changes
+
+
+@inner
+def seen_from(top: int, anywhere: int, bottom: int) -> int:
+    """A bit for each of the 3x3 tiles that touches a changed cell."""
+    return _sides(top) | _sides(anywhere) << 3 | _sides(bottom) << 6
+
+
+@inner
+def _sides(word: int) -> int:
+    return (word & 1) | (word != 0) << 1 | (word >> 61 & 4)
+
+
+@inner
+def _compute(field: Field, circuit: Circuit, age: int, first: int, end: int, counting: bool) -> int:
+    """Step part of the queue on from `age`. If `counting`, give the growth over two generations."""
+    shape, words, links = field.shape, field.words, field.links
+    parity, growth = age & 1, 0
+    has_rim = bool(shape.width or shape.height) and not shape.wraps
+    regardless = (age == 0) << SELF
+    for n in range(first, end):
+        tile = np.int64(field.queues[1 - parity, n])
+        links[tile, QUEUED] = 0
+        north, middle, south = (
+            _line(field, tile, 0, parity),
+            _line(field, tile, 3, parity),
+            _line(field, tile, 6, parity),
+        )
+        if circuit.kind == IS_LIFE:
+            across = add(middle)
+            alive = life(slide(add(north), across, _LAST), across, slide(across, add(south), 1), middle[1])
+        else:
+            alive = apply(circuit, parity, slide(north, middle, _LAST), middle, slide(middle, south, 1))
+        if counting:
+            growth -= summed(row_counts(occupied(field, tile, 1 - parity)))
+        target = start_of(shape, tile, 1 - parity)
+        before = load(words, target)
+        changed = alive ^ before
+        if shape.planes > 1:
+            alive, aged = _age(field, tile, parity, alive)
+            changed = (alive ^ before) | aged
+        if has_rim:
+            inside = on_board(field.places, tile)
+            alive, changed = (alive & inside) | (before & ~inside), changed & inside
+        store(words, target, alive)
+        if counting:
+            growth += summed(row_counts(occupied(field, tile, 1 - parity)))
+        field.changes[n] = seen_from(row(changed, 0), merged(changed), row(changed, _LAST)) | regardless
+    return growth
+
+
+@inner
+def _line(field: Field, tile: int, first: int, parity: int) -> Line:
+    """The middle one of three tiles side by side, which are the links of `tile` from `first` on."""
+    west = load(field.words, start_of(field.shape, field.links[tile, first], parity))
+    centre = load(field.words, start_of(field.shape, field.links[tile, first + 1], parity))
+    east = load(field.words, start_of(field.shape, field.links[tile, first + 2], parity))
+    return centre << 1 | west >> 63, centre, centre >> 1 | east << 63
+
+
+@inner
+def _age(field: Field, tile: int, parity: int, wanted: Rows) -> tuple[Rows, Rows]:
+    """Generations: count the dying cells on by one. Give the live cells, and where the counts changed."""
+    shape, words = field.shape, field.words
+    source, target = start_of(shape, tile, parity), start_of(shape, tile, 1 - parity)
+    dying = changed = wanted & 0
+    spent = ~dying
+    for plane in range(1, shape.planes):
+        bit = load(words, source + plane * LANES)
+        dying = dying | bit
+        spent = spent & (bit ^ ((shape.states - 2 >> plane - 1 & 1) - 1))
+    alive = wanted & ~dying
+    carry = (dying | load(words, source)) & ~alive & on_board(field.places, tile)
+    for plane in range(1, shape.planes):
+        bit = load(words, source + plane * LANES)
+        counted = (bit ^ carry) & ~spent
+        carry = carry & bit
+        changed = changed | (counted ^ load(words, target + plane * LANES))
+        store(words, target + plane * LANES, counted)
+    return alive, changed

@@ -1,0 +1,159 @@
+"""HashLife's memory: a forest that grows up to a cap, and is then cleared of what is no longer needed."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeanim.engines.checks import OutOfRoom
+from lifeanim.engines.compiled import hash_cells
+from lifeanim.engines.compiled.forest import (
+    FULL,
+    LEAVES,
+    NODES,
+    PARTIAL,
+    PARTIAL_STEP,
+    UNKNOWN,
+    Forest,
+    Squares,
+    add_leaves,
+    add_nodes,
+    index,
+)
+from lifeanim.engines.compiled.words import LANES, Words, zeroed_words
+
+_BYTES_A_SQUARE = 160  # a node, half a leaf, two slots and the facts
+_FIRST_CAPACITY = 2**12
+_SQUARES_A_CALL = 2**19
+
+
+class Store:
+    def __init__(self, memory: int) -> None:
+        self.memory = memory
+        self._most = memory // _BYTES_A_SQUARE
+        self._adopt(np.zeros((1, 8), np.int32), np.zeros((1, LANES), np.int64), np.zeros(4, np.int64), 0)
+
+    @property
+    def node_count(self) -> int:
+        return self._counts[0]
+
+    @property
+    def facts(self) -> Words:
+        """`hash_cells.learn` for every square. Learning them in bulk keeps it out of the stepping loop."""
+        (old_nodes, old_leaves), (nodes, leaves) = self._learnt, self._counts
+        for first, end in _chunks(1 - leaves, 1 - old_leaves) + _chunks(old_nodes, nodes):
+            hash_cells.learn(self.forest, self._facts, first, end)
+        self._learnt = nodes, leaves
+        return self._facts
+
+    def leaves(self, words: Words) -> Squares:
+        """The squares with these cells."""
+        added = np.empty(len(words), np.int32)
+        for first, end in _chunks(0, len(words)):
+            self._reserve(end - first)
+            add_leaves(self.forest, np.ascontiguousarray(words[first:end]), added[first:end])
+        return added
+
+    def nodes(self, children: NDArray[np.integer]) -> Squares:
+        """The squares with these children."""
+        added = np.empty(len(children), np.int32)
+        for first, end in _chunks(0, len(children)):
+            self._reserve(end - first)
+            add_nodes(self.forest, np.ascontiguousarray(children[first:end], np.int32), added[first:end])
+        return added
+
+    def check_fits(self, count: int) -> None:
+        if count > self._most:
+            raise self._out_of_room()
+
+    def has_room(self, count: int) -> bool:
+        nodes, leaves = self._counts
+        return nodes + leaves + count <= len(self.forest.nodes) and leaves + count <= len(self.forest.leaves)
+
+    def make_room(self, roots: Words) -> Words:
+        """Grow, or at the cap drop what `roots` do not need. Gives the roots' new numbers."""
+        if len(self.forest.nodes) < self._most:
+            self._grow(4 * len(self.forest.nodes))
+            return roots
+        # Results are worth keeping, but not if they would bring on the next collection at once.
+        kept = self.reachable(roots, results=True)
+        if self._capacity_for(kept) > self._most // 2:
+            kept = self.reachable(roots, results=False)
+            if self._capacity_for(kept) > self._most * 3 // 4:
+                raise self._out_of_room()
+        return self.take(self, kept, self._most)[roots].astype(np.int64)
+
+    def reachable(self, roots: Words, results: bool) -> NDArray[np.bool_]:
+        """A flag for each square that the roots lead to. Like the facts, it is indexed by square."""
+        seen = np.zeros(sum(self._counts) - 1, np.bool_)
+        seen[0] = True
+        frontier = roots
+        while len(frontier):
+            frontier = np.sort(frontier[~seen[frontier]])
+            seen[frontier] = True
+            nodes = frontier[np.diff(frontier.clip(0), prepend=0) > 0]
+            frontier = self.forest.nodes[nodes, : FULL + results].ravel()
+            frontier = frontier[frontier != UNKNOWN]
+        return seen
+
+    def take(self, source: "Store", kept: NDArray[np.bool_], capacity: int = 0) -> Squares:
+        """Hold just the `kept` squares of a store, in order. Gives their new numbers, indexed by the old."""
+        count = source._counts[0]
+        old_nodes, old_leaves = (
+            kept[:count].nonzero()[0],
+            np.append(0, kept[: count - 1 : -1].nonzero()[0] + 1),
+        )
+        renamed = np.full(len(kept), UNKNOWN, np.int32)
+        renamed[old_nodes], renamed[-old_leaves] = np.arange(len(old_nodes)), -np.arange(len(old_leaves))
+        nodes = source.forest.nodes[old_nodes]
+        for column in range(PARTIAL + 1):
+            squares = nodes[:, column]
+            known = squares != UNKNOWN
+            nodes[:, column] = np.where(known, renamed[squares * known], UNKNOWN)
+        nodes.view(np.int64)[nodes[:, PARTIAL] == UNKNOWN, PARTIAL_STEP] = 0
+        capacity = max(capacity, 2 * source._capacity_for(kept))
+        self._adopt(nodes, source.forest.leaves[old_leaves], source.forest.state, capacity)
+        return renamed
+
+    @property
+    def _counts(self) -> tuple[int, int]:
+        """Of nodes and of leaves, each with its empty one."""
+        return int(self.forest.state[NODES]), int(self.forest.state[LEAVES])
+
+    def _capacity_for(self, kept: NDArray[np.bool_]) -> int:
+        return int(max(np.count_nonzero(kept), 2 * np.count_nonzero(kept[self._counts[0] :])))
+
+    def _reserve(self, count: int) -> None:
+        while not self.has_room(count):
+            if len(self.forest.nodes) == self._most:
+                raise self._out_of_room()
+            self._grow(4 * len(self.forest.nodes))
+
+    def _grow(self, capacity: int) -> None:
+        nodes, leaves = self._counts
+        self._adopt(self.forest.nodes[:nodes], self.forest.leaves[:leaves], self.forest.state, capacity)
+
+    def _adopt(self, nodes: Squares, leaves: Words, state: Words, capacity: int) -> None:
+        capacity = min(max(capacity, _FIRST_CAPACITY), self._most)
+        wide_nodes = zeroed_words(capacity * 4).reshape(-1, 4)
+        forest = Forest(
+            nodes=wide_nodes.view(np.int32),
+            wide_nodes=wide_nodes,
+            leaves=zeroed_words(capacity // 2 * LANES).reshape(-1, LANES),
+            slots=np.zeros(1 << (capacity * 3 // 2).bit_length(), np.int64),
+            state=state.copy(),
+        )
+        forest.nodes[: len(nodes)], forest.leaves[: len(leaves)] = nodes, leaves
+        forest.state[NODES], forest.state[LEAVES] = len(nodes), len(leaves)
+        for first, end in _chunks(1 - len(leaves), len(nodes)):
+            index(forest, first, end)
+        self.forest, self._facts, self._learnt = forest, np.zeros((capacity, 6), np.int64), (1, 1)
+
+    def _out_of_room(self) -> OutOfRoom:
+        return OutOfRoom(
+            f"The pattern is too irregular for HashLife's {self.memory / 2**20:,.0f} MiB of memory. "
+            "Try the tiles engine, or stop at an earlier generation."
+        )
+
+
+def _chunks(first: int, end: int) -> list[tuple[int, int]]:
+    """A range in pieces, between which Python can see a Ctrl-C."""
+    return [(start, min(start + _SQUARES_A_CALL, end)) for start in range(first, end, _SQUARES_A_CALL)]

@@ -1,0 +1,228 @@
+"""The tiles engine: cells as bits, in tiles that are computed only while something changes in them.
+
+`compiled/tile_steps.py` has the algorithm. This side owns the memory: when a field fills up, the tiles
+that hold cells move to a new one, which is also how those behind a glider are freed.
+"""
+
+import copy
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeanim.engines.checks import (
+    MEMORY_CAP,
+    OutOfRoom,
+    check_advance,
+    check_census,
+    check_listable,
+    check_reach,
+    check_window,
+)
+from lifeanim.engines.compiled import tile_cells, tile_steps
+from lifeanim.engines.compiled.field import (
+    ACTIVE,
+    AGE,
+    COUNT,
+    QUEUED,
+    TILE_HEIGHT,
+    TILE_WIDTH,
+    WORK,
+    Field,
+    Shape,
+    X,
+    Y,
+)
+from lifeanim.engines.compiled.logic import circuit_for
+from lifeanim.engines.compiled.words import LANES, Words, zeroed_words
+from lifeanim.engines.seams import seams_of, wraps_whole_tiles
+from lifeanim.engines.views import view_of
+from lifeanim.life.box import Box
+from lifeanim.life.cells import Cells, Grid
+from lifeanim.life.limits import MAX_COORDINATE
+from lifeanim.life.pattern import Pattern
+
+_NOTHING = np.zeros(0, np.int64)
+_NO_TILES = np.zeros((0, 0), np.int64)
+_NO_CELLS = Cells.of()
+_WORK_PER_CALL = 50_000_000
+_EXACT_SHIFT = 12  # float32 counts up to 4 ** 12 without rounding
+
+
+class Tiles:
+    def __init__(self, pattern: Pattern, generation: int = 0, memory: int = MEMORY_CAP) -> None:
+        self._rule, self._topology, self._name = pattern.rule, pattern.topology, pattern.name
+        self._first_generation = generation  # of the field, whose rule is `_rule`
+        self._circuit = circuit_for(self._rule.phases)
+        planes = 1 + (self._rule.states - 2).bit_length()
+        width, height = int(self._topology.width), int(self._topology.height)
+        self._shape = Shape(width, height, wraps_whole_tiles(self._topology), self._rule.states, planes)
+        self._most_tiles = memory // (2 * planes * LANES * 8 + 104)
+        self._tile_cost = 10 + 20 * planes + 3 * self._circuit.gates.shape[1]
+        self._earlier_work = 0
+        cells = pattern.cells.expanded()
+        if board := self._topology.board:
+            guess = min((width // TILE_WIDTH + 3) * (height // TILE_HEIGHT + 3), cells.population // 32 + 256)
+        else:
+            guess = cells.population // 32 + 256
+        self._field = self._planted(guess + 1, cells, _NO_TILES, _NO_TILES)
+        self._measured: tuple[int, int, Box | None] = (-1, 0, None)
+        box = board or self.bounds or Box(0, 0, 0, 0)
+        # Until this generation, not even light can reach the largest coordinate.
+        self._safe_until = generation + MAX_COORDINATE - max(-box.x, -box.y, box.right, box.bottom)
+
+    @property
+    def generation(self) -> int:
+        return self._first_generation + self._age
+
+    @property
+    def work(self) -> int:
+        """The work done so far, in units of roughly a nanosecond."""
+        return self._earlier_work + int(self._field.state[WORK]) * self._tile_cost
+
+    @property
+    def pace(self) -> int:
+        """The work of the latest generation."""
+        return int(self._field.state[ACTIVE]) * self._tile_cost
+
+    @property
+    def population(self) -> int:
+        return self._measure()[1]
+
+    @property
+    def bounds(self) -> Box | None:
+        return self._measure()[2]
+
+    def advance(self, generations: int) -> None:
+        self.advance_within(generations, math.inf)
+
+    def advance_within(self, generations: int, work: float) -> None:
+        """Advance, but stop on the way once about `work` is done."""
+        check_advance(self.generation, generations)
+        self._run(self.generation + int(generations), _NOTHING, self.work + work)
+
+    def census(self, generations: int) -> NDArray[np.int64]:
+        check_census(self.generation, generations)
+        census = np.empty(generations + 2, np.int64)
+        self._run(self.generation + int(generations), census, math.inf)
+        return census[2:]
+
+    def window(self, box: Box) -> Grid:
+        check_window(box)
+        return self._drawn(np.zeros((box.height, box.width), np.uint8), box, 0)
+
+    def pooled(self, blocks: Box, shift: int) -> NDArray[np.float32]:
+        check_window(blocks)
+        picture = np.zeros((blocks.height, blocks.width), np.float32)
+        if shift <= _EXACT_SHIFT:
+            return self._drawn(picture, blocks, shift)
+        if view := view_of(blocks, shift):
+            tiles, populations = self._occupied()
+            xs, ys = self._field.places[tiles, X] * TILE_WIDTH, self._field.places[tiles, Y] * TILE_HEIGHT
+            seen = (xs >= view.left) & (xs < view.right) & (ys >= view.top) & (ys < view.bottom)
+            pixels = ((ys >> view.shift) - view.row) * blocks.width + (xs >> view.shift) - view.column
+            lit, pixel = np.unique(pixels[seen], return_inverse=True)
+            picture.flat[lit] = np.bincount(pixel, populations[seen])
+        return picture
+
+    def snapshot(self) -> Pattern:
+        tiles, populations = self._occupied()
+        count = int(populations.sum())
+        check_listable(count)
+        cells = Cells(np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count, np.uint8))
+        tile_cells.list_cells(self._field, tiles, cells.xs, cells.ys, cells.states)
+        return Pattern(cells, self._rule.after(self._age), self._topology, self._name)
+
+    def copy(self) -> "Tiles":
+        twin = copy.copy(self)
+        twin._circuit = circuit_for(self._rule.phases)
+        shape, seams, words, *others = self._field
+        twin._field = Field(shape, seams, zeroed_words(len(words)), *map(np.copy, others))  # type: ignore[arg-type]
+        twin._field.words[:] = words
+        return twin
+
+    @property
+    def _age(self) -> int:
+        return int(self._field.state[AGE])
+
+    def _run(self, until: int, census: Words, work_limit: float) -> None:
+        while (remaining := until - self.generation) > 0 and self.work <= work_limit:
+            age, done = self._age, len(census) - remaining
+            if len(census):
+                # Each count follows from the one two generations back, which for a new field is 0.
+                last = census[done - 2]
+                census[done - 2] = tile_cells.measure(self._field, ~age & 1, _NOTHING)[0]
+                census[done - 1] = self.population
+            has_room = tile_steps.run(
+                self._field, self._circuit, age + remaining, _WORK_PER_CALL // self._tile_cost, census
+            )
+            if len(census):
+                census[done - 2] = last
+            if not has_room:
+                self._replant()
+        if self.generation > self._safe_until:
+            check_reach(self.bounds)
+
+    def _measure(self) -> tuple[int, int, Box | None]:
+        if self._measured[0] != self.generation:
+            population, *sides = tile_cells.measure(self._field, self._age & 1, _NOTHING)
+            self._measured = (self.generation, population, Box.between(*sides) if population else None)
+        return self._measured
+
+    def _drawn(self, picture: NDArray[Any], blocks: Box, shift: int) -> NDArray[Any]:
+        if view := view_of(blocks, shift):
+            tile_cells.draw(self._field, view, picture, picture.dtype == np.uint8)
+        return picture
+
+    def _occupied(self) -> tuple[Words, Words]:
+        """The tiles that hold cells, in reading order, and their populations."""
+        populations = np.zeros(self._field.state[COUNT], np.int64)
+        tile_cells.measure(self._field, self._age & 1, populations)
+        tiles = populations.nonzero()[0]
+        tiles = tiles[np.lexsort((self._field.places[tiles, X], self._field.places[tiles, Y]))]
+        return tiles, populations[tiles]
+
+    def _replant(self) -> None:
+        field, age = self._field, self._age
+        tiles, _ = self._occupied()
+        # A field that filled up at once is too small for the tiles that its cells wake.
+        capacity = 3 * len(tiles) + 256 if age >= LANES else 2 * len(field.places)
+        if age < LANES and len(field.places) >= self._most_tiles:
+            raise self._out_of_room()
+        planes = field.words.reshape(len(field.places), 2, self._shape.planes, LANES)[tiles, age & 1]
+        _, _, columns, heights = field.places[tiles].T
+        planes[:, 0] &= columns[:, None] * (np.arange(LANES) < heights[:, None])
+        words = planes.reshape(len(tiles), self._shape.planes * LANES)
+        planted = self._planted(capacity, _NO_CELLS, words, field.places[tiles])
+        rule = self._rule.after(age)
+        self._earlier_work, self._first_generation = self.work, self.generation
+        self._field, self._rule, self._circuit = planted, rule, circuit_for(rule.phases)
+
+    def _planted(self, capacity: int, cells: Cells, tiles: Words, places: Words) -> Field:
+        # One layout for every array, or numba would compile again for each.
+        listed = [np.require(array, requirements="CW") for array in (cells.xs, cells.ys, cells.states)]
+        while True:
+            capacity = min(capacity, self._most_tiles)
+            field = Field(
+                self._shape,
+                seams_of(self._topology),
+                words=zeroed_words(capacity * 2 * self._shape.planes * LANES),
+                places=np.zeros((capacity, 4), np.int64),
+                links=np.zeros((capacity, QUEUED + 1), np.uint32),
+                slots=np.zeros(2 << capacity.bit_length(), np.uint32),
+                queues=np.zeros((2, capacity), np.uint32),
+                changes=np.zeros(capacity, np.uint16),
+                state=np.array([1, 0, 0, 0], np.int64),
+            )
+            if tile_cells.plant(field, listed[0], listed[1], listed[2], tiles, places):
+                return field
+            if capacity == self._most_tiles:
+                raise self._out_of_room()
+            capacity *= 4
+
+    def _out_of_room(self) -> OutOfRoom:
+        return OutOfRoom(
+            f"The pattern has outgrown the tiles engine's {self._most_tiles:,} tiles of "
+            f"{TILE_WIDTH}x{TILE_HEIGHT} cells. Stop at an earlier generation."
+        )
