@@ -23,7 +23,8 @@ class Cells:
     def of(cls, xs: ArrayLike = (), ys: ArrayLike = (), states: ArrayLike = 1) -> "Cells":
         """From cells in any order. The last mention of a cell wins, and state 0 removes it."""
         x, y = np.asarray(xs, np.int64), np.asarray(ys, np.int64)
-        order = np.lexsort((x, y))
+        in_order = ((y[1:] > y[:-1]) | ((y[1:] == y[:-1]) & (x[1:] >= x[:-1]))).all()
+        order = slice(None) if in_order else np.lexsort((x, y))
         x, y, state = x[order], y[order], np.broadcast_to(np.asarray(states, np.uint8), x.shape)[order]
         keep = state != 0
         keep[:-1] &= (x[1:] != x[:-1]) | (y[1:] != y[:-1])

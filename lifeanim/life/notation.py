@@ -109,7 +109,8 @@ def _canonical_name(table: bytes, states: int) -> str:
     if not fitting:
         outcomes = base64.b64encode(np.packbits(np.frombuffer(table, np.uint8)).tobytes()).decode()
         return "MAP" + outcomes.rstrip("=") + (f"/{states}" if states > 2 else "")
-    births, survivals, shape = min(fitting, key=lambda spelling: len("".join(spelling)))
+    # Plain counts go before letters, and eight neighbours before fewer.
+    births, survivals, shape = min(fitting, key=lambda spelling: (spelling[0] + spelling[1]).islower())
     return f"B{births}/S{survivals}{shape}" if states == 2 else f"{survivals}/{births}/{states}{shape}"
 
 

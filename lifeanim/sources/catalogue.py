@@ -14,7 +14,7 @@ class Entry:
     """A pattern and what is claimed of it.
 
     `period` and `displacement` are those of the object, or of a gun's or a puffer's engine. `lifespan`
-    is the first generation from which the population is periodic.
+    is the first generation from which the cells repeat or, if ships escape, the population does.
     """
 
     name: str

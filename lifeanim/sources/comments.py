@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from lifeanim.sources.faults import line_at
 
-_HASH_LINE = re.compile(r"^[^\S\n]*+#.*", re.MULTILINE)
+# These patterns start with a line break, put before the text too: it is found far faster than ^ is.
+_LINE_START = r"\n[^\S\n]*+"
 
 
 class Comment(NamedTuple):
@@ -15,13 +16,13 @@ class Comment(NamedTuple):
 
 def comment(text: str, opening: str) -> Comment:
     """The rest of the first line that starts with the regular expression `opening`, after any indent."""
-    found = re.search(rf"^[^\S\n]*+(?:{opening})(.*)", text, re.MULTILINE)
+    found = re.search(rf"{_LINE_START}(?:{opening})(.*)", "\n" + text)
     return Comment(found[1].strip(), line_at(text, found.start())) if found else Comment()
 
 
-def without_comments(text: str) -> str:
-    """Lines that start with # are left empty, so that line numbers hold."""
-    return _HASH_LINE.sub("", text) if "#" in text else text
+def without_comments(text: str, opening: str = "#") -> str:
+    """The lines that start with `opening` are left empty, so that line numbers hold."""
+    return re.sub(rf"{_LINE_START}(?:{opening}).*", "\n", "\n" + text)[1:]
 
 
 def is_odd(generation: str) -> bool:

@@ -1,10 +1,13 @@
 """What can be wrong with a source, and the limits that readers hold it to."""
 
+import re
+
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
 from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_CELLS, MAX_COORDINATE
 
 MAX_FILE_BYTES = 128 * 2**20  # as stored, and unpacked
+MAX_ROWS = 2**20  # in a picture or a grid written as text; also the values in one row of a grid
 
 
 class Fault(LifeanimError):
@@ -19,6 +22,13 @@ def line_at(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
 
 
+def first_stray(text: str, allowed: str) -> re.Match[str] | None:
+    """The first character that is not allowed. Deleting the others is a quick way to see there is none."""
+    if text.isascii() and not text.encode().translate(None, allowed.encode()):
+        return None
+    return re.search(f"[^{re.escape(allowed)}]", text)
+
+
 def excerpt(text: str) -> str:
     """Short, quoted and safe to print."""
     text = text.strip()
@@ -28,6 +38,11 @@ def excerpt(text: str) -> str:
 def check_population(population: float) -> None:
     if population > MAX_CELLS:
         raise Fault(f"It has more cells than the limit of {MAX_CELLS:,}.")
+
+
+def check_rows(text: str) -> None:
+    if text.count("\n") > MAX_ROWS:
+        raise Fault(f"It has more lines than the limit of {MAX_ROWS:,}. Save it as RLE.")
 
 
 def check_area(width: int, height: int) -> None:

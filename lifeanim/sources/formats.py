@@ -46,7 +46,7 @@ def _read_text(text: str) -> Reading:
             return reader(text)
     if re.match(r"\s*+<(?:!doctype|html|head|body|\?xml|!--)", text, re.IGNORECASE):
         raise Fault("It is a web page, not a pattern. Download the raw file.")
-    if rle.HEADER.search(text):
+    if rle.find_header(text):
         return rle.read(text)
     start = rle.end_of_comments(text)
     first = text[start : start + 200].partition("\n")[0].rstrip()

@@ -8,11 +8,21 @@ import numpy as np
 
 from lifeanim.life.cells import Grid
 from lifeanim.life.limits import MAX_BOARD_CELLS
-from lifeanim.sources.faults import Fault, check_area, check_population, excerpt, line_at
+from lifeanim.sources.comments import without_comments
+from lifeanim.sources.faults import (
+    MAX_ROWS,
+    Fault,
+    check_area,
+    check_population,
+    check_rows,
+    excerpt,
+    first_stray,
+    line_at,
+)
 from lifeanim.sources.reading import Reading
 
 _BLANK, _WRONG = 2, 3
-_COMMENT = re.compile(r"^[^\S\n]*+(?:[#!].*|\"?sep=.*)", re.MULTILINE)
+_COMMENT = r'#(?!\S)|"?sep='  # not #N/A or #DIV/0!, which are a spreadsheet's values
 _DIGITS = bytes.maketrans(b"01", b"\0\1")
 
 _Row = tuple[int, bytes]  # a line number, and a byte for each value
@@ -34,11 +44,14 @@ class _Values(dict[str, int]):
 
 
 def looks_like_grid(line: str) -> bool:
-    return bool(re.match(r"(?i)[\"']?(?:[0-9\[,;\"]|true|false|sep=|(?:np\.|numpy\.)?array\()", line))
+    """From its first line: a value at the start, or a 0 or 1 after a separator."""
+    opening = r"""^["']?(?:[0-9\[,;"]|true|false|sep=|(?:np\.|numpy\.)?array\()"""
+    return bool(re.search(opening + r"|[,;\t] *[01] *(?:[,;\t]|$)", line, re.IGNORECASE))
 
 
 def read(text: str) -> Reading:
-    text = _COMMENT.sub("", text)
+    check_rows(text)
+    text = without_comments(text, _COMMENT)
     rows = _bracketed_rows(text) if re.match(r"\s*+[\w.(]{0,12}\[", text) else _delimited_rows(text)
     grid = _grid(rows)
     check_population(int(np.count_nonzero(grid)))
@@ -58,13 +71,13 @@ def _bracketed_rows(text: str) -> Iterator[_Row]:
     values, line, offset = _Values(), 1, 0
     for row in re.finditer(r"\[([^\[\]]*+)\]", text):
         line, offset = line + text.count("\n", offset, row.start()), row.start()
-        yield _parsed(row[1].replace(",", " ").split(), values, line)
+        yield _parsed(row[1].replace(",", " ").split(None, MAX_ROWS), values, line)
 
 
 def _delimited_rows(text: str) -> Iterator[_Row]:
     tabbed = "\t" in text and re.search(r"\S *+\t[ \t]*+\S", text)
     separator = ";" if ";" in text else "," if "," in text else "\t" if tabbed else None
-    unspaced = not separator and not re.search(r"[^01\s\"]|[01\"][^\S\n]++[01\"]", text)
+    unspaced = not first_stray(text, '01" \t\n') and not re.search(r'[ \t](?<=[01"].)[ \t]*+[01"]', text)
     values = _Values()
     for line, encoded in enumerate(io.BytesIO(text.encode()), 1):
         row = encoded.decode()
@@ -73,11 +86,12 @@ def _delimited_rows(text: str) -> Iterator[_Row]:
         if unspaced:
             yield line, row.replace('"', "").strip().encode().translate(_DIGITS)
         else:
-            check_area(row.count(separator or " ") + 1, 1)
-            yield _parsed(row.split(separator), values, line)
+            yield _parsed(row.split(separator, MAX_ROWS), values, line)
 
 
 def _parsed(fields: list[str], values: _Values, line: int) -> _Row:
+    if len(fields) > MAX_ROWS:
+        raise Fault(f"This row has more values than the limit of {MAX_ROWS:,}.", line)
     row = bytes(map(values.__getitem__, fields))
     if _WRONG in row:
         raise Fault(
@@ -93,8 +107,10 @@ def _grid(parsed: Iterator[_Row]) -> Grid:
     for line, row in parsed:
         rows.append((line, row))
         area += len(row)
-        if area > MAX_BOARD_CELLS:
-            check_area(len(row), len(rows))
+        if area > MAX_BOARD_CELLS or len(rows) > MAX_ROWS:
+            raise Fault(
+                f"The grid is past the limit of {MAX_BOARD_CELLS:,} cells or {MAX_ROWS:,} rows.", line
+            )
     blank = bytes([_BLANK])
     if not any(row.strip(blank) for _, row in rows):
         raise Fault("It holds no cells.")

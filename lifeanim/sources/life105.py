@@ -7,7 +7,7 @@ import numpy as np
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.sources.comments import comment, without_comments
-from lifeanim.sources.dots import live_places
+from lifeanim.sources.dots import live_places, rows_of
 from lifeanim.sources.faults import Fault, check_reach, excerpt
 from lifeanim.sources.reading import Reading, tidy_name
 
@@ -15,10 +15,10 @@ BLOCK = re.compile(r"^[^\S\n]*+#P(?![A-Za-z])(.*)", re.MULTILINE)
 
 
 def read(text: str) -> Reading:
-    picture = without_comments(text)
-    if not picture.strip():
+    rows = rows_of(without_comments(text))
+    if not any(rows):
         raise Fault("It holds only comments, and no cells.")
-    xs, lines = live_places(picture)
+    xs, lines = live_places(rows)
     starts, corners = [0], [(0, 0)]
     offset = 0
     for block in BLOCK.finditer(text):
@@ -26,7 +26,7 @@ def read(text: str) -> Reading:
         corners.append(_corner(block[1], starts[-1] + 1))
         offset = block.start()
     # A dead row is written as a dot, so blank lines and comments take no room.
-    rows_before = np.cumsum([0, *(bool(line.strip()) for line in picture.split("\n"))])
+    rows_before = np.cumsum([0, *map(bool, rows)])
     blocks = np.searchsorted(starts, lines, side="right") - 1
     lefts, tops = np.array(corners, np.int64).T
     ys = (tops - rows_before[starts])[blocks] + rows_before[lines]

@@ -22,13 +22,18 @@ def read(text: str) -> Reading:
     if game.lower() not in ("", "life", "generations"):
         rule = Comment(f"{game} {rule.value}", rule.line)  # another family's digits could pass for Life's
     for_golly = comment(text, r"#GOLLY\b")
+    world = _world(text)
 
     def decode() -> Cells:
         cells = decode_runs(body, 1, MCELL)
-        # In the Life family, states above 1 only colour live cells by age.
-        return Cells(cells.xs, cells.ys, cells.states.clip(max=1)) if game.lower() == "life" else cells
+        if game.lower() == "life":  # its states above 1 only colour live cells by age
+            cells = Cells(cells.xs, cells.ys, cells.states.clip(max=1))
+        if world and (box := cells.bounds):  # Golly rounds this centring up, unlike that of RLE
+            dx, dy = (world.width - box.width + 1) // 2, (world.height - box.height + 1) // 2
+            cells = cells.moved(dx - box.x, dy - box.y)
+        return cells
 
-    return Reading(decode, rule=for_golly if for_golly.value else rule, world=_world(text))
+    return Reading(decode, rule=for_golly if for_golly.value else rule, world=world, origin="corner")
 
 
 def _world(text: str) -> Topology | None:

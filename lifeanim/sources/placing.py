@@ -14,7 +14,7 @@ from lifeanim.life.pattern import Pattern
 from lifeanim.life.quadtree import Quadtree
 from lifeanim.life.rule import LIFE, Rule
 from lifeanim.life.topology import PLANE, Topology
-from lifeanim.sources.faults import Fault, check_reach
+from lifeanim.sources.faults import Fault, check_reach, excerpt
 from lifeanim.sources.reading import Reading
 
 Board = tuple[int, int] | Literal["infinite"]
@@ -100,19 +100,20 @@ def place(reading: Reading, overrides: Overrides, label: str) -> Pattern:
 
 
 def _rule_and_own_world(reading: Reading, overrides: Overrides) -> tuple[Rule, Topology]:
-    rule, world = overrides.rule, None
+    """The part of the source's rule that the user overrides need not be one that we can run."""
+    (spelling, _, suffix), line = reading.rule.value.partition(":"), reading.rule.line
     try:
-        if reading.rule.value and not rule:
-            rule, world = parse_rule(reading.rule.value)
+        rule = overrides.rule or (parse_rule(spelling)[0] if reading.rule.value else LIFE)
     except LifeanimError as error:
-        raise Fault(f"{error} Give a rule to run it under another.", reading.rule.line) from None
+        raise Fault(f"{error} To run the cells under another rule, give that rule.", line) from None
     try:
-        if reading.rule.value and overrides.rule and ":" in reading.rule.value:
-            world = parse_suffix(reading.rule.value.partition(":")[2])
+        return rule, parse_suffix(suffix) if suffix else reading.world or PLANE
     except LifeanimError as fault:
-        if overrides.size is None:
-            raise Fault(f"Cannot use the board in its rule: {fault}.", reading.rule.line) from None
-    return rule or LIFE, world or reading.world or PLANE
+        if overrides.size:
+            return rule, PLANE
+        raise Fault(
+            f"Cannot use the board {excerpt(':' + suffix)}: {fault}. Give another board.", line
+        ) from None
 
 
 def _world(own: Topology, overrides: Overrides) -> Topology:
@@ -153,7 +154,15 @@ def _on_board(cells: Cells | Quadtree, reading: Reading, world: Topology, at_hom
             raise Fault(f"Its position puts cells outside its own board ({suffix_text(world)}).")
     else:
         frame = reading.frame
-        dx, dy = _centring(frame if frame and frame.area > 0 and _fits(frame, world) else bounds, world)
+        if frame and frame.area > 0 and _fits(frame, world):
+            dx, dy = _centring(frame, world)
+        elif frame and at_home and world.kind != "T":
+            dx, dy = (
+                0,
+                0,
+            )  # Golly's place when a header's size is of no use. Off a torus it alters the outcome.
+        else:
+            dx, dy = _centring(bounds, world)
         if not world.holds(bounds.moved(dx, dy)):  # a header that claims too little
             dx, dy = _centring(bounds, world)
     return (cells.moved(dx, dy) if dx or dy else cells).expanded()

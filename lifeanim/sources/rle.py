@@ -15,7 +15,7 @@ from lifeanim.sources.faults import Fault, check_reach, excerpt, line_at
 from lifeanim.sources.reading import Reading, tidy_name
 from lifeanim.sources.runs import RLE, decode_runs
 
-HEADER = re.compile(r"^[^\S\n]*+[xX][^\S\n]*+=.*", re.MULTILINE)
+_HEADER = re.compile(r"^[^\S\n]*+[xX][^\S\n]*+=.*", re.MULTILINE)
 _FIELDS = re.compile(
     r"\s*+x\s*+=\s*+(-?[0-9]{1,19})[\s,]*+y\s*+=\s*+(-?[0-9]{1,19})[\s,]*+"
     r"(?:rule\s*+[=:]\s*+(?P<rule>.*)|(?P<runs>[0-9bo$.A-X\s]*+!.*))?",
@@ -31,7 +31,7 @@ _RUNS_AT_A_TIME = 1 << 16
 def read(text: str) -> Reading:
     warnings = []
     start = end_of_comments(text)
-    header = HEADER.search(text)
+    header = find_header(text)
     if header and header.start() > start:
         if BARE_RUNS.match(text, start, header.start()):
             header = None  # it belongs to a later pattern
@@ -49,13 +49,13 @@ def read(text: str) -> Reading:
     body, end, rest = without_comments(rest).partition("!")
     if not end and not body.strip():
         raise Fault("No cells follow the header. The file may be cut short.", first_line)
-    if second := HEADER.search(body):
+    if second := find_header(body):
         raise Fault(
             "A second header comes before the closing !.", first_line + line_at(body, second.end()) - 1
         )
     if not end:
         warnings.append("There is no closing !, so the file may be cut short.")
-    if HEADER.search(rest):
+    if find_header(rest):
         warnings.append("It holds more than one pattern. Only the first is read.")
     position = _position(comments)
     x, y = position or (0, 0)
@@ -70,9 +70,13 @@ def read(text: str) -> Reading:
         rule=rule,
         odd=is_odd(comment(comments, r"#CXRLE\b.*?Gen *+=").value),
         frame=frame.moved(x, y) if frame else None,
-        origin="middle" if position else "corner" if _starts_in_corner(frame, rule.value) else "free",
+        origin="middle" if position else "free",
         warnings=tuple(warnings),
     )
+
+
+def find_header(text: str) -> re.Match[str] | None:
+    return _HEADER.search(text) if "=" in text else None  # the test spares a slow scan
 
 
 def end_of_comments(text: str) -> int:
@@ -108,11 +112,6 @@ def _position(comments: str) -> tuple[int, int] | None:
     x, y = int(found[1][:30]), int(found[2][:30])
     check_reach(Box(x, y, 1, 1), line)
     return x, y
-
-
-def _starts_in_corner(frame: Box | None, rule: str) -> bool:
-    """With no size to centre, Golly starts in the corner. That changes the outcome, except on a torus."""
-    return bool(frame and not frame.area and re.search(r":\s*[PKCS]", rule, re.IGNORECASE))
 
 
 def dumps(pattern: Pattern) -> str:
