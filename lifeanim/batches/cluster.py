@@ -1,0 +1,98 @@
+"""Runs tasks on Dask. Sources travel with the tasks and files with the outcomes, so no disk is shared."""
+
+import logging
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from lifeanim.batches.folder import write_files
+from lifeanim.batches.remote import Shipment, perform_remotely
+from lifeanim.batches.tasks import Outcome, Task
+from lifeanim.errors import LifeanimError
+from lifeanim.sources.faults import MAX_FILE_BYTES
+from lifeanim.version import __version__
+
+log = logging.getLogger("lifeanim")
+
+CONNECT_SECONDS = 10
+LEAST_IN_FLIGHT = 256  # enough for workers that join later
+
+
+class ClusterWorkers:
+    def __init__(self, address: str, count: int | None, folder: Path) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise LifeanimError("scheduler needs Dask. Install lifeanim with its `cluster` extra.") from None
+        try:
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, RuntimeError) as error:
+            raise LifeanimError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
+        self._address, self._count, self._folder = address, count, folder
+
+    def run(self, parcels: list[list[Task]]) -> Iterator[tuple[int, list[Outcome]]]:
+        """Each parcel's number and outcomes, as it finishes. Dask redoes those of a worker that is lost."""
+        from distributed import as_completed
+
+        waiting = enumerate(parcels)
+        numbers: dict[Any, int] = {}
+        flying = as_completed(loop=self._client.loop)
+        try:
+            if not (threads := sum(self._client.nthreads().values())):
+                log.warning("The scheduler at %s has no workers yet. Waiting for one.", self._address)
+            # Finished files wait in the cluster's memory, so only so many parcels are out at a time.
+            most = self._count or max(2 * threads, LEAST_IN_FLIGHT)
+            while True:
+                for number, parcel in islice(waiting, most - len(numbers)):
+                    future = self._submit(parcel)
+                    numbers[future] = number
+                    flying.add(future)
+                if not numbers:
+                    return
+                future = next(flying)
+                number = numbers.pop(future)
+                yield number, self._received(future, parcels[number])
+        except (OSError, CancelledError):
+            raise LifeanimError(f"Lost the scheduler at {self._address}. Run again to resume.") from None
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _submit(self, parcel: list[Task]) -> Any:
+        files = {task.source: task.path for task in parcel if task.path}
+        contents = {source: _content(path) for source, path in files.items()}
+        tasks = [task._replace(path=None) for task in parcel]
+        return self._client.submit(perform_remotely, Shipment(tasks, contents, __version__), pure=False)
+
+    def _received(self, future: Any, parcel: list[Task]) -> list[Outcome]:
+        from distributed import KilledWorker
+
+        try:
+            outcomes, files = future.result()
+        except KilledWorker:
+            return [Outcome(error="Every Dask worker that took it died.")] * len(parcel)
+        except (OSError, CancelledError, LifeanimError):
+            raise
+        except Exception as error:
+            raise LifeanimError(
+                f"The cluster cannot run jobs: {error} Install lifeanim {__version__} on its scheduler and "
+                "on every worker."
+            ) from None
+        finally:
+            future.release()
+        try:
+            write_files(self._folder, files)
+        except LifeanimError as error:
+            return [Outcome(error=str(error))] * len(parcel)
+        return list(outcomes)
+
+
+def _content(path: Path) -> bytes:
+    """At most one byte past the limit, which is enough for the worker to refuse the file."""
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise LifeanimError(f"Cannot read {path} any more: {error.strerror}. Run again to resume.") from None

@@ -1,0 +1,98 @@
+"""One worker process that does one thing at a time, so that a crash or an overrun has one culprit."""
+
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, CancelledError, Future
+from multiprocessing import Pipe
+from pathlib import Path
+from typing import Any
+
+from loky import ProcessPoolExecutor
+
+from lifeanim.batches import work
+from lifeanim.batches.tasks import Outcome, Task
+from lifeanim.errors import LifeanimError
+
+_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",  # a large job after a small one is no leak
+}
+
+
+class Lane:
+    """`run` serves one thread, and `close` may come from another. An idle process ends after `linger`."""
+
+    def __init__(self, threads: int, linger: float | None = None) -> None:
+        self._threads, self._linger = threads, linger
+        self._executor: ProcessPoolExecutor | None = None
+        self._lock, self._closed = threading.Lock(), False
+        self._lifeline = Pipe(duplex=False)
+
+    def run(self, tasks: list[Task], folder: Path) -> list[Outcome]:
+        """Several tasks share one trip and the time limit of one. If that fails, each gets its own."""
+        self._ready()
+        timeout = min(task.timeout for task in tasks)
+        try:
+            return self._submit(work.perform, tasks, folder).result(timeout)  # type: ignore[no-any-return]
+        except TimeoutError:
+            reason = f"It ran past its time limit of {timeout:g} s. Raise timeout, or ask for less."
+        except BrokenExecutor:
+            reason = "Its worker process died: it was killed, crashed or ran out of memory."
+        self._stop()
+        if len(tasks) == 1:
+            return [Outcome(error=reason)]
+        return [outcome for task in tasks for outcome in self.run([task], folder)]
+
+    def close(self) -> None:
+        self._closed = True
+        self._stop()
+        for end in self._lifeline:
+            end.close()
+
+    def _ready(self) -> None:
+        """No job is charged with the start of the process, nor blamed for one that died while idle."""
+        for _ in range(3):
+            try:
+                self._submit(work.prepare, self._threads).result()
+                return
+            except BrokenExecutor:
+                self._stop()
+        raise LifeanimError("Worker processes die as they start. Check that there is memory for them.")
+
+    def _submit(self, function: Callable[..., Any], *arguments: Any) -> "Future[Any]":
+        with self._lock:
+            if self._closed:
+                raise CancelledError
+            try:
+                self._executor = self._executor or self._started()
+                return self._executor.submit(function, *arguments)  # type: ignore[no-any-return]
+            except OSError as error:
+                raise LifeanimError(f"Cannot start a worker: {error.strerror}. Try fewer jobs.") from None
+
+    def _started(self) -> ProcessPoolExecutor:
+        # Being nested, this is sent by value, and so takes effect before the slow import of the package.
+        def begin(lifeline: Any) -> None:
+            def end_with_parent() -> None:
+                try:
+                    lifeline.recv()  # nothing is ever sent, but the pipe closes however the parent ends
+                finally:
+                    os._exit(1)
+
+            signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
+            threading.Thread(target=end_with_parent, daemon=True).start()
+            # A file in the current folder would win over a catalogue name. Paths come absolute.
+            os.chdir(os.sep)
+
+        return ProcessPoolExecutor(
+            1, timeout=self._linger, initializer=begin, initargs=self._lifeline[:1], env=_ENVIRONMENT
+        )
+
+    def _stop(self) -> None:
+        with self._lock:
+            if self._executor:
+                self._executor.shutdown(kill_workers=True)
+            self._executor = None

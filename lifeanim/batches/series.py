@@ -1,0 +1,140 @@
+"""One [[job]] table, with the defaults beneath it and the command line on top."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+from lifeanim import sources
+from lifeanim.analysis import DEFAULT_LIMIT
+from lifeanim.batches.finding import Source
+from lifeanim.batches.names import fill_template
+from lifeanim.batches.settings import DEFAULT_TIMEOUT, Keep, Layer
+from lifeanim.errors import LifeanimError, UsageError
+from lifeanim.life.rule import LIFE
+from lifeanim.scene import OPTIONS, Scene
+from lifeanim.sources.placing import Overrides
+
+SOUP_OPTIONS = ("seed", "density", "symmetry")
+_SOUP_DEFAULTS = {"rule": LIFE.name, "density": sources.DEFAULT_DENSITY}
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One combination of the swept values. Seeds are kept apart: they are many, and contradict nothing."""
+
+    options: dict[str, Any]
+    labels: dict[str, str | float]  # each option as a word or a number
+    swept: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """What is done to each source of one sort: those that take a seed, or those that do not."""
+
+    layers: list[dict[str, Any]]
+    axes: dict[str, tuple[int, Sequence[Any]]]  # for each option, its layer's number and its values
+    seeds: Sequence[int] | None  # None unless swept
+
+    @classmethod
+    def of(cls, layers: Sequence[Layer], takes_seed: bool) -> "Sweep":
+        unused = () if takes_seed else SOUP_OPTIONS
+        axes: dict[str, tuple[int, Sequence[Any]]] = {}
+        for number, layer in enumerate(layers):
+            for name in [*layer.options, *layer.sweep]:
+                for beaten in (name, *(OPTIONS[name].displaces if layer.options.get(name, True) else ())):
+                    axes.pop(beaten, None)
+            axes |= {name: (number, given) for name, given in layer.sweep.items() if name not in unused}
+        seeds = axes.pop("seed")[1] if "seed" in axes else None
+        fixed = [{name: x for name, x in layer.options.items() if name not in unused} for layer in layers]
+        return cls(fixed, axes, seeds)
+
+    @property
+    def count(self) -> int:
+        return math.prod(len(given) for _, given in self.axes.values()) * len(self.seeds or [0])
+
+    def variants(self) -> list[Variant]:
+        """Refuses options that contradict each other."""
+        return [
+            self._variant(dict(zip(self.axes, picks, strict=True)))
+            for picks in product(*(range(len(given)) for _, given in self.axes.values()))
+        ]
+
+    def _variant(self, picks: dict[str, int]) -> Variant:
+        scene = Scene()
+        for number, fixed in enumerate(self.layers):
+            swept = {name: given[picks[name]] for name, (at, given) in self.axes.items() if at == number}
+            if fixed or swept:
+                scene = scene.overlaid(fixed | swept)
+        try:
+            Overrides.of(scene.rule, scene.board, scene.edges)
+        except UsageError as error:
+            raise UsageError(f"{'rule' if scene.rule else 'board'}: {error}") from None
+        options = scene.options()
+        labels = {name: _label(name, value, picks.get(name, 0)) for name, value in options.items()}
+        return Variant(options, labels, tuple(name for name in picks if name in options))
+
+
+def _label(name: str, value: Any, place: int) -> str | float:
+    """Keyframes and colours are too long to spell out, so they go by their place in the sweep."""
+    if isinstance(value, bool):
+        return name if value else f"no-{name}"
+    if isinstance(value, dict) or (isinstance(value, list) and name == "camera"):
+        return f"{name}{place + 1}"
+    if isinstance(value, list):
+        return ("," if name == "view" else "x").join(map(str, value))
+    return value  # type: ignore[no-any-return]
+
+
+class Series:
+    """Cheap to make and to count, so that a sweep past the limit is refused before it is spelled out."""
+
+    def __init__(self, found: list[Source], layers: Sequence[Layer]) -> None:
+        conduct = {key: value for layer in layers for key, value in layer.conduct.items()}
+        self.sources = found
+        self.formats: tuple[str, ...] = conduct.get("formats", ("gif",))
+        self.keep: Keep | None = conduct.get("keep")
+        self.limit: int = conduct.get("limit", DEFAULT_LIMIT)
+        self.timeout = float(conduct.get("timeout", DEFAULT_TIMEOUT))
+        self._template: str | None = conduct.get("name")
+        self._sweeps = {sort: Sweep.of(layers, sort) for sort in {source.takes_seed for source in found}}
+        self._variants: dict[bool, list[Variant]] = {}
+        self.count = sum(self._sweeps[source.takes_seed].count for source in found)
+
+    def seeds(self, source: Source) -> Sequence[int] | None:
+        return self._sweeps[source.takes_seed].seeds
+
+    def variants(self, source: Source) -> list[Variant]:
+        if (sort := source.takes_seed) not in self._variants:
+            self._variants[sort] = self._sweeps[sort].variants()
+        return self._variants[sort]
+
+    def check(self) -> None:
+        """Raises whatever can be known without opening a file."""
+        for source in self.sources:
+            soup = sources.is_soup(source.label)
+            worlds = {}
+            for variant in self.variants(source):
+                self.name(source, variant, 0 if soup or self.seeds(source) else None)
+                if "mp4" in self.formats and variant.options.get("transparent"):
+                    raise UsageError("transparent: MP4 cannot be transparent. Take mp4 out of formats.")
+                if soup:
+                    world = Scene(**variant.options).world()
+                    world.update(seed=0, density=0)
+                    worlds[tuple(world.values())] = world
+            for world in worlds.values():
+                try:
+                    sources.load(source.label, **world)
+                except LifeanimError as error:
+                    raise UsageError(f"source: {error}") from None
+
+    def name(self, source: Source, variant: Variant, seed: int | None) -> str:
+        """Not yet safe as a file name, nor distinct."""
+        labels = variant.labels if seed is None else variant.labels | {"seed": seed}
+        if self._template is not None:
+            defaults = _SOUP_DEFAULTS if sources.is_soup(source.label) else {}
+            return fill_template(self._template, defaults | labels | {"source": source.stem})
+        told = [*variant.swept, *(() if seed is None else ("seed",))]
+        words = (label if isinstance(label := labels[name], str) else f"{name}{label}" for name in told)
+        return "-".join([source.stem, *words])
