@@ -2,6 +2,7 @@
 
 from lifeanim.analysis import Ending
 from lifeanim.animation import Animation, animate, identify, load
+from lifeanim.batches import JobResult, batch
 from lifeanim.engines import evolve
 from lifeanim.errors import LifeanimError
 from lifeanim.export.registration import register_writer as _register_writer
@@ -14,11 +15,13 @@ __all__ = [
     "Animation",
     "Ending",
     "Frame",
+    "JobResult",
     "LifeanimError",
     "Pattern",
     "Saved",
     "__version__",
     "animate",
+    "batch",
     "evolve",
     "identify",
     "load",

@@ -7,6 +7,7 @@ from typing import NoReturn
 import click
 
 from lifeanim.cli import console
+from lifeanim.cli.batch import batch
 from lifeanim.cli.films import preview, render
 from lifeanim.cli.listings import patterns, themes
 from lifeanim.cli.reports import identify, info
@@ -17,7 +18,7 @@ FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
 
 
 @click.group(
-    commands=[render, preview, info, identify, patterns, themes],
+    commands=[render, preview, info, identify, batch, patterns, themes],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     epilog="""\b
 Examples:
