@@ -112,11 +112,7 @@ def resolve(source: Source, options: Mapping[str, Any]) -> tuple[Source, Scene, 
     The source comes back in a form that can be loaded again.
     """
     scene = Scene().overlaid(options)
-    if (
-        isinstance(source, str | os.PathLike)
-        and os.path.isfile(source)
-        and (recipe := read_recipe(Path(source)))
-    ):
+    if isinstance(source, str | os.PathLike) and (recipe := read_recipe(Path(source))):
         source, scene = recipe[0], _layered(recipe[1], options)
     if sources.is_soup(source) and scene.seed is None:
         scene = scene.overlaid({"seed": sources.draw_seed()})

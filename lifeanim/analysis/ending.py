@@ -81,11 +81,11 @@ def _ending_by_now(
     if (
         growth >= 0
         and pattern.topology.is_plane
-        and (period := period_behind_ships(universe, rhythm, growth > 0))
+        and (behind := period_behind_ships(universe, rhythm, growth > 0))
     ):
         # The populations may follow the whole period for longer than they follow the rhythm.
-        since = min(_steady_from(populations, span) for span in (rhythm, period) if span < len(populations))
-        return Ending("gun" if growth else "ash", period, (0, 0), since)
+        since = min(_steady_from(populations, span) for span in (rhythm, behind) if span < len(populations))
+        return Ending("gun" if growth else "ash", behind, (0, 0), since)
     return None
 
 

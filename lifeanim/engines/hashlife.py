@@ -19,7 +19,7 @@ from lifeanim.engines.checks import (
     hashlife_obstacle,
 )
 from lifeanim.engines.compiled import hash_cells
-from lifeanim.engines.compiled.forest import DEPTH, LEAF_LEVEL, WORK
+from lifeanim.engines.compiled.forest import DEPTH, LEAF_LEVEL, LEVELS, WORK
 from lifeanim.engines.compiled.hash_cells import LEVEL, POPULATION, TOO_MANY
 from lifeanim.engines.compiled.hash_steps import FRAME, HEADROOM, NODE, STEP, descend
 from lifeanim.engines.compiled.logic import circuit_for
@@ -31,9 +31,8 @@ from lifeanim.life.box import Box
 from lifeanim.life.cells import Grid
 from lifeanim.life.pattern import Pattern
 
-_TURN_COST = 400  # one unit of the compiled code's work, in units of roughly a nanosecond
+_TURN_COST = 450  # one unit of the compiled code's work, in units of roughly a nanosecond
 _TURNS_A_CALL = 2**16
-_LEVELS = 64
 
 
 class HashLife:
@@ -53,7 +52,7 @@ class HashLife:
 
     @property
     def population(self) -> int:
-        population = int(self._store.facts[self._root, POPULATION])
+        population = int(self._store.facts(self._root)[self._root, POPULATION])
         return population if population < TOO_MANY else self.snapshot().population
 
     @property
@@ -111,16 +110,16 @@ class HashLife:
     def _bounds_of(self, root: int) -> Box | None:
         if not root:
             return None
-        left, top, right, bottom, _, level = self._store.facts[root].tolist()
+        left, top, right, bottom, _, level = self._store.facts(root)[root].tolist()
         half = 1 << level - 1
         return Box.between(left - half, top - half, half - right, half - bottom)
 
     def _resize(self, level: int) -> None:
         """Add empty space around the root, or take it away."""
         store = self._store
-        if not store.has_room(5 * _LEVELS):
+        if not store.has_room(5 * LEVELS):
             self._root = int(store.make_room(np.array([self._root]))[0])
-        change = level - int(store.facts[self._root, LEVEL])
+        change = level - int(store.facts(self._root)[self._root, LEVEL])
         quarters = store.forest.nodes[self._root, :4]
         for _ in range(change):
             quarters = store.nodes(np.diag(quarters)[:, ::-1])
@@ -130,7 +129,7 @@ class HashLife:
 
     def _result(self, level: int, generations: int, work_limit: float) -> int | None:
         self._resize(level)
-        store, stack = self._store, np.zeros((_LEVELS + 1, FRAME), np.int64)
+        store, stack = self._store, np.zeros((LEVELS + 1, FRAME), np.int64)
         stack[level, NODE], stack[level, STEP], store.forest.state[DEPTH] = self._root, generations, level
         while not descend(store.forest, self._circuit, stack, level, _TURNS_A_CALL):
             if self.work > work_limit:
@@ -144,8 +143,9 @@ class HashLife:
 
     def _drawn(self, picture: NDArray[Any], blocks: Box, shift: int) -> NDArray[Any]:
         if self._root and (view := view_of(blocks, shift)):
-            stack = np.empty((4 * _LEVELS, 3), np.int64)
-            if not hash_cells.draw(self._store.forest, self._store.facts, self._root, view, picture, stack):
+            stack = np.empty((4 * LEVELS, 3), np.int64)
+            draw = hash_cells.draw_states if picture.dtype == np.uint8 else hash_cells.draw_counts
+            if not draw(self._store.forest, self._store.facts(self._root), self._root, view, picture, stack):
                 raise LifeanimError(f"A pixel would hold more than {TOO_MANY:,} cells. Zoom in.")
         return picture
 

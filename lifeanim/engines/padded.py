@@ -41,8 +41,8 @@ class Padded:
     def pace(self) -> int:
         """The work of one generation, in units of roughly a nanosecond."""
         table, states = self._rule.table, self._rule.states
-        per_cell = (2 if table == LIFE.table else 4 if counts_of(table) else 12) + 3 * (states > 2)
-        return 20_000 + self._padded.size * per_cell // 3
+        per_cell = (1 if table == LIFE.table else 2 if counts_of(table) else 3) + 2 * (states > 2)
+        return 25_000 + self._padded.size * per_cell
 
     @property
     def population(self) -> int:

@@ -8,6 +8,7 @@ from lifeanim.engines.compiled import hash_cells
 from lifeanim.engines.compiled.forest import (
     FULL,
     LEAVES,
+    LEVELS,
     NODES,
     PARTIAL,
     PARTIAL_STEP,
@@ -35,13 +36,10 @@ class Store:
     def node_count(self) -> int:
         return self._counts[0]
 
-    @property
-    def facts(self) -> Words:
-        """`hash_cells.learn` for every square. Learning them in bulk keeps it out of the stepping loop."""
-        (old_nodes, old_leaves), (nodes, leaves) = self._learnt, self._counts
-        for first, end in _chunks(1 - leaves, 1 - old_leaves) + _chunks(old_nodes, nodes):
-            hash_cells.learn(self.forest, self._facts, first, end)
-        self._learnt = nodes, leaves
+    def facts(self, root: int) -> Words:
+        """The table of facts, filled in under a root. Most squares are stepping stones, and need none."""
+        if root and not self._facts[root, hash_cells.LEVEL]:
+            hash_cells.learn(self.forest, self._facts, root, np.empty(4 * LEVELS, np.int64))
         return self._facts
 
     def leaves(self, words: Words) -> Squares:
@@ -71,7 +69,7 @@ class Store:
     def make_room(self, roots: Words) -> Words:
         """Grow, or at the cap drop what `roots` do not need. Gives the roots' new numbers."""
         if len(self.forest.nodes) < self._most:
-            self._grow(4 * len(self.forest.nodes))
+            self._grow()
             return roots
         # Results are worth keeping, but not if they would bring on the next collection at once.
         kept = self.reachable(roots, results=True)
@@ -125,10 +123,11 @@ class Store:
         while not self.has_room(count):
             if len(self.forest.nodes) == self._most:
                 raise self._out_of_room()
-            self._grow(4 * len(self.forest.nodes))
+            self._grow()
 
-    def _grow(self, capacity: int) -> None:
-        nodes, leaves = self._counts
+    def _grow(self) -> None:
+        # In large strides: each one hashes every square again, and untouched memory costs nothing.
+        (nodes, leaves), capacity = self._counts, 16 * len(self.forest.nodes)
         self._adopt(self.forest.nodes[:nodes], self.forest.leaves[:leaves], self.forest.state, capacity)
 
     def _adopt(self, nodes: Squares, leaves: Words, state: Words, capacity: int) -> None:
@@ -145,7 +144,7 @@ class Store:
         forest.state[NODES], forest.state[LEAVES] = len(nodes), len(leaves)
         for first, end in _chunks(1 - len(leaves), len(nodes)):
             index(forest, first, end)
-        self.forest, self._facts, self._learnt = forest, np.zeros((capacity, 6), np.int64), (1, 1)
+        self.forest, self._facts = forest, np.zeros((capacity, 6), np.int64)
 
     def _out_of_room(self) -> OutOfRoom:
         return OutOfRoom(

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeanim.engines import crew
 from lifeanim.engines.checks import (
     MEMORY_CAP,
     OutOfRoom,
@@ -25,7 +26,7 @@ from lifeanim.engines.compiled.field import (
     ACTIVE,
     AGE,
     COUNT,
-    QUEUED,
+    END_SEAM,
     TILE_HEIGHT,
     TILE_WIDTH,
     WORK,
@@ -59,7 +60,7 @@ class Tiles:
         width, height = int(self._topology.width), int(self._topology.height)
         self._shape = Shape(width, height, wraps_whole_tiles(self._topology), self._rule.states, planes)
         self._most_tiles = memory // (2 * planes * LANES * 8 + 104)
-        self._tile_cost = 10 + 20 * planes + 3 * self._circuit.gates.shape[1]
+        self._tile_cost = 30 + 30 * planes + 3 * self._circuit.gates.shape[1]
         self._earlier_work = 0
         cells = pattern.cells.expanded()
         if board := self._topology.board:
@@ -154,9 +155,11 @@ class Tiles:
                 last = census[done - 2]
                 census[done - 2] = tile_cells.measure(self._field, ~age & 1, _NOTHING)[0]
                 census[done - 1] = self.population
-            has_room = tile_steps.run(
-                self._field, self._circuit, age + remaining, _WORK_PER_CALL // self._tile_cost, census
-            )
+            leg = age + remaining, _WORK_PER_CALL // self._tile_cost, census
+            if (threads := crew.threads_for(self._field)) > 1:
+                has_room = crew.run(self._field, self._rule.phases, threads, *leg)
+            else:
+                has_room = tile_steps.run(self._field, self._circuit, *leg)
             if len(census):
                 census[done - 2] = last
             if not has_room:
@@ -172,7 +175,8 @@ class Tiles:
 
     def _drawn(self, picture: NDArray[Any], blocks: Box, shift: int) -> NDArray[Any]:
         if view := view_of(blocks, shift):
-            tile_cells.draw(self._field, view, picture, picture.dtype == np.uint8)
+            draw = tile_cells.draw_states if picture.dtype == np.uint8 else tile_cells.draw_counts
+            draw(self._field, view, picture)
         return picture
 
     def _occupied(self) -> tuple[Words, Words]:
@@ -209,9 +213,10 @@ class Tiles:
                 seams_of(self._topology),
                 words=zeroed_words(capacity * 2 * self._shape.planes * LANES),
                 places=np.zeros((capacity, 4), np.int64),
-                links=np.zeros((capacity, QUEUED + 1), np.uint32),
+                links=np.zeros((capacity, END_SEAM + 1), np.uint32),
                 slots=np.zeros(2 << capacity.bit_length(), np.uint32),
                 queues=np.zeros((2, capacity), np.uint32),
+                queued=np.zeros(capacity, np.uint8),
                 changes=np.zeros(capacity, np.uint16),
                 state=np.array([1, 0, 0, 0], np.int64),
             )

@@ -95,7 +95,7 @@ def harvest(store: Store, root: int) -> Cells | Quadtree:
     kept = store.reachable(np.array([root]), results=False)
     kept[0] = False
     squares = kept.nonzero()[0]
-    levels = store.facts[np.where(squares < store.node_count, squares, squares - len(kept)), LEVEL]
+    levels = store.facts(root)[np.where(squares < store.node_count, squares, squares - len(kept)), LEVEL]
     leaves, nodes = squares[levels == LEAF_LEVEL], squares[levels > LEAF_LEVEL]
     # A leaf of ours is 16 + 4 + 1 nodes of a Quadtree, whose node 0 stands for any that is empty.
     by_row = store.forest.leaves[len(kept) - leaves].view(np.uint8).reshape(-1, 2, 2, 8, 2, 2)
@@ -111,7 +111,7 @@ def harvest(store: Store, root: int) -> Cells | Quadtree:
     children = np.concatenate([childless, sixteens, thirty_twos, renamed[store.forest.nodes[nodes, :4]]])
     bits = np.zeros(len(children), np.uint64)
     bits[1 : 1 + len(eights)] = eights
-    corner = -1 << int(store.facts[root, LEVEL]) - 1
+    corner = -1 << int(store.facts(root)[root, LEVEL]) - 1
     all_levels = np.append(small_levels, levels[levels > LEAF_LEVEL]).astype(np.uint8)
     return Quadtree(all_levels, children, bits, corner, corner)
 

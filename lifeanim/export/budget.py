@@ -36,7 +36,7 @@ class Rung:
         plan, changes = self.plan, []
         before, after = full.view(0).zoom, plan.view(0).zoom
         if plan.size != full.size:
-            steady = before >= 1 and plan.scene.camera != "fit" and not plan.scene.keyframes
+            steady = before >= 1 and not plan.scene.zooms
             changes.append(
                 f"cell {before} to {after}"
                 if steady

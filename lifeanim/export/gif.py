@@ -71,15 +71,16 @@ class GifPlugin(PatchPlugin):
 
 
 def _masked(pixels: Pixels, beneath: Pixels) -> Pixels:
-    return pixels | -(pixels == beneath).view(np.uint8)
+    return np.bitwise_or(pixels, -np.equal(pixels, beneath).view(np.uint8))
 
 
 def _pays_to_mask(pixels: Pixels, beneath: Pixels) -> bool:
     """Clearing unchanged pixels hides a grid, but breaks up plain runs. Fewer breaks code smaller."""
-    masked = _masked(pixels, beneath)
-    return np.count_nonzero(masked[:, 1:] != masked[:, :-1]) < 0.8 * np.count_nonzero(
-        pixels[:, 1:] != pixels[:, :-1]
-    )
+    return _breaks(_masked(pixels, beneath)) < 0.8 * _breaks(pixels)
+
+
+def _breaks(pixels: Pixels) -> int:
+    return int(np.count_nonzero(pixels[:, 1:] != pixels[:, :-1]))
 
 
 def _coded(indices: Pixels) -> bytes:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, BinaryIO, cast
+from typing import Any
 
 import numpy as np
 from imageio.core.request import Request
@@ -45,7 +45,7 @@ class FilmPlugin(PluginV3):
     def __init__(self, request: Request, film: Film) -> None:
         super().__init__(request)
         self.film = film
-        self.file = cast(BinaryIO, request.get_file())
+        self.file = request.get_file()
 
     def write(self, ndimage: Any) -> None:
         raise NotImplementedError

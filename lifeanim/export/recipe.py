@@ -78,10 +78,12 @@ def _source(recipe: dict[str, Any]) -> str | Pattern:
 
 def _embedded_text(path: Path) -> str:
     try:
+        if not path.is_file():  # a pipe can be read only once
+            return ""
         with path.open("rb") as file:
             head = file.read(12)
-    except OSError:
-        return ""  # the pattern reader says why
+    except (OSError, ValueError):
+        return ""  # no file name at all, or one whose fault the pattern reader reports
     if head[4:8] == b"ftyp" or head.startswith(b"\x1a\x45\xdf\xa3"):
         return _video_comment(path, "mp4" if head[4:8] == b"ftyp" else "matroska")
     if head.startswith((b"GIF8", b"\x89PNG", b"RIFF")):

@@ -15,6 +15,7 @@ from lifeanim.export.plugin import Film, FilmPlugin, Pixels
 from lifeanim.export.yuv import PalettePlanes, padded_to_even, planes_of_rgba
 
 BT709 = 1  # FFmpeg's number for it, as a matrix, as primaries and as a transfer
+LARGE_PICTURE = 1_500_000  # pixels: above this, standard quality spends bytes to keep up with the clock
 THREADS = 4  # fixed, because the encoders' output depends on it
 
 
@@ -32,7 +33,7 @@ class VideoPlugin(FilmPlugin):
         self._queue: deque[Future[None]] = deque()
         self._frames = 0
 
-    def codec_options(self) -> dict[str, str]:
+    def codec_options(self, pixels: int) -> dict[str, str]:
         raise NotImplementedError
 
     def write(self, ndimage: Any) -> None:
@@ -74,7 +75,7 @@ class VideoPlugin(FilmPlugin):
         if film.recipe:
             self._container.metadata["comment"] = film.recipe
         stream = self._container.add_stream(
-            self.codec, film.fps.limit_denominator(10_000), self.codec_options()
+            self.codec, film.fps.limit_denominator(10_000), self.codec_options(len(first) * len(first[0]))
         )
         assert isinstance(stream, av.VideoStream)
         stream.height, stream.width = first.shape[:2]
@@ -102,11 +103,15 @@ class Mp4Plugin(VideoPlugin):
     container_options = {"movflags": "+faststart"}  # noqa: RUF012
     codec = "libx264"
 
-    def codec_options(self) -> dict[str, str]:
-        preset, crf = {"draft": ("superfast", 28), "standard": ("veryfast", 23), "high": ("medium", 14)}[
-            self.film.quality
-        ]
-        return {"preset": preset, "crf": str(min(crf + self.film.coarsening, 51)), "profile": "high"}
+    def codec_options(self, pixels: int) -> dict[str, str]:
+        crf = {"draft": 28, "standard": 23, "high": 14}[self.film.quality] + self.film.coarsening
+        options = {"crf": str(min(crf, 51)), "profile": "high"}
+        if self.film.quality == "high":
+            return options | {"preset": "medium"}
+        if self.film.quality == "standard" and (pixels <= LARGE_PICTURE or self.film.coarsening):
+            return options | {"preset": "veryfast"}
+        # The cheapest search, with the two tools that make it High profile.
+        return options | {"preset": "ultrafast", "x264-params": "cabac=1:8x8dct=1"}
 
 
 class WebmPlugin(VideoPlugin):
@@ -114,7 +119,7 @@ class WebmPlugin(VideoPlugin):
     container_options = {}  # noqa: RUF012
     codec = "libvpx-vp9"
 
-    def codec_options(self) -> dict[str, str]:
+    def codec_options(self, pixels: int) -> dict[str, str]:
         speed, crf = {"draft": (8, 40), "standard": (7, 28), "high": (5, 16)}[self.film.quality]
         crf = min(crf + self.film.coarsening * 3 // 2, 63)
         return {

@@ -44,5 +44,8 @@ class PalettePlanes:
         distinct, row_of = pairs[fresh].astype(np.intp), np.cumsum(fresh) - 1
         luma = self._lumas.take(distinct, mode="wrap").take(row_of, axis=0).view(np.uint8)
         sums = self._chroma_sums.take(distinct, mode="wrap")
-        means = (sums.take(row_of[::2], axis=0) + sums.take(row_of[1::2], axis=0)).view(np.uint16) >> 2
-        return [luma, means[:, ::2].astype(np.uint8), means[:, 1::2].astype(np.uint8)]
+        upper, lower = row_of[::2], row_of[1::2]
+        fresh = np.diff(upper + lower, prepend=-1) > 0
+        means = (sums[upper[fresh]] + sums[lower[fresh]]).view(np.uint16) >> 2
+        row_of = np.cumsum(fresh) - 1
+        return [luma, *(means[:, plane::2].astype(np.uint8).take(row_of, axis=0) for plane in (0, 1))]

@@ -43,8 +43,15 @@ def look_of(scene: Scene, pattern: Pattern, plainness: int = 0) -> Look:
     theme = find_theme(scene.theme or DEFAULT_THEME).plainer(plainness)
     transparent = bool(scene.transparent)
     palette = Palette(theme, pattern.rule.states, transparent, gaps=transparent and not scene.grid)
-    unasked = GRID_FROM if theme.lined and scene.grid is None else math.inf
-    return Look(palette, ASKED_GRID_FROM if scene.grid else unasked, scene.shape == "round")
+    round_cells = scene.shape == "round"
+    if scene.grid:
+        return Look(palette, ASKED_GRID_FROM, round_cells)
+    if scene.grid is False or not theme.lined:
+        return Look(palette, math.inf, round_cells)
+    # Close lines crawl under a zooming camera, so there they go early and gently.
+    return (
+        Look(palette, 11, round_cells, grid_fade=8) if scene.zooms else Look(palette, GRID_FROM, round_cells)
+    )
 
 
 class Director:
@@ -65,12 +72,11 @@ class Director:
         scene, board = self.scene, self.pattern.topology.board
         look = look_of(scene, self.pattern, thrift.plainness)
         left, top, right, bottom = AXES_MARGINS if scene.axes else (0, 0, 0, 0)
-        zooming = scene.camera == "fit" or bool(scene.keyframes)
 
         zoom = None
         if scene.size:
             room = (scene.size[0] - left - right, scene.size[1] - top - bottom)
-        elif zooming:
+        elif scene.zooms:
             room = (
                 2 * round(MOVING_SIZE[0] * thrift.shrink / 2),
                 2 * round(MOVING_SIZE[1] * thrift.shrink / 2),
@@ -92,8 +98,8 @@ class Director:
         size = (picture[0] + left + right, picture[1] + band_height + top + bottom)
         framing.check_size(size)
 
-        camera = self._zooming_camera(picture, thrift) if zooming else self._steady_camera(picture, zoom)
-        if scene.grid and not zooming and camera(0).zoom < look.grid_from:
+        camera = self._zooming_camera(picture, thrift) if scene.zooms else self._steady_camera(picture, zoom)
+        if scene.grid and not scene.zooms and camera(0).zoom < look.grid_from:
             log.warning("The grid is not drawn: it needs at least %d pixels a cell.", ASKED_GRID_FROM)
         timeline = self.timeline.thinned(thrift.thinning, bool(scene.duration or scene.keyframes))
         clip = (board and scene.view and board.overlap(scene.view)) or scene.view or board

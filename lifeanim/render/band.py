@@ -49,7 +49,7 @@ class Band:
     ) -> None:
         """`populations` has one value for each frame, if there is to be a graph."""
         self.width, self._palette = picture[0], palette
-        size = max(SMALLEST_TYPE + 2, min(picture[0] // 24, max(picture[0] // 56, picture[1] // 30)))
+        size = max(SMALLEST_TYPE + 2, min(picture[0] // 24, max(picture[0] // 64, picture[1] // 36)))
         longest_line = max(map(len, longest_caption.splitlines()), default=0)
         while size > SMALLEST_TYPE and self._columns_at(size) < longest_line:
             size -= 1
@@ -99,7 +99,7 @@ class Band:
     def _plot(self, populations: NDArray[np.float64]) -> tuple[Indices, Indices]:
         """The whole curve under its label, dim and lit."""
         fine = 3
-        width, height = self.width - 2 * self._pad, self._size * 3
+        width, height = self.width - 2 * self._pad, self._size * 5 // 2
         peak = populations.max()
         places = np.linspace(0, len(populations) - 1, width)
         sampled = np.interp(places, np.arange(len(populations)), populations)

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -22,7 +23,8 @@ EASINGS: dict[str, Callable[[float], float]] = {
 }
 GLIDE_SECONDS = 1.5  # a move begins this long before it is needed
 LINGER_SECONDS = 3.0  # the camera keeps what it saw for this long, so that it does not breathe
-FIT_MARGIN = 1.15
+SAMPLES = 2000  # of the fitted path
+FIT_MARGIN = 1.08
 FEWEST_CELLS = 24  # along the shorter side of a fitted picture
 
 
@@ -55,25 +57,27 @@ def fitting(boxes: Sequence[Box], frames: int, fps: float, size: Size) -> Camera
     edges = np.array(
         [[origin.x - b.x, origin.y - b.y, b.right - origin.x, b.bottom - origin.y] for b in boxes], float
     )
-    samples = max(len(boxes), min(frames, 2000))
-    places = np.linspace(0, len(boxes) - 1, samples)
-    edges = np.maximum(edges[np.floor(places).astype(int)], edges[np.ceil(places).astype(int)])
-    per_second = samples * fps / frames
-    glide = max(2, min(round(GLIDE_SECONDS * per_second), samples // 5))
-    linger = min(glide + round(LINGER_SECONDS * per_second), samples)
+    end = _eager((frames - 1) / fps)
+    times = np.linspace(0, end, SAMPLES)
+    spread = _eager(np.linspace(0, (frames - 1) / fps, len(boxes)))
+    following = np.minimum(np.searchsorted(spread, times), len(boxes) - 1)
+    edges = np.maximum(edges[np.maximum(following - 1, 0)], edges[following])
+    per_second = SAMPLES / max(end, 1)
+    glide = max(8, min(round(GLIDE_SECONDS * per_second), SAMPLES // 5))
+    linger = min(glide + round(LINGER_SECONDS * per_second), SAMPLES)
 
     reach = _spans(edges, linger, glide).max(axis=-1)
     centres = np.rint((reach[:, 2:] - reach[:, :2]) / 2)
     zooms = (np.array(size) / ((reach[:, 2:] + reach[:, :2]) * FIT_MARGIN + 3)).min(axis=1)
     zooms = np.minimum(zooms, max(1, min(size) / FEWEST_CELLS))
-    zooms = np.where(zooms >= 3, np.floor(zooms), zooms)
+    zooms = np.where(zooms >= 4, np.floor(zooms), zooms)
     weights = np.hanning(2 * glide + 3)[1:-1]
     path = _spans(np.column_stack([centres, 1 / zooms]), glide, glide) @ (weights / weights.sum())
 
     def view(frame: int) -> View:
-        place = frame * (samples - 1) / max(frames - 1, 1)
-        before = min(int(place), samples - 1)
-        x, y, span = path[before] + (path[min(before + 1, samples - 1)] - path[before]) * (place - before)
+        place = min(_eager(frame / fps) / (end or 1), 1) * (SAMPLES - 1)
+        before = min(int(place), SAMPLES - 1)
+        x, y, span = path[before] + (path[min(before + 1, SAMPLES - 1)] - path[before]) * (place - before)
         return View.around(origin.x + _tidy(x), origin.y + _tidy(y), _tidy(1 / span), size)
 
     return view
@@ -110,6 +114,11 @@ def _between(keys: Sequence[Keyframe], time: Fraction) -> tuple[int, int, float]
         return first, last, 0.0
     elapsed = (time - keys[first].time) / (keys[last].time - keys[first].time)
     return first, last, EASINGS[keys[last].easing](float(elapsed))
+
+
+def _eager(seconds: Any) -> Any:
+    """A clock that runs fast at first, so the film opens close on the pattern, not on what it becomes."""
+    return seconds + 4 * np.log1p(seconds)
 
 
 def _spans(rows: NDArray[np.float64], before: int, after: int) -> NDArray[np.float64]:

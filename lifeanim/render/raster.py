@@ -21,8 +21,9 @@ SMALLEST_ROUND_CELL = 4
 @dataclass(frozen=True)
 class Look:
     palette: Palette
-    grid_from: float = math.inf  # the zoom from which lines are solid; they fade in over the zoom below
+    grid_from: float = math.inf  # the zoom from which there are lines; they fade in from one less
     round_cells: bool = False
+    grid_fade: float = 1  # over how much zoom
 
 
 class _Axis(NamedTuple):
@@ -56,7 +57,7 @@ def rasterise(shades: Indices, view: View, look: Look) -> Indices:
     zoom = float(view.zoom)
     across = _Axis(float(view.left % 1 * view.zoom), zoom, view.width)
     down = _Axis(float(view.top % 1 * view.zoom), zoom, view.height)
-    opacity = min(max(zoom - look.grid_from + 1, 0), 1)
+    opacity = min(max((zoom - look.grid_from + 1) / look.grid_fade, 0), 1)
     palette = look.palette
     if look.round_cells and zoom >= SMALLEST_ROUND_CELL:
         columns, rows, discs = _discs(across, down, _line_width(zoom) * opacity)

@@ -54,7 +54,7 @@ class Scene:
     )
     board: tuple[int, int] | Literal["infinite"] | None = _option(
         "World", "WxH", word_or("infinite", dimensions(MAX_BOARD_CELLS, MAX_BOARD_CELLS)),
-        "A board's size, or `infinite`. Default: infinite, except for soups, grids, images and bounded rules.",
+        "A board's size, or `infinite`. Default: infinite, but for soups, grids, images and bounded rules.",
     )  # fmt: skip
     edges: Literal["wrap", "dead"] | None = _option(
         "World", "wrap|dead", one_of(("wrap", "dead")), "What lies past a board's edge. Default: wrap."
@@ -206,6 +206,10 @@ class Scene:
     def keyframes(self) -> tuple[Keyframe, ...]:
         return self.camera if isinstance(self.camera, tuple) else ()
 
+    @property
+    def zooms(self) -> bool:
+        return self.camera == "fit" or bool(self.keyframes)
+
     def _given(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if value is not None}
 
@@ -219,11 +223,11 @@ class Scene:
             return f"until ({self.until}) is before start ({self.start})."
         if self.seamless and self.until is not None:
             return "A seamless loop sets its own end. Leave out until or seamless."
-        if self.seamless and (self.camera == "fit" or self.keyframes):
+        if self.seamless and self.zooms:
             return "A seamless loop needs a fixed or tracking camera. Leave out camera or seamless."
         if self.view and self.camera not in (None, "fixed"):
             return "view is a fixed window, so the camera cannot move. Leave out view or camera."
-        if self.cell and (self.camera == "fit" or self.keyframes):
+        if self.cell and self.zooms:
             return "This camera chooses its own zoom. Give size instead of cell."
         if paced and (self.step or self.until is not None):
             return "The camera's keyframes set the speed. Leave out step and until."

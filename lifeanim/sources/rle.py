@@ -49,6 +49,8 @@ def read(text: str) -> Reading:
     body, end, rest = without_comments(rest).partition("!")
     if not end and not body.strip():
         raise Fault("No cells follow the header. The file may be cut short.", first_line)
+    if not header and not re.search(r"[^0-9$\s]", body):
+        raise Fault(f"{excerpt(body + end)} has no cells, which RLE writes as b and o.", first_line)
     if second := find_header(body):
         raise Fault(
             "A second header comes before the closing !.", first_line + line_at(body, second.end()) - 1

@@ -40,6 +40,7 @@ class _Runs(NamedTuple):
 
 def decode_runs(body: str, first_line: int, dialect: Dialect) -> Cells:
     """The cells of `body`, which holds only runs and blanks and starts on line `first_line` of its file."""
+    check_population(body.count("o"))  # a quick floor, before any decoding
     _check_characters(body, first_line, dialect)
     data = body.encode("latin-1").translate(None, _BLANKS.encode("latin-1")).rstrip(b"0123456789")
     # Count first, so that a pattern past the limit is refused before it takes much memory.

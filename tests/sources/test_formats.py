@@ -227,6 +227,7 @@ def test_a_macrocell_is_not_expanded():
         ("!Name: Nothing\n!here\n", ": It holds only comments"),
         ("<!DOCTYPE html>\n<html>x = 3</html>", ": It is a web page"),
         ("Life is a game. It costs $5!\n", ", line 1: 'Life is a game"),
+        ("010\n001\n!", ", line 1: .* has no cells"),
         ("404: Not Found", ", line 1: '404:' is not 0 or 1"),
         ("x = 1, y = 1\no!".encode("utf-16"), ": .* save it as UTF-8"),
         (b"PK\x03\x04", ": It is a zip"),

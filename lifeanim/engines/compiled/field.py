@@ -12,7 +12,7 @@ from lifeanim.engines.compiled.words import LANES, Rows, Words, load
 TILE_WIDTH, TILE_HEIGHT = 64, LANES
 
 X, Y, COLUMNS, HEIGHT = range(4)  # `places`: the tile's position in tiles, and its part of the board
-SELF, FIRST_SEAM, END_SEAM, QUEUED = 4, 9, 10, 11  # `links`, after the 3x3 tiles around it in reading order
+SELF, FIRST_SEAM, END_SEAM = 4, 9, 10  # `links`, after the 3x3 tiles around it in reading order
 COUNT, AGE, ACTIVE, WORK = range(4)  # `state`
 # `seams`: a tile's key, a rectangle of its cells, and how many tiles, rows and bits away they are copied
 KEY, TOP, BOTTOM, BITS, TILES_X, TILES_Y, DOWN, RIGHT = range(8)
@@ -40,6 +40,7 @@ class Field(NamedTuple):
     links: NDArray[np.uint32]  # [tile, column]
     slots: NDArray[np.uint32]  # a hash table from places to tiles
     queues: NDArray[np.uint32]  # [parity, n]: the tiles computed for that generation
+    queued: NDArray[np.uint8]  # [tile]: 1 while in the queue, and more if off the board
     changes: NDArray[np.uint16]  # [n]: which of the 3x3 tiles around it can see that it changed
     state: Words
 
@@ -106,7 +107,7 @@ def tile_at(field: Field, x: int, y: int) -> int:
     places[tile, COLUMNS] = low_bits(_extent(x * TILE_WIDTH, shape.width, TILE_WIDTH))
     places[tile, HEIGHT] = _extent(y * TILE_HEIGHT, shape.height, TILE_HEIGHT)
     # A tile off the board only holds padding. Marked as queued for good, it is never computed.
-    links[tile, QUEUED] = not (places[tile, COLUMNS] and places[tile, HEIGHT])
+    field.queued[tile] = 0 if places[tile, COLUMNS] and places[tile, HEIGHT] else 2
     key = ((y if shape.height else 0) << 32) + (x if shape.width else 0)
     links[tile, FIRST_SEAM] = _first_seam(field.seams, key)
     links[tile, END_SEAM] = _first_seam(field.seams, key + 1)

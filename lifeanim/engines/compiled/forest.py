@@ -16,6 +16,7 @@ Squares = NDArray[np.int32]
 
 LEAF_LEVEL = 5
 LEAF_SIDE = 1 << LEAF_LEVEL
+LEVELS = 64  # a square of level n has side 2 ** n
 UNKNOWN = 2**31 - 1
 FULL, PARTIAL = 4, 5  # `nodes`, after NW, NE, SW and SE: the result of a full step, and of a shorter one
 PARTIAL_STEP = 3  # `wide_nodes`: how long the shorter one was

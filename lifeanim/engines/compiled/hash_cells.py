@@ -18,41 +18,50 @@ _FAR = 2**63 - 1
 
 
 @entry
-def learn(forest: Forest, facts: Words, first: int, end: int) -> None:
-    """Fill in the facts of a range of squares, given those of their children."""
-    for square in range(first, end):
-        left, top, right, bottom, population, level = _FAR, _FAR, _FAR, _FAR, 0, LEAF_LEVEL
-        if square < 0:
-            cells = leaf_cells(forest, square)
-            columns = (merged(cells) | merged(cells) >> 32) & 0xFFFFFFFF
-            left, right = lowest_bit(columns), LEAF_SIDE - bit_length(columns)
-            rows = 0
-            for y in range(LEAF_SIDE):
-                rows |= (_leaf_row(forest, square, y) != 0) << y
-            top, bottom, population = (
-                lowest_bit(rows),
-                LEAF_SIDE - bit_length(rows),
-                summed(row_counts(cells)),
-            )
-        else:
-            for corner in range(4):
-                child = forest.nodes[square, corner]
-                if child:
-                    level = facts[child, LEVEL] + 1
-                    half = 1 << level - 1
-                    x, y = corner % 2 * half, corner // 2 * half
-                    left, right = (
-                        min(left, facts[child, LEFT] + x),
-                        min(right, facts[child, RIGHT] + half - x),
-                    )
-                    top, bottom = (
-                        min(top, facts[child, TOP] + y),
-                        min(bottom, facts[child, BOTTOM] + half - y),
-                    )
-                    population += facts[child, POPULATION]
-        facts[square, LEFT], facts[square, TOP], facts[square, RIGHT] = left, top, right
-        facts[square, BOTTOM], facts[square, LEVEL] = bottom, level
-        facts[square, POPULATION] = min(population, TOO_MANY)
+def learn(forest: Forest, facts: Words, root: int, stack: Words) -> None:
+    """Fill in the facts of the squares under a root that have none yet, children first."""
+    stack[0], depth = root, 1
+    while depth:
+        square, waiting = stack[depth - 1], depth
+        for corner in range(4 if square > 0 else 0):
+            child = forest.nodes[square, corner]
+            if child and not facts[child, LEVEL]:
+                stack[depth] = child
+                depth += 1
+        if depth == waiting:
+            depth -= 1
+            if square < 0:
+                _learn_leaf(forest, facts, square)
+            else:
+                _learn_node(forest, facts, square)
+
+
+@inner
+def _learn_leaf(forest: Forest, facts: Words, square: int) -> None:
+    cells, rows = leaf_cells(forest, square), 0
+    columns = (merged(cells) | merged(cells) >> 32) & 0xFFFFFFFF
+    for y in range(LEAF_SIDE):
+        rows |= (_leaf_row(forest, square, y) != 0) << y
+    facts[square, LEFT], facts[square, RIGHT] = lowest_bit(columns), LEAF_SIDE - bit_length(columns)
+    facts[square, TOP], facts[square, BOTTOM] = lowest_bit(rows), LEAF_SIDE - bit_length(rows)
+    facts[square, POPULATION], facts[square, LEVEL] = summed(row_counts(cells)), LEAF_LEVEL
+
+
+@inner
+def _learn_node(forest: Forest, facts: Words, square: int) -> None:
+    left, top, right, bottom, population, level = _FAR, _FAR, _FAR, _FAR, 0, 0
+    for corner in range(4):
+        child = forest.nodes[square, corner]
+        if child:
+            level = facts[child, LEVEL]
+            half = 1 << level
+            x, y = corner % 2 * half, corner // 2 * half
+            left, right = min(left, facts[child, LEFT] + x), min(right, facts[child, RIGHT] + (half - x))
+            top, bottom = min(top, facts[child, TOP] + y), min(bottom, facts[child, BOTTOM] + (half - y))
+            population += facts[child, POPULATION]
+    facts[square, LEFT], facts[square, RIGHT] = left, right
+    facts[square, TOP], facts[square, BOTTOM] = top, bottom
+    facts[square, POPULATION], facts[square, LEVEL] = min(population, TOO_MANY), level + 1
 
 
 @inner
@@ -61,7 +70,17 @@ def _leaf_row(forest: Forest, square: int, y: int) -> int:
 
 
 @entry
-def draw(forest: Forest, facts: Words, root: int, view: View, picture: NDArray[Any], stack: Words) -> bool:
+def draw_states(forest: Forest, facts: Words, root: int, view: View, picture: NDArray[np.uint8], stack: Words) -> bool:
+    return _draw(forest, facts, root, view, picture, stack)
+
+
+@entry
+def draw_counts(forest: Forest, facts: Words, root: int, view: View, picture: NDArray[np.float32], stack: Words) -> bool:
+    return _draw(forest, facts, root, view, picture, stack)
+
+
+@inner
+def _draw(forest: Forest, facts: Words, root: int, view: View, picture: NDArray[Any], stack: Words) -> bool:
     """Give each pixel its population. The root is centred on the origin. False if a count is not exact."""
     stack[0, 0] = root
     stack[0, 1] = stack[0, 2] = -1 << facts[root, LEVEL] - 1

@@ -42,9 +42,10 @@ from lifeanim.engines.compiled.words import LANES, Rows, Words, prefetch, slide
 # block to do. It is row `level` of the stack. Row `level + 1` of the root receives the answer in block 0.
 NODE, STEP, STAGE = 13, 14, 15
 QUADS = 16  # scratch: the children of blocks that are about to be joined
-FRAME = QUADS + 4 * 9
+FRAME = QUADS + 4 * 5
 HEADROOM = 16  # no turn of the loop adds more squares than this
 
+_BETWEEN = np.array([1, 3, 4, 5, 7])
 _BASE = LEAF_LEVEL + 1
 _LAST, _HALF, _LOW = LANES - 1, LANES // 2, 0xFFFFFFFF
 
@@ -64,8 +65,10 @@ def descend(forest: Forest, circuit: Circuit, stack: Words, top: int, work: int)
         if stage == 9 and not step:
             _take_centres(forest, stack, level)
             stage = NODE
-        elif stage == 0 or stage == 9:
-            _make_blocks(forest, stack, level, stage)
+        elif stage == 9:
+            _last_blocks(forest, stack, level)
+        elif stage == 0:
+            _first_blocks(forest, stack, level)
         end = 9 if stage < 9 else NODE
         while stage < end:
             block = stack[level, stage]
@@ -94,27 +97,46 @@ def descend(forest: Forest, circuit: Circuit, stack: Words, top: int, work: int)
 
 
 @inner
-def _make_blocks(forest: Forest, stack: Words, level: int, stage: int) -> None:
-    """Join a frame's next nine or four blocks."""
+def _first_blocks(forest: Forest, stack: Words, level: int) -> None:
+    """The corner blocks are the node's children, and the five between them are joined from theirs."""
     nodes, node = forest.nodes, stack[level, NODE]
-    count = 9 if stage == 0 else 4
-    for block in range(count):
+    for corner in range(4):
+        stack[level, corner // 2 * 6 + corner % 2 * 2] = nodes[node, corner]
+    for n in range(5):
+        block = _BETWEEN[n]
         for corner in range(4):
-            if stage == 0:
-                x, y = block % 3 + corner % 2, block // 3 + corner // 2
-                square = np.int64(nodes[nodes[node, y // 2 * 2 + x // 2], y % 2 * 2 + x % 2])
-            else:
-                square = stack[level, (block // 2 + corner // 2) * 3 + block % 2 + corner % 2]
-            stack[level, QUADS + 4 * block + corner] = square
-        # Look-ups wait for memory, so start them all before finishing any.
-        at = QUADS + 4 * block
+            x, y = block % 3 + corner % 2, block // 3 + corner // 2
+            stack[level, QUADS + 4 * n + corner] = nodes[nodes[node, y // 2 * 2 + x // 2], y % 2 * 2 + x % 2]
+    _join_quads(forest, stack, level, 5)
+    for n in range(5):
+        stack[level, _BETWEEN[n]] = stack[level, QUADS + 4 * n]
+
+
+@inner
+def _last_blocks(forest: Forest, stack: Words, level: int) -> None:
+    for n in range(4):
+        for corner in range(4):
+            stack[level, QUADS + 4 * n + corner] = stack[level, (n // 2 + corner // 2) * 3 + n % 2 + corner % 2]
+    _join_quads(forest, stack, level, 4)
+    for n in range(4):
+        stack[level, 9 + n] = stack[level, QUADS + 4 * n]
+
+
+@inner
+def _join_quads(forest: Forest, stack: Words, level: int, count: int) -> None:
+    """Replace the first square of each quad by the node of all four.
+
+    A look-up waits for memory twice, for a slot and then for a node. Asking early lets the waits overlap.
+    """
+    last = len(forest.slots) - 1
+    for at in range(QUADS, QUADS + 4 * count, 4):
         slot = node_hash(stack[level, at], stack[level, at + 1], stack[level, at + 2], stack[level, at + 3])
-        prefetch(forest.slots, slot & len(forest.slots) - 1)
-    for block in range(count):
-        at = QUADS + 4 * block
-        stack[level, stage + block] = join(
-            forest, stack[level, at], stack[level, at + 1], stack[level, at + 2], stack[level, at + 3]
-        )
+        prefetch(forest.slots, slot & last)
+    for at in range(QUADS, QUADS + 4 * count, 4):
+        slot = node_hash(stack[level, at], stack[level, at + 1], stack[level, at + 2], stack[level, at + 3])
+        prefetch(forest.wide_nodes, (forest.slots[slot & last] << 32 >> 32) * 4)
+    for at in range(QUADS, QUADS + 4 * count, 4):
+        stack[level, at] = join(forest, stack[level, at], stack[level, at + 1], stack[level, at + 2], stack[level, at + 3])
 
 
 @inner

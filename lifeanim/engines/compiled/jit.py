@@ -7,12 +7,14 @@ of a second so that Python can see a Ctrl-C.
 import logging
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit
 from numba.core import event
+from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -22,13 +24,16 @@ _SOURCES = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file_
 
 
 def entry(function: Function) -> Function:
-    """Compile a function that Python calls, and keep the machine code on disk."""
+    """Compile a function that Python calls, and keep the machine code on disk.
+
+    Call it with one set of types only: processes that save different ones at once can mix them up.
+    """
     # numba checks only the function's own file for changes. The name of its cache covers the others.
     function.__qualname__ += f"_{_SOURCES:08x}"
-    try:
-        return cast(Function, njit(function, cache=True, nogil=True, **_OPTIONS))
-    except RuntimeError:  # neither the package nor the user's cache folder can be written
-        return cast(Function, njit(function, nogil=True, **_OPTIONS))
+    compiled: Any = njit(function, nogil=True, **_OPTIONS)
+    with suppress(RuntimeError):  # neither the package nor the user's cache folder can be written
+        compiled._cache = _Cache(function)
+    return cast(Function, compiled)
 
 
 def inner(function: Function) -> Function:
@@ -36,12 +41,28 @@ def inner(function: Function) -> Function:
     return cast(Function, njit(function, forceinline=True, no_cpython_wrapper=True, **_OPTIONS))
 
 
-class _Notice(event.Listener):  # type: ignore[misc, unused-ignore]
-    def on_start(self, compilation: Any) -> None:
-        if compilation.data["dispatcher"].py_func.__module__.startswith(__package__):
+class _Cache(FunctionCache):
+    """What `cache=True` installs, but quicker to load, and never the reason that a job fails."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # The base class first imports the whole compiler: half of the cost of loading numba.
+        with suppress(Exception):  # a damaged file is a miss
+            return self._load_overload(sig, target_context)
+        with suppress(OSError):
+            self.flush()
+        return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(sig, data)
+
+
+class _Notice(event.Listener):
+    def on_start(self, event: Any) -> None:
+        if str(event.data["dispatcher"].py_func.__module__).startswith(__package__):
             _announce()
 
-    def on_end(self, compilation: Any) -> None:
+    def on_end(self, event: Any) -> None:
         """numba requires it."""
 
 

@@ -19,7 +19,7 @@ from lifeanim.engines.compiled.field import (
     start_of,
     tile_at,
 )
-from lifeanim.engines.compiled.jit import entry
+from lifeanim.engines.compiled.jit import entry, inner
 from lifeanim.engines.compiled.paint import View, low_bits, paint
 from lifeanim.engines.compiled.tile_steps import seen_from
 from lifeanim.engines.compiled.words import (
@@ -88,8 +88,18 @@ def measure(field: Field, parity: int, populations: Words) -> tuple[int, int, in
 
 
 @entry
-def draw(field: Field, view: View, picture: NDArray[Any], with_states: bool) -> None:
-    """Add 1 to the picture for each cell in view, or its state."""
+def draw_states(field: Field, view: View, picture: NDArray[np.uint8]) -> None:
+    _draw(field, view, picture, field.shape.planes)
+
+
+@entry
+def draw_counts(field: Field, view: View, picture: NDArray[np.float32]) -> None:
+    _draw(field, view, picture, 1)
+
+
+@inner
+def _draw(field: Field, view: View, picture: NDArray[Any], planes: int) -> None:
+    """Add 1 to the picture for each cell in view, and what its other `planes` add to its state."""
     parity = field.state[AGE] & 1
     first_x, first_y = view.left // TILE_WIDTH, view.top // TILE_HEIGHT
     across = (view.right - 1) // TILE_WIDTH - first_x + 1
@@ -111,7 +121,7 @@ def draw(field: Field, view: View, picture: NDArray[Any], with_states: bool) -> 
             continue
         for line in range(max(view.top - y, 0), min(view.bottom - y, TILE_HEIGHT)):
             paint(picture, view, row(cells, line), x, y + line, 1)
-            for plane in range(1, field.shape.planes if with_states else 1):
+            for plane in range(1, planes):
                 word = field.words[start + plane * LANES + line] & columns
                 paint(picture, view, word, x, y + line, 1 << plane - 1)
 

@@ -7,7 +7,7 @@ already in place. Empty, still and period-2 regions therefore cost nothing. A ge
 - `_spread` takes the tiles that have just changed, and queues them and the neighbours that can see the
   change, making those that do not exist yet. A changed tile on a board's edge also copies its seams into
   the padding on the other side, and a change there spreads like any other.
-- `compute` steps the queued tiles, and notes where each one changed.
+- `_compute` steps the queued tiles, and notes where each one changed.
 
 A new field pretends that the two generations before it were empty. That is a true history everywhere but
 in the tiles that were given cells, so those are computed twice whether they change or not.
@@ -20,10 +20,10 @@ from lifeanim.engines.compiled.field import (
     AGE,
     BITS,
     BOTTOM,
+    COUNT,
     DOWN,
     END_SEAM,
     FIRST_SEAM,
-    QUEUED,
     RIGHT,
     SELF,
     TILES_X,
@@ -47,6 +47,7 @@ from lifeanim.engines.compiled.words import (
     load,
     lowest_bit,
     merged,
+    prefetch,
     row,
     row_counts,
     slide,
@@ -55,6 +56,8 @@ from lifeanim.engines.compiled.words import (
 )
 
 _LAST = LANES - 1
+_BUSY = 8  # a field is busy when more than one tile in this many is
+_AHEAD = 4  # how many tiles early to ask memory for one
 
 
 @entry
@@ -74,11 +77,17 @@ def run(field: Field, circuit: Circuit, until: int, work: int, census: Words) ->
         if active < 0:
             return False
         growth = _compute(field, circuit, age, 0, active, len(census) > 0)
-        if len(census):
-            census[age - until] = census[age - until - 2] + growth
-        state[AGE], state[ACTIVE] = age + 1, active
-        state[WORK] += active + 1
+        _finish(field, active, growth, until, census)
     return True
+
+
+@inner
+def _finish(field: Field, active: int, growth: int, until: int, census: Words) -> None:
+    age = field.state[AGE]
+    if len(census):
+        census[age - until] = census[age - until - 2] + growth
+    field.state[AGE], field.state[ACTIVE] = age + 1, active
+    field.state[WORK] += active + 1
 
 
 @inner
@@ -100,9 +109,9 @@ def _spread(field: Field, parity: int) -> int:
                     if not near:
                         return -1
                 # No branch here: whether a tile is queued already cannot be predicted.
-                field.queues[1 - parity, length] = near
-                length += 1 - links[near, QUEUED]
-                links[near, QUEUED] = 1
+                field.queues[1 - parity, np.uint32(length)] = near
+                length += not field.queued[np.uint32(near)]
+                field.queued[np.uint32(near)] |= 1
             if seam >= end:
                 break
             x, y = places[source, X] + seams[seam, TILES_X], places[source, Y] + seams[seam, TILES_Y]
@@ -113,6 +122,12 @@ def _spread(field: Field, parity: int) -> int:
                 field, seam, start_of(field.shape, source, parity), start_of(field.shape, tile, parity)
             )
             seam += 1
+    if length * _BUSY > field.state[COUNT]:
+        # The order of waking soon becomes random. Memory is far quicker to read in its own order.
+        length = 0
+        for tile in range(field.state[COUNT]):
+            field.queues[1 - parity, np.uint32(length)] = tile
+            length += field.queued[tile] == 1
     return length
 
 
@@ -144,13 +159,16 @@ def _sides(word: int) -> int:
 @inner
 def _compute(field: Field, circuit: Circuit, age: int, first: int, end: int, counting: bool) -> int:
     """Step part of the queue on from `age`. If `counting`, give the growth over two generations."""
-    shape, words, links = field.shape, field.words, field.links
-    parity, growth = age & 1, 0
+    shape, words = field.shape, field.words
+    parity, growth = age & 1, load(words, 0)  # tile 0 is all zeros
     has_rim = bool(shape.width or shape.height) and not shape.wraps
     regardless = (age == 0) << SELF
     for n in range(first, end):
         tile = np.int64(field.queues[1 - parity, n])
-        links[tile, QUEUED] = 0
+        field.queued[tile] = 0
+        soon = start_of(shape, field.queues[1 - parity, min(n + _AHEAD, end - 1)], 0)
+        for line in range(4):
+            prefetch(words, soon + 8 * line)
         north, middle, south = (
             _line(field, tile, 0, parity),
             _line(field, tile, 3, parity),
@@ -162,7 +180,7 @@ def _compute(field: Field, circuit: Circuit, age: int, first: int, end: int, cou
         else:
             alive = apply(circuit, parity, slide(north, middle, _LAST), middle, slide(middle, south, 1))
         if counting:
-            growth -= summed(row_counts(occupied(field, tile, 1 - parity)))
+            growth = growth - row_counts(occupied(field, tile, 1 - parity))
         target = start_of(shape, tile, 1 - parity)
         before = load(words, target)
         changed = alive ^ before
@@ -174,9 +192,9 @@ def _compute(field: Field, circuit: Circuit, age: int, first: int, end: int, cou
             alive, changed = (alive & inside) | (before & ~inside), changed & inside
         store(words, target, alive)
         if counting:
-            growth += summed(row_counts(occupied(field, tile, 1 - parity)))
+            growth = growth + row_counts(occupied(field, tile, 1 - parity))
         field.changes[n] = seen_from(row(changed, 0), merged(changed), row(changed, _LAST)) | regardless
-    return growth
+    return summed(growth)
 
 
 @inner
@@ -208,3 +226,7 @@ def _age(field: Field, tile: int, parity: int, wanted: Rows) -> tuple[Rows, Rows
         changed = changed | (counted ^ load(words, target + plane * LANES))
         store(words, target + plane * LANES, counted)
     return alive, changed
+
+
+# The parts of `run`, for threads to share out.
+spread, compute, finish = (entry(part.py_func) for part in (_spread, _compute, _finish))  # type: ignore[attr-defined]

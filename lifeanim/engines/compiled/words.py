@@ -1,6 +1,6 @@
 """Machine operations on 64-bit words, and on `Rows`: sixteen words as one vector.
 
-`Rows` takes `&`, `|`, `^`, `~`, `<<` and `>>`, word by word; `>>` brings in zeros. LLVM maps each to the
+`Rows` takes `+ - * & | ^ ~ << >>`, word by word; `>>` brings in zeros. LLVM maps each to the
 widest instructions that the processor has. Bit x of a word is the cell in column x.
 """
 
@@ -87,6 +87,8 @@ _define_operator(operator.and_, "and_", types.Integer)
 _define_operator(operator.or_, "or_", _RowsType)
 _define_operator(operator.xor, "xor", _RowsType)
 _define_operator(operator.xor, "xor", types.Integer)
+_define_operator(operator.add, "add", _RowsType)
+_define_operator(operator.sub, "sub", _RowsType)
 _define_operator(operator.mul, "mul", _RowsType)
 _define_operator(operator.lshift, "shl", types.Integer)
 _define_operator(operator.rshift, "lshr", types.Integer)

@@ -1,0 +1,36 @@
+"""Stepping a very busy field of tiles on several threads."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
+
+from lifeanim.engines.compiled import tile_steps
+from lifeanim.engines.compiled.field import ACTIVE, AGE, WORK, Field
+from lifeanim.engines.compiled.logic import circuit_for
+from lifeanim.engines.compiled.words import Words
+
+# Each generation hands work to the threads and waits for them, which takes as long as some thousand tiles.
+TILES_A_THREAD = 6000
+_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def threads_for(field: Field) -> int:
+    return min(int(field.state[ACTIVE]) // TILES_A_THREAD, _CORES)
+
+
+def run(field: Field, phases: tuple[bytes, ...], threads: int, until: int, work: int, census: Words) -> bool:
+    """As `tile_steps.run`. A tile reads one generation and writes the other, so threads never clash."""
+    state, circuits = field.state, [circuit_for(phases) for _ in range(threads)]
+    work += state[WORK]
+    with ThreadPoolExecutor(threads - 1) as pool:
+        while (age := int(state[AGE])) < until and state[WORK] < work and threads_for(field):
+            active = tile_steps.spread(field, age & 1)
+            if active < 0:
+                return False
+            cuts, counting = [active * n // threads for n in range(threads + 1)], len(census) > 0
+            others = pool.map(
+                tile_steps.compute, repeat(field), circuits[1:], repeat(age), cuts[1:], cuts[2:], repeat(counting)
+            )
+            growth = tile_steps.compute(field, circuits[0], age, 0, cuts[1], counting) + sum(others)
+            tile_steps.finish(field, active, growth, until, census)
+    return True

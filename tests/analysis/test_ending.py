@@ -1,0 +1,105 @@
+import numpy as np
+import oracle
+import pytest
+from media import GLIDER, cells_of
+
+import lifeanim as la
+from lifeanim.analysis import action_box
+from lifeanim.engines import launch
+from lifeanim.sources import catalogue
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("block", ("still life", 1, (0, 0), 0)),
+        ("2o$o!", ("still life", 1, (0, 0), 1)),
+        ("blinker", ("oscillator", 2, (0, 0), 0)),
+        ("bo$2bo$3o!", ("spaceship", 4, (1, 1), 0)),
+        ("b!", ("empty", 1, (0, 0), 0)),
+        ("diehard", ("empty", 1, (0, 0), 130)),
+        ("gosper-gun", ("gun", 30, (0, 0), 0)),
+        ("r-pentomino", ("ash", 2, (0, 0), 1103)),
+        ("acorn", ("ash", 2, (0, 0), 5206)),
+    ],
+)
+def test_known_endings(source, expected):
+    assert la.identify(source) == la.Ending(*expected)
+
+
+@pytest.mark.parametrize("entry", [e for e in catalogue.entries() if e.period], ids=lambda entry: entry.name)
+def test_a_catalogue_pattern_gets_its_period_or_is_unknown_but_never_wrong(entry):
+    ending = la.identify(entry.name, limit=600)
+    if entry.kind in ("still life", "oscillator", "spaceship", "gun"):
+        assert (ending.kind, ending.period) == (entry.kind, entry.period)
+    else:
+        assert ending.kind == "unknown"
+    if entry.kind == "spaceship":
+        assert ending.displacement == entry.displacement
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_a_soup_on_a_board_settles_where_the_oracle_first_repeats(seed):
+    wrap = seed % 3 > 0
+    options = {"seed": seed, "edges": "wrap" if wrap else "dead"}
+    cells, seen = cells_of(la.load("soup:14x11", **options).to_array()), {}
+    while frozenset(cells) not in seen:
+        seen[frozenset(cells)] = len(seen)
+        cells = oracle.step(cells, board=(14, 11), wrap=wrap)
+    first = seen[frozenset(cells)]
+    ending = la.identify("soup:14x11", **options)
+    assert (ending.settles_at, ending.period) == (first, len(seen) - first)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_soup_on_the_plane_keeps_to_its_ending_long_after(seed):
+    pattern = la.load("soup:10x10", seed=seed, board="infinite")
+    ending = la.identify(pattern)
+    universe = launch(pattern)
+    populations = np.append(universe.population, universe.census(ending.settles_at + 3000))
+    settled = populations[ending.settles_at :]
+    assert np.array_equal(settled[ending.period :], settled[: -ending.period])
+    if ending.kind == "ash":
+        assert populations[ending.settles_at - 1] != populations[ending.settles_at - 1 + ending.period]
+
+
+def test_a_glider_that_is_still_on_its_way_to_a_block_is_no_ash():
+    doomed = la.load("glider") | la.load("block").moved(300, 301)
+    assert la.identify(doomed, limit=500).kind == "unknown"
+    assert la.identify(doomed).settles_at > 1100
+
+
+def test_two_gliders_that_will_meet_are_no_ash():
+    pair = la.load("bo$2bo$3o!") | la.load("bo$o$3o!").moved(601, 0)
+    assert la.identify(pair, limit=500).kind == "unknown"
+
+
+def test_two_gliders_that_part_are_ash():
+    assert la.identify(la.load("bo$2bo$3o!").moved(10, 0) | la.load("bo$o$3o!")).kind == "ash"
+
+
+def test_a_gun_that_fires_at_a_distant_block_is_not_yet_a_gun():
+    gun = la.load("gosper-gun")
+    universe = launch(gun)
+    universe.advance(1500)
+    ahead = universe.bounds
+    assert la.identify(gun | la.load("block").moved(ahead.right, ahead.bottom), limit=1000).kind == "unknown"
+
+
+def test_a_glider_on_a_torus_repeats_when_it_has_come_round():
+    assert la.identify("glider", board="10x6") == la.Ending("oscillator", 120, (0, 0), 0)
+
+
+def test_a_blinker_that_hides_behind_a_constant_population_is_found():
+    assert la.identify(la.load("blinker") | la.load("pulsar").moved(20, 0)).period == 6
+
+
+def test_nothing_found_within_the_limit_is_unknown():
+    assert la.identify("r-pentomino", limit=1000) == la.Ending("unknown")
+
+
+def test_the_action_leaves_out_a_glider_that_is_leaving_but_not_one_that_is_coming():
+    block, glider = la.load("block"), la.load("bo$2bo$3o!")
+    assert cells_of(glider.to_array()) == GLIDER
+    assert action_box(launch(block | glider.moved(50, 50))) == block.bounds
+    assert action_box(launch(block | glider.moved(-50, -50))).x <= -50

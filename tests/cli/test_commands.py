@@ -1,0 +1,128 @@
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from media import frames
+
+from lifeanim.render.theme import THEMES
+
+LIFEANIM = [sys.executable, "-m", "lifeanim"]
+
+
+def test_render_prints_one_line_for_each_file(cli):
+    status, out, error = cli("render glider --view -5,-5,40,30 --cell 2 --frames 10 -o a.gif -o a.rle")
+    assert (status, error) == (0, "")
+    assert re.fullmatch(r"a\.gif: 80x60, 10 frames, 0\.5 s, [\d.]+ kB\na\.rle: \d+ bytes\n", out)
+
+
+def test_a_drawn_seed_is_reported_and_gives_the_same_soup(cli):
+    seed = re.search(r"seed (\d+)", cli("render soup:20x20 --frames 2 -o a.gif")[2])[1]
+    cli(f"render soup:20x20 --frames 2 --seed {seed} -o b.gif")
+    assert Path("a.gif").read_bytes() == Path("b.gif").read_bytes()
+
+
+def test_info_and_identify_as_json(cli):
+    assert cli("info 'bo$2bo$3o!' --start 4 --json")[1] == (
+        '{"source": "bo$2bo$3o!", "name": null, "rule": "B3/S23", "generation": 4, "population": 5, '
+        '"bbox": [1, 1, 3, 3]}\n'
+    )
+    assert cli("identify 'bo$2bo$3o!' --json")[1] == (
+        '{"source": "bo$2bo$3o!", "kind": "spaceship", "period": 4, "displacement": [1, 1], "settles_at": 0}\n'
+    )
+
+
+@pytest.mark.parametrize("command", ["info", "identify"])
+def test_a_source_that_fails_does_not_stop_the_others(cli, command):
+    status, out, _ = cli(f"{command} glidr block --json")
+    bad, good = map(json.loads, out.splitlines())
+    assert status == 1
+    assert "glider" in bad["error"]
+    assert good["source"] == "block"
+
+
+def test_info_and_identify_for_people(cli):
+    assert cli("info diehard --start 130")[1] == "diehard: rule B3/S23, generation 130, population 0\n"
+    assert cli("identify pulsar")[1] == "pulsar: oscillator, period 3, from generation 0\n"
+
+
+def test_a_name_cannot_steer_the_terminal(cli):
+    Path("a.rle").write_text("#N red\x1b[31m\nx = 1, y = 1\no!")
+    out = cli("info a.rle")[1]
+    assert "red" in out
+    assert "\x1b" not in out
+
+
+def test_the_listings(cli):
+    assert re.search(r"gosper-gun .*Gosper", cli("patterns")[1])
+    assert [line.split()[0] for line in cli("themes")[1].splitlines()[:-1]] == list(THEMES)
+    cli("themes -o sheet.png")
+    colours = {tuple(colour) for colour in np.unique(frames("sheet.png")[0].reshape(-1, 3), axis=0).tolist()}
+    assert all(theme.alive[-1] in colours for theme in THEMES.values())
+
+
+@pytest.mark.parametrize(
+    "line", ["", "rendr", "render glider", "render glider -o a.gif --frame 3", "identify block --limit 0"]
+)
+def test_wrong_usage_exits_2(cli, line):
+    status, out, error = cli(line)
+    assert (status, out) == (2, "")
+    assert error
+
+
+def test_help_is_grouped_and_has_examples(cli):
+    out = cli("render --help")[1]
+    assert re.findall(r"^\s*(\w+):$", out, re.M) == [
+        "Options",
+        "World",
+        "Time",
+        "Picture",
+        "Output",
+        "Examples",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("ren", "render"),
+        ("render gosper-g", "gosper-gun"),
+        ("render x --theme em", "ember"),
+        ("render x --max", "--max-size"),
+    ],
+)
+def test_shell_completion(folder, typed, offered):
+    words = f"lifeanim {typed}"
+    asking = {"_LIFEANIM_COMPLETE": "bash_complete", "COMP_WORDS": words, "COMP_CWORD": str(words.count(" "))}
+    assert f"plain,{offered}\n" in subprocess.check_output(LIFEANIM, env=os.environ | asking, text=True)
+
+
+def test_stdin_and_any_name_work_in_an_ascii_locale_with_no_programs_on_path(folder):
+    bare = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PATH": ""}
+    pattern = "#N Schön\nx = 3, y = 1\n3o!".encode()
+    assert b"Sch" in subprocess.check_output([*LIFEANIM, "info", "-"], input=pattern, env=bare)
+    command = [*LIFEANIM, "render", "-", "--caption", "é {name}", "-o", "é.mp4"]
+    subprocess.run(command, input=pattern, env=bare, check=True)
+    assert len(frames("é.mp4")) == 2
+
+
+def test_a_small_gif_loads_nothing_heavy(folder):
+    program = "import sys; from lifeanim.cli import run; run('render gosper-gun -o a.gif'.split()); print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
+    assert "imageio" in loaded
+    assert loaded.isdisjoint({"matplotlib", "numba", "av", "distributed", "rich", "jinja2", "loky"})
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_terminal_gets_a_progress_bar(folder):
+    ours, theirs = os.openpty()
+    terminal = os.environ | {"TERM": "xterm", "COLUMNS": "80"}
+    subprocess.run([*LIFEANIM, "render", "pulsar", "-o", "a.gif"], stderr=theirs, env=terminal, check=True)
+    shown = os.read(ours, 65536)
+    os.close(ours)
+    os.close(theirs)
+    assert b"Rendering" in shown

@@ -1,0 +1,64 @@
+from pathlib import Path
+
+import oracle
+import pytest
+from media import cells_of, frames, live_cells, timed_frames
+
+import lifeanim as la
+
+pytestmark = pytest.mark.usefixtures("folder")
+
+
+@pytest.mark.parametrize("theme", ["aurora", "paper"])
+def test_the_gun_loops_in_under_200_kb(theme):
+    (saved,) = la.animate("gosper-gun", theme=theme, max_size="200kB").save("a.gif")
+    assert saved.bytes <= 200_000
+    assert len(frames("a.gif")) == 30
+
+
+@pytest.mark.parametrize(("suffix", "limit"), [("gif", 60_000), ("gif", 12_000), ("mp4", 60_000)])
+def test_a_budget_is_met_without_cutting_the_ending(suffix, limit, caplog):
+    la.animate("soup:50x40", seed=1, until=100, cell=8, theme="mono", max_size=limit).save(f"a.{suffix}")
+    assert Path(f"a.{suffix}").stat().st_size <= limit
+    assert f"To make a.{suffix} fit: " in caplog.text
+    last = frames(f"a.{suffix}")[-1]
+    start = cells_of(la.load("soup:50x40", seed=1).to_array())
+    assert live_cells(last, last.shape[1] // 50) == oracle.run(start, 100, board=(50, 40))
+    assert [path.name for path in Path().iterdir()] == [f"a.{suffix}"]
+
+
+def test_a_film_that_fits_is_left_alone(caplog):
+    (saved,) = la.animate("glider", view="0,0,9,9", cell=10, frames=8, max_size="1MB").save("a.gif")
+    assert saved.size == (90, 90)
+    assert not caplog.text
+
+
+def test_a_thinned_loop_is_still_a_loop():
+    (saved,) = la.animate("gosper-gun", max_size="2.5kB", recipe=False).save("a.gif")
+    assert saved.frames < 30
+    assert 30 % saved.frames == 0
+
+
+def test_an_exact_size_and_a_duration_are_not_traded():
+    la.animate("soup:50x50", seed=1, size="100x100", duration=5, max_size="25kB").save("a.gif")
+    pictures, delays = zip(*timed_frames("a.gif"), strict=True)
+    assert len(pictures) < 100
+    assert (pictures[0].shape, sum(delays)) == ((100, 100, 3), 5000)
+
+
+def test_a_budget_out_of_reach_says_so_and_writes_nothing():
+    with pytest.raises(
+        la.LifeanimError, match=r"cannot be brought within max_size, 100 bytes, even with cell"
+    ):
+        la.animate("pulsar", max_size=100).save("a.gif")
+    assert not list(Path().iterdir())
+
+
+def test_the_wiki_preset_keeps_within_mediawikis_limit():
+    (saved,) = la.animate("soup:60x60", seed=1, frames=400, preset="wiki").save("a.gif")
+    assert saved.size[0] * saved.size[1] * saved.frames <= 12_500_000
+
+
+def test_explicit_options_beat_a_preset_and_a_new_preset_beats_old_options():
+    assert la.animate("block", preset="4k", size="64x32").save("a.png")[0].size == (64, 32)
+    assert la.animate("block", size="64x32").replace(preset="slides").save("a.png")[0].size == (1280, 720)
