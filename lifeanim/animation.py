@@ -13,12 +13,13 @@ from lifeanim import sources
 from lifeanim.analysis import DEFAULT_LIMIT, Ending, find_ending
 from lifeanim.errors import UsageError
 from lifeanim.export.recipe import read_recipe, write_recipe
-from lifeanim.export.saving import Progress, Recording, Saved, direct_route
+from lifeanim.export.saving import Progress, Recording, Saved
 from lifeanim.life.pattern import Pattern
 from lifeanim.plan import Director
 from lifeanim.render.frame import Frame
 from lifeanim.scene import OPTIONS, PRESETS, Scene, values
 from lifeanim.sources import Source
+from lifeanim.viewer import route_for
 
 if TYPE_CHECKING:
     from matplotlib.animation import FuncAnimation
@@ -49,12 +50,11 @@ class Animation:
 
         `progress` is called with the frames done and the frames in all.
         """
-        route = direct_route
-        if self._scene.axes:
-            from lifeanim.viewer.figure import figure_route as route
         wanted = self._scene.recipe is not False
         recipe = write_recipe(self._source, self._pattern, self._scene) if wanted else None
-        return Recording(self._director, route, recipe, progress).save([Path(path) for path in paths])
+        return Recording(self._director, route_for(self._scene), recipe, progress).save(
+            list(map(Path, paths))
+        )
 
     def to_matplotlib(self, ax: "Axes | None" = None) -> "FuncAnimation":
         """A FuncAnimation on `ax`, or on a new figure of the animation's own size."""
@@ -71,7 +71,7 @@ class Animation:
         """Plays in a window that you can draw in, or inline in a notebook."""
         from lifeanim.viewer.showing import show
 
-        show(self._director, self._source)
+        show(self._director)
 
     def _repr_html_(self) -> str:
         from lifeanim.viewer.notebook import inline_html

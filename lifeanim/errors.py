@@ -1,5 +1,6 @@
 """The errors a user can cause."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -10,6 +11,11 @@ class LifeanimError(Exception):
 
 class UsageError(LifeanimError):
     """An option that is wrong in itself, or contradicts another."""
+
+
+def printable(text: str) -> str:
+    """A name from a stranger's file stays text: it cannot steer the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda match: ascii(match[0])[1:-1], text)
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -37,7 +37,7 @@ class Lane:
         self._ready()
         timeout = min(task.timeout for task in tasks)
         try:
-            return self._submit(work.perform, tasks, folder).result(timeout)  # type: ignore[no-any-return]
+            return self._submit(work.perform, tasks, folder).result(timeout)
         except TimeoutError:
             reason = f"It ran past its time limit of {timeout:g} s. Raise timeout, or ask for less."
         except BrokenExecutor:
@@ -69,7 +69,7 @@ class Lane:
                 raise CancelledError
             try:
                 self._executor = self._executor or self._started()
-                return self._executor.submit(function, *arguments)  # type: ignore[no-any-return]
+                return self._executor.submit(function, *arguments)
             except OSError as error:
                 raise LifeanimError(f"Cannot start a worker: {error.strerror}. Try fewer jobs.") from None
 

@@ -84,7 +84,7 @@ def _label(name: str, value: Any, place: int) -> str | float:
         return f"{name}{place + 1}"
     if isinstance(value, list):
         return ("," if name == "view" else "x").join(map(str, value))
-    return value  # type: ignore[no-any-return]
+    return value
 
 
 class Series:

@@ -2,21 +2,17 @@
 
 import io
 import logging
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import click
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+from lifeanim.errors import printable
 
 
 def say(text: str, *, err: bool = False) -> None:
-    """A name from a stranger's file stays text: it cannot steer the terminal."""
-    click.echo(
-        _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text), file=sys.stderr if err else sys.stdout
-    )
+    click.echo(printable(text), file=sys.stderr if err else sys.stdout)
 
 
 def complain(text: str) -> None:

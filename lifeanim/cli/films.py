@@ -25,7 +25,8 @@ Examples:
 )
 @click.argument("source", shell_complete=complete_source)
 @click.option(
-    "-o", "--output", "outputs", multiple=True, required=True, metavar="FILE", type=click.Path(readable=False),
+    "-o", "--output", "outputs", multiple=True, required=True, metavar="FILE",
+    type=click.Path(readable=False),
     help=f"A file to write: {' '.join(FORMATS)}, or name-%04d.png. Give it again for more.",
 )  # fmt: skip
 @scene_options()

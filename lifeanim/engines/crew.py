@@ -29,7 +29,13 @@ def run(field: Field, phases: tuple[bytes, ...], threads: int, until: int, work:
                 return False
             cuts, counting = [active * n // threads for n in range(threads + 1)], len(census) > 0
             others = pool.map(
-                tile_steps.compute, repeat(field), circuits[1:], repeat(age), cuts[1:], cuts[2:], repeat(counting)
+                tile_steps.compute,
+                repeat(field),
+                circuits[1:],
+                repeat(age),
+                cuts[1:],
+                cuts[2:],
+                repeat(counting),
             )
             growth = tile_steps.compute(field, circuits[0], age, 0, cuts[1], counting) + sum(others)
             tile_steps.finish(field, active, growth, until, census)

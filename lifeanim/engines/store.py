@@ -83,7 +83,7 @@ class Store:
         """A flag for each square that the roots lead to. Like the facts, it is indexed by square."""
         seen = np.zeros(sum(self._counts) - 1, np.bool_)
         seen[0] = True
-        frontier = roots
+        frontier: NDArray[np.integer] = roots
         while len(frontier):
             frontier = np.sort(frontier[~seen[frontier]])
             seen[frontier] = True

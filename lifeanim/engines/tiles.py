@@ -60,7 +60,7 @@ class Tiles:
         width, height = int(self._topology.width), int(self._topology.height)
         self._shape = Shape(width, height, wraps_whole_tiles(self._topology), self._rule.states, planes)
         self._most_tiles = memory // (2 * planes * LANES * 8 + 104)
-        self._tile_cost = 30 + 30 * planes + 3 * self._circuit.gates.shape[1]
+        self._tile_cost: int = 30 + 30 * planes + 3 * self._circuit.gates.shape[1]
         self._earlier_work = 0
         cells = pattern.cells.expanded()
         if board := self._topology.board:
@@ -205,7 +205,7 @@ class Tiles:
 
     def _planted(self, capacity: int, cells: Cells, tiles: Words, places: Words) -> Field:
         # One layout for every array, or numba would compile again for each.
-        listed = [np.require(array, requirements="CW") for array in (cells.xs, cells.ys, cells.states)]
+        listed: list[Any] = [np.require(one, None, ("C", "W")) for one in (cells.xs, cells.ys, cells.states)]
         while True:
             capacity = min(capacity, self._most_tiles)
             field = Field(

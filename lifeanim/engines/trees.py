@@ -3,6 +3,8 @@
 A root is centred on the origin, so that every square lies on a multiple of its side and can be one pixel.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -78,7 +80,7 @@ def _rows_of(tree: Quadtree, nodes: NDArray[np.integer]) -> NDArray[np.uint32]:
     return np.ascontiguousarray(by_row).reshape(-1, 4 * LEAF_SIDE).view("<u4")
 
 
-def _distinct(rows: NDArray[np.integer]) -> tuple[NDArray[np.integer], Words]:
+def _distinct(rows: NDArray[Any]) -> tuple[NDArray[Any], Words]:
     """`np.unique(rows, axis=0, return_inverse=True)`, in a tenth of the time."""
     order = np.lexsort(rows.T)
     rows = rows[order]
@@ -102,7 +104,7 @@ def harvest(store: Store, root: int) -> Cells | Quadtree:
     eights = np.ascontiguousarray(by_row.transpose(0, 1, 4, 2, 5, 3)).reshape(-1).view("<u8")
     sixteens = _numbered(eights != 0, 1).reshape(-1, 4)
     eights = eights[eights != 0]
-    thirty_twos = _numbered(sixteens.any(axis=1), 1 + len(eights)).reshape(-1, 4)
+    thirty_twos = _numbered(np.count_nonzero(sixteens, axis=1) > 0, 1 + len(eights)).reshape(-1, 4)
     sixteens = sixteens[sixteens.any(axis=1)]
     renamed = np.zeros(len(kept), np.int32)
     renamed[np.append(leaves, nodes)] = 1 + len(eights) + len(sixteens) + np.arange(len(squares))

@@ -1,7 +1,6 @@
 """From the boxes that callers ask for, which may be anywhere, to views that fit in machine words."""
 
 from lifeanim.engines.compiled.paint import View
-
 from lifeanim.life.box import Box
 
 _FAR = 2**61

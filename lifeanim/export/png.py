@@ -9,7 +9,7 @@ import numpy as np
 from PIL.PngImagePlugin import PngInfo, putchunk
 
 from lifeanim.export.patches import Patch, PatchPlugin
-from lifeanim.export.plugin import FilmPlugin, Pixels
+from lifeanim.export.plugin import FilmPlugin
 from lifeanim.life.box import Box
 
 RECIPE_KEY = "Comment"

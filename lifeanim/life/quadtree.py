@@ -42,7 +42,7 @@ class Quadtree:
             return None
         side = 1 << int(self.levels[-1])
         bits = _leaf_grids(self.leaves)
-        columns, rows = bits.any(axis=1), bits.any(axis=2)
+        columns, rows = bits.max(axis=1), bits.max(axis=2)
         return Box.between(
             self.x + self._margin(columns, (0, 1, 0, 1)),
             self.y + self._margin(rows, (0, 0, 1, 1)),
@@ -66,7 +66,8 @@ class Quadtree:
     def expanded(self) -> Cells:
         if self.population > MAX_CELLS:
             raise LifeanimError(
-                f"This needs a list of the pattern's {self.population:,} cells, and the limit is {MAX_CELLS:,}."
+                f"This needs a list of the pattern's {self.population:,} cells, "
+                f"and the limit is {MAX_CELLS:,}."
             )
         nodes, xs, ys = np.array([len(self.levels) - 1]), np.array([self.x]), np.array([self.y])
         for level in range(int(self.levels[-1]), LEAF_LEVEL, -1):

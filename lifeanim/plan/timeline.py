@@ -48,6 +48,15 @@ class Timeline:
         elapsed = math.floor(beat * self.step) if self.paced is None else int(self.paced[beat])
         return self.start + elapsed if self.last is None else min(self.start + elapsed, self.last)
 
+    def elapsed(self, beat: int) -> int:
+        """Generations since the start, also for a beat past the film's end."""
+        if beat < self.beats:
+            return self.generation(beat) - self.start
+        if self.paced is None and self.step:
+            return math.floor(beat * self.step)
+        last = self.elapsed(self.beats - 1)
+        return last + (beat + 1 - self.beats) * max(last - self.elapsed(max(self.beats - 2, 0)), 1)
+
     def generations(self) -> Iterator[int]:
         return map(self.generation, range(self.beats))
 

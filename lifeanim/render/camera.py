@@ -67,6 +67,7 @@ def fitting(boxes: Sequence[Box], frames: int, fps: float, size: Size) -> Camera
     linger = min(glide + round(LINGER_SECONDS * per_second), SAMPLES)
 
     reach = _spans(edges, linger, glide).max(axis=-1)
+    reach[-glide - 1 :] = reach[-glide - 1 :].max(axis=0)  # so that it ends at rest
     centres = np.rint((reach[:, 2:] - reach[:, :2]) / 2)
     zooms = (np.array(size) / ((reach[:, 2:] + reach[:, :2]) * FIT_MARGIN + 3)).min(axis=1)
     zooms = np.minimum(zooms, max(1, min(size) / FEWEST_CELLS))

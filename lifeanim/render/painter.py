@@ -47,6 +47,14 @@ class Painter:
                 aged = palette.next_shade.take(self._shades * 2 + 1)
                 self._shades = np.where(states == 1, aged, palette.of_state.take(states))
 
+    def swap(self, universe: Universe) -> None:
+        """Carry on with an edited world. The cells that are as they were keep their shades."""
+        if box := self._followed:
+            states = universe.window(box)
+            unchanged = states == self.universe.window(box)
+            self._shades = np.where(unchanged, self._shades, self.look.palette.of_state.take(states))
+        self.universe = universe
+
     def paint(self, view: View) -> Indices:
         if view.zoom < 1:
             pixels = draw_density(self.universe, view, self.look.palette)

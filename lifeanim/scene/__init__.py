@@ -172,7 +172,11 @@ class Scene:
             for name in ("frames", "duration") if "step" in options else ("step",):
                 if name not in options and (merged.get("frames") or merged.get("duration")):
                     merged.pop(name, None)
-        if merged.get("board") == "infinite" and "edges" not in options:
+        if (
+            "edges" not in options
+            and "edges" in merged
+            and Scene(board=merged.get("board")).board == "infinite"
+        ):
             merged.pop("edges", None)
         return Scene(**merged)
 

@@ -73,7 +73,7 @@ def theme(value: object) -> str | dict[str, Any]:
         value = values.plain(value)
     if not isinstance(value, str | dict):
         raise ValueError("a theme's name, a colormap's name, or colours")
-    find_theme(value)
+    find_theme(values.text(300)(value) if isinstance(value, str) else value)
     return value
 
 

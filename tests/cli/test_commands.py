@@ -32,7 +32,8 @@ def test_info_and_identify_as_json(cli):
         '"bbox": [1, 1, 3, 3]}\n'
     )
     assert cli("identify 'bo$2bo$3o!' --json")[1] == (
-        '{"source": "bo$2bo$3o!", "kind": "spaceship", "period": 4, "displacement": [1, 1], "settles_at": 0}\n'
+        '{"source": "bo$2bo$3o!", "kind": "spaceship", "period": 4, "displacement": [1, 1], '
+        '"settles_at": 0}\n'
     )
 
 
@@ -111,7 +112,9 @@ def test_stdin_and_any_name_work_in_an_ascii_locale_with_no_programs_on_path(fol
 
 
 def test_a_small_gif_loads_nothing_heavy(folder):
-    program = "import sys; from lifeanim.cli import run; run('render gosper-gun -o a.gif'.split()); print(*sys.modules)"
+    program = (
+        "import sys, lifeanim.cli as c; c.run('render gosper-gun -o a.gif'.split()); print(*sys.modules)"
+    )
     loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
     assert "imageio" in loaded
     assert loaded.isdisjoint({"matplotlib", "numba", "av", "distributed", "rich", "jinja2", "loky"})

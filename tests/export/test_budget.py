@@ -16,7 +16,7 @@ def test_the_gun_loops_in_under_200_kb(theme):
     assert len(frames("a.gif")) == 30
 
 
-@pytest.mark.parametrize(("suffix", "limit"), [("gif", 60_000), ("gif", 12_000), ("mp4", 60_000)])
+@pytest.mark.parametrize(("suffix", "limit"), [("gif", 60_000), ("gif", 12_000), ("mp4", 40_000)])
 def test_a_budget_is_met_without_cutting_the_ending(suffix, limit, caplog):
     la.animate("soup:50x40", seed=1, until=100, cell=8, theme="mono", max_size=limit).save(f"a.{suffix}")
     assert Path(f"a.{suffix}").stat().st_size <= limit

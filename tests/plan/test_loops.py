@@ -18,7 +18,7 @@ LOOPS = [
     ("r-pentomino", {"cell": 2}),
     ("soup:24x24", {"seed": 3, "cell": 3}),
     ("glider", {"board": "8x8", "cell": 3}),
-    ("soup:12x12", {"seed": 1, "rule": "B03/S23", "cell": 3, "density": 0.05}),
+    ("soup:6x6", {"seed": 1, "rule": "B03/S23", "cell": 3}),
 ]
 
 

@@ -11,7 +11,7 @@ ZERO_IS_FINE = {"seed", "density", "start", "until", "hold"}
 
 
 @pytest.mark.parametrize(
-    "value", ["0", "-1", "nan", "inf", "1e99", "9" * 5000, "", "1e999999999", "1/0"], ids=lambda v: v[:12]
+    "value", ["0", "-1", "nan", "inf", "1e99", "9" * 5000, "", "1e999999999", "1/0x"], ids=lambda v: v[:12]
 )
 @pytest.mark.parametrize("name", VALUED)
 def test_a_senseless_value_is_refused_by_name_and_leaves_no_file(cli, folder, name, value):

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from lifeanim.engines.compiled.jit import inner
 from lifeanim.engines.compiled.paint import low_bits
-from lifeanim.engines.compiled.words import LANES, Rows, Words, load
+from lifeanim.engines.compiled.words import LANES, Rows, Words, load, widened
 
 TILE_WIDTH, TILE_HEIGHT = 64, LANES
 
@@ -100,7 +100,7 @@ def tile_at(field: Field, x: int, y: int) -> int:
     x, y = _wrapped(shape, x, y)
     slot, tile = slot_of(field, x, y), field.state[COUNT]
     if field.slots[slot] or tile == len(places):
-        return np.int64(field.slots[slot])  # type: ignore[return-value]
+        return widened(field.slots[slot])
     field.slots[slot] = tile
     field.state[COUNT] += 1
     places[tile, X], places[tile, Y] = x, y
@@ -116,7 +116,7 @@ def tile_at(field: Field, x: int, y: int) -> int:
         near = links[tile, side] = field.slots[slot_of(field, near_x, near_y)]
         if near:
             links[near, 8 - side] = tile
-    return tile  # type: ignore[no-any-return]
+    return tile
 
 
 @inner

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeanim.engines.compiled.jit import entry, inner
-from lifeanim.engines.compiled.words import LANES, Rows, Words, load, merged, store, summed
+from lifeanim.engines.compiled.words import LANES, Rows, Words, load, merged, store, summed, widened
 
 Squares = NDArray[np.int32]
 
@@ -63,14 +63,14 @@ def join(forest: Forest, nw: int, ne: int, sw: int, se: int) -> int:
         if found >> 32 == tag and node > 0:
             differs = nodes[node, 0] ^ nw | nodes[node, 1] ^ ne | nodes[node, 2] ^ sw | nodes[node, 3] ^ se
             if not differs:
-                return node  # type: ignore[no-any-return]
+                return node
         slot += 1
     node = forest.state[NODES]
     forest.state[NODES] += 1
     slots[slot & len(slots) - 1] = tag << 32 | node
     nodes[node, 0], nodes[node, 1], nodes[node, 2], nodes[node, 3] = nw, ne, sw, se
     nodes[node, FULL] = UNKNOWN
-    return node  # type: ignore[no-any-return]
+    return node
 
 
 @inner
@@ -84,13 +84,13 @@ def leaf(forest: Forest, cells: Rows) -> int:
         found = slots[slot & len(slots) - 1]
         square = found << 32 >> 32
         if found >> 32 == tag and square < 0 and not merged(leaf_cells(forest, square) ^ cells):
-            return square  # type: ignore[no-any-return]
+            return square
         slot += 1
     square = -forest.state[LEAVES]
     forest.state[LEAVES] += 1
     slots[slot & len(slots) - 1] = tag << 32 | (square & 0xFFFFFFFF)
     store(forest.leaves, -square * LANES, cells)
-    return square  # type: ignore[no-any-return]
+    return square
 
 
 @inner
@@ -101,8 +101,8 @@ def leaf_cells(forest: Forest, square: int) -> Rows:
 @entry
 def add_nodes(forest: Forest, children: Squares, added: Squares) -> None:
     for n in range(len(added)):
-        nw, ne = np.int64(children[n, 0]), np.int64(children[n, 1])
-        added[n] = join(forest, nw, ne, np.int64(children[n, 2]), np.int64(children[n, 3]))
+        nw, ne = widened(children[n, 0]), widened(children[n, 1])
+        added[n] = join(forest, nw, ne, widened(children[n, 2]), widened(children[n, 3]))
 
 
 @entry
@@ -117,8 +117,8 @@ def index(forest: Forest, first: int, end: int) -> None:
     nodes, slots = forest.nodes, forest.slots
     for square in range(first, end):
         if square > 0:
-            nw, ne = np.int64(nodes[square, 0]), np.int64(nodes[square, 1])
-            slot = tag = node_hash(nw, ne, np.int64(nodes[square, 2]), np.int64(nodes[square, 3]))
+            nw, ne = widened(nodes[square, 0]), widened(nodes[square, 1])
+            slot = tag = node_hash(nw, ne, widened(nodes[square, 2]), widened(nodes[square, 3]))
         else:
             slot = tag = _leaf_hash(leaf_cells(forest, square))
         while slots[slot & len(slots) - 1]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from lifeanim.engines.compiled.forest import LEAF_LEVEL, LEAF_SIDE, Forest, leaf_cells
 from lifeanim.engines.compiled.jit import entry, inner
 from lifeanim.engines.compiled.paint import View, low_bits, paint
-from lifeanim.engines.compiled.words import Words, bit_length, lowest_bit, merged, row_counts, summed
+from lifeanim.engines.compiled.words import Words, bit_length, lowest_bit, merged, row_counts, summed, widened
 
 # `facts[square]`: the empty lines along each side, the population, and the level. Leaves count from the end.
 LEFT, TOP, RIGHT, BOTTOM, POPULATION, LEVEL = range(6)
@@ -66,16 +66,20 @@ def _learn_node(forest: Forest, facts: Words, square: int) -> None:
 
 @inner
 def _leaf_row(forest: Forest, square: int, y: int) -> int:
-    return forest.leaves[-square, y >> 1] >> (y & 1) * LEAF_SIDE & 0xFFFFFFFF  # type: ignore[no-any-return]
+    return forest.leaves[-square, y >> 1] >> (y & 1) * LEAF_SIDE & 0xFFFFFFFF
 
 
 @entry
-def draw_states(forest: Forest, facts: Words, root: int, view: View, picture: NDArray[np.uint8], stack: Words) -> bool:
+def draw_states(
+    forest: Forest, facts: Words, root: int, view: View, picture: NDArray[np.uint8], stack: Words
+) -> bool:
     return _draw(forest, facts, root, view, picture, stack)
 
 
 @entry
-def draw_counts(forest: Forest, facts: Words, root: int, view: View, picture: NDArray[np.float32], stack: Words) -> bool:
+def draw_counts(
+    forest: Forest, facts: Words, root: int, view: View, picture: NDArray[np.float32], stack: Words
+) -> bool:
     return _draw(forest, facts, root, view, picture, stack)
 
 
@@ -108,7 +112,7 @@ def _draw(forest: Forest, facts: Words, root: int, view: View, picture: NDArray[
                     and view.top - half < top
                 )
                 if seen and forest.nodes[square, corner]:
-                    stack[depth, 0], stack[depth, 1] = np.int64(forest.nodes[square, corner]), left
+                    stack[depth, 0], stack[depth, 1] = widened(forest.nodes[square, corner]), left
                     stack[depth, 2] = top
                     depth += 1
     return exact

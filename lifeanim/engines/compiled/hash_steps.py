@@ -36,7 +36,7 @@ from lifeanim.engines.compiled.forest import (
 )
 from lifeanim.engines.compiled.jit import entry, inner
 from lifeanim.engines.compiled.logic import IS_LIFE, Circuit, Line, add, apply, life
-from lifeanim.engines.compiled.words import LANES, Rows, Words, prefetch, slide
+from lifeanim.engines.compiled.words import LANES, Rows, Words, prefetch, slide, widened
 
 # A frame has the 9 + 4 blocks, each replaced in turn by its result, then its node, its step, and the next
 # block to do. It is row `level` of the stack. Row `level + 1` of the root receives the answer in block 0.
@@ -93,7 +93,7 @@ def descend(forest: Forest, circuit: Circuit, stack: Words, top: int, work: int)
             stack[level, stack[level, STAGE]] = result
             stack[level, STAGE] += 1
     state[DEPTH] = level
-    return level > top  # type: ignore[no-any-return]
+    return level > top
 
 
 @inner
@@ -116,7 +116,9 @@ def _first_blocks(forest: Forest, stack: Words, level: int) -> None:
 def _last_blocks(forest: Forest, stack: Words, level: int) -> None:
     for n in range(4):
         for corner in range(4):
-            stack[level, QUADS + 4 * n + corner] = stack[level, (n // 2 + corner // 2) * 3 + n % 2 + corner % 2]
+            stack[level, QUADS + 4 * n + corner] = stack[
+                level, (n // 2 + corner // 2) * 3 + n % 2 + corner % 2
+            ]
     _join_quads(forest, stack, level, 4)
     for n in range(4):
         stack[level, 9 + n] = stack[level, QUADS + 4 * n]
@@ -136,7 +138,9 @@ def _join_quads(forest: Forest, stack: Words, level: int, count: int) -> None:
         slot = node_hash(stack[level, at], stack[level, at + 1], stack[level, at + 2], stack[level, at + 3])
         prefetch(forest.wide_nodes, (forest.slots[slot & last] << 32 >> 32) * 4)
     for at in range(QUADS, QUADS + 4 * count, 4):
-        stack[level, at] = join(forest, stack[level, at], stack[level, at + 1], stack[level, at + 2], stack[level, at + 3])
+        stack[level, at] = join(
+            forest, stack[level, at], stack[level, at + 1], stack[level, at + 2], stack[level, at + 3]
+        )
 
 
 @inner
@@ -148,10 +152,10 @@ def _take_centres(forest: Forest, stack: Words, level: int) -> None:
         nw, ne, sw, se = stack[level, at], stack[level, at + 1], stack[level, at + 3], stack[level, at + 4]
         if level - 1 > _BASE:
             nw, ne, sw, se = (
-                np.int64(nodes[nw, 3]),
-                np.int64(nodes[ne, 2]),
-                np.int64(nodes[sw, 1]),
-                np.int64(nodes[se, 0]),
+                widened(nodes[nw, 3]),
+                widened(nodes[ne, 2]),
+                widened(nodes[sw, 1]),
+                widened(nodes[se, 0]),
             )
             stack[level, 9 + block] = join(forest, nw, ne, sw, se)
         else:
@@ -163,9 +167,9 @@ def _take_centres(forest: Forest, stack: Words, level: int) -> None:
 @inner
 def _recall(forest: Forest, node: int, step: int, full: int) -> int:
     if step == full or not node:
-        return np.int64(forest.nodes[node, FULL])  # type: ignore[return-value]
+        return widened(forest.nodes[node, FULL])
     noted = forest.wide_nodes[node, PARTIAL_STEP] == step
-    return np.int64(forest.nodes[node, PARTIAL]) if noted else UNKNOWN  # type: ignore[return-value]
+    return widened(forest.nodes[node, PARTIAL]) if noted else UNKNOWN
 
 
 @inner
@@ -182,8 +186,8 @@ def _compute(forest: Forest, circuit: Circuit, node: int, generations: int) -> R
 
     The even and the odd rows are held apart, so that half of all neighbours are lined up already.
     """
-    a, b = _side_by_side(forest, np.int64(forest.nodes[node, 0]), np.int64(forest.nodes[node, 1]))
-    c, d = _side_by_side(forest, np.int64(forest.nodes[node, 2]), np.int64(forest.nodes[node, 3]))
+    a, b = _side_by_side(forest, widened(forest.nodes[node, 0]), widened(forest.nodes[node, 1]))
+    c, d = _side_by_side(forest, widened(forest.nodes[node, 2]), widened(forest.nodes[node, 3]))
     if circuit.kind == IS_LIFE:
         for _ in range(generations):
             p, q, r, s = add(_line(a)), add(_line(b)), add(_line(c)), add(_line(d))

@@ -20,6 +20,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without `_nrt`, numba counts no references to arrays, which would cost more than a tile does.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_INLINED: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
 _SOURCES = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
 
 
@@ -38,7 +39,7 @@ def entry(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """Compile a function into the compiled code that calls it."""
-    return cast(Function, njit(function, forceinline=True, no_cpython_wrapper=True, **_OPTIONS))
+    return cast(Function, njit(function, **_OPTIONS, **_INLINED))
 
 
 class _Cache(FunctionCache):

@@ -9,7 +9,7 @@ from lifeanim.engines.compiled.words import bit_count, lowest_bit
 
 
 class View(NamedTuple):
-    """The cells to draw, and where: cell (x, y) adds to pixel `((x >> shift) - column, (y >> shift) - row)`."""
+    """The cells to draw. Cell (x, y) adds to pixel `((x >> shift) - column, (y >> shift) - row)`."""
 
     left: int
     top: int

@@ -31,6 +31,7 @@ from lifeanim.engines.compiled.words import (
     row,
     row_counts,
     summed,
+    widened,
 )
 
 _FAR = 2**62
@@ -108,7 +109,7 @@ def _draw(field: Field, view: View, picture: NDArray[Any], planes: int) -> None:
     look_up = across < field.state[COUNT] // 4 // down
     for n in range(across * down if look_up else field.state[COUNT]):
         tile = (
-            np.int64(field.slots[slot_of(field, first_x + n % across, first_y + n // across)])
+            widened(field.slots[slot_of(field, first_x + n % across, first_y + n // across)])
             if look_up
             else n
         )

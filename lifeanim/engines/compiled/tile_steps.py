@@ -53,6 +53,7 @@ from lifeanim.engines.compiled.words import (
     slide,
     store,
     summed,
+    widened,
 )
 
 _LAST = LANES - 1
@@ -96,14 +97,14 @@ def _spread(field: Field, parity: int) -> int:
     links, places, seams = field.links, field.places, field.seams
     length = 0
     for n in range(field.state[ACTIVE]):
-        source, changes = np.int64(field.queues[parity, n]), np.int64(field.changes[n])
-        tile, seam = source, np.int64(links[source, FIRST_SEAM])
-        end = np.int64(links[source, END_SEAM]) if changes else 0
+        source, changes = widened(field.queues[parity, n]), widened(field.changes[n])
+        tile, seam = source, widened(links[source, FIRST_SEAM])
+        end = widened(links[source, END_SEAM]) if changes else 0
         while True:
             while changes:
                 side = lowest_bit(changes)
                 changes &= changes - 1
-                near = np.int64(links[tile, side])
+                near = widened(links[tile, side])
                 if not near:
                     near = tile_at(field, places[tile, X] + side % 3 - 1, places[tile, Y] + side // 3 - 1)
                     if not near:
@@ -164,7 +165,7 @@ def _compute(field: Field, circuit: Circuit, age: int, first: int, end: int, cou
     has_rim = bool(shape.width or shape.height) and not shape.wraps
     regardless = (age == 0) << SELF
     for n in range(first, end):
-        tile = np.int64(field.queues[1 - parity, n])
+        tile = widened(field.queues[1 - parity, n])
         field.queued[tile] = 0
         soon = start_of(shape, field.queues[1 - parity, min(n + _AHEAD, end - 1)], 0)
         for line in range(4):
@@ -229,4 +230,4 @@ def _age(field: Field, tile: int, parity: int, wanted: Rows) -> tuple[Rows, Rows
 
 
 # The parts of `run`, for threads to share out.
-spread, compute, finish = (entry(part.py_func) for part in (_spread, _compute, _finish))  # type: ignore[attr-defined]
+spread, compute, finish = (entry(part.py_func) for part in (_spread, _compute, _finish))  # type: ignore[union-attr]

@@ -19,6 +19,9 @@ LANES = 16
 Rows: TypeAlias = Any  # exists only in compiled code
 Words: TypeAlias = NDArray[np.int64]
 
+# numba reads a small integer from an array as just that, and mixing it with a word can give a float.
+widened: Any = np.int64
+_intrinsic: Any = intrinsic  # numba's annotations do not suit one that returns a signature
 _WORD, _LANE = ir.IntType(64), ir.IntType(32)
 _VECTOR = ir.VectorType(_WORD, LANES)
 
@@ -96,7 +99,7 @@ type_callable(operator.invert)(lambda _: lambda rows: _ROWS if rows == _ROWS els
 lower_builtin(operator.invert, _RowsType)(lambda _, builder, __, values: builder.not_(values[0]))
 
 
-@intrinsic
+@_intrinsic
 def load(_: Any, words: Any, index: Any) -> Any:
     """The sixteen words from `index` on, counted as if the array were flat."""
 
@@ -106,7 +109,7 @@ def load(_: Any, words: Any, index: Any) -> Any:
     return _ROWS(words, types.int64), emit
 
 
-@intrinsic
+@_intrinsic
 def store(_: Any, words: Any, index: Any, rows: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         builder.store(values[2], _address(context, builder, words, *values[:2]), align=8)
@@ -114,7 +117,7 @@ def store(_: Any, words: Any, index: Any, rows: Any) -> Any:
     return types.void(words, types.int64, _ROWS), emit
 
 
-@intrinsic
+@_intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         address = builder.bitcast(_address(context, builder, array, *values), cgutils.voidptr_t)
@@ -123,7 +126,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
     return types.void(array, types.int64), emit
 
 
-@intrinsic(prefer_literal=True)
+@_intrinsic(prefer_literal=True)
 def slide(_: Any, first: Any, second: Any, start: Any) -> Any:
     """The sixteen rows from `start` on, of `first` followed by `second`. Tuples slide member by member."""
 
@@ -132,7 +135,7 @@ def slide(_: Any, first: Any, second: Any, start: Any) -> Any:
         if first == _ROWS:
             return _shuffle(builder, values[0], values[1], lanes)
         pairs = zip(*(cgutils.unpack_tuple(builder, value) for value in values[:2]), strict=True)
-        return context.make_tuple(builder, first, [_shuffle(builder, *pair, lanes) for pair in pairs])
+        return context.make_tuple(builder, first, [_shuffle(builder, a, b, lanes) for a, b in pairs])
 
     return first(first, second, start), emit
 

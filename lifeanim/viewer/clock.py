@@ -1,0 +1,35 @@
+"""Keeps play to the clock, however long a frame takes to draw."""
+
+import math
+from fractions import Fraction
+
+LONGEST_WAIT = 0.25  # seconds: even a paused window looks up this often, for news and for Ctrl-C
+LONGEST_WORK = 0.1  # seconds of simulation between two frames, if frames can be that small
+
+
+class Clock:
+    """Counts beats from the moment that play began, so that late frames add no drift."""
+
+    def __init__(self) -> None:
+        self._fps: Fraction | None = None
+        self._began, self._beats = 0.0, 0
+        self._most = 1
+
+    def due(self, now: float, fps: Fraction | None) -> int:
+        """The beats to play now, with `fps` None while paused. More than one drops frames."""
+        if fps != self._fps:
+            self._fps, self._began, self._beats = fps, now, 0
+        if not fps:
+            return 0
+        owed = math.floor((now - self._began) * fps) - self._beats
+        self._beats += owed  # what cannot be played in time is forgiven
+        return min(owed, self._most, math.ceil(fps * LONGEST_WAIT))
+
+    def played(self, beats: int, seconds: float) -> None:
+        self._most = max(1, min(int(beats * LONGEST_WORK / max(seconds, 1e-6)), 16 * self._most))
+
+    def wait(self, now: float) -> float:
+        """Seconds until the next beat."""
+        if not self._fps:
+            return LONGEST_WAIT
+        return min(max(self._began + (self._beats + 1) / self._fps - now, 0), LONGEST_WAIT)

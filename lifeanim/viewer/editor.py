@@ -1,0 +1,227 @@
+"""The world in the window: its time, its looks and what is drawn on it. No screen is needed."""
+
+from bisect import bisect_right
+from collections import deque
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from lifeanim import sources
+from lifeanim.engines import launch
+from lifeanim.errors import LifeanimError
+from lifeanim.life.box import Box
+from lifeanim.life.cells import Cells
+from lifeanim.life.limits import MAX_COORDINATE
+from lifeanim.life.pattern import Pattern
+from lifeanim.plan import Plan, look_of
+from lifeanim.plan.framing import margin_for
+from lifeanim.plan.timeline import DEFAULT_FPS
+from lifeanim.render.painter import Painter
+from lifeanim.render.palette import Indices
+from lifeanim.render.theme import THEMES
+from lifeanim.render.view import View
+from lifeanim.viewer.history import MOST_CELLS, Mark, Moment, Past, Undoing
+from lifeanim.viewer.lens import Lens
+
+MARK_EVERY = 64  # beats
+GRAPHED = 600  # frames
+LARGEST_SOUP = 512  # cells along a side, on the plane
+_SPEEDS = [*map(Fraction, (0.25, 0.5, 1, 2, 3, 5, 10, 15, 20, 30, 60, 120, 250, 500, 1000, 2500, 10_000))]
+
+
+class Editor:
+    """Plays the plan's frames beat by beat, and on past their end. A film of a given length pauses there."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.scene, self._timeline = plan.scene, plan.timeline
+        self.lens = Lens(plan.camera, steady=not self.scene.zooms)
+        self.fps = self.scene.fps or DEFAULT_FPS
+        self.running = plan.pattern.population > 0
+        self.populations: deque[int] = deque(maxlen=GRAPHED)
+        timed = self.scene.frames or self.scene.duration or self.scene.until is not None
+        self._last_beat = plan.timeline.beats - 1 if timed and not self.scene.seamless else None
+        self.world, self._look = plan.pattern, plan.look
+        self._undoing = Undoing()
+        self._pending: list[Cells] = []
+
+        start = plan.timeline.start if self.scene.seamless else self.scene.start or 0
+        self._past = Past.beginning(plan.pattern)
+        self._first_generation = start
+        self._seek(0)
+
+    @property
+    def generation(self) -> int:
+        return self._launched_at + self._painter.universe.generation
+
+    @property
+    def population(self) -> int:
+        return self.painter.universe.population
+
+    @property
+    def painter(self) -> Painter:
+        self._apply_drawing()
+        return self._painter
+
+    @property
+    def view(self) -> View:
+        return self.lens.view(self.beat)
+
+    @property
+    def step(self) -> Fraction:
+        """Generations a beat."""
+        return self._timeline.step or Fraction(1)
+
+    def pattern(self) -> Pattern:
+        return self.painter.universe.snapshot()
+
+    def paint(self) -> Indices:
+        return self.painter.paint(self.view)
+
+    def play(self, beats: int) -> None:
+        """Cells drawn since the last frame land after the move, so that they are seen before they die."""
+        beat = self.beat + beats
+        if self._last_beat is not None and self.beat < self._last_beat <= beat:
+            beat, self.running = self._last_beat, False
+        self._run_to(beat)
+
+    def step_forward(self) -> None:
+        self._pause()
+        ahead = range(self.beat, self.beat + 2**25)
+        self._run_to(self.beat + bisect_right(ahead, self.generation, key=self._generation_at))
+
+    def step_back(self) -> None:
+        self._pause()
+        earlier = bisect_right(range(self.beat), self.generation - 1, key=self._generation_at) - 1
+        if earlier < self._past.marks[0].beat:
+            raise LifeanimError(
+                "History ends here. Home returns to the start." if self.beat else "This is the start."
+            )
+        self._go_back(earlier)
+
+    def restart(self) -> None:
+        self._pause()
+        self._go_back(0)
+
+    def change_speed(self, faster: bool) -> None:
+        beyond = [speed for speed in _SPEEDS if (speed > self.fps if faster else speed < self.fps)]
+        self.fps = beyond[0 if faster else -1] if beyond else self.fps
+
+    def begin_edit(self) -> None:
+        """Whatever is drawn from here to the next edit is undone together."""
+        self._undoing.remember(self._now())
+
+    def draw(self, cells: Cells) -> None:
+        """Cells of state 0 erase. They are gathered, so a drag costs one relaunch a frame."""
+        self._pending.append(self.within_world(cells))
+
+    def within_world(self, cells: Cells) -> Cells:
+        return cells.where(cells.inside(self._extent))
+
+    def clear(self) -> None:
+        self._pause()
+        self._begin_again(Cells.of())
+
+    def new_soup(self, seed: int) -> str:
+        """Fills the board, or on the plane the middle of the view. Gives the soup as a source."""
+        box = self.world.topology.board
+        if not box:
+            seen = self.view.cells.overlap(self._extent) or Box(0, 0, 1, 1)
+            side = max(min(min(seen.width, seen.height) * 2 // 3, LARGEST_SOUP), 1)
+            box = Box(seen.x + (seen.width - side) // 2, seen.y + (seen.height - side) // 2, side, side)
+        source, options = f"soup:{box.width}x{box.height}", self.scene.world()
+        soup = sources.load(source, seed=seed, density=options["density"], symmetry=options["symmetry"])
+        self._begin_again(soup.cells.expanded().moved(box.x, box.y))
+        return source
+
+    def undo(self) -> None:
+        self._restore(self._undoing.undo(self._now()), "Nothing to undo.")
+
+    def redo(self) -> None:
+        self._restore(self._undoing.redo(self._now()), "Nothing to redo.")
+
+    def fit(self) -> None:
+        cells = self.painter.universe.bounds or Box(0, 0, 40, 20)
+        self.lens.fit(self.world.topology.board or cells.grown(margin_for(cells)))
+
+    def next_theme(self) -> str:
+        names, theme = list(THEMES), self._look.palette.theme
+        now = next((n for n, name in enumerate(names) if THEMES[name] == theme), -1)
+        self._restyle(theme=(name := names[(now + 1) % len(names)]))
+        return name
+
+    def toggle_grid(self) -> None:
+        self._restyle(grid=self.view.zoom < self._look.grid_from)
+
+    @property
+    def _extent(self) -> Box:
+        world, reach = self.world.topology, Box(0, 0, 1, 1).grown(MAX_COORDINATE)
+        x, width = (0, world.width) if world.width else (reach.x, reach.width)
+        y, height = (0, world.height) if world.height else (reach.y, reach.height)
+        return Box(x, y, width, height)
+
+    def _generation_at(self, beat: int) -> int:
+        return self._first_generation + self._timeline.elapsed(beat)
+
+    def _pause(self) -> None:
+        self._apply_drawing()
+        self.running = False
+
+    def _now(self) -> Moment:
+        self._apply_drawing()
+        return Moment(self._past, self.beat, self._first_generation)
+
+    def _restore(self, moment: Moment | None, otherwise: str) -> None:
+        if not moment:
+            raise LifeanimError(otherwise)
+        self._past, beat, self._first_generation = moment
+        self.running = False
+        self._seek(beat)
+
+    def _go_back(self, beat: int) -> None:
+        if any(mark.drawn and mark.beat > beat for mark in self._past.marks):
+            self.begin_edit()  # or the drawing would be lost
+        self._past = self._past.up_to(beat)
+        self._seek(beat)
+
+    def _begin_again(self, cells: Cells) -> None:
+        self.begin_edit()
+        self.lens.hold(self.beat)
+        self._past = Past.beginning(replace(self.world, cells=cells, name=None))
+        self._first_generation, self._last_beat = 0, None
+        self._seek(0)
+
+    def _seek(self, beat: int) -> None:
+        mark = self._past.mark_before(self._generation_at(beat) - self._look.palette.memory)
+        universe = launch(mark.pattern, self.scene.engine or "auto")
+        self._painter = Painter(universe, self._look, self.world.topology.board)
+        self._launched_at = mark.generation
+        self.populations.clear()
+        self._run_to(beat)
+
+    def _run_to(self, beat: int) -> None:
+        view, goal = self.lens.view(beat), self._generation_at(beat) - self._launched_at
+        if goal > self._painter.universe.generation:
+            self._painter.advance_to(goal, view.cells if view.zoom >= 1 else None)
+        self.beat, universe = beat, self._painter.universe
+        self.populations.append(universe.population)
+        if beat >= self._past.marks[-1].beat + MARK_EVERY and self.populations[-1] <= MOST_CELLS // 2:
+            self._past = self._past.including(Mark(beat, self.generation, universe.snapshot()))
+
+    def _apply_drawing(self) -> None:
+        if not self._pending:
+            return
+        strokes, self._pending = self._pending, []
+        before = self._painter.universe.snapshot()
+        layers = [(cells.xs, cells.ys, cells.states) for cells in (before.cells.expanded(), *strokes)]
+        after = replace(before, cells=Cells.of(*map(np.concatenate, zip(*layers, strict=True))), name=None)
+        self._launched_at = self.generation
+        self._painter.swap(launch(after, self.scene.engine or "auto"))
+        self._past = self._past.including(Mark(self.beat, self.generation, after, drawn=True))
+
+    def _restyle(self, **options: object) -> None:
+        self.scene = self.scene.overlaid(options)
+        self._look = look_of(self.scene, self.world)
+        if "theme" in options:
+            self._painter = Painter(self._painter.universe, self._look, self._painter.clip)
+        self._painter.look = self._look
