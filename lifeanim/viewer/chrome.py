@@ -17,7 +17,7 @@ from lifeanim.render.raster import Look, rasterise
 from lifeanim.render.view import Size
 from lifeanim.viewer.controls import BINDINGS, Controls, Pixel
 
-TYPE_SIZE = 13  # pixels, at a pixel ratio of 1
+TYPE_SIZE, BAR_HEIGHT = 13, 62  # pixels, at a pixel ratio of 1
 BUTTONS = {"\u25b6 Run": "enter", "\u25ae\u25ae Pause": " ", "\u25b6\u25ae Step": "right", "? Keys": "?"}
 _HELP_COLUMNS = (("Play", "Look"), ("Draw", "Stamp", "Keep"))
 _WIDEST_NUMBER = 10**9 - 1
@@ -32,7 +32,7 @@ class Chrome:
         self._column, self._line = _glyph("0", self._size).shape[::-1]
         self._pad = self._size // 2
         self._button_height = self._line + self._pad * 3 // 2
-        self._bar_height: int = self._button_height + self._line + 3 * self._pad
+        self._bar_height = int(BAR_HEIGHT * ratio)
         self._buttons, left = {}, self._pad
         for label in BUTTONS:
             self._buttons[label] = slice(left, left + (len(label) + 2) * self._column)

@@ -34,8 +34,12 @@ class Lens:
         view = self._own or self._camera(beat)
         zoom = view.zoom
         if not self._own:
-            zoom *= self._scale * min(map(Fraction, self.size, self._opening))
-            zoom = Fraction(math.floor(zoom)) if self._steady and zoom >= 1 else zoom
+            # Scaling for the screen can round a pixel off the window, which is not worth a smaller cell.
+            exact, generous = (
+                zoom * self._scale * min(map(Fraction, (side + slack for side in self.size), self._opening))
+                for slack in (0, 1)
+            )
+            zoom = Fraction(math.floor(generous)) if self._steady and generous >= 1 else exact
         if (view.zoom, view.width, view.height) == (zoom, *self.size):
             return view
         return self._pinned(view.cell_at(view.width // 2, view.height // 2), self._middle, zoom)

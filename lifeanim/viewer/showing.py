@@ -27,8 +27,13 @@ def show(director: Director) -> None:
         if matplotlib.is_interactive():
             window.figure.show()
             return
-        with _closing_on_interrupt(window):
-            pyplot.show()
+        try:
+            with _closing_on_interrupt(window):
+                pyplot.show()
+        except BaseException:
+            window.stop()  # at exit matplotlib waits for Tk to fall idle
+            window.controls.keeper.abandon()
+            raise
         window.controls.keeper.finish()
     elif hasattr("IPython" in sys.modules and sys.modules["IPython"].get_ipython(), "kernel"):
         sys.modules["IPython"].display.display_html(inline_html(director), raw=True)
@@ -76,7 +81,6 @@ def _closing_on_interrupt(window: Window) -> Iterator[None]:
 
     def interrupt(*_: object) -> None:
         interrupted.set()
-        window.controls.keeper.abandon()
         timer.start()
 
     previous = signal.signal(signal.SIGINT, interrupt)

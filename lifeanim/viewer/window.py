@@ -68,7 +68,7 @@ class Window:
             "figure_leave_event": lambda _: self._move(None),
             "scroll_event": self._scroll,
             "resize_event": lambda _: self._lay_out(),
-            "close_event": lambda _: self._timer.stop(),
+            "close_event": lambda _: self.stop(),
         }
         # matplotlib holds methods weakly but functions strongly, so the lambdas keep the window alive.
         for name, handler in handlers.items():
@@ -76,6 +76,9 @@ class Window:
         self._timer = canvas.new_timer(1)
         self._timer.add_callback(self.tick)
         self._timer.start()
+
+    def stop(self) -> None:
+        self._timer.stop()
 
     def tick(self) -> None:
         controls, editor = self.controls, self.controls.editor

@@ -11,6 +11,9 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 LIFEANIM = [sys.executable, "-m", "lifeanim"]
+BASELINE = [sys.executable, "-m", "benchmarks.baselines"]
+
+Command = Sequence[str | Path]
 
 
 @dataclass(frozen=True)
@@ -43,16 +46,35 @@ def faster(job: str, baseline: str, ours: Run, theirs: Run, goal: float) -> Row:
     )
 
 
-def measure(command: Sequence[str | Path], repeats: int) -> Run:
-    """The medians of several runs. Run a command once before, to warm its caches and check its output."""
-    runs = [_run(command) for _ in range(repeats)]
+def leaner(job: str, baseline: str, ours: Run, theirs: Run, goal: float) -> Row:
+    sizes = f"{ours.megabytes:.0f} MB", f"{theirs.megabytes:.0f} MB"
+    return Row(job, baseline, *sizes, ours.megabytes / theirs.megabytes, goal, at_most=True)
+
+
+def check(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise SystemExit(f"The output is wrong, so its time means nothing: {otherwise}")
+
+
+def measure(command: Command, repeats: int, warm: bool = False) -> Run:
+    """The medians of several runs, with `warm` after one that is not counted."""
+    return _median([_run(command) for _ in range(warm + repeats)][warm:])
+
+
+def in_turn(ours: Command, theirs: Command, repeats: int) -> tuple[Run, Run]:
+    """Alternates, so that both meet the same moods of the machine. The first pair only warms the caches."""
+    pairs = [(_run(ours), _run(theirs)) for _ in range(1 + repeats)][1:]
+    return _median([a for a, _ in pairs]), _median([b for _, b in pairs])
+
+
+def _median(runs: list[Run]) -> Run:
     seconds, megabytes = (
         statistics.median(getattr(run, name) for run in runs) for name in ("seconds", "megabytes")
     )
     return Run(seconds, megabytes, runs[-1].output)
 
 
-def _run(command: Sequence[str | Path]) -> Run:
+def _run(command: Command) -> Run:
     with TemporaryFile("w+") as output:
         began = time.perf_counter()
         process = subprocess.Popen(command, stdout=output, stderr=subprocess.STDOUT)

@@ -36,7 +36,7 @@ def test_2000_generations_of_a_large_soup_are_all_there():
     assert live_cells(np.asarray(gif.convert("RGB"))) == cells_of(board)
 
 
-@pytest.mark.parametrize("options", [{"cell": 3}, {"cell": 8}, {"cell": 3, "caption": "<b>"}])
+@pytest.mark.parametrize("options", [{"cell": 3}, {"cell": 8}, {"cell": 12, "caption": "<b>"}])
 def test_the_page_enlarges_to_the_very_frames(options):
     film = la.animate("#N <script>\nx=3,y=3\nb2o$2o$bo!", frames=5, **options)
     page, first = film._repr_html_(), next(film.frames()).rgb()

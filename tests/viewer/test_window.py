@@ -112,7 +112,7 @@ def test_drawing_playing_and_saving(display, backend, folder):
         assert live_cells(frames("lifeanim-1.gif")[0], 10) == row
         assert normalised(cells_of(la.load("lifeanim-1.rle").to_array())) == normalised(row)
 
-        screen.do(f"windowsize {screen.window} 1600 862")
+        screen.do(f"windowsize {screen.window} 1600 863")
         screen.shows(row, cell=20)
         screen.process.send_signal(signal.SIGINT)
         output, errors = screen.process.communicate(timeout=40)

@@ -1,0 +1,117 @@
+"""What people write without lifeanim. Run as `python -m benchmarks.baselines NAME ARGUMENT...`.
+
+Each imports only what it needs, since its start-up is timed too.
+"""
+
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+SIDE, CELL, FRAMES, FPS, DENSITY = 200, 4, 300, 20, 0.35  # the standard job
+
+
+def soup(side: int, seed: int) -> Any:
+    """The same cells as lifeanim's soup of this seed."""
+    draws = np.random.PCG64(seed).random_raw(side * side)
+    return (draws < int(DENSITY * 2**64)).astype(np.uint8).reshape(side, side)
+
+
+def step(board: Any) -> Any:
+    padded = np.pad(board, 1, "wrap")
+    columns = padded[:-2] + padded[1:-1] + padded[2:]
+    neighbours = columns[:, :-2] + columns[:, 1:-1] + columns[:, 2:] - board
+    return ((neighbours | board) == 3).view(np.uint8)
+
+
+def boards(count: int = FRAMES) -> Iterator[Any]:
+    board = soup(SIDE, 1)
+    for _ in range(count):
+        yield board
+        board = step(board)
+
+
+def enlarged(board: Any) -> Any:
+    return board.repeat(CELL, axis=1).repeat(CELL, axis=0)
+
+
+def rgb_frames() -> Iterator[Any]:
+    return (np.dstack([enlarged(board * np.uint8(255))] * 3) for board in boards())
+
+
+def matplotlib_animation(blit: bool, count: int = FRAMES, interval: float = 1000 / FPS) -> Any:
+    """The tutorial way, or a blitted imshow."""
+    from matplotlib import pyplot
+    from matplotlib.animation import FuncAnimation
+
+    figure = pyplot.figure("baseline", figsize=(SIDE * CELL / 100,) * 2, dpi=100)
+    ax = figure.add_axes((0, 0, 1, 1))
+
+    def draw_anew(board: Any) -> list[Any]:
+        ax.clear()
+        ax.set_axis_off()
+        return [ax.imshow(board, cmap="gray", interpolation="nearest")]
+
+    def set_data(board: Any) -> list[Any]:
+        image.set_data(board)
+        return [image]
+
+    (image,) = draw_anew(next(boards()))
+    return FuncAnimation(
+        figure,
+        set_data if blit else draw_anew,
+        boards(count),
+        lambda: [image],
+        save_count=count,
+        interval=interval,
+        blit=blit,
+        repeat=False,
+    )
+
+
+def tutorial_gif(path: str) -> None:
+    import matplotlib
+
+    matplotlib.use("Agg")
+    matplotlib_animation(blit=False).save(path, writer="pillow", fps=FPS)
+
+
+def imageio_gif(path: str) -> None:
+    import imageio.v3 as iio
+
+    iio.imwrite(path, list(rgb_frames()), duration=1000 / FPS, loop=0)
+
+
+def pillow_gif(path: str) -> None:
+    from PIL import Image
+
+    def paletted(board: Any) -> Image.Image:
+        image = Image.fromarray(enlarged(board))
+        image.putpalette([0, 0, 0, 255, 255, 255])
+        return image
+
+    images = map(paletted, boards())
+    next(images).save(path, save_all=True, append_images=images, duration=1000 / FPS, loop=0, optimize=False)
+
+
+def imageio_mp4(path: str) -> None:
+    import imageio.v2 as iio
+
+    with iio.get_writer(path, fps=FPS) as writer:
+        for frame in rgb_frames():
+            writer.append_data(frame)  # type: ignore[attr-defined,unused-ignore]
+
+
+def survey(side: str, seeds: str) -> None:
+    """Prints the generation at which each soup first enters its cycle."""
+    for seed in range(int(seeds)):
+        board, seen = soup(int(side), seed), dict[int, int]()
+        while (key := hash(board.tobytes())) not in seen:
+            seen[key] = len(seen)
+            board = step(board)
+        print(seen[key])
+
+
+if __name__ == "__main__":
+    globals()[sys.argv[1]](*sys.argv[2:])
