@@ -1,5 +1,6 @@
 """The `lifeanim` command: the only part of the package that prints."""
 
+import gc
 import signal
 import sys
 from typing import NoReturn
@@ -32,7 +33,11 @@ def lifeanim() -> None:
 
 
 def main() -> NoReturn:
-    sys.exit(run(sys.argv[1:]))
+    # Importing numba makes many objects that live to the end. Searching them for garbage takes 0.1 s.
+    gc.set_threshold(20_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:

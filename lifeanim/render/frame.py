@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+_STRIP = 32  # rows
+
 
 @dataclass(frozen=True, eq=False)
 class Frame:
@@ -20,5 +22,12 @@ class Frame:
 
     def rgba(self) -> NDArray[np.uint8]:
         """Height x width x 4."""
-        packed = self.palette.view(np.uint32).ravel().take(self.indices)
-        return packed.view(np.uint8).reshape(*self.indices.shape, 4)
+        return colour_in(np.empty((*self.indices.shape, 4), np.uint8), self)
+
+
+def colour_in(rgba: NDArray[np.uint8], frame: Frame) -> NDArray[np.uint8]:
+    """In strips, since `take` first widens its indices to eight bytes each."""
+    colours, pixels = frame.palette.view(np.uint32).ravel(), rgba.view(np.uint32)[..., 0]
+    for top in range(0, len(pixels), _STRIP):
+        colours.take(frame.indices[top : top + _STRIP], out=pixels[top : top + _STRIP], mode="wrap")
+    return rgba

@@ -3,10 +3,11 @@
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.transforms import BboxBase
 from PIL import Image
 
-from lifeanim.render.frame import Frame
+from lifeanim.render.frame import Frame, colour_in
 
 
 class FrameArtist(Artist):
@@ -24,18 +25,28 @@ class FrameArtist(Artist):
     def draw(self, renderer: RendererBase) -> None:
         if self._frame is None or not self.get_visible():
             return
+        self.stale = False
         # Vector back ends count in points, and take images at another resolution.
         fine = renderer.get_image_magnification()
         left, bottom, right, top = (round(edge * fine) for edge in self._area.extents)
         size = (max(right - left, 1), max(top - bottom, 1))
         frame = self._frame
+        if _fills_canvas(frame, renderer, (left, bottom, *size)):
+            # Nothing shows through and nothing needs scaling, so the colours go straight into the canvas.
+            colour_in(np.asarray(renderer.buffer_rgba()), frame)  # type: ignore[attr-defined]
+            return
         upright = Frame(frame.generation, frame.indices[::-1], frame.palette).rgba()
         if upright.shape[1::-1] != size:
             upright = _resized(upright, size)
         context = renderer.new_gc()
         renderer.draw_image(context, left / fine, bottom / fine, upright)
         context.restore()
-        self.stale = False
+
+
+def _fills_canvas(frame: Frame, renderer: RendererBase, bounds: tuple[int, ...]) -> bool:
+    size = frame.indices.shape[::-1]
+    fits = bounds == (0, 0, *size) and renderer.get_canvas_width_height() == size
+    return fits and isinstance(renderer, RendererAgg) and frame.palette[0, 3] == 255
 
 
 def _resized(rgba: np.ndarray, size: tuple[int, int]) -> np.ndarray:

@@ -50,7 +50,6 @@ def matplotlib_animation(blit: bool, count: int = FRAMES, interval: float = 1000
 
     def draw_anew(board: Any) -> list[Any]:
         ax.clear()
-        ax.set_axis_off()
         return [ax.imshow(board, cmap="gray", interpolation="nearest")]
 
     def set_data(board: Any) -> list[Any]:

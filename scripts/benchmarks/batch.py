@@ -12,10 +12,22 @@ def rows(folder: Path, repeats: int) -> Iterator[Row]:
     ours = measure(_survey(folder, 64, 1000), repeats, warm=True)
     theirs = measure([*BASELINE, "survey", "64", "1000"], 1)
     with (folder / "survey/results.csv").open(encoding="utf-8") as table:
-        check([row["settles_at"] for row in csv.DictReader(table)] == theirs.output.split(), "the surveys differ")
+        check(
+            [row["settles_at"] for row in csv.DictReader(table)] == theirs.output.split(),
+            "the surveys differ",
+        )
     yield faster("Survey of 1,000 64x64 soups", "A numpy loop that hashes", ours, theirs, 10)
 
-    gifs: list[str | Path] = [*LIFEANIM, "batch", "soup:64x64", "--seeds", "0..199", "--frames", "100", "--force"]
+    gifs: list[str | Path] = [
+        *LIFEANIM,
+        "batch",
+        "soup:64x64",
+        "--seeds",
+        "0..199",
+        "--frames",
+        "100",
+        "--force",
+    ]
     gifs += ["--cell", "4", "--out", folder / "gifs"]
     two, one = in_turn([*gifs, "--jobs", "2"], ["taskset", "-c", "0", *gifs, "--jobs", "1"], repeats)
     yield faster("200 small GIFs on 2 workers", "Our own, on one core", two, one, 1.7)
@@ -23,7 +35,9 @@ def rows(folder: Path, repeats: int) -> Iterator[Row]:
     few, many = (measure(_survey(folder, 16, count), 1) for count in (10_000, 100_000))
     job, times = "Survey of 100,000 16x16 soups", (f"{many.seconds:.0f} s", f"{few.seconds:.1f} s")
     yield Row(f"{job}: time", "Our 10,000", *times, many.seconds / few.seconds, 11, at_most=True)
-    yield Row(f"{job}: memory", "A limit", f"{many.megabytes:.0f} MB", "500 MB", many.megabytes / 500, 1, True)
+    yield Row(
+        f"{job}: memory", "A limit", f"{many.megabytes:.0f} MB", "500 MB", many.megabytes / 500, 1, True
+    )
 
 
 def _survey(folder: Path, side: int, count: int) -> list[str | Path]:

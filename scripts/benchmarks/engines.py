@@ -29,12 +29,26 @@ def rows(folder: Path, repeats: int) -> Iterator[Row]:
     alone = Run(stepping, 0, ""), Run(theirs.seconds - loading.seconds, 0, "")
     yield faster(f"{job}: stepping", "bgolly QuickLife", *alone, 1)
 
-    yield faster("Metapixel galaxy, 2^20 generations", "bgolly HashLife", *_race(GALAXY, 2**20, "HashLife", repeats), 0.5)
+    yield faster(
+        "Metapixel galaxy, 2^20 generations",
+        "bgolly HashLife",
+        *_race(GALAXY, 2**20, "HashLife", repeats),
+        0.5,
+    )
 
 
 def _race(path: Path, generations: int, algorithm: str, repeats: int) -> tuple[Run, Run]:
     """bgolly takes the whole distance in one step, which is its quickest way."""
-    golly: list[str | Path] = ["bgolly", "-a", algorithm, "-m", str(generations), "-i", str(generations), path]
+    golly: list[str | Path] = [
+        "bgolly",
+        "-a",
+        algorithm,
+        "-m",
+        str(generations),
+        "-i",
+        str(generations),
+        path,
+    ]
     ours, theirs = in_turn([*LIFEANIM, "info", path, "--start", str(generations), "--json"], golly, repeats)
     population = re.findall(rf"{generations:,}: ([\d,]+)", theirs.output)[-1].replace(",", "")
     check(json.loads(ours.output)["population"] == int(population), f"{path}: the populations differ")

@@ -10,8 +10,32 @@ import numpy as np
 from benchmarks import baselines
 from benchmarks.harness import BASELINE, LIFEANIM, Row, check, faster, in_turn, leaner, measure
 
-STANDARD = "soup:200x200 --seed 1 --density 0.35 --cell 4 --theme mono --fps 20".split()
-ACORN = "acorn --until 5206 --duration 30 --fps 60 --size 1920x1080 --camera fit".split()
+STANDARD = [
+    "soup:200x200",
+    "--seed",
+    "1",
+    "--density",
+    "0.35",
+    "--cell",
+    "4",
+    "--theme",
+    "mono",
+    "--fps",
+    "20",
+]
+ACORN = [
+    "acorn",
+    "--until",
+    "5206",
+    "--duration",
+    "30",
+    "--fps",
+    "60",
+    "--size",
+    "1920x1080",
+    "--camera",
+    "fit",
+]
 
 
 def rows(folder: Path, repeats: int) -> Iterator[Row]:
@@ -24,11 +48,16 @@ def rows(folder: Path, repeats: int) -> Iterator[Row]:
     yield faster(job, "Hand-tuned Pillow", ours, tuned, 1.2)
     yield leaner(f"{job}: memory", "Hand-tuned Pillow", ours, tuned, 0.5)
     yield _smaller(f"{job}: file", "Hand-tuned Pillow", gif, their_gif, 1.03)
-    for name, baseline, goal in (("tutorial_gif", "The tutorial way", 25), ("imageio_gif", "imageio.imwrite", 8)):
+    for name, baseline, goal in (
+        ("tutorial_gif", "The tutorial way", 25),
+        ("imageio_gif", "imageio.imwrite", 8),
+    ):
         theirs = measure([*BASELINE, name, their_gif], min(repeats, 3))
         _check_cells(their_gif)
         yield faster(job, baseline, ours, theirs, goal)
-    yield leaner("3,000 frames: memory", "Our 300 frames", measure([*render, "3000", "-o", gif], 1), ours, 1.2)
+    yield leaner(
+        "3,000 frames: memory", "Our 300 frames", measure([*render, "3000", "-o", gif], 1), ours, 1.2
+    )
 
     job = "Standard job to MP4"
     ours, theirs = in_turn([*render, "300", "-o", mp4], [*BASELINE, "imageio_mp4", their_mp4], repeats)
@@ -38,12 +67,21 @@ def rows(folder: Path, repeats: int) -> Iterator[Row]:
 
     film = measure([*LIFEANIM, "render", *ACORN, "-o", mp4], min(repeats, 3))
     check("1920x1080, 1,800 frames, 30 s" in film.output, film.output)
-    yield Row("Acorn, 1080p at 60 fps", "Its own length", f"{film.seconds:.1f} s", "30 s", 30 / film.seconds, 1)
+    yield Row(
+        "Acorn, 1080p at 60 fps", "Its own length", f"{film.seconds:.1f} s", "30 s", 30 / film.seconds, 1
+    )
 
     imports = [sys.executable, "-c", "import numpy, imageio.v3, PIL.Image"]
     ours, theirs = in_turn([*LIFEANIM, "render", "glider", "-o", gif], imports, 3 * repeats)
     times = f"{ours.seconds:.2f} s", f"{theirs.seconds:.2f} s"
-    yield Row("A glider's GIF: time", "Importing numpy, imageio, Pillow", *times, ours.seconds / theirs.seconds, 2.5, True)
+    yield Row(
+        "A glider's GIF: time",
+        "Importing numpy, imageio, Pillow",
+        *times,
+        ours.seconds / theirs.seconds,
+        2.5,
+        True,
+    )
 
 
 def _smaller(job: str, baseline: str, ours: Path, theirs: Path, goal: float) -> Row:

@@ -1,14 +1,11 @@
 """Times whole processes, and states each result as a ratio to its baseline."""
 
-import os
 import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryFile
 
 LIFEANIM = [sys.executable, "-m", "lifeanim"]
 BASELINE = [sys.executable, "-m", "benchmarks.baselines"]
@@ -75,14 +72,10 @@ def _median(runs: list[Run]) -> Run:
 
 
 def _run(command: Command) -> Run:
-    with TemporaryFile("w+") as output:
-        began = time.perf_counter()
-        process = subprocess.Popen(command, stdout=output, stderr=subprocess.STDOUT)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - began
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        printed = output.read()
-    if process.returncode:
-        raise RuntimeError(f"{command} failed:\n{printed}")
-    return Run(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024), printed)
+    """Through a small launcher, because a process's peak memory starts from that of its parent."""
+    launcher = [sys.executable, "-S", Path(__file__).with_name("launcher.py")]
+    done = subprocess.run([*launcher, *command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    if done.returncode:
+        raise SystemExit(f"{command} failed:\n{done.stdout}")
+    printed, seconds, megabytes = done.stdout.rsplit("\t", 2)
+    return Run(float(seconds), float(megabytes), printed)

@@ -38,8 +38,9 @@ def _count_frames(kind: str) -> None:
 
     def counted(canvas: FigureCanvasTkAgg, bbox: Any = None) -> None:
         blit(canvas, bbox)
-        canvas.get_tk_widget().update_idletasks()  # or Tk may skip painting a frame that was counted
         times.append(time.perf_counter())
+        if len(times) > 5:  # not while the window is being set up
+            canvas.get_tk_widget().update_idletasks()  # or Tk may skip painting a frame that was counted
         if times[-1] - times[0] > WARM_UP + SECONDS:
             canvas.get_tk_widget().quit()
 
