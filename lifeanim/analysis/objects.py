@@ -14,14 +14,16 @@ _FORWARD = [(dx, dy) for dy in range(3) for dx in range(-2, 3) if (dy, dx) > (0,
 @dataclass(frozen=True)
 class Objects:
     cells: Cells
-    labels: NDArray[np.intp]  # for each cell, its object's number
+    order: NDArray[np.intp]  # the cells' numbers, object by object
+    starts: NDArray[np.intp]  # where each object begins in that order, and where the last ends
     edges: NDArray[np.int64]  # for each object: left, top, right, bottom
 
     def box(self, number: int) -> Box:
         return Box.between(*self.edges[number].tolist())
 
     def part(self, number: int) -> Cells:
-        return self.cells.where(self.labels == number)
+        members, cells = self.order[self.starts[number] : self.starts[number + 1]], self.cells
+        return Cells(cells.xs[members], cells.ys[members], cells.states[members])
 
 
 def split(cells: Cells, grain: int = 1) -> Objects:
@@ -35,11 +37,11 @@ def split(cells: Cells, grain: int = 1) -> Objects:
     roots = _components(len(keys), np.nonzero(linked)[1], found[linked])
     labels = np.unique(roots, return_inverse=True)[1][key_of_cell]
 
-    order = np.argsort(labels)
+    order = np.argsort(labels, kind="stable")
     starts = np.flatnonzero(np.diff(labels[order], prepend=-1))
     places = np.column_stack([cells.xs, cells.ys])[order]
     edges = np.hstack([np.minimum.reduceat(places, starts), np.maximum.reduceat(places, starts) + 1])
-    return Objects(cells, labels, edges)
+    return Objects(cells, order, np.append(starts, len(order)), edges)
 
 
 def _close_gaps(values: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -16,6 +16,7 @@ from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule import Rule
 
 LARGEST_SHIP = 200  # cells along a side
+MOST_SHIPS = 3000  # any more are taken to be part of the core
 MOST_CELLS_TO_FRAME = 20_000  # above this, the action is taken to be everything
 
 
@@ -57,7 +58,7 @@ def core_and_ships(objects: Objects, rule: Rule, longest_period: int) -> tuple[B
     for side, inwards in enumerate((1, 1, -1, -1)):
         for number in np.argsort(objects.edges[:, side] * inwards, kind="stable").tolist():
             ship = ships.get(number) or _as_ship(objects, number, rule, longest_period)
-            if ship is None:
+            if ship is None or len(ships) >= MOST_SHIPS:
                 outermost.append(int(objects.edges[number, side]))
                 break
             ships[number] = ship

@@ -42,5 +42,8 @@ def _telling_frame(director: Director, moving: bool) -> Frame:
     timeline = director.timeline
     shrink = min(Fraction(SIDE, max(director.plan().size)), Fraction(1))
     plan = director.plan(Thrift(shrink, thinning=math.ceil(timeline.frames / (PARTS + 1))))
-    place = 0 if timeline.loop else min(1, plan.timeline.frames - 1)
-    return next(islice(plan.frames(), place, None))
+    first, *later = islice(plan.frames(), 1 if timeline.loop else 2)
+    return next(
+        (frame for frame in later if ((frame.indices > 0) & (frame.indices != plan.look.palette.grid)).any()),
+        first,
+    )

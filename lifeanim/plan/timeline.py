@@ -16,6 +16,7 @@ from lifeanim.render.camera import speed_at
 from lifeanim.scene import MAX_FRAMES, Scene
 
 DEFAULT_FPS = Fraction(20)
+SLOWEST_FPS = 3  # of a film that is slowed for being short
 LONGEST_DEFAULT = 1200  # frames: a film of no given length runs to its ending if that is within these
 OPEN_ENDED = 300  # frames, if it is not
 CODA = 30  # frames after the ending begins, in which trails fade and the eye rests
@@ -137,7 +138,11 @@ def _unasked(scene: Scene, pattern: Pattern, memory: int, open_ended: Timeline) 
     if settling > LONGEST_DEFAULT:
         return open_ended
     coda = max(CODA, math.ceil(ending.period / step) * (4 if ending.kind == "gun" else 1))
-    return replace(open_ended, beats=min(settling + min(coda, OPEN_ENDED), LONGEST_DEFAULT))
+    fps = open_ended.fps
+    if not scene.fps and coda == CODA and 0 < settling < fps:
+        fps = Fraction(max(settling, SLOWEST_FPS))  # or it would be over in a blink
+        coda = max(math.ceil(CODA * fps / DEFAULT_FPS), memory, math.ceil(ending.period / step))
+    return replace(open_ended, beats=min(settling + min(coda, OPEN_ENDED), LONGEST_DEFAULT), fps=fps)
 
 
 def _looped(scene: Scene, loop: Loop, length: int) -> Timeline:
@@ -153,7 +158,9 @@ def _looped(scene: Scene, loop: Loop, length: int) -> Timeline:
         )
     beats = once * max(1, round(length / once))
     # Twenty frames a second would turn a short period into a flicker.
-    gentle = min(int(DEFAULT_FPS), max(3, math.ceil(once * (2 if any(loop.displacement) else 1.25))))
+    gentle = min(
+        int(DEFAULT_FPS), max(SLOWEST_FPS, math.ceil(once * (2 if any(loop.displacement) else 1.25)))
+    )
     return Timeline(
         loop.start, step, beats, scene.fps or Fraction(DEFAULT_FPS if scene.duration else gentle), loop=loop
     )

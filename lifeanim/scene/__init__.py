@@ -87,7 +87,7 @@ class Scene:
         "The last generation shown, or `settled`. With a length, it sets the step.", displaces=("seamless",),
     )  # fmt: skip
     fps: Fraction | None = _option(
-        "Time", "N", number(0.01, 1000), "Frames per second. Default: 20, and slower for a short loop."
+        "Time", "N", number(0.01, 1000), "Frames per second. Default: 20, and slower for a very short film."
     )
     seamless: bool | None = _option(
         "Time",

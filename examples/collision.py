@@ -1,0 +1,8 @@
+"""Builds a pattern from parts: two gliders meet, and leave a block."""
+
+import lifeanim as la
+
+glider = la.load("glider")
+pair = glider | glider.rotated(180).moved(10, 11)
+print(la.identify(pair))
+la.animate(pair, fps=8, theme="teaching", caption="generation {generation}").save("collision.gif")
