@@ -16,5 +16,6 @@ for _ in range(GENERATIONS):
 figure, (left, right) = pyplot.subplots(1, 2, figsize=(8, 3.6))
 right.plot(populations)
 right.set(title="Population", xlabel="generation")
+figure.tight_layout()
 movie = la.animate(first, frames=GENERATIONS, theme="frost").to_matplotlib(left)
 movie.save("figure.gif", writer="imageio")

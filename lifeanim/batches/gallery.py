@@ -94,5 +94,5 @@ def _summary(job: Job) -> str:
     if facts.kind == "empty":
         return f"dies out at {facts.settles_at:,}"
     if facts.settles_at:
-        return f"{facts.kind} from generation {facts.settles_at:,}"
+        return f"{facts.kind} from {facts.settles_at:,}"
     return f"{facts.kind}, period {facts.period:,}" if facts.period > 1 else str(facts.kind)

@@ -59,6 +59,7 @@ class Director:
 
     def __init__(self, scene: Scene, pattern: Pattern) -> None:
         self.scene, self.pattern = scene.with_preset(), pattern
+        self._cautioned = False
 
     @cached_property
     def timeline(self) -> Timeline:
@@ -99,11 +100,24 @@ class Director:
         framing.check_size(size)
 
         camera = self._zooming_camera(picture, thrift) if scene.zooms else self._steady_camera(picture, zoom)
-        if scene.grid and not scene.zooms and camera(0).zoom < look.grid_from:
-            log.warning("The grid is not drawn: it needs at least %d pixels a cell.", ASKED_GRID_FROM)
+        if not scene.zooms:
+            self._caution(camera(0).zoom)
         timeline = self.timeline.thinned(thrift.thinning, bool(scene.duration or scene.keyframes))
         clip = (board and scene.view and board.overlap(scene.view)) or scene.view or board
         return Plan(scene, self.pattern, timeline, camera, look, clip, band, size)
+
+    def _caution(self, zoom: Fraction) -> None:
+        """Of what will disappoint, once."""
+        if self._cautioned:
+            return
+        self._cautioned, timeline = True, self.timeline
+        if self.scene.grid and zoom < ASKED_GRID_FROM:
+            log.warning("The grid is not drawn: it needs at least %d pixels a cell.", ASKED_GRID_FROM)
+        if timeline.beats > 1 and not self.scene.step and timeline.elapsed(timeline.beats) * zoom < 1:
+            log.warning(
+                "A pixel is %s cells wide, so little will move. Try a long step, or a view.",
+                f"{round(1 / zoom):,}",
+            )
 
     @cached_property
     def _tracks(self) -> bool:

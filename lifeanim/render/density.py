@@ -10,7 +10,7 @@ from lifeanim.life.box import Box
 from lifeanim.render.palette import BACKGROUND, DENSITY_LEVELS, Indices, Palette
 from lifeanim.render.view import View
 
-FAINTEST = 0.3  # the ink of a block with one cell in it, however large: a lone glider stays visible
+FAINTEST = 0.36  # the ink of a block with one cell in it, however large: a lone glider stays visible
 FULL_DENSITY = 0.5
 
 

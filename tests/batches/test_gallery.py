@@ -38,7 +38,7 @@ def browser():
 def gallery(tmp_path_factory):
     folder = tmp_path_factory.mktemp("gallery")
     (folder / "odd #1.rle").write_text(f"#N {HOSTILE}\nbo$2bo$3o!")
-    (folder / "broken.rle").write_text("3o$zz!")
+    (folder / "broken.rle").write_text("x = 3, y = 2\n3o$%!")
     (folder / "jobs.toml").write_text(
         """
         [[job]]
