@@ -16,7 +16,8 @@ from lifeanim.scene import values
 DEFAULT_OUT = "renders"
 DEFAULT_TITLE = "Game of Life"
 MAX_MANIFEST_BYTES = 64 << 20
-_TOP_KEYS = ("out", "title", "defaults", "job")
+VERSION = 1
+_TOP_KEYS = ("version", "out", "title", "defaults", "job")
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,8 @@ def _parsed(path: Path) -> dict[str, Any]:
 
 
 def _check_outline(document: dict[str, Any]) -> None:
+    if (version := document.get("version", 1)) != VERSION:
+        raise UsageError(f"version is {version!r:.20}, and this lifeanim reads {VERSION}. Upgrade it.")
     for key in document:
         if key not in _TOP_KEYS:
             misplaced = key in (*KEYS, "source")

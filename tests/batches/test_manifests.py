@@ -9,6 +9,7 @@ JOB = '[[job]]\nsource = "soup:8x8"\n'
     ("text", "words"),
     [
         (JOB + "frams = 3", ["job 1", "'frams'", "Did you mean frames?"]),
+        ("version = 2\nnovelty = 1\n" + JOB, ["version is 2", "Upgrade"]),
         (JOB + JOB + "fps = 0", ["job 2", "fps must be"]),
         ("[defaults]\ntheme = 'nope'\n" + JOB, ["[defaults]", "theme"]),
         ("frames = 3\n" + JOB, ["'frames'", "[defaults]"]),

@@ -1,0 +1,111 @@
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import golly
+import numpy as np
+import psutil
+import pytest
+
+import lifeanim as la
+from lifeanim.engines import ENGINES, crew, launch
+from lifeanim.engines.hashlife import HashLife
+from lifeanim.engines.tiles import Tiles
+
+
+def at(pattern, generation, engine="auto"):
+    universe = launch(pattern, engine)
+    universe.advance(generation)
+    return universe
+
+
+def test_acorn_in_the_far_future():
+    assert at(la.load("acorn"), 10**15).population == 633
+
+
+@golly.needs_golly
+@pytest.mark.parametrize(
+    ("file", "generation", "population"),
+    [("metapixel-galaxy.mc.gz", 2**20, 6_835_194), ("metacatacryst.mc", 2**24, 17_647_153)],
+)
+def test_gollys_large_patterns(file, generation, population):
+    assert at(la.load(golly.PATTERNS / "HashLife" / file), generation).population == population
+
+
+@golly.needs_golly
+@pytest.mark.parametrize("engine", ["tiles", "hashlife"])
+@pytest.mark.parametrize("rule", ["B3/S23", "B36/S23", "B3/S2-i34q"])
+def test_a_long_run_agrees_with_golly(engine, rule, folder):
+    la.animate("soup:70x70", seed=4, board="infinite", rule=rule).save("soup.rle")
+    ours = at(la.load("soup.rle"), 3001, engine).snapshot().cells.expanded()
+    assert golly.cropped(ours) == golly.run(Path("soup.rle"), 3001)
+
+
+def test_hashlife_collects_garbage_within_its_cap():
+    soup = la.load("soup:90x90", seed=1, board="infinite")
+    cramped, roomy = HashLife(soup, memory=2**21), HashLife(soup)
+    for universe in (cramped, roomy):
+        universe.advance(5000)
+    assert len(cramped._store.forest.nodes) < roomy._store.node_count
+    assert cramped.snapshot() == at(soup, 5000, "tiles").snapshot()
+
+
+@pytest.mark.parametrize("engine", [Tiles, HashLife])
+def test_a_world_that_outgrows_its_memory_is_refused(engine):
+    universe = engine(la.load("soup:30x30", seed=1, board="infinite", rule="Seeds"), memory=2**20)
+    with pytest.raises(la.LifeanimError, match="earlier generation"):
+        universe.advance(10**5)
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "345/2/4", "B3/S2-i34q"])
+def test_threads_change_no_cell(rule, monkeypatch):
+    monkeypatch.setattr(crew, "TILES_A_THREAD", 4)
+    monkeypatch.setattr(crew, "_CORES", 3)
+    soup = la.load("soup:200x150", seed=1, rule=rule)
+    threaded, reference = launch(soup, "tiles"), launch(soup, "padded")
+    assert np.array_equal(threaded.census(60), reference.census(60))
+    assert threaded.snapshot() == reference.snapshot()
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B3/S2-i34q"])
+def test_work_follows_the_activity_and_not_the_box(rule):
+    glider, block = la.load("glider", rule=rule), la.load("block", rule=rule)
+    near, far = (Tiles(glider | block.moved(-distance, 0)) for distance in (128, 2**40))
+    for universe in (near, far):
+        universe.advance(4000)
+    assert far.work == near.work
+    assert far.population == 9
+
+
+@pytest.mark.parametrize("options", [{"cell": 2}, {"size": "40x30"}, {"camera": "fit", "size": "90x60"}])
+def test_the_engine_never_changes_a_pixel(options):
+    films = [la.animate("acorn", step=61, frames=12, engine=engine, **options).frames() for engine in ENGINES]
+    for first, *others in zip(*films, strict=True):
+        assert all(np.array_equal(first.indices, other.indices) for other in others)
+
+
+@pytest.mark.parametrize("engine", ["tiles", "hashlife"])
+def test_ctrl_c_stops_a_run_that_would_never_end(engine):
+    at(la.load("acorn"), 99, engine)  # so that the child has nothing to compile
+    line = f"info soup:900x900 --seed 1 --rule B34/S34 --board infinite --start 10^9 --engine {engine}"
+    with psutil.Popen([sys.executable, "-m", "lifeanim", *line.split()]) as process:
+        while process.poll() is None and process.cpu_times().user < 3:
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130
+
+
+def test_it_says_that_it_compiles_and_needs_nowhere_to_write(folder):
+    shutil.copytree(Path(la.__file__).parent, "lifeanim", ignore=shutil.ignore_patterns("__pycache__"))
+    # A file where each cache folder would go stops even root.
+    for obstacle in ("lifeanim/engines/compiled/__pycache__", "home"):
+        Path(obstacle).touch()
+    env = os.environ | dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(folder / "home"))
+    command = [sys.executable, "-m", "lifeanim", "info", "acorn", "--start", "5206", "--engine", "tiles"]
+    done = subprocess.run(command, env=env, capture_output=True, text=True)
+    assert "population 633" in done.stdout
+    assert done.stderr.count("Compiling") == 1
