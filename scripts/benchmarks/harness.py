@@ -73,7 +73,7 @@ def _median(runs: list[Run]) -> Run:
 
 def _run(command: Command) -> Run:
     """Through a small launcher, because a process's peak memory starts from that of its parent."""
-    launcher = [sys.executable, "-S", Path(__file__).with_name("launcher.py")]
+    launcher: Command = [sys.executable, "-S", Path(__file__).with_name("launcher.py")]
     done = subprocess.run([*launcher, *command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     if done.returncode:
         raise SystemExit(f"{command} failed:\n{done.stdout}")

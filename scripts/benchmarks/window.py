@@ -44,7 +44,7 @@ def _count_frames(kind: str) -> None:
         if times[-1] - times[0] > WARM_UP + SECONDS:
             canvas.get_tk_widget().quit()
 
-    FigureCanvasTkAgg.blit = counted  # type: ignore[method-assign,assignment]
+    FigureCanvasTkAgg.blit = counted  # type: ignore[method-assign]
     if kind.isdigit():
         import lifeanim as la
 

@@ -74,7 +74,7 @@ def titles(page):
 def test_names_stay_text_and_failures_give_their_reason(page):
     assert titles(page)[0] == HOSTILE
     assert page.title == "Game of Life"
-    assert "broken.rle, line 1" in find(page, "#failures").text
+    assert "broken.rle, line 2" in find(page, "#failures").text
     assert "density" in find(page, ".plots").text
     assert page.execute_script(
         "return performance.getEntriesByType('resource').every(r => !r.name.startsWith('http'))"

@@ -46,8 +46,8 @@ def test_a_long_run_agrees_with_golly(engine, rule, folder):
 
 
 def test_hashlife_collects_garbage_within_its_cap():
-    soup = la.load("soup:90x90", seed=1, board="infinite")
-    cramped, roomy = HashLife(soup, memory=2**21), HashLife(soup)
+    soup = la.load("soup:250x250", seed=1, board="infinite")
+    cramped, roomy = HashLife(soup, memory=2**22), HashLife(soup)
     for universe in (cramped, roomy):
         universe.advance(5000)
     assert len(cramped._store.forest.nodes) < roomy._store.node_count
