@@ -105,13 +105,14 @@ class Mp4Plugin(VideoPlugin):
 
     def codec_options(self, pixels: int) -> dict[str, str]:
         crf = {"draft": 28, "standard": 23, "high": 14}[self.film.quality] + self.film.coarsening
-        options = {"crf": str(min(crf, 51)), "profile": "high"}
+        # Without cpu-independent, x264's AVX-512 code gives other bytes from one run to the next.
+        options = {"crf": str(min(crf, 51)), "profile": "high", "x264-params": "cpu-independent=1"}
         if self.film.quality == "high":
             return options | {"preset": "medium"}
         if self.film.quality == "standard" and (pixels <= LARGE_PICTURE or self.film.coarsening):
             return options | {"preset": "veryfast"}
         # The cheapest search, with the two tools that make it High profile.
-        return options | {"preset": "ultrafast", "x264-params": "cabac=1:8x8dct=1"}
+        return options | {"preset": "ultrafast", "x264-params": "cpu-independent=1:cabac=1:8x8dct=1"}
 
 
 class WebmPlugin(VideoPlugin):

@@ -46,7 +46,7 @@ def test_a_long_run_agrees_with_golly(engine, rule, folder):
 
 
 def test_hashlife_collects_garbage_within_its_cap():
-    soup = la.load("soup:250x250", seed=1, board="infinite")
+    soup = la.load("soup:500x500", seed=1, board="infinite")
     cramped, roomy = HashLife(soup, memory=2**22), HashLife(soup)
     for universe in (cramped, roomy):
         universe.advance(5000)
