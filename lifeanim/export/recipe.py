@@ -122,11 +122,13 @@ def _video_comment(path: Path, container_format: str) -> str:
     try:
         with (
             path.open("rb") as file,
-            av.open(file, "r", container_format, metadata_errors="replace") as video,
+            av.open(file, "r", container_format) as video,
         ):
             comment = {key.lower(): value for key, value in video.metadata.items()}.get("comment", "")
     except (av.FFmpegError, OSError) as error:
         raise LifeanimError(f"{path} is a damaged video: {error.strerror}.") from None
+    except UnicodeDecodeError:  # some other program's tags
+        comment = ""
     if not comment.startswith(_OPENING):
         raise LifeanimError(
             f"{path} is a video with no lifeanim recipe in it. Render from the pattern instead."

@@ -78,9 +78,9 @@ class VideoPlugin(FilmPlugin):
             self.codec, film.fps.limit_denominator(10_000), self.codec_options(len(first) * len(first[0]))
         )
         assert isinstance(stream, av.VideoStream)
-        stream.height, stream.width = first.shape[:2]
-        stream.pix_fmt = "yuva420p" if film.transparent else "yuv420p"
         context = stream.codec_context
+        context.height, context.width = first.shape[:2]
+        context.pix_fmt = "yuva420p" if film.transparent else "yuv420p"
         context.colorspace = context.color_primaries = context.color_trc = BT709
         context.color_range = ColorRange.MPEG
         context.thread_type, context.thread_count = "FRAME", THREADS
@@ -88,14 +88,14 @@ class VideoPlugin(FilmPlugin):
 
     def _encode(self, planes: list[Pixels], number: int) -> None:
         assert self._container
-        stream = self._stream
-        frame = av.VideoFrame(stream.width, stream.height, stream.pix_fmt or "")
+        context = self._stream.codec_context
+        frame = av.VideoFrame(context.width, context.height, context.pix_fmt or "")
         for target, plane in zip(frame.planes, planes, strict=True):
             rows = np.frombuffer(memoryview(target), np.uint8).reshape(-1, target.line_size)
             rows[: len(plane), : plane.shape[1]] = plane
             rows[:, plane.shape[1] :] = 0  # or leftover memory would reach the encoder, and vary the file
         frame.pts = number
-        self._container.mux(stream.encode(frame))
+        self._container.mux(self._stream.encode(frame))
 
 
 class Mp4Plugin(VideoPlugin):

@@ -45,7 +45,7 @@ class Lens:
         return self._pinned(view.cell_at(view.width // 2, view.height // 2), self._middle, zoom)
 
     def hold(self, beat: int) -> None:
-        """Stop following the film's camera."""
+        """Stop following the film's camera, if it moves. One that does not always gives the same object."""
         if self._camera(0) is not self._camera(1):
             self._own = self.view(beat)
 

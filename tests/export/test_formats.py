@@ -117,7 +117,9 @@ def test_mp4_is_what_players_expect(options):
             1,
         )
         assert str(stream.average_rate) == "30000/1001"
-        assert (stream.width, stream.height) == ((1920, 1080) if "size" in options else (180, 120))
+        assert (stream.codec_context.width, stream.codec_context.height) == (
+            (1920, 1080) if "size" in options else (180, 120)
+        )
     data, boxes = Path("a.mp4").read_bytes(), []
     while data:
         length, name = struct.unpack_from(">I4s", data)

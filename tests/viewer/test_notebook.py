@@ -26,6 +26,12 @@ def test_the_example_notebook_plays_three_films(folder, monkeypatch):
     assert [gif_in(page).n_frames > 20 for page in pages] == [True] * 3
 
 
+def test_a_batch_runs_from_a_notebook(folder):
+    cell = nbformat.v4.new_code_cell("import lifeanim; lifeanim.batch('blinker', 'glider')[1].status")
+    NotebookClient(nbformat.v4.new_notebook(cells=[cell]), timeout=120).execute()
+    assert len(list(folder.glob("renders/*.gif"))) == 2
+
+
 def test_2000_generations_of_a_large_soup_are_all_there():
     gif = gif_in(la.animate("soup:256x256", seed=1, frames=2000, theme="mono")._repr_html_())
     assert gif.n_frames == 2000
