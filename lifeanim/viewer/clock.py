@@ -4,6 +4,7 @@ import math
 from fractions import Fraction
 
 LONGEST_WAIT = 0.25  # seconds: even a paused window looks up this often, for news and for Ctrl-C
+SLACK = 3  # beats that play may lag, to be made up by quick frames instead of dropped
 LONGEST_WORK = 0.1  # seconds of simulation between two frames, if frames can be that small
 
 
@@ -22,6 +23,7 @@ class Clock:
         if not fps:
             return 0
         owed = math.floor((now - self._began) * fps) - self._beats
+        owed = min(owed, max(owed - SLACK, 1))
         self._beats += owed  # what cannot be played in time is forgiven
         return min(owed, self._most, math.ceil(fps * LONGEST_WAIT))
 

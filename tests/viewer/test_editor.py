@@ -12,7 +12,7 @@ from media import GLIDER, frames, live_cells, normalised
 import lifeanim as la
 from lifeanim.viewer import history
 from lifeanim.viewer.chrome import Chrome
-from lifeanim.viewer.clock import Clock
+from lifeanim.viewer.clock import SLACK, Clock
 from lifeanim.viewer.controls import BINDINGS, LEFT, MIDDLE, RIGHT, Controls
 from lifeanim.viewer.editor import Editor
 from lifeanim.viewer.keeper import Keeper
@@ -278,7 +278,8 @@ def test_the_clock_keeps_time_with_late_frames_and_owes_nothing_for_a_pause():
     clock.played(1, 0.001)
     for now in np.linspace(0, 10, 271):
         played += clock.due(now, fps)
-    assert played == 600
+    assert played == 600 - SLACK
+    assert [clock.due(10, fps) for _ in range(SLACK + 1)] == [1] * SLACK + [0]
     assert clock.wait(10.01) == pytest.approx(1 / 60 - 0.01)
     assert clock.due(11, None) == clock.due(50, fps) == 0
     assert clock.due(50.02, fps) == 1
