@@ -23,6 +23,7 @@ DEFAULT_LIMIT = 50_000
 FIRST_LOOK = 32
 SHORTEST_RHYTHM = 16  # generations that must repeat to propose a period
 LONGEST_RHYTHM = 256
+EXPLOSION = 500_000  # cells: a pattern that has grown tenfold and past this is given up
 
 Kind = Literal["empty", "still life", "oscillator", "spaceship", "gun", "ash", "unknown"]
 
@@ -42,7 +43,7 @@ def find_ending(
 ) -> tuple[Ending, int | None]:
     """The ending, and the population at `settles_at`.
 
-    It looks at `limit` generations, or fewer once their populations add up to `effort`.
+    It looks at `limit` generations, or fewer if it explodes or their populations add up to `effort`.
     """
     first = launch(pattern, engine)
     universe = first.copy()
@@ -51,6 +52,8 @@ def find_ending(
         stride = min(max(FIRST_LOOK, universe.generation // 3), limit - universe.generation)
         if effort < math.inf:
             stride = min(stride, int(effort - populations.sum(dtype=float)) // max(universe.population, 1))
+        if not pattern.topology.board and populations[-1] > max(EXPLOSION, 10 * populations[0]):
+            stride = 0
         if stride <= 0 and populations[-1]:
             return Ending("unknown"), None
         populations = np.append(populations, universe.census(max(stride, 0)))

@@ -85,7 +85,9 @@ def identify(sources: tuple[str, ...], limit: str, as_json: bool, **options: Any
 
     def identified(facts: Facts) -> str:
         if facts["kind"] == "unknown":
-            return f"unknown: nothing found within {generations:,} generations"
+            return (
+                f"unknown: it does not settle within {generations:,} generations, or grows too large to tell"
+            )
         parts = [facts["kind"]]
         if facts["period"] > 1:
             parts.append(f"period {facts['period']:,}")

@@ -26,6 +26,7 @@ log = logging.getLogger("lifeanim")
 MOVING_SIZE = (800, 600)  # of a camera that zooms, when no size is given
 WIDEST_WHOLE_RUN = 200  # cells: past this, a camera that nobody chose lets escaping ships go
 AXES_MARGINS = (72, 20, 28, 40)  # left, top, right and bottom, in pixels
+NARROWEST_BAND, ROOMY_BAND = 60, 110  # pixels: a picture under the first is widened to the second
 GRID_FROM, ASKED_GRID_FROM = 5, 2  # pixels a cell
 
 
@@ -87,6 +88,9 @@ class Director:
             room = framing.size_at(self._subject, zoom)
             if zoom >= look.grid_from and not (scene.view or board):
                 room = (room[0] + 1, room[1] + 1)  # for the line that closes the grid
+        spare = 0
+        if (scene.caption or scene.graph) and zoom and room[0] < NARROWEST_BAND:
+            spare, room = ROOMY_BAND - room[0], (ROOMY_BAND, room[1])
         framing.check_size(room)
         band = self._band(room, look) if min(room) > 0 else None
         band_height = band.height if band else 0
@@ -99,11 +103,15 @@ class Director:
         size = (picture[0] + left + right, picture[1] + band_height + top + bottom)
         framing.check_size(size)
 
-        camera = self._zooming_camera(picture, thrift) if scene.zooms else self._steady_camera(picture, zoom)
-        if not scene.zooms:
+        if scene.zooms:
+            camera = self._zooming_camera(picture, thrift)
+        else:
+            camera = self._steady_camera(picture, zoom, spare)
             self._caution(camera(0).zoom)
         timeline = self.timeline.thinned(thrift.thinning, bool(scene.duration or scene.keyframes))
         clip = (board and scene.view and board.overlap(scene.view)) or scene.view or board
+        if spare and not (clip or self._tracks):
+            clip = self._subject  # a gun repeats only this far
         return Plan(scene, self.pattern, timeline, camera, look, clip, band, size)
 
     def _caution(self, zoom: Fraction) -> None:
@@ -140,10 +148,11 @@ class Director:
             box = action.grown(framing.margin_for(action)).overlap(box) or box
         return box.grown(framing.margin_for(box))
 
-    def _steady_camera(self, picture: Size, zoom: Fraction | None) -> Camera:
+    def _steady_camera(self, picture: Size, zoom: Fraction | None, spare: int) -> Camera:
+        """`spare` pixels of the width are only there for the band's sake."""
         subject, cell = self._subject, self.scene.cell
         if zoom:
-            first = View(Fraction(subject.x), Fraction(subject.y), zoom, *picture)
+            first = View(Fraction(subject.x), Fraction(subject.y), zoom, *picture).panned(-spare // 2, 0)
         else:
             first = View.holding(subject, Fraction(cell or framing.zoom_to_fill(subject, picture)), picture)
             whole = self.scene.view or self.pattern.topology.board

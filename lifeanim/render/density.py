@@ -31,5 +31,7 @@ def draw_density(universe: Universe, view: View, palette: Palette) -> Indices:
     seen = (float(left - blocks.x), float(top - blocks.y), float(right - blocks.x), float(bottom - blocks.y))
     image = Image.fromarray(ink.reshape(blocks.height, blocks.width))
     image = image.resize((view.width, view.height), Image.Resampling.BILINEAR, seen)
-    levels = (round(value * DENSITY_LEVELS / 255) for value in range(256))
+    # Resampling can spread a lone block over four pixels, so the faintest inks are lifted.
+    shares = np.linspace(0, 1, 256)
+    levels = np.rint(np.maximum(shares, np.sqrt(shares * FAINTEST)) * DENSITY_LEVELS).astype(int).tolist()
     return np.array(image.point([palette.densest - DENSITY_LEVELS + n if n else BACKGROUND for n in levels]))

@@ -103,3 +103,7 @@ def test_the_action_leaves_out_a_glider_that_is_leaving_but_not_one_that_is_comi
     assert cells_of(glider.to_array()) == GLIDER
     assert action_box(launch(block | glider.moved(50, 50))) == block.bounds
     assert action_box(launch(block | glider.moved(-50, -50))).x <= -50
+
+
+def test_an_explosion_is_given_up_long_before_the_limit():
+    assert la.identify("soup:100x100", seed=3, rule="Seeds", board="infinite").kind == "unknown"

@@ -14,6 +14,8 @@ LOOPS = [
     ("gosper-gun", {"cell": 5}),
     ("gosper-gun", {"size": "300x400", "caption": "{rule}"}),
     ("gosper-gun", {"view": "40,30,30,30", "cell": 2}),
+    ("gosper-gun", {"cell": 1, "caption": "{rule}"}),
+    ("glider", {"cell": 2, "caption": "{rule}"}),
     ("simkin-gun", {"cell": 2}),
     ("r-pentomino", {"cell": 2}),
     ("soup:24x24", {"seed": 3, "cell": 3}),

@@ -170,3 +170,12 @@ def test_a_transparent_picture_has_solid_cells_on_nothing():
     alpha = first([[0, 1]], cell=8, transparent=True).rgba()[..., 3]
     assert not alpha[:, :9].any()
     assert (alpha[1:, 9:] == 255).all()
+
+
+def test_a_picture_too_narrow_for_its_caption_gets_margins():
+    plain, captioned = (
+        next(la.animate("glider", board="6x6", cell=3, caption=caption).frames()).indices
+        for caption in (None, "{generation}")
+    )
+    assert np.array_equal(captioned[:18], np.pad(plain, ((0, 0), (46, 46))))
+    assert captioned[19:].any()
