@@ -99,7 +99,7 @@ def identify(source: Source, *, limit: int = DEFAULT_LIMIT, **world_options: Any
     """What a source ends as, looking at up to `limit` generations."""
     limit = read_limit(limit)
     _, scene, pattern = resolve(source, _world_only(world_options))
-    return find_ending(pattern, limit, scene.engine or "auto")[0]
+    return find_ending(pattern, limit, scene.engine)[0]
 
 
 def read_limit(limit: object) -> int:

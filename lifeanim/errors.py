@@ -13,6 +13,11 @@ class UsageError(LifeanimError):
     """An option that is wrong in itself, or contradicts another."""
 
 
+def reason_of(error: Exception) -> str:
+    """What the system says, without its error number and file name."""
+    return str(getattr(error, "strerror", None) or error)
+
+
 def printable(text: str) -> str:
     """A name from a stranger's file stays text: it cannot steer the terminal."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda match: ascii(match[0])[1:-1], text)

@@ -39,7 +39,7 @@ class Ending:
 
 
 def find_ending(
-    pattern: Pattern, limit: int = DEFAULT_LIMIT, engine: str = "auto", effort: float = math.inf
+    pattern: Pattern, limit: int = DEFAULT_LIMIT, engine: str | None = None, effort: float = math.inf
 ) -> tuple[Ending, int | None]:
     """The ending, and the population at `settles_at`.
 

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from lifeanim.batches.jobs import Job
 from lifeanim.batches.names import FRAME_NAME, GALLERY, PRIVATE, SEQUENCE, TABLE, THUMBNAILS
-from lifeanim.errors import LifeanimError, UsageError
+from lifeanim.errors import LifeanimError, UsageError, reason_of
 from lifeanim.export.atomic import PARTIAL_GLOB, Staging, check_writable, write_failure
 
 log = logging.getLogger("lifeanim")
@@ -33,8 +33,7 @@ def holding(folder: Path) -> Iterator[None]:
                 log.warning("Another batch is using %s. Waiting for it to end.", folder)
                 stack.enter_context(lock.acquire())
         except (OSError, ValueError) as error:
-            reason = getattr(error, "strerror", None) or error
-            raise LifeanimError(f"Cannot use {folder} as the output folder: {reason}.") from None
+            raise LifeanimError(f"Cannot use {folder} as the output folder: {reason_of(error)}.") from None
         for report in _OUR_MARKS:
             check_writable(folder / report)
         _remove_staged_files(folder)

@@ -10,7 +10,7 @@ from typing import Any
 from lifeanim.batches.finding import Source, find_sources
 from lifeanim.batches.series import SOUP_OPTIONS, Series
 from lifeanim.batches.settings import KEYS, Layer, check_count, naming, read_layer
-from lifeanim.errors import LifeanimError, UsageError, suggestion
+from lifeanim.errors import LifeanimError, UsageError, reason_of, suggestion
 from lifeanim.scene import values
 
 DEFAULT_OUT = "renders"
@@ -85,8 +85,7 @@ def _parsed(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise UsageError("It is not UTF-8 text. Save it as UTF-8.") from None
     except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise LifeanimError(f"Cannot read the manifest: {reason}.") from None
+        raise LifeanimError(f"Cannot read the manifest: {reason_of(error)}.") from None
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

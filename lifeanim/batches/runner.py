@@ -18,7 +18,7 @@ from lifeanim.batches.records import Records, key_of
 from lifeanim.batches.result import JobResult
 from lifeanim.batches.table import write_table
 from lifeanim.batches.tasks import Outcome, Task, digest
-from lifeanim.errors import UsageError
+from lifeanim.errors import UsageError, reason_of
 from lifeanim.export.saving import Progress
 from lifeanim.scene import WORLD_OPTIONS, values
 from lifeanim.sources import is_soup
@@ -142,8 +142,9 @@ class _Batch:
             try:
                 key = key_of(task, self._digest(task.path) if task.path else None)
             except (OSError, ValueError) as error:
-                reason = getattr(error, "strerror", None) or error
-                self._settle(stage, job, Outcome(error=f"{task.source}: Cannot read the file: {reason}."))
+                self._settle(
+                    stage, job, Outcome(error=f"{task.source}: Cannot read the file: {reason_of(error)}.")
+                )
                 continue
             if not self._force and (outcome := self._records.find(key)):
                 setattr(job, stage, outcome)

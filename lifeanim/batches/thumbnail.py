@@ -1,7 +1,6 @@
 """A small still that stands for a film in the gallery."""
 
 import math
-from contextlib import closing
 from fractions import Fraction
 from itertools import islice
 from pathlib import Path
@@ -9,8 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from lifeanim.export.atomic import Staging
-from lifeanim.export.formats import Output, Target
+from lifeanim.export.formats import Target, single_output
 from lifeanim.export.plugin import Film
 from lifeanim.plan import Director, Thrift
 from lifeanim.render.frame import Frame
@@ -28,10 +26,8 @@ def save_thumbnail(director: Director, path: Path, moving: bool) -> None:
         image = Image.fromarray(frame.rgba())
         image.thumbnail((SIDE, SIDE), Image.Resampling.BOX)
         pixels, film = np.asarray(image), Film(Fraction(1), None, transparent)
-    with Staging() as staging, closing(Output(Target(path, "still"), film, staging)) as output:
+    with single_output(Target(path, "still"), film) as output:
         output.write(pixels)
-        output.finish()
-        staging.publish()
 
 
 def _telling_frame(director: Director, moving: bool) -> Frame:

@@ -89,7 +89,7 @@ def _rendered(task: Task, folder: Path, notes: list[str]) -> Outcome:
 
 
 def _facts(pattern: Pattern, limit: int, engine: str | None, effort: float = float("inf")) -> Facts:
-    ending, population = find_ending(pattern, limit, engine or "auto", effort)
+    ending, population = find_ending(pattern, limit, engine, effort)
     dx, dy = ending.displacement or (None, None)
     return Facts(
         pattern.name, pattern.rule.name, ending.kind, ending.period, dx, dy, ending.settles_at, population

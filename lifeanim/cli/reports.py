@@ -36,7 +36,7 @@ def info(sources: tuple[str, ...], as_json: bool, **options: Any) -> int:
 
     def facts(source: str) -> Facts:
         _, scene, pattern = animation.resolve(source, given(options))
-        universe = launch(pattern, scene.engine or "auto") if start else None
+        universe = launch(pattern, scene.engine) if start else None
         if universe:
             universe.advance(start)
         now = universe or pattern

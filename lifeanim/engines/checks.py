@@ -2,7 +2,7 @@
 
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
-from lifeanim.life.limits import MAX_CELLS, MAX_COORDINATE, MAX_GENERATION
+from lifeanim.life.limits import MAX_CELLS, MAX_COORDINATE, MAX_GENERATION, out_of_reach
 from lifeanim.life.pattern import Pattern
 
 MEMORY_CAP = 2**30  # bytes for one universe's tiles or nodes
@@ -43,7 +43,7 @@ def check_listable(population: int) -> None:
 
 
 def check_reach(bounds: Box | None) -> None:
-    if bounds and max(-bounds.x, -bounds.y, bounds.right - 1, bounds.bottom - 1) > MAX_COORDINATE:
+    if out_of_reach(bounds):
         raise LifeanimError(f"The pattern reaches past the largest coordinate, {MAX_COORDINATE:,}.")
 
 

@@ -10,9 +10,9 @@ from lifeanim.life.pattern import Pattern
 ENGINES = ("auto", "padded", "tiles", "hashlife")
 
 
-def launch(pattern: Pattern, engine: str = "auto") -> Universe:
-    """A universe at generation 0. Only the compiled engines import numba."""
-    if engine not in ENGINES:
+def launch(pattern: Pattern, engine: str | None = None) -> Universe:
+    """A universe at generation 0, by default on `auto`. Only the compiled engines import numba."""
+    if engine is not None and engine not in ENGINES:
         raise UsageError(
             f"The engines are {', '.join(ENGINES)}, not {engine!r}.{suggestion(engine, ENGINES)}"
         )

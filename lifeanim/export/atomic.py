@@ -8,7 +8,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import BinaryIO
 
-from lifeanim.errors import LifeanimError
+from lifeanim.errors import LifeanimError, reason_of
 
 PARTIAL_GLOB = ".lifeanim-*.part"
 
@@ -29,9 +29,7 @@ def check_writable(path: Path) -> None:
 
 
 def write_failure(path: Path, error: Exception) -> LifeanimError:
-    return LifeanimError(
-        f"Cannot write {path}: {getattr(error, 'strerror', None) or error}. No file was changed."
-    )
+    return LifeanimError(f"Cannot write {path}: {reason_of(error)}. No file was changed.")
 
 
 class Staging:

@@ -1,13 +1,11 @@
 """One picture of every built-in theme."""
 
-from contextlib import closing
 from fractions import Fraction
 
 import numpy as np
 
 from lifeanim.errors import UsageError
-from lifeanim.export.atomic import Staging
-from lifeanim.export.formats import Output, Target
+from lifeanim.export.formats import Target, single_output
 from lifeanim.export.plugin import Film, Pixels
 from lifeanim.export.saving import Saved
 from lifeanim.plan import Director
@@ -25,10 +23,8 @@ def save_contact_sheet(path: str) -> Saved:
     tiles = [_tile(name) for name in THEMES]
     tiles += [np.zeros_like(tiles[0])] * (-len(tiles) % COLUMNS)
     sheet = np.vstack([np.hstack(tiles[first : first + COLUMNS]) for first in range(0, len(tiles), COLUMNS)])
-    with Staging() as staging, closing(Output(target, Film(Fraction(1)), staging)) as output:
+    with single_output(target, Film(Fraction(1))) as output:
         output.write(sheet)
-        output.finish()
-        staging.publish()
     return Saved(target.path, (sheet.shape[1], sheet.shape[0]), 1, None, output.size)
 
 

@@ -3,7 +3,7 @@
 import pkgutil
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -107,3 +107,12 @@ class Output:
             if not isinstance(error, OSError) and not type(error).__module__.startswith("av."):
                 raise
             raise write_failure(self.target.path, error) from error
+
+
+@contextmanager
+def single_output(target: Target, film: Film) -> Iterator[Output]:
+    """It is published if the block ends well, and otherwise leaves nothing."""
+    with Staging() as staging, closing(Output(target, film, staging)) as output:
+        yield output
+        output.finish()
+        staging.publish()

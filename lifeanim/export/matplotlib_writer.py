@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,7 @@ from matplotlib.animation import AbstractMovieWriter, writers
 from matplotlib.figure import Figure
 
 from lifeanim.errors import UsageError
-from lifeanim.export.atomic import Staging
-from lifeanim.export.formats import Output, Target
+from lifeanim.export.formats import Target, single_output
 from lifeanim.export.plugin import Film, Pixels
 
 
@@ -75,9 +74,7 @@ class ImageioWriter(FrameGrabber):
         if target.kind == "pattern":
             raise UsageError(f"A figure cannot be saved as {target.suffix}.")
         film = Film(Fraction(self.fps).limit_denominator(10_000))
-        with Staging() as staging, closing(Output(target, film, staging)) as output:
+        with single_output(target, film) as output:
             self.deliver = output.write
             with super().saving(fig, outfile, dpi, *args, **kwargs):
                 yield self
-            output.finish()
-            staging.publish()

@@ -85,7 +85,7 @@ class Recording:
         """Targets share one run, but for a still that the film does not begin with, and byte budgets."""
         director, scene = self._director, self._scene
         stills = [target for target in targets if target.kind == "still"]
-        timed = scene.frames or scene.duration or scene.until is not None or scene.seamless or scene.keyframes
+        timed = scene.has_length or scene.seamless or scene.keyframes
         runs = [(director, targets)]
         if stills and not timed and (stills == targets or director.timeline.start != (scene.start or 0)):
             still = Director(scene.overlaid({"frames": 1}), director.pattern)
@@ -171,7 +171,7 @@ class Recording:
             raise _OverBudget
 
     def _pattern(self, target: Target) -> Saved:
-        universe = launch(self._director.pattern, self._scene.engine or "auto")
+        universe = launch(self._director.pattern, self._scene.engine)
         universe.advance(self._scene.start or 0)
         data = rle.dumps(universe.snapshot()).encode()
         if self._scene.max_size and len(data) > self._scene.max_size:

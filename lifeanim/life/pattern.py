@@ -9,13 +9,11 @@ import numpy as np
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells, Grid
-from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_CELLS, MAX_COORDINATE
+from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_CELLS, MAX_COORDINATE, out_of_reach
 from lifeanim.life.notation import rule_text
 from lifeanim.life.quadtree import Quadtree
 from lifeanim.life.rule import LIFE, Rule
 from lifeanim.life.topology import PLANE, Topology
-
-_REACH = Box(0, 0, 1, 1).grown(MAX_COORDINATE)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -124,11 +122,7 @@ class Pattern:
         return self.name, self.rule, self.topology, self.population, self.bounds
 
     def _frame(self) -> Box:
-        """The world along a finite side, and the cells' own extent along an infinite one."""
-        box, world = self.bounds or Box(0, 0, 0, 0), self.topology
-        x, width = (0, world.width) if world.width else (box.x, box.width)
-        y, height = (0, world.height) if world.height else (box.y, box.height)
-        return Box(x, y, width, height)
+        return self.topology.extent(self.bounds or Box(0, 0, 0, 0))
 
     def _transposed(self) -> "Pattern":
         cells, box, old = self.cells.expanded(), self._frame(), self.topology
@@ -141,7 +135,7 @@ class Pattern:
 
 
 def _check_reach(box: Box) -> None:
-    if _REACH.union(box) != _REACH:
+    if out_of_reach(box):
         raise LifeanimError(f"That takes cells past the limit on coordinates, {MAX_COORDINATE:,}.")
 
 

@@ -32,6 +32,12 @@ class Topology:
         """Every cell of the world, if it is finite both ways."""
         return Box(0, 0, self.width, self.height) if self.width and self.height else None
 
+    def extent(self, otherwise: Box) -> Box:
+        """The world along a finite side, and `otherwise` along an infinite one."""
+        x, width = (0, self.width) if self.width else (otherwise.x, otherwise.width)
+        y, height = (0, self.height) if self.height else (otherwise.y, otherwise.height)
+        return Box(x, y, width, height)
+
     def holds(self, box: Box) -> bool:
         """Whether every cell of the box is in the world."""
         across = not self.width or (box.x >= 0 and box.right <= self.width)

@@ -68,7 +68,7 @@ class Director:
 
     @cached_property
     def _survey(self) -> Survey:
-        return Survey(self.pattern, self.timeline, self.scene.engine or "auto")
+        return Survey(self.pattern, self.timeline, self.scene.engine)
 
     def plan(self, thrift: Thrift = Thrift()) -> Plan:
         scene, board = self.scene, self.pattern.topology.board

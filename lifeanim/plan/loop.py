@@ -35,7 +35,7 @@ def find_loop(scene: Scene, pattern: Pattern, ending: Ending, memory: int) -> Lo
     period, earliest, subject = ending.period, ending.settles_at, None
     warm_up = -(-memory // period) * period
     if ending.kind in ("gun", "ash"):
-        universe = launch(pattern, scene.engine or "auto")
+        universe = launch(pattern, scene.engine)
         universe.advance(earliest)
         subject, core = _subject_and_core(universe.copy(), period)
         seen = most_seen(scene, scene.view or subject).union(core).grown(4)

@@ -40,7 +40,7 @@ class Plan:
             # Set back by as far as it flies unseen, a ship arrives where it was.
             dx, dy = (-shift * (lead // loop.period) for shift in loop.displacement)
             pattern = pattern.moved(dx, dy) if dx or dy else pattern
-        painter = Painter(launch(pattern, self.scene.engine or "auto"), self.look, self.clip)
+        painter = Painter(launch(pattern, self.scene.engine), self.look, self.clip)
         count = timeline.frames if count is None else count
         for frame in range(count):
             beat = timeline.beat(frame)

@@ -22,7 +22,7 @@ NOTHING = Box(0, 0, 10, 10)
 class Survey:
     """Each answer costs one run, and only if it is asked for."""
 
-    def __init__(self, pattern: Pattern, timeline: Timeline, engine: str) -> None:
+    def __init__(self, pattern: Pattern, timeline: Timeline, engine: str | None) -> None:
         self._pattern, self._timeline, self._engine = pattern, timeline, engine
 
     @cached_property

@@ -88,7 +88,7 @@ def plan_timeline(scene: Scene, pattern: Pattern, memory: int) -> Timeline:
 def _timeline(scene: Scene, pattern: Pattern, memory: int) -> Timeline:
     start, step, fps = scene.start or 0, scene.step or Fraction(1), scene.fps or DEFAULT_FPS
     length = scene.frames or (scene.duration and max(1, round(scene.duration * fps))) or None
-    engine = scene.engine or "auto"
+    engine = scene.engine
     if scene.seamless:
         ending, _ = find_ending(pattern, DEFAULT_LIMIT, engine)
         return _looped(scene, find_loop(scene, pattern, ending, memory), int(length or 0))
@@ -118,7 +118,7 @@ def _timeline(scene: Scene, pattern: Pattern, memory: int) -> Timeline:
 
 def _unasked(scene: Scene, pattern: Pattern, memory: int, open_ended: Timeline) -> Timeline:
     """One loop of what already repeats; else up to the ending, if it is near."""
-    start, step, engine = open_ended.start, open_ended.step, scene.engine or "auto"
+    start, step, engine = open_ended.start, open_ended.step, scene.engine
     horizon = min(start + math.ceil(LONGEST_DEFAULT * max(step, Fraction(1))), DEFAULT_LIMIT)
     ending, _ = find_ending(pattern, horizon * 3 // 2, engine, GLANCE_EFFORT)
     if ending.settles_at is None or ending.period is None:
@@ -166,7 +166,7 @@ def _looped(scene: Scene, loop: Loop, length: int) -> Timeline:
     )
 
 
-def _settling_time(pattern: Pattern, engine: str) -> int:
+def _settling_time(pattern: Pattern, engine: str | None) -> int:
     ending: Ending = find_ending(pattern, DEFAULT_LIMIT, engine)[0]
     if ending.settles_at is None:
         raise LifeanimError(

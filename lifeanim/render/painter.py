@@ -1,7 +1,6 @@
 """Runs a universe while following ages and trails, and paints views of it."""
 
 import math
-from fractions import Fraction
 
 import numpy as np
 
@@ -61,13 +60,7 @@ class Painter:
         else:
             pixels = rasterise(self._shades_in(view.cells), view, self.look)
         if self.clip:
-            closing_line = int(view.zoom >= self.look.grid_from)
-            _blank_outside(
-                pixels, (self.clip.y - view.top) * view.zoom, self.clip.height * view.zoom + closing_line
-            )
-            _blank_outside(
-                pixels.T, (self.clip.x - view.left) * view.zoom, self.clip.width * view.zoom + closing_line
-            )
+            fill_outside(pixels, self.clip, view, BACKGROUND, closing_line=view.zoom >= self.look.grid_from)
         return pixels
 
     def _follow(self, box: Box) -> None:
@@ -83,6 +76,11 @@ class Painter:
         return shades
 
 
-def _blank_outside(pixels: Indices, first_row: Fraction, rows: Fraction) -> None:
-    pixels[: max(math.floor(first_row), 0)] = BACKGROUND
-    pixels[max(math.ceil(first_row + rows), 0) :] = BACKGROUND
+def fill_outside(pixels: Indices, box: Box, view: View, index: int, closing_line: bool = False) -> None:
+    """`closing_line` spares one more pixel to the right and below."""
+    for lines, first, last in (
+        (pixels, box.y - view.top, box.bottom - view.top),
+        (pixels.T, box.x - view.left, box.right - view.left),
+    ):
+        lines[: max(math.floor(first * view.zoom), 0)] = index
+        lines[max(math.ceil(last * view.zoom) + closing_line, 0) :] = index

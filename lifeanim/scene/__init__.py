@@ -15,7 +15,7 @@ from lifeanim.render.theme import THEMES
 from lifeanim.scene import direction, values
 from lifeanim.scene.direction import CAMERAS, MAX_CELL, MAX_SECONDS
 from lifeanim.scene.values import dimensions, number, offering, one_of, switch, whole, word_or
-from lifeanim.sources import SYMMETRIES
+from lifeanim.sources import MAX_SEED, SYMMETRIES
 
 MAX_FRAMES = 10_000_000
 MAX_SIDE = 16_383  # WebP's limit, the lowest of the formats
@@ -60,7 +60,7 @@ class Scene:
         "World", "wrap|dead", one_of(("wrap", "dead")), "What lies past a board's edge. Default: wrap."
     )
     seed: int | None = _option(
-        "World", "N", whole(0, 2**64 - 1), "Picks a soup. Default: one is drawn and reported."
+        "World", "N", whole(0, MAX_SEED), "Picks a soup. Default: one is drawn and reported."
     )
     density: Fraction | None = _option(
         "World", "SHARE", number(0, 1), "The chance that a cell of a soup is alive. Default: 0.35."
@@ -209,6 +209,10 @@ class Scene:
     @property
     def keyframes(self) -> tuple[Keyframe, ...]:
         return self.camera if isinstance(self.camera, tuple) else ()
+
+    @property
+    def has_length(self) -> bool:
+        return bool(self.frames or self.duration) or self.until is not None
 
     @property
     def zooms(self) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
-from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_CELLS, MAX_COORDINATE
+from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_CELLS, MAX_COORDINATE, out_of_reach
 
 MAX_FILE_BYTES = 128 * 2**20  # as stored, and unpacked
 MAX_ROWS = 2**20  # in a picture or a grid written as text; also the values in one row of a grid
@@ -53,7 +53,7 @@ def check_area(width: int, height: int) -> None:
 
 
 def check_reach(box: Box | None, line: int | None = None) -> None:
-    if box and max(-box.x, -box.y, box.right - 1, box.bottom - 1) > MAX_COORDINATE:
+    if out_of_reach(box):
         raise too_far(line)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from lifeanim.errors import LifeanimError, UsageError, suggestion
+from lifeanim.errors import LifeanimError, UsageError, reason_of, suggestion
 from lifeanim.life.pattern import Pattern
 from lifeanim.sources import apgcode, arrays, catalogue, formats, lettering, soup
 from lifeanim.sources.comments import Comment
@@ -116,7 +116,7 @@ def _file_bytes(path: str) -> bytes:
         with Path(path).open("rb") as file:
             return file.read(MAX_FILE_BYTES + 1)
     except (OSError, ValueError) as error:
-        raise Fault(f"Cannot read the file: {getattr(error, 'strerror', None) or error}.") from None
+        raise Fault(f"Cannot read the file: {reason_of(error)}.") from None
 
 
 def _stdin_bytes() -> bytes:

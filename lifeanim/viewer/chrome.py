@@ -12,6 +12,7 @@ from lifeanim.life.cells import Cells
 from lifeanim.plan.plan import caption_text
 from lifeanim.render.band import Band, font
 from lifeanim.render.frame import Frame
+from lifeanim.render.painter import fill_outside
 from lifeanim.render.palette import BACKGROUND, LEVELS, Indices, Palette
 from lifeanim.render.raster import Look, rasterise
 from lifeanim.render.view import Size
@@ -38,7 +39,7 @@ class Chrome:
             self._buttons[label] = slice(left, left + (len(label) + 2) * self._column)
             left = self._buttons[label].stop + self._pad
         self._status_left = left + self._pad
-        band = self._band(np.zeros(2))
+        band = self._band()
         self._band_height = band.height if band else 0
 
     @property
@@ -65,30 +66,26 @@ class Chrome:
             picture = palette.blend(picture, BACKGROUND, _FULL - 1)
             _letter(picture, _help_ink(editor.lens.size, self._size), palette)
         parts = [picture]
-        if band := self._band(np.array(editor.populations, float).repeat(2)):
+        if band := self._band():
             text = caption_text(editor.scene, editor.world, editor.generation, editor.population)
             parts.append(band.draw(text, 1))
         return Frame(editor.generation, np.vstack([*parts, self._bar(palette)]), palette.rgba)
 
-    def _band(self, populations: np.ndarray) -> Band | None:
+    def _band(self) -> Band | None:
         editor = self._controls.editor
         scene, palette = editor.scene, editor.painter.look.palette
         if not (scene.caption or scene.graph) or self._width < 8 * self._size:
             return None
         longest = caption_text(scene, editor.world, _WIDEST_NUMBER, _WIDEST_NUMBER)
-        return Band((self._width, 0), palette, longest, populations if scene.graph else None)
+        populations = np.array(editor.populations or [0], float).repeat(2) if scene.graph else None
+        return Band((self._width, 0), palette, longest, populations)
 
     def _shade_off_board(self, picture: Indices, palette: Palette) -> None:
         """An empty board with no grid would otherwise have no edge to see."""
         editor = self._controls.editor
         if board := editor.painter.clip:
-            view, shade = editor.view, palette.blend(BACKGROUND, palette.grid, _FULL * 3 // 4)
-            for pixels, first, last in (
-                (picture, board.y - view.top, board.bottom - view.top),
-                (picture.T, board.x - view.left, board.right - view.left),
-            ):
-                pixels[: max(int(first * view.zoom), 0)] = shade
-                pixels[max(-int(-last * view.zoom // 1), 0) :] = shade
+            (shade,) = palette.blend(BACKGROUND, palette.grid, _FULL * 3 // 4)
+            fill_outside(picture, board, editor.view, shade)
 
     def _overlay(self, picture: Indices, ghost: Cells, palette: Palette) -> None:
         view = self._controls.editor.view

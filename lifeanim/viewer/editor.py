@@ -12,7 +12,7 @@ from lifeanim.engines import launch
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
-from lifeanim.life.limits import MAX_COORDINATE
+from lifeanim.life.limits import REACH
 from lifeanim.life.pattern import Pattern
 from lifeanim.plan import Plan, look_of
 from lifeanim.plan.framing import margin_for
@@ -39,8 +39,9 @@ class Editor:
         self.fps = self.scene.fps or DEFAULT_FPS
         self.running = plan.pattern.population > 0
         self.populations: deque[int] = deque(maxlen=GRAPHED)
-        timed = self.scene.frames or self.scene.duration or self.scene.until is not None
-        self._last_beat = plan.timeline.beats - 1 if timed and not self.scene.seamless else None
+        self._last_beat = (
+            plan.timeline.beats - 1 if self.scene.has_length and not self.scene.seamless else None
+        )
         self.world, self._look = plan.pattern, plan.look
         self._undoing = Undoing()
         self._pending: list[Cells] = []
@@ -155,10 +156,7 @@ class Editor:
 
     @property
     def _extent(self) -> Box:
-        world, reach = self.world.topology, Box(0, 0, 1, 1).grown(MAX_COORDINATE)
-        x, width = (0, world.width) if world.width else (reach.x, reach.width)
-        y, height = (0, world.height) if world.height else (reach.y, reach.height)
-        return Box(x, y, width, height)
+        return self.world.topology.extent(REACH)
 
     def _generation_at(self, beat: int) -> int:
         return self._first_generation + self._timeline.elapsed(beat)
@@ -193,7 +191,7 @@ class Editor:
 
     def _seek(self, beat: int) -> None:
         mark = self._past.mark_before(self._generation_at(beat) - self._look.palette.memory)
-        universe = launch(mark.pattern, self.scene.engine or "auto")
+        universe = launch(mark.pattern, self.scene.engine)
         self._painter = Painter(universe, self._look, self.world.topology.board)
         self._launched_at = mark.generation
         self.populations.clear()
@@ -216,7 +214,7 @@ class Editor:
         layers = [(cells.xs, cells.ys, cells.states) for cells in (before.cells.expanded(), *strokes)]
         after = replace(before, cells=Cells.of(*map(np.concatenate, zip(*layers, strict=True))), name=None)
         self._launched_at = self.generation
-        self._painter.swap(launch(after, self.scene.engine or "auto"))
+        self._painter.swap(launch(after, self.scene.engine))
         self._past = self._past.including(Mark(self.beat, self.generation, after, drawn=True))
 
     def _restyle(self, **options: object) -> None:
