@@ -56,7 +56,7 @@ def find_ending(
             stride = 0
         if stride <= 0 and populations[-1]:
             return Ending("unknown"), None
-        populations = np.append(populations, universe.census(max(stride, 0)))
+        populations = np.append(populations, universe.populations(max(stride, 0)))
         if ending := _ending_by_now(first, universe, populations, pattern, limit):
             return ending, int(populations[ending.settles_at])
 
@@ -69,7 +69,7 @@ def _ending_by_now(
     rhythm = _rhythm(populations)
     if not rhythm:
         return None
-    rhythm = math.lcm(rhythm, len(pattern.rule.phases))
+    rhythm = math.lcm(rhythm, pattern.rule.phase_count)
     if rhythm >= len(populations):
         return None
     growth = populations[-1] - populations[-1 - rhythm]

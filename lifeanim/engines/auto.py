@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.engines.checks import OutOfRoom, check_advance, check_census, hashlife_obstacle
+from lifeanim.engines.checks import OutOfRoom, check_advance, check_populations, hashlife_obstacle
 from lifeanim.engines.padded import Padded
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Grid
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from lifeanim.engines.hashlife import HashLife
     from lifeanim.engines.tiles import Tiles
 
-Counts = list[NDArray[np.int64]] | None  # the census so far, if one is wanted
+Counts = list[NDArray[np.int64]] | None  # the populations so far, if they are wanted
 
 LOADING_NUMBA = 600_000_000
 PATIENCE = 1_500_000_000  # work on long jumps before HashLife's first trial
@@ -73,8 +73,8 @@ class Auto:
         check_advance(self.generation, generations)
         self._run(int(generations), None)
 
-    def census(self, generations: int) -> NDArray[np.int64]:
-        check_census(self.generation, generations)
+    def populations(self, generations: int) -> NDArray[np.int64]:
+        check_populations(self.generation, generations)
         counts = [np.zeros(0, np.int64)]
         self._run(int(generations), counts)
         return np.concatenate(counts)
@@ -203,4 +203,4 @@ def _step(engine: "Padded | Tiles | HashLife", generations: int, counts: Counts)
     if counts is None:
         engine.advance(generations)
     else:
-        counts.append(engine.census(generations))
+        counts.append(engine.populations(generations))

@@ -6,7 +6,7 @@ from lifeanim.life.limits import MAX_CELLS, MAX_COORDINATE, MAX_GENERATION, out_
 from lifeanim.life.pattern import Pattern
 
 MEMORY_CAP = 2**30  # bytes for one universe's tiles or nodes
-MAX_ARRAY = 2**28  # entries in one window, pooled picture or census
+MAX_ARRAY = 2**28  # entries in one window, pooled picture or series of populations
 
 
 class OutOfRoom(LifeanimError):
@@ -22,10 +22,10 @@ def check_advance(generation: int, generations: int) -> None:
         )
 
 
-def check_census(generation: int, generations: int) -> None:
+def check_populations(generation: int, generations: int) -> None:
     check_advance(generation, generations)
     if generations > MAX_ARRAY:
-        raise LifeanimError(f"A census of {generations:,} generations is past the limit of {MAX_ARRAY:,}.")
+        raise LifeanimError(f"A series of {generations:,} generations is past the limit of {MAX_ARRAY:,}.")
 
 
 def check_window(box: Box) -> None:
@@ -53,6 +53,6 @@ def hashlife_obstacle(pattern: Pattern) -> str | None:
         return "a world with edges"
     if pattern.rule.states > 2:
         return f"{pattern.rule.name}, which has more than two states"
-    if len(pattern.rule.phases) > 1:
+    if pattern.rule.phase_count > 1:
         return f"{pattern.rule.name}, whose background flashes"
     return None

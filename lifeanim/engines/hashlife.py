@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from lifeanim.engines.checks import (
     MEMORY_CAP,
     check_advance,
-    check_census,
+    check_populations,
     check_reach,
     check_window,
     hashlife_obstacle,
@@ -77,15 +77,17 @@ class HashLife:
         self.generation += generations
         return True
 
-    def census(self, generations: int) -> NDArray[np.int64]:
-        check_census(self.generation, generations)
-        census = np.empty(generations, np.int64)
+    def populations(self, generations: int) -> NDArray[np.int64]:
+        check_populations(self.generation, generations)
+        populations = np.empty(generations, np.int64)
         for generation in range(generations):
             self.advance(1)
             if (population := self.population) >= 2**63:
-                raise LifeanimError(f"A population of {population:,} is too large for a census.")
-            census[generation] = population
-        return census
+                raise LifeanimError(
+                    f"A population of {population:,} is too large for a series of populations."
+                )
+            populations[generation] = population
+        return populations
 
     def window(self, box: Box) -> Grid:
         check_window(box)

@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.engines.checks import OutOfRoom, check_advance, check_census, check_reach, check_window
+from lifeanim.engines.checks import OutOfRoom, check_advance, check_populations, check_reach, check_window
 from lifeanim.engines.edges import Places, joined, ring
 from lifeanim.engines.kernel import next_states
 from lifeanim.life.box import Box
@@ -58,8 +58,8 @@ class Padded:
         for _ in range(generations):
             self._step()
 
-    def census(self, generations: int) -> NDArray[np.int64]:
-        check_census(self.generation, generations)
+    def populations(self, generations: int) -> NDArray[np.int64]:
+        check_populations(self.generation, generations)
         return np.fromiter(
             (np.count_nonzero(self._step()) for _ in range(generations)), np.int64, generations
         )

@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.engines import crew
+from lifeanim.engines import tile_threads
 from lifeanim.engines.checks import (
     MEMORY_CAP,
     OutOfRoom,
     check_advance,
-    check_census,
     check_listable,
+    check_populations,
     check_reach,
     check_window,
 )
@@ -103,11 +103,11 @@ class Tiles:
         check_advance(self.generation, generations)
         self._run(self.generation + int(generations), _NOTHING, self.work + work)
 
-    def census(self, generations: int) -> NDArray[np.int64]:
-        check_census(self.generation, generations)
-        census = np.empty(generations + 2, np.int64)
-        self._run(self.generation + int(generations), census, math.inf)
-        return census[2:]
+    def populations(self, generations: int) -> NDArray[np.int64]:
+        check_populations(self.generation, generations)
+        populations = np.empty(generations + 2, np.int64)
+        self._run(self.generation + int(generations), populations, math.inf)
+        return populations[2:]
 
     def window(self, box: Box) -> Grid:
         check_window(box)
@@ -147,21 +147,21 @@ class Tiles:
     def _age(self) -> int:
         return int(self._field.state[AGE])
 
-    def _run(self, until: int, census: Words, work_limit: float) -> None:
+    def _run(self, until: int, populations: Words, work_limit: float) -> None:
         while (remaining := until - self.generation) > 0 and self.work <= work_limit:
-            age, done = self._age, len(census) - remaining
-            if len(census):
+            age, done = self._age, len(populations) - remaining
+            if len(populations):
                 # Each count follows from the one two generations back, which for a new field is 0.
-                last = census[done - 2]
-                census[done - 2] = tile_cells.measure(self._field, ~age & 1, _NOTHING)[0]
-                census[done - 1] = self.population
-            leg = age + remaining, _WORK_PER_CALL // self._tile_cost, census
-            if (threads := crew.threads_for(self._field)) > 1:
-                has_room = crew.run(self._field, self._rule.phases, threads, *leg)
+                last = populations[done - 2]
+                populations[done - 2] = tile_cells.measure(self._field, ~age & 1, _NOTHING)[0]
+                populations[done - 1] = self.population
+            leg = age + remaining, _WORK_PER_CALL // self._tile_cost, populations
+            if (threads := tile_threads.threads_for(self._field)) > 1:
+                has_room = tile_threads.run(self._field, self._rule.phases, threads, *leg)
             else:
                 has_room = tile_steps.run(self._field, self._circuit, *leg)
-            if len(census):
-                census[done - 2] = last
+            if len(populations):
+                populations[done - 2] = last
             if not has_room:
                 self._replant()
         if self.generation > self._safe_until:

@@ -28,7 +28,7 @@ class Universe(Protocol):
     def advance(self, generations: int) -> None:
         """Move on by any number of generations, 0 included."""
 
-    def census(self, generations: int) -> NDArray[np.int64]:
+    def populations(self, generations: int) -> NDArray[np.int64]:
         """Advance, and give the population after each generation on the way."""
 
     def window(self, box: Box) -> Grid:

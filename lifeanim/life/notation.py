@@ -46,9 +46,9 @@ def parse_rule(text: str) -> tuple[Rule, Topology | None]:
         if states > 2 and table[0]:
             raise LifeanimError("a Generations rule cannot have B0")
         return Rule(_canonical_name(table, states), table, states), parse_suffix(suffix) if colon else None
-    except LifeanimError as fault:
-        ending = "" if str(fault).endswith((".", "?")) else "."
-        raise LifeanimError(f"Cannot run the rule {text.strip()[:120]!r}: {fault}{ending}") from None
+    except LifeanimError as error:
+        ending = "" if str(error).endswith((".", "?")) else "."
+        raise LifeanimError(f"Cannot run the rule {text.strip()[:120]!r}: {error}{ending}") from None
 
 
 def rule_text(rule: Rule, topology: Topology) -> str:

@@ -34,9 +34,19 @@ class Rule:
             return (complemented[::-1],)
         return (self.table[::-1], complemented) if self.odd else (complemented, self.table[::-1])
 
+    @property
+    def radius(self) -> int:
+        """How many cells away a neighbour can be."""
+        return 1
+
+    @property
+    def phase_count(self) -> int:
+        """After how many generations the same cells mean the same world: 2 if the background flashes."""
+        return len(self.phases)
+
     def after(self, generations: int) -> "Rule":
         """The rule for carrying on from the cells of a later generation."""
-        return replace(self, odd=not self.odd) if generations % len(self.phases) else self
+        return replace(self, odd=not self.odd) if generations % self.phase_count else self
 
 
 def counting_table(births: Collection[int], survivals: Collection[int], neighbours: int = 0o757) -> bytes:

@@ -3,8 +3,8 @@
 import re
 
 from lifeanim.life.cells import Cells
-from lifeanim.sources.faults import Fault
-from lifeanim.sources.reading import Reading, tidy_name
+from lifeanim.sources.checks import ParseError
+from lifeanim.sources.parsed import ParsedSource, tidy_name
 
 _STRIP_HEIGHT = 5
 _LONGEST_CODE = 100_000
@@ -14,16 +14,16 @@ def is_apgcode(text: str) -> bool:
     return bool(re.fullmatch(r"(?:x[spq][0-9]+|yl[0-9]+|ov|zz)_\w*", text.strip()))
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> ParsedSource:
     """Each digit in base 32 is a column of five cells. w, x and y skip columns, and z starts a new strip."""
     code = text.strip()
     if len(code) > _LONGEST_CODE:
-        raise Fault(f"The apgcode is past the limit of {_LONGEST_CODE:,} characters.")
+        raise ParseError(f"The apgcode is past the limit of {_LONGEST_CODE:,} characters.")
     if not code.startswith("x"):
-        raise Fault("Only the apgcodes that start with xs, xp or xq spell out their cells.")
+        raise ParseError("Only the apgcodes that start with xs, xp or xq spell out their cells.")
     match = re.fullmatch(r"x([spq])([0-9]{1,18})_((?:y[0-9a-z]|[0-9a-xz])++)", code)
     if not match:
-        raise Fault("It is not the apgcode of a two-state pattern, such as xq4_153.")
+        raise ParseError("It is not the apgcode of a two-state pattern, such as xq4_153.")
     xs, ys, x, top = [], [], 0, 0
     for token in re.findall("y?.", match[3]):
         if token == "z":
@@ -36,5 +36,5 @@ def read(text: str) -> Reading:
             ys += rows
             x += 1
     if match[1] == "s" and int(match[2]) != len(xs):
-        raise Fault(f"The apgcode promises {match[2]} cells but spells {len(xs)}. It may be mistyped.")
-    return Reading(lambda: Cells.of(xs, ys), name=tidy_name(code))
+        raise ParseError(f"The apgcode promises {match[2]} cells but spells {len(xs)}. It may be mistyped.")
+    return ParsedSource(lambda: Cells.of(xs, ys), name=tidy_name(code))

@@ -6,7 +6,7 @@ from functools import cache
 from lifeanim.life.rule_names import plain_name
 from lifeanim.sources import rle
 from lifeanim.sources.comments import Comment
-from lifeanim.sources.reading import Reading
+from lifeanim.sources.parsed import ParsedSource
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def find(name: str) -> Entry | None:
     return _by_name().get(plain_name(name))
 
 
-def read(entry: Entry) -> Reading:
+def read(entry: Entry) -> ParsedSource:
     return replace(rle.read(entry.rle), name=entry.name, rule=Comment(entry.rule))
 
 

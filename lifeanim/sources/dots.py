@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.sources.faults import Fault, check_population, check_rows, first_stray, line_at
+from lifeanim.sources.checks import ParseError, check_population, check_rows, first_stray, line_at
 
 ALIVE = "O*oX"
 
@@ -19,7 +19,7 @@ def live_places(rows: list[str]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     picture = "\n".join(rows)
     if stray := first_stray(picture, f".{ALIVE}\n"):
         found = "A space inside a row" if stray[0].isspace() else repr(stray[0])
-        raise Fault(
+        raise ParseError(
             f"{found} is not a cell. Use . for dead, and O or * for alive.", line_at(picture, stray.start())
         )
     check_population(len(picture) - picture.count(".") - (len(rows) - 1))

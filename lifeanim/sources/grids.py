@@ -8,10 +8,9 @@ import numpy as np
 
 from lifeanim.life.cells import Grid
 from lifeanim.life.limits import MAX_BOARD_CELLS
-from lifeanim.sources.comments import without_comments
-from lifeanim.sources.faults import (
+from lifeanim.sources.checks import (
     MAX_ROWS,
-    Fault,
+    ParseError,
     check_area,
     check_population,
     check_rows,
@@ -19,7 +18,8 @@ from lifeanim.sources.faults import (
     first_stray,
     line_at,
 )
-from lifeanim.sources.reading import Reading
+from lifeanim.sources.comments import without_comments
+from lifeanim.sources.parsed import ParsedSource
 
 _BLANK, _WRONG = 2, 3
 _COMMENT = r'#(?!\S)|"?sep='  # not #N/A or #DIV/0!, which are a spreadsheet's values
@@ -49,25 +49,25 @@ def looks_like_grid(line: str) -> bool:
     return bool(re.search(opening + r"|[,;\t] *[01] *(?:[,;\t]|$)", line, re.IGNORECASE))
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> ParsedSource:
     check_rows(text)
     text = without_comments(text, _COMMENT)
     rows = _bracketed_rows(text) if re.match(r"\s*+[\w.(]{0,12}\[", text) else _delimited_rows(text)
     grid = _grid(rows)
     check_population(int(np.count_nonzero(grid)))
-    return Reading.of_grid(grid)
+    return ParsedSource.of_grid(grid)
 
 
 def _bracketed_rows(text: str) -> Iterator[_Row]:
     """numpy wraps a long row over several lines, so brackets end rows, not lines."""
     if "..." in text:
-        raise Fault(
+        raise ParseError(
             "numpy left out cells at '...'. Save the array with np.save.", line_at(text, text.index("..."))
         )
     if text.count("[") != text.count("]"):
-        raise Fault("Its brackets do not pair up. The file may be cut short.")
+        raise ParseError("Its brackets do not pair up. The file may be cut short.")
     if re.match(r"[^\[]*+(?:\[\s*+){3}", text):
-        raise Fault("A grid needs two dimensions, rows and columns, but this one has more.")
+        raise ParseError("A grid needs two dimensions, rows and columns, but this one has more.")
     values, line, offset = _Values(), 1, 0
     for row in re.finditer(r"\[([^\[\]]*+)\]", text):
         line, offset = line + text.count("\n", offset, row.start()), row.start()
@@ -91,10 +91,10 @@ def _delimited_rows(text: str) -> Iterator[_Row]:
 
 def _parsed(fields: list[str], values: _Values, line: int) -> _Row:
     if len(fields) > MAX_ROWS:
-        raise Fault(f"This row has more values than the limit of {MAX_ROWS:,}.", line)
+        raise ParseError(f"This row has more values than the limit of {MAX_ROWS:,}.", line)
     row = bytes(map(values.__getitem__, fields))
     if _WRONG in row:
-        raise Fault(
+        raise ParseError(
             f"{excerpt(fields[row.index(_WRONG)])} is not 0 or 1. A grid holds only those, without headings.",
             line,
         )
@@ -108,12 +108,12 @@ def _grid(parsed: Iterator[_Row]) -> Grid:
         rows.append((line, row))
         area += len(row)
         if area > MAX_BOARD_CELLS or len(rows) > MAX_ROWS:
-            raise Fault(
+            raise ParseError(
                 f"The grid is past the limit of {MAX_BOARD_CELLS:,} cells or {MAX_ROWS:,} rows.", line
             )
     blank = bytes([_BLANK])
     if not any(row.strip(blank) for _, row in rows):
-        raise Fault("It holds no cells.")
+        raise ParseError("It holds no cells.")
     if any(0 in row for _, row in rows) or not any(_BLANK in row for _, row in rows):
         rows = [(line, row.rstrip(blank)) for line, row in rows if row.strip(blank)]
         margin = min(len(row) - len(row.lstrip(blank)) for _, row in rows)
@@ -129,8 +129,8 @@ def _check_full(rows: list[_Row]) -> None:
     first_line, first = rows[0]
     for line, row in rows:
         if _BLANK in row:
-            raise Fault(f"Value {row.index(_BLANK) + 1} of this row is missing. Write 0 or 1.", line)
+            raise ParseError(f"Value {row.index(_BLANK) + 1} of this row is missing. Write 0 or 1.", line)
         if len(row) != len(first):
-            raise Fault(
+            raise ParseError(
                 f"This row has {len(row)} cells, but the row on line {first_line} has {len(first)}.", line
             )

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeanim.life.limits import MAX_BOARD_CELLS
-from lifeanim.sources.faults import Fault, check_area, check_population
-from lifeanim.sources.reading import Reading
+from lifeanim.sources.checks import ParseError, check_area, check_population
+from lifeanim.sources.parsed import ParsedSource
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -21,12 +21,14 @@ SIGNATURE = re.compile(
 )
 
 
-def read(data: bytes, size: tuple[int, int] | None) -> Reading:
+def read(data: bytes, size: tuple[int, int] | None) -> ParsedSource:
     """One pixel a cell, or stretched to `size`. Of an animation, the first frame."""
     grid = (_shades(data, size) < 128).view(np.uint8)
     population = int(np.count_nonzero(grid))
     check_population(population)
-    return Reading.of_grid(grid, warnings=() if population else ("No pixel is dark, so no cell is alive.",))
+    return ParsedSource.of_grid(
+        grid, warnings=() if population else ("No pixel is dark, so no cell is alive.",)
+    )
 
 
 def _shades(data: bytes, size: tuple[int, int] | None) -> NDArray[np.uint8]:
@@ -41,12 +43,12 @@ def _shades(data: bytes, size: tuple[int, int] | None) -> NDArray[np.uint8]:
             check_area(*image.size)
             ImageOps.exif_transpose(image, in_place=True)
             grey = _grey_on_white(image)
-    except Fault:
+    except ParseError:
         raise
     except Image.DecompressionBombError:
-        raise Fault(f"The image is past the limit of {MAX_BOARD_CELLS:,} pixels.") from None
+        raise ParseError(f"The image is past the limit of {MAX_BOARD_CELLS:,} pixels.") from None
     except Exception:  # Pillow's decoders raise many types
-        raise Fault("The image is damaged or cut short.") from None
+        raise ParseError("The image is damaged or cut short.") from None
     return np.asarray(grey.resize(size, Image.Resampling.BOX) if size and all(size) else grey)
 
 

@@ -6,18 +6,18 @@ import numpy as np
 
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
+from lifeanim.sources.checks import ParseError, check_reach, excerpt
 from lifeanim.sources.comments import comment, without_comments
 from lifeanim.sources.dots import live_places, rows_of
-from lifeanim.sources.faults import Fault, check_reach, excerpt
-from lifeanim.sources.reading import Reading, tidy_name
+from lifeanim.sources.parsed import ParsedSource, tidy_name
 
 BLOCK = re.compile(r"^[^\S\n]*+#P(?![A-Za-z])(.*)", re.MULTILINE)
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> ParsedSource:
     rows = rows_of(without_comments(text))
     if not any(rows):
-        raise Fault("It holds only comments, and no cells.")
+        raise ParseError("It holds only comments, and no cells.")
     xs, lines = live_places(rows)
     starts, corners = [0], [(0, 0)]
     offset = 0
@@ -33,9 +33,9 @@ def read(text: str) -> Reading:
     return described(Cells.of(xs + lefts[blocks], ys), text)
 
 
-def described(cells: Cells, text: str) -> Reading:
+def described(cells: Cells, text: str) -> ParsedSource:
     """Add what the # lines say. Life 1.06 has the same ones."""
-    return Reading(
+    return ParsedSource(
         lambda: cells,
         name=tidy_name(comment(text, r"#[DC] *+Name:|#N[ \t]++(?=\S)").value),
         rule=comment(text, r"#R(?:ule:?|(?![a-z]{2}))"),
@@ -48,7 +48,7 @@ def _corner(numbers: str, line: int) -> tuple[int, int]:
         return 0, 0
     pair = re.fullmatch(r"\s*+([+-]?[0-9]++)[\s,]++([+-]?[0-9]++)\s*+", numbers)
     if not pair:
-        raise Fault(f"#P should be followed by two whole numbers, not {excerpt(numbers)}.", line)
+        raise ParseError(f"#P should be followed by two whole numbers, not {excerpt(numbers)}.", line)
     x, y = int(pair[1][:30]), int(pair[2][:30])
     check_reach(Box(x, y, 1, 1), line)
     return x, y

@@ -6,22 +6,22 @@ import re
 import numpy as np
 
 from lifeanim.life.cells import Cells
+from lifeanim.sources.checks import ParseError, excerpt, line_at, too_far
 from lifeanim.sources.comments import without_comments
-from lifeanim.sources.faults import Fault, excerpt, line_at, too_far
 from lifeanim.sources.life105 import described
-from lifeanim.sources.reading import Reading
+from lifeanim.sources.parsed import ParsedSource
 
 _PAIRS = re.compile(r"(?:\s*+[+-]?[0-9]++[^\S\n]++[+-]?[0-9]++[^\S\n]*+(?:\n|\Z))*+\s*+")
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> ParsedSource:
     pairs = without_comments(text)
     end = _PAIRS.match(pairs).end()  # type: ignore[union-attr]  # it matches the empty string
     if end < len(pairs):
         line = pairs[end : end + 100].partition("\n")[0]
-        raise Fault(f"{excerpt(line)} should be two whole numbers, x and y.", line_at(pairs, end))
+        raise ParseError(f"{excerpt(line)} should be two whole numbers, x and y.", line_at(pairs, end))
     if not pairs.strip():
-        raise Fault("It holds only comments, and no cells.")
+        raise ParseError("It holds only comments, and no cells.")
     try:
         xs, ys = np.loadtxt(io.BytesIO(pairs.encode()), np.int64, ndmin=2, unpack=True, encoding="utf-8")
     except ValueError:  # the only fault left is a number too long

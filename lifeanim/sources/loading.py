@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from lifeanim.errors import LifeanimError, UsageError, reason_of, suggestion
 from lifeanim.life.pattern import Pattern
 from lifeanim.sources import apgcode, arrays, catalogue, formats, lettering, soup
+from lifeanim.sources.checks import MAX_FILE_BYTES, ParseError, excerpt
 from lifeanim.sources.comments import Comment
-from lifeanim.sources.faults import MAX_FILE_BYTES, Fault, excerpt
+from lifeanim.sources.parsed import ParsedSource
 from lifeanim.sources.placing import Board, Edges, Overrides, place
-from lifeanim.sources.reading import Reading
 
 Source = str | os.PathLike[str] | Pattern | NDArray[Any] | Sequence[Sequence[float]]
 
@@ -51,18 +51,18 @@ def read_bytes(
     return _load(name, lambda: formats.read(data, overrides.size), overrides)
 
 
-def _load(label: str, read: Callable[[], Reading], overrides: Overrides) -> Pattern:
+def _load(label: str, read: Callable[[], ParsedSource], overrides: Overrides) -> Pattern:
     try:
         return place(read(), overrides, label)
-    except Fault as fault:
-        where = f"{label}, line {fault.line}" if fault.line else label
-        raise LifeanimError(f"{where}: {fault}") from None
+    except ParseError as error:
+        where = f"{label}, line {error.line}" if error.line else label
+        raise LifeanimError(f"{where}: {error}") from None
 
 
-def _reader(source: object, size: tuple[int, int] | None) -> tuple[str, Callable[[], Reading]]:
+def _reader(source: object, size: tuple[int, int] | None) -> tuple[str, Callable[[], ParsedSource]]:
     """What to call the source, and how to read it."""
     if isinstance(source, Pattern):
-        return source.name or "The pattern", lambda: _reading_of(source)
+        return source.name or "The pattern", lambda: _parsed_from(source)
     if isinstance(source, os.PathLike) or (isinstance(source, str) and source != "-" and _is_file(source)):
         path = os.fsdecode(source)
         return path, lambda: formats.read(_file_bytes(path), size)
@@ -73,7 +73,7 @@ def _reader(source: object, size: tuple[int, int] | None) -> tuple[str, Callable
     raise UsageError(f"A source is text, a path, a Pattern or a 2-D array, not {type(source).__name__}.")
 
 
-def _text_reader(source: str, size: tuple[int, int] | None) -> tuple[str, Callable[[], Reading]]:
+def _text_reader(source: str, size: tuple[int, int] | None) -> tuple[str, Callable[[], ParsedSource]]:
     if source == "-":
         return "stdin", lambda: formats.read(_stdin_bytes(), size)
     if source.lower().startswith(lettering.PREFIX):
@@ -116,18 +116,18 @@ def _file_bytes(path: str) -> bytes:
         with Path(path).open("rb") as file:
             return file.read(MAX_FILE_BYTES + 1)
     except (OSError, ValueError) as error:
-        raise Fault(f"Cannot read the file: {reason_of(error)}.") from None
+        raise ParseError(f"Cannot read the file: {reason_of(error)}.") from None
 
 
 def _stdin_bytes() -> bytes:
     try:
         return sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
     except (AttributeError, OSError, ValueError):
-        raise Fault("There is no standard input to read. Give a file instead.") from None
+        raise ParseError("There is no standard input to read. Give a file instead.") from None
 
 
-def _reading_of(pattern: Pattern) -> Reading:
-    return Reading(
+def _parsed_from(pattern: Pattern) -> ParsedSource:
+    return ParsedSource(
         lambda: pattern.cells,
         name=pattern.name,
         rule=Comment(pattern.rule.name),

@@ -10,17 +10,17 @@ import numpy as np
 from lifeanim.life.cells import Cells
 from lifeanim.life.limits import MAX_COORDINATE
 from lifeanim.life.quadtree import LEAF_LEVEL, Quadtree
+from lifeanim.sources.checks import ParseError, check_population, excerpt, too_far
 from lifeanim.sources.comments import comment, is_odd
-from lifeanim.sources.faults import Fault, check_population, excerpt, too_far
-from lifeanim.sources.reading import Reading, tidy_name
+from lifeanim.sources.parsed import ParsedSource, tidy_name
 
 _TOP_LEVEL = MAX_COORDINATE.bit_length()
 _LEAF = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$*")
 _NODE = re.compile(r"\s+".join(["([0-9]{1,9})"] * 5))
 
 
-def read(text: str) -> Reading:
-    return Reading(
+def read(text: str) -> ParsedSource:
+    return ParsedSource(
         lambda: _decode(text),
         name=tidy_name(comment(text, r"#N\b").value),
         rule=comment(text, "#R"),
@@ -47,7 +47,7 @@ class _Nodes:
             self._add(level, children, 0, 4 - children.count(0))
             return
         if level < 2 or any(n >= len(self.levels) or (n and self.levels[n] != level - 1) for n in children):
-            raise Fault(
+            raise ParseError(
                 "A node must refer to earlier nodes that are half as wide, or hold four states.", line
             )
         counts = [self.populations[n] for n in children]
@@ -79,15 +79,15 @@ def _decode(text: str) -> Cells | Quadtree:
         elif _LEAF.fullmatch(line):
             nodes.add_leaf(line)
         else:
-            raise Fault(f"{excerpt(line)} is neither an 8x8 leaf nor a node of five numbers.", number)
+            raise ParseError(f"{excerpt(line)} is neither an 8x8 leaf nor a node of five numbers.", number)
     levels, leaves = np.array(nodes.levels, np.uint8), np.array(nodes.leaves, np.uint64)
     if len(levels) == 1:
         return Cells.of()  # as Golly saves an empty world
     if levels[:-1].max() >= levels[-1]:
-        raise Fault("Its last node is not the one largest. The file may be cut short.")
+        raise ParseError("Its last node is not the one largest. The file may be cut short.")
     multistate = bool((levels == 1).any())
     if multistate and leaves.any():
-        raise Fault("It mixes two-state leaves with multi-state ones.")
+        raise ParseError("It mixes two-state leaves with multi-state ones.")
     if not nodes.populations[-1]:
         return Cells.of()
     half = 1 << nodes.levels[-1] - 1

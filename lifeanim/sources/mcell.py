@@ -6,18 +6,18 @@ from lifeanim.errors import LifeanimError
 from lifeanim.life.bounded import check_world
 from lifeanim.life.cells import Cells
 from lifeanim.life.topology import Topology
+from lifeanim.sources.checks import ParseError, excerpt
 from lifeanim.sources.comments import Comment, comment
-from lifeanim.sources.faults import Fault, excerpt
-from lifeanim.sources.reading import Reading
+from lifeanim.sources.parsed import ParsedSource
 from lifeanim.sources.runs import MCELL, decode_runs
 
 _ALL_BUT_RUNS = re.compile(r"^[^\S\n]*+#(?:L(?![a-z]{2})|.*)", re.MULTILINE)
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> ParsedSource:
     body = _ALL_BUT_RUNS.sub("", text)
     if not body.strip():
-        raise Fault("It has no #L lines of cells. The file may be cut short.")
+        raise ParseError("It has no #L lines of cells. The file may be cut short.")
     game, rule = comment(text, r"#GAME\b").value, comment(text, r"#RULE\b")
     if game.lower() not in ("", "life", "generations"):
         rule = Comment(f"{game} {rule.value}", rule.line)  # another family's digits could pass for Life's
@@ -33,7 +33,7 @@ def read(text: str) -> Reading:
             cells = cells.moved(dx - box.x, dy - box.y)
         return cells
 
-    return Reading(decode, rule=for_golly if for_golly.value else rule, world=world, origin="corner")
+    return ParsedSource(decode, rule=for_golly if for_golly.value else rule, world=world, origin="corner")
 
 
 def _world(text: str) -> Topology | None:
@@ -42,12 +42,12 @@ def _world(text: str) -> Topology | None:
         return None
     size = re.fullmatch(r"([0-9]{1,18})\s*x\s*([0-9]{1,18})", board.lower())
     if not size:
-        raise Fault(f"#BOARD should be a size such as 80x60, not {excerpt(board)}.", line)
+        raise ParseError(f"#BOARD should be a size such as 80x60, not {excerpt(board)}.", line)
     if wrap not in ("0", "1"):
-        raise Fault(f"#WRAP should be 0 or 1, not {excerpt(wrap)}.", wrap_line)
+        raise ParseError(f"#WRAP should be 0 or 1, not {excerpt(wrap)}.", wrap_line)
     world = Topology("T" if wrap == "1" else "P", int(size[1]), int(size[2]))
     try:
         check_world(world)
-    except LifeanimError as fault:
-        raise Fault(f"Cannot use its board: {fault}.", line) from None
+    except LifeanimError as error:
+        raise ParseError(f"Cannot use its board: {error}.", line) from None
     return None if world.is_plane else world

@@ -14,8 +14,8 @@ from lifeanim.life.pattern import Pattern
 from lifeanim.life.quadtree import Quadtree
 from lifeanim.life.rule import LIFE, Rule
 from lifeanim.life.topology import PLANE, Topology
-from lifeanim.sources.faults import Fault, check_reach, excerpt
-from lifeanim.sources.reading import Reading
+from lifeanim.sources.checks import ParseError, check_reach, excerpt
+from lifeanim.sources.parsed import ParsedSource
 
 Board = tuple[int, int] | Literal["infinite"]
 Edges = Literal["wrap", "dead"]
@@ -70,49 +70,49 @@ def _board_size(board: object) -> tuple[int, int] | None:
 def _checked(world: Topology) -> Topology:
     try:
         check_world(world)
-    except LifeanimError as fault:
-        raise UsageError(f"Cannot use this board: {fault}.") from None
+    except LifeanimError as error:
+        raise UsageError(f"Cannot use this board: {error}.") from None
     return world
 
 
-def place(reading: Reading, overrides: Overrides, label: str) -> Pattern:
+def place(parsed: ParsedSource, overrides: Overrides, label: str) -> Pattern:
     """`label` names the source in warnings."""
-    rule, own_world = _rule_and_own_world(reading, overrides)
+    rule, own_world = _rule_and_own_world(parsed, overrides)
     world = _world(own_world, overrides)
-    cells = reading.decode()
+    cells = parsed.decode()
     check_reach(cells.bounds)
-    warnings = list(reading.warnings)
+    warnings = list(parsed.warnings)
     if isinstance(cells, Cells) and cells.states.max(initial=0) > 1:
-        if is_life_history(reading.rule.value) if reading.rule.value else overrides.history:
+        if is_life_history(parsed.rule.value) if parsed.rule.value else overrides.history:
             cells = cells.where(cells.states % 2 == 1)
             cells = replace(cells, states=cells.states % 2)
         elif (foreign := cells.states >= rule.states).any():
-            if not (reading.rule.value and overrides.rule):
+            if not (parsed.rule.value and overrides.rule):
                 raise _foreign_state(cells.where(foreign), rule)
             warnings.append(f"{foreign.sum():,} cells in states that {rule.name} lacks are taken as dead.")
             cells = cells.where(~foreign)
     if not world.is_plane:
         at_home = (own_world.width, own_world.height) == (world.width, world.height)
-        cells = _on_board(cells, reading, world, at_home)
+        cells = _on_board(cells, parsed, world, at_home)
     for warning in warnings:
         logging.getLogger("lifeanim").warning("%s: %s", label, warning)
-    return Pattern(cells, rule.after(reading.odd), world, reading.name)
+    return Pattern(cells, rule.after(parsed.odd), world, parsed.name)
 
 
-def _rule_and_own_world(reading: Reading, overrides: Overrides) -> tuple[Rule, Topology]:
+def _rule_and_own_world(parsed: ParsedSource, overrides: Overrides) -> tuple[Rule, Topology]:
     """The part of the source's rule that the user overrides need not be one that we can run."""
-    (spelling, _, suffix), line = reading.rule.value.partition(":"), reading.rule.line
+    (spelling, _, suffix), line = parsed.rule.value.partition(":"), parsed.rule.line
     try:
-        rule = overrides.rule or (parse_rule(spelling)[0] if reading.rule.value else LIFE)
+        rule = overrides.rule or (parse_rule(spelling)[0] if parsed.rule.value else LIFE)
     except LifeanimError as error:
-        raise Fault(f"{error} To run the cells under another rule, give that rule.", line) from None
+        raise ParseError(f"{error} To run the cells under another rule, give that rule.", line) from None
     try:
-        return rule, parse_suffix(suffix) if suffix else reading.world or PLANE
-    except LifeanimError as fault:
+        return rule, parse_suffix(suffix) if suffix else parsed.world or PLANE
+    except LifeanimError as error:
         if overrides.size:
             return rule, PLANE
-        raise Fault(
-            f"Cannot use the board {excerpt(':' + suffix)}: {fault}. Give another board.", line
+        raise ParseError(
+            f"Cannot use the board {excerpt(':' + suffix)}: {error}. Give another board.", line
         ) from None
 
 
@@ -130,30 +130,30 @@ def _world(own: Topology, overrides: Overrides) -> Topology:
     return _checked(world)
 
 
-def _foreign_state(cells: Cells, rule: Rule) -> Fault:
-    return Fault(
+def _foreign_state(cells: Cells, rule: Rule) -> ParseError:
+    return ParseError(
         f"The cell at x={cells.xs[0]}, y={cells.ys[0]} has state {cells.states[0]}, but {rule.name} has only "
         f"0 to {rule.states - 1}. Give the rule that it was made for, or use 0 for dead and 1 for alive."
     )
 
 
-def _on_board(cells: Cells | Quadtree, reading: Reading, world: Topology, at_home: bool) -> Cells:
+def _on_board(cells: Cells | Quadtree, parsed: ParsedSource, world: Topology, at_home: bool) -> Cells:
     """`at_home` is whether the board is as large as the source's own, so that its positions hold."""
     bounds = cells.bounds
     if bounds is None:
         return cells.expanded()
     size = f"{world.width or 'infinite'}x{world.height or 'infinite'}"
     if not _fits(bounds, world):
-        raise Fault(
+        raise ParseError(
             f"The pattern is {bounds.width}x{bounds.height}, larger than the {size} board. "
             "Give a larger board, or an infinite one."
         )
-    if at_home and reading.origin != "free":
-        dx, dy = (world.width // 2, world.height // 2) if reading.origin == "middle" else (0, 0)
+    if at_home and parsed.origin != "free":
+        dx, dy = (world.width // 2, world.height // 2) if parsed.origin == "middle" else (0, 0)
         if not world.holds(bounds.moved(dx, dy)):
-            raise Fault(f"Its position puts cells outside its own board ({suffix_text(world)}).")
+            raise ParseError(f"Its position puts cells outside its own board ({suffix_text(world)}).")
     else:
-        frame = reading.frame
+        frame = parsed.frame
         if frame and frame.area > 0 and _fits(frame, world):
             dx, dy = _centring(frame, world)
         elif frame and at_home and world.kind != "T":

@@ -4,22 +4,22 @@ import re
 
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
+from lifeanim.sources.checks import ParseError
 from lifeanim.sources.comments import comment, without_comments
 from lifeanim.sources.dots import ALIVE, live_places, rows_of
-from lifeanim.sources.faults import Fault
-from lifeanim.sources.reading import Reading, tidy_name
+from lifeanim.sources.parsed import ParsedSource, tidy_name
 
 ROW = re.compile(rf"[.{ALIVE}][.{ALIVE}\s]*+")
 # A line of # and . alone may be a row drawn with # for alive, so it is not passed over as a comment.
 _COMMENT = r"!|#(?![#.]*+[^\S\n]*+(?:\n|\Z))"
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> ParsedSource:
     rows = rows_of(without_comments(text, _COMMENT).rstrip())
     xs, ys = live_places(rows)
     top = next(y for y, row in enumerate(rows) if row)
     _check_layout(text.split("\n", len(rows)), rows, top)
-    return Reading(
+    return ParsedSource(
         lambda: Cells.of(xs, ys - top),
         name=tidy_name(comment(text, r"! *+(?i:name) *+:").value),
         rule=comment(text, r"! *+(?i:rule) *+[:=]"),
@@ -33,8 +33,8 @@ def _check_layout(lines: list[str], rows: list[str], top: int) -> None:
     indent = lines[top].index(rows[top])
     for y in range(top, len(rows)):
         if not rows[y] and lines[y].strip():
-            raise Fault(
+            raise ParseError(
                 "A comment comes between rows of cells. Keep one pattern, with comments above it.", y + 1
             )
         if rows[y] and not dotted and lines[y].index(rows[y]) != indent:
-            raise Fault("Spaces seem to stand for dead cells. Write a . for each.", y + 1)
+            raise ParseError("Spaces seem to stand for dead cells. Write a . for each.", y + 1)

@@ -10,9 +10,9 @@ from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.life.notation import rule_text
 from lifeanim.life.pattern import Pattern
+from lifeanim.sources.checks import ParseError, check_reach, excerpt, line_at
 from lifeanim.sources.comments import Comment, comment, is_odd, without_comments
-from lifeanim.sources.faults import Fault, check_reach, excerpt, line_at
-from lifeanim.sources.reading import Reading, tidy_name
+from lifeanim.sources.parsed import ParsedSource, tidy_name
 from lifeanim.sources.runs import RLE, decode_runs
 
 _HEADER = re.compile(r"^[^\S\n]*+[xX][^\S\n]*+=.*", re.MULTILINE)
@@ -28,7 +28,7 @@ _LINE_LENGTH = 70
 _RUNS_AT_A_TIME = 1 << 16
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> ParsedSource:
     warnings = []
     start = end_of_comments(text)
     header = find_header(text)
@@ -48,11 +48,11 @@ def read(text: str) -> Reading:
     rest = text[start:]
     body, end, rest = without_comments(rest).partition("!")
     if not end and not body.strip():
-        raise Fault("No cells follow the header. The file may be cut short.", first_line)
+        raise ParseError("No cells follow the header. The file may be cut short.", first_line)
     if not header and not re.search(r"[^0-9$\s]", body):
-        raise Fault(f"{excerpt(body + end)} has no cells, which RLE writes as b and o.", first_line)
+        raise ParseError(f"{excerpt(body + end)} has no cells, which RLE writes as b and o.", first_line)
     if second := find_header(body):
-        raise Fault(
+        raise ParseError(
             "A second header comes before the closing !.", first_line + line_at(body, second.end()) - 1
         )
     if not end:
@@ -66,7 +66,7 @@ def read(text: str) -> Reading:
         cells = decode_runs(body, first_line, RLE)
         return cells.moved(x, y) if x or y else cells
 
-    return Reading(
+    return ParsedSource(
         decode,
         name=tidy_name(comment(comments, r"#N\b").value),
         rule=rule,
@@ -91,7 +91,7 @@ def _read_header(text: str, header: re.Match[str]) -> tuple[Box, str | None, int
     """The box, the rule, and where the runs start: on the same line, if a paste lost its line breaks."""
     fields = _FIELDS.fullmatch(header[0])
     if not fields:
-        raise Fault(
+        raise ParseError(
             f"The header {excerpt(header[0])} should look like 'x = 3, y = 3, rule = B3/S23'.",
             line_at(text, header.start()),
         )
@@ -110,7 +110,7 @@ def _position(comments: str) -> tuple[int, int] | None:
         return None
     line = line_at(comments, found.start())
     if not found[1]:
-        raise Fault("The position should look like 'Pos=-5,12'.", line)
+        raise ParseError("The position should look like 'Pos=-5,12'.", line)
     x, y = int(found[1][:30]), int(found[2][:30])
     check_reach(Box(x, y, 1, 1), line)
     return x, y

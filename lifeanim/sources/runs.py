@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lifeanim.life.cells import Cells
 from lifeanim.life.limits import MAX_COORDINATE
-from lifeanim.sources.faults import Fault, check_population, first_stray, line_at, too_far
+from lifeanim.sources.checks import ParseError, check_population, first_stray, line_at, too_far
 
 _CHUNK = 1 << 15  # characters decoded at a time, which bounds the working arrays
 _SHORT_FILE = 1 << 22
@@ -71,7 +71,7 @@ def _check_characters(body: str, first_line: int, dialect: Dialect) -> None:
         past_255 = f"{dialect.prefixes[-1]}[{_BLANKS}]*+[P-X]"
         stray = re.search(f"[{only_prefixes}](?![{_BLANKS}]*+[A-X])|{past_255}", body)
     if stray:
-        raise Fault(
+        raise ParseError(
             f"{stray[0][:9]!r} is not a count, a cell or the end of a row ($).",
             first_line + line_at(body, stray.start()) - 1,
         )

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from lifeanim.errors import UsageError
 from lifeanim.life.cells import Grid
-from lifeanim.sources.faults import Fault, check_area, check_population, excerpt
-from lifeanim.sources.reading import Reading
+from lifeanim.sources.checks import ParseError, check_area, check_population, excerpt
+from lifeanim.sources.parsed import ParsedSource
 
 DEFAULT_DENSITY = 0.35
 MAX_SEED = 2**64 - 1
@@ -43,7 +43,7 @@ def draw_seed() -> int:
     return int.from_bytes(os.urandom(8)) % 10**9
 
 
-def read(source: str, seed: int | None, density: float | None, symmetry: str | None) -> Reading:
+def read(source: str, seed: int | None, density: float | None, symmetry: str | None) -> ParsedSource:
     size = re.fullmatch(r"soup:\s*([0-9]{1,18})\s*[x\xd7]\s*([0-9]{1,18})", source.strip().lower())
     if not size or not int(size[1]) or not int(size[2]):
         raise UsageError(f"{excerpt(source)} needs a width and a height of at least 1, as in soup:64x48.")
@@ -55,14 +55,14 @@ def read(source: str, seed: int | None, density: float | None, symmetry: str | N
     try:
         check_area(width, height)
         check_population(width * height * float(density))
-    except Fault as fault:
-        raise UsageError(f"{source}: {fault}") from None
+    except ParseError as error:
+        raise UsageError(f"{source}: {error}") from None
     if seed is None:
         seed = draw_seed()
         logging.getLogger("lifeanim").warning("%s: Drew the seed %d.", source, seed)
     if isinstance(seed, bool) or not isinstance(seed, Integral | int) or not 0 <= int(seed) <= MAX_SEED:
         raise UsageError(f"seed must be a whole number from 0 to {MAX_SEED}, not {seed!r}.")
-    return Reading.of_grid(_symmetric(_random(width, height, int(seed), float(density)), moves), "soup")
+    return ParsedSource.of_grid(_symmetric(_random(width, height, int(seed), float(density)), moves), "soup")
 
 
 def _moves(symmetry: str, width: int, height: int) -> tuple[_Move, ...]:

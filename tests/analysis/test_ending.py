@@ -56,7 +56,7 @@ def test_a_soup_on_the_plane_keeps_to_its_ending_long_after(seed):
     pattern = la.load("soup:10x10", seed=seed, board="infinite")
     ending = la.identify(pattern)
     universe = launch(pattern)
-    populations = np.append(universe.population, universe.census(ending.settles_at + 3000))
+    populations = np.append(universe.population, universe.populations(ending.settles_at + 3000))
     settled = populations[ending.settles_at :]
     assert np.array_equal(settled[ending.period :], settled[: -ending.period])
     if ending.kind == "ash":

@@ -104,12 +104,12 @@ def test_engines_agree_with_the_padded_kernel(case):
     reference = launch(pattern, "padded")
     universes = [launch(pattern, engine) for engine in engines_for(pattern)]
     for step, counted in zip(STEPS, itertools.cycle([False, True, True]), strict=False):
-        census = reference.census(step)
+        census = reference.populations(step)
         expected = reference.snapshot()
         assert not step or census[-1] == expected.population
         for universe in universes:
             if counted:
-                assert universe.census(step).tolist() == census.tolist()
+                assert universe.populations(step).tolist() == census.tolist()
             else:
                 universe.advance(step)
             assert_shows(universe, reference.generation, expected)
@@ -167,13 +167,13 @@ def test_engines_agree_while_parts_settle_and_wake(case):
     pattern = soup(case, seed=3, side=90)
     generations = 150 if case == "B03/S23" else 1200
     reference = launch(pattern, "padded")
-    census = reference.census(generations)
+    census = reference.populations(generations)
     for engine in engines_for(pattern):
         universe = launch(pattern, engine)
         universe.advance(generations - 101)
-        assert universe.census(101).tolist() == census[-101:].tolist()
+        assert universe.populations(101).tolist() == census[-101:].tolist()
         assert_shows(universe, generations, reference.snapshot())
-    assert launch(pattern, "tiles").census(generations).tolist() == census.tolist()
+    assert launch(pattern, "tiles").populations(generations).tolist() == census.tolist()
 
 
 @pytest.mark.parametrize("case", ["B3/S23", "B03/S23", "345/2/4", "B3/S23:K70*,40"])
@@ -191,7 +191,7 @@ def test_auto_agrees_through_its_changes_of_engine(case, new_process, monkeypatc
             universe.advance(step)
             reference.advance(step)
         else:
-            assert universe.census(step).tolist() == reference.census(step).tolist()
+            assert universe.populations(step).tolist() == reference.populations(step).tolist()
         assert_shows(universe, reference.generation, reference.snapshot())
         used.append(universe.engine)
     path = ["padded", "tiles", "hashlife", "tiles"] if case == "B3/S23" else ["padded", "tiles"]
@@ -223,7 +223,7 @@ class TestEveryEngine:
     def test_runs_an_empty_world(self, engine):
         universe = launch(Pattern(Cells.of()), engine)
         universe.advance(40)
-        assert universe.census(3).tolist() == [0, 0, 0]
+        assert universe.populations(3).tolist() == [0, 0, 0]
         assert_shows(universe.copy(), 43, Pattern(Cells.of()))
 
     @pytest.mark.parametrize(("dx", "dy"), [(2**59 + 3, -(2**59) - 5), (-(2**60) + 100, 2**60 - 100)])
@@ -247,7 +247,7 @@ class TestEveryEngine:
     def test_takes_numpy_integers(self, engine):
         universe = launch(soup("B3/S23"), engine)
         universe.advance(np.int64(3))
-        universe.census(np.int32(2))
+        universe.populations(np.int32(2))
         assert universe.generation == 5
         assert universe.pooled(Box(*np.array([-1, -1, 2, 2])), np.int64(6)).sum() == universe.population
 
@@ -256,7 +256,7 @@ class TestEveryEngine:
         for request, words in [
             (lambda: universe.advance(-1), "backwards"),
             (lambda: universe.advance(MAX_GENERATION + 1), "past the limit"),
-            (lambda: universe.census(10**12), "past the limit"),
+            (lambda: universe.populations(10**12), "past the limit"),
             (lambda: universe.window(Box(0, 0, 10**6, 10**6)), "limit"),
             (lambda: universe.pooled(Box(0, 0, -1, 4), 1), "window of -1x4"),
         ]:

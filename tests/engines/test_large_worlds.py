@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 import lifeanim as la
-from lifeanim.engines import ENGINES, crew, launch
+from lifeanim.engines import ENGINES, launch, tile_threads
 from lifeanim.engines.hashlife import HashLife
 from lifeanim.engines.tiles import Tiles
 
@@ -63,11 +63,11 @@ def test_a_world_that_outgrows_its_memory_is_refused(engine):
 
 @pytest.mark.parametrize("rule", ["B3/S23", "345/2/4", "B3/S2-i34q"])
 def test_threads_change_no_cell(rule, monkeypatch):
-    monkeypatch.setattr(crew, "TILES_A_THREAD", 4)
-    monkeypatch.setattr(crew, "_CORES", 3)
+    monkeypatch.setattr(tile_threads, "TILES_A_THREAD", 4)
+    monkeypatch.setattr(tile_threads, "_CORES", 3)
     soup = la.load("soup:200x150", seed=1, rule=rule)
     threaded, reference = launch(soup, "tiles"), launch(soup, "padded")
-    assert np.array_equal(threaded.census(60), reference.census(60))
+    assert np.array_equal(threaded.populations(60), reference.populations(60))
     assert threaded.snapshot() == reference.snapshot()
 
 

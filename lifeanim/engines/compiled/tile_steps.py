@@ -62,31 +62,31 @@ _AHEAD = 4  # how many tiles early to ask memory for one
 
 
 @entry
-def run(field: Field, circuit: Circuit, until: int, work: int, census: Words) -> bool:
+def run(field: Field, circuit: Circuit, until: int, work: int, populations: Words) -> bool:
     """Step up to the age `until`, or until about `work` tiles are computed. False if the field is full.
 
-    A `census` that is not empty ends at `until`, and already holds the two generations before each to come.
+    `populations`, unless empty, ends at `until`, and already holds the two generations before each to come.
     """
     state = field.state
     work += state[WORK]
     while state[AGE] < until and state[WORK] < work:
         age = state[AGE]
-        if not state[ACTIVE] and not len(census):
+        if not state[ACTIVE] and not len(populations):
             state[AGE] = until
             break
         active = _spread(field, age & 1)
         if active < 0:
             return False
-        growth = _compute(field, circuit, age, 0, active, len(census) > 0)
-        _finish(field, active, growth, until, census)
+        growth = _compute(field, circuit, age, 0, active, len(populations) > 0)
+        _finish(field, active, growth, until, populations)
     return True
 
 
 @inner
-def _finish(field: Field, active: int, growth: int, until: int, census: Words) -> None:
+def _finish(field: Field, active: int, growth: int, until: int, populations: Words) -> None:
     age = field.state[AGE]
-    if len(census):
-        census[age - until] = census[age - until - 2] + growth
+    if len(populations):
+        populations[age - until] = populations[age - until - 2] + growth
     field.state[AGE], field.state[ACTIVE] = age + 1, active
     field.state[WORK] += active + 1
 

@@ -15,7 +15,7 @@ _NO_RULE = Comment()
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedSource:
     """`decode` is put off so that a file with a rule we cannot run is refused for that, and at once.
 
     `origin` says what (0, 0) is on the source's own board: nothing in particular, so that `frame` is
@@ -32,7 +32,7 @@ class Reading:
     warnings: tuple[str, ...] = ()
 
     @classmethod
-    def of_grid(cls, grid: Grid, name: str | None = None, warnings: tuple[str, ...] = ()) -> "Reading":
+    def of_grid(cls, grid: Grid, name: str | None = None, warnings: tuple[str, ...] = ()) -> "ParsedSource":
         """A grid is a whole world: a torus of its size."""
         height, width = grid.shape
         return cls(

@@ -18,7 +18,9 @@ def threads_for(field: Field) -> int:
     return min(int(field.state[ACTIVE]) // TILES_A_THREAD, _CORES)
 
 
-def run(field: Field, phases: tuple[bytes, ...], threads: int, until: int, work: int, census: Words) -> bool:
+def run(
+    field: Field, phases: tuple[bytes, ...], threads: int, until: int, work: int, populations: Words
+) -> bool:
     """As `tile_steps.run`. A tile reads one generation and writes the other, so threads never clash."""
     state, circuits = field.state, [circuit_for(phases) for _ in range(threads)]
     work += state[WORK]
@@ -27,7 +29,7 @@ def run(field: Field, phases: tuple[bytes, ...], threads: int, until: int, work:
             active = tile_steps.spread(field, age & 1)
             if active < 0:
                 return False
-            cuts, counting = [active * n // threads for n in range(threads + 1)], len(census) > 0
+            cuts, counting = [active * n // threads for n in range(threads + 1)], len(populations) > 0
             others = pool.map(
                 tile_steps.compute,
                 repeat(field),
@@ -38,5 +40,5 @@ def run(field: Field, phases: tuple[bytes, ...], threads: int, until: int, work:
                 repeat(counting),
             )
             growth = tile_steps.compute(field, circuits[0], age, 0, cuts[1], counting) + sum(others)
-            tile_steps.finish(field, active, growth, until, census)
+            tile_steps.finish(field, active, growth, until, populations)
     return True

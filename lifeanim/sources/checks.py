@@ -10,7 +10,7 @@ MAX_FILE_BYTES = 128 * 2**20  # as stored, and unpacked
 MAX_ROWS = 2**20  # in a picture or a grid written as text; also the values in one row of a grid
 
 
-class Fault(LifeanimError):
+class ParseError(LifeanimError):
     """Raised by readers, which know the line but not the source's name. `load` adds that."""
 
     def __init__(self, cause: str, line: int | None = None) -> None:
@@ -37,19 +37,19 @@ def excerpt(text: str) -> str:
 
 def check_population(population: float) -> None:
     if population > MAX_CELLS:
-        raise Fault(f"It has more cells than the limit of {MAX_CELLS:,}.")
+        raise ParseError(f"It has more cells than the limit of {MAX_CELLS:,}.")
 
 
 def check_rows(text: str) -> None:
     if text.count("\n") > MAX_ROWS:
-        raise Fault(f"It has more lines than the limit of {MAX_ROWS:,}. Save it as RLE.")
+        raise ParseError(f"It has more lines than the limit of {MAX_ROWS:,}. Save it as RLE.")
 
 
 def check_area(width: int, height: int) -> None:
     if not width or not height:
-        raise Fault(f"A grid of {width}x{height} has no cells. Give it at least one row and one column.")
+        raise ParseError(f"A grid of {width}x{height} has no cells. Give it at least one row and one column.")
     if width * height > MAX_BOARD_CELLS:
-        raise Fault(f"A grid of {width}x{height} is past the limit of {MAX_BOARD_CELLS:,} cells.")
+        raise ParseError(f"A grid of {width}x{height} is past the limit of {MAX_BOARD_CELLS:,} cells.")
 
 
 def check_reach(box: Box | None, line: int | None = None) -> None:
@@ -57,5 +57,5 @@ def check_reach(box: Box | None, line: int | None = None) -> None:
         raise too_far(line)
 
 
-def too_far(line: int | None = None) -> Fault:
-    return Fault(f"It reaches past the limit on coordinates, {MAX_COORDINATE:,}.", line)
+def too_far(line: int | None = None) -> ParseError:
+    return ParseError(f"It reaches past the limit on coordinates, {MAX_COORDINATE:,}.", line)
