@@ -1,0 +1,77 @@
+"""Finding and opening the fonts of lettering, titles, labels and captions."""
+
+import importlib.util
+import unicodedata
+from functools import lru_cache
+from pathlib import Path
+
+from PIL import ImageFont
+
+from lifeanim.errors import UsageError, reason_of, suggestion
+
+DEFAULT_FAMILY = "DejaVu Sans"
+FIXED_WIDTH_FAMILY = "DejaVu Sans Mono"
+# matplotlib ships these, so they are the same on every machine.
+_SHIPPED = {DEFAULT_FAMILY: "DejaVuSans.ttf", FIXED_WIDTH_FAMILY: "DejaVuSansMono.ttf"}
+_FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
+_NOT_A_CHARACTER = "\U0010ffff"  # in no font, so it is drawn as the font's sign for a missing glyph
+_PROBE_SIZE = 32  # pixels: enough to tell any glyph from that sign
+
+
+def find_font(font: str | None = None) -> Path:
+    """Return the file of a font, which is given as a path or a family. None means DejaVu Sans.
+
+    matplotlib is imported only to look up a family other than the two that are named above.
+    """
+    font = font or DEFAULT_FAMILY
+    if font in _SHIPPED:
+        package = importlib.util.find_spec("matplotlib")
+        assert package and package.origin
+        return Path(package.origin).parent / "mpl-data/fonts/ttf" / _SHIPPED[font]
+    try:
+        if (path := Path(font).expanduser()).is_file():
+            return path.absolute()
+    except (OSError, RuntimeError) as error:  # a name too long, or ~ before an unknown user
+        raise UsageError(f"font: Cannot look for {font!r:.80}: {reason_of(error)}.") from None
+    if path.suffix.lower() in _FONT_SUFFIXES:
+        raise UsageError(f"font: There is no file {font!r}. Give a font's path, or its family.")
+    return _family_file(font)
+
+
+def open_font(font: str | None, size: float) -> ImageFont.FreeTypeFont:
+    """Return a font, given as for `find_font`, with an em of `size` pixels."""
+    return _opened(find_font(font), size)
+
+
+def missing_characters(font: str | None, text: str) -> str:
+    """Return the characters of `text` that the font cannot draw, each once and in order."""
+    face = _opened(find_font(font), _PROBE_SIZE).font_variant(layout_engine=ImageFont.Layout.BASIC)
+    missing_sign = bytes(face.getmask(_NOT_A_CHARACTER))
+    drawn = (c for c in dict.fromkeys(text) if not c.isspace() and unicodedata.category(c) != "Cf")
+    return "".join(c for c in drawn if bytes(face.getmask(c)) == missing_sign)
+
+
+@lru_cache(maxsize=64)
+def _opened(path: Path, size: float) -> ImageFont.FreeTypeFont:
+    """Open a font's file. Python reads it, since FreeType cannot open every path on Windows."""
+    try:
+        with path.open("rb") as file:
+            return ImageFont.truetype(file, size)
+    except OSError as error:
+        raise UsageError(
+            f"font: Cannot use {path}: {reason_of(error)}. Give a scalable TrueType or OpenType font."
+        ) from None
+
+
+def _family_file(family: str) -> Path:
+    """Return the file of an installed family's regular style. Case does not matter."""
+    from matplotlib import font_manager
+
+    try:
+        wanted = font_manager.FontProperties(family=[family])  # a bare string would be read as a pattern
+        return Path(font_manager.findfont(wanted, fallback_to_default=False))
+    except ValueError:
+        hint = suggestion(family, font_manager.get_font_names())
+        raise UsageError(
+            f"font: {family!r} is neither a file nor an installed family. Give the font's path.{hint}"
+        ) from None
