@@ -1,7 +1,7 @@
 """Running a pattern: the Universe protocol, three engines, and the choice between them."""
 
 from lifeanim.engines.choice import ENGINES, launch
-from lifeanim.engines.kernel import evolve
 from lifeanim.engines.universe import Universe
+from lifeanim.life.kernel import evolve
 
 __all__ = ["ENGINES", "Universe", "evolve", "launch"]

@@ -30,6 +30,7 @@ from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Grid
 from lifeanim.life.pattern import Pattern
+from lifeanim.life.rule.lifelike import LifeLike
 
 _TURN_COST = 450  # one unit of the compiled code's work, in units of roughly a nanosecond
 _TURNS_A_CALL = 2**16
@@ -40,6 +41,7 @@ class HashLife:
         if obstacle := hashlife_obstacle(pattern):
             raise LifeanimError(f"HashLife cannot run {obstacle}. Use the tiles engine.")
         self.generation = generation
+        assert isinstance(pattern.rule, LifeLike)
         self._rule, self._topology, self._name = pattern.rule, pattern.topology, pattern.name
         self._circuit = circuit_for(self._rule.phases)
         self._store = Store(memory)

@@ -13,12 +13,10 @@ from numpy.typing import NDArray
 
 from lifeanim.engines.checks import OutOfRoom, check_advance, check_populations, check_reach, check_window
 from lifeanim.engines.edges import Places, joined, ring
-from lifeanim.engines.kernel import next_states
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells, Grid
 from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_COORDINATE
 from lifeanim.life.pattern import Pattern
-from lifeanim.life.rule import LIFE, counts_of
 from lifeanim.life.topology import Topology
 
 MARGIN = 16
@@ -40,9 +38,7 @@ class Padded:
     @property
     def pace(self) -> int:
         """The work of one generation, in units of roughly a nanosecond."""
-        table, states = self._rule.table, self._rule.states
-        per_cell = (1 if table == LIFE.table else 2 if counts_of(table) else 3) + 2 * (states > 2)
-        return 25_000 + self._padded.size * per_cell
+        return 25_000 + int(self._padded.size * self._rule.cell_cost)
 
     @property
     def population(self) -> int:
@@ -106,8 +102,7 @@ class Padded:
             padding, sources = _padding(self._topology, len(self._columns), len(self._rows))
             flat = self._padded.reshape(-1)
             flat[padding] = flat[sources]
-        phases = self._rule.phases
-        grid = next_states(self._padded, phases[self._age % len(phases)], self._rule.states)
+        grid = self._rule.after(self._age).step(self._padded)
         self._grid[:] = grid
         self.generation += 1
         if self._near_limit:

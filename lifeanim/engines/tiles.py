@@ -43,6 +43,7 @@ from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells, Grid
 from lifeanim.life.limits import MAX_COORDINATE
 from lifeanim.life.pattern import Pattern
+from lifeanim.life.rule.lifelike import LifeLike
 
 _NOTHING = np.zeros(0, np.int64)
 _NO_TILES = np.zeros((0, 0), np.int64)
@@ -53,6 +54,7 @@ _EXACT_SHIFT = 12  # float32 counts up to 4 ** 12 without rounding
 
 class Tiles:
     def __init__(self, pattern: Pattern, generation: int = 0, memory: int = MEMORY_CAP) -> None:
+        assert isinstance(pattern.rule, LifeLike)
         self._rule, self._topology, self._name = pattern.rule, pattern.topology, pattern.name
         self._first_generation = generation  # of the field, whose rule is `_rule`
         self._circuit = circuit_for(self._rule.phases)

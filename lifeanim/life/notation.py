@@ -8,12 +8,12 @@ import numpy as np
 
 from lifeanim.errors import LifeanimError, suggestion
 from lifeanim.life.bounded import parse_suffix, suffix_text
-from lifeanim.life.isotropic import isotropic_conditions, isotropic_table
-from lifeanim.life.rule import CENTRE, Rule, counting_table
+from lifeanim.life.rule import MAX_STATES, Rule
+from lifeanim.life.rule.isotropic import isotropic_conditions, isotropic_table
+from lifeanim.life.rule.lifelike import CENTRE, LifeLike, counting_table
 from lifeanim.life.rule_names import NAMED_RULES, plain_name
 from lifeanim.life.topology import Topology
 
-MAX_STATES = 256
 _LONGEST_RULE = 300
 
 _NEIGHBOURS = {"V": 0o252, "H": 0o653}
@@ -45,7 +45,8 @@ def parse_rule(text: str) -> tuple[Rule, Topology | None]:
             raise LifeanimError(f"a Generations rule has 2 to {MAX_STATES} states")
         if states > 2 and table[0]:
             raise LifeanimError("a Generations rule cannot have B0")
-        return Rule(_canonical_name(table, states), table, states), parse_suffix(suffix) if colon else None
+        rule = LifeLike(_canonical_name(table, states), table, states)
+        return rule, parse_suffix(suffix) if colon else None
     except LifeanimError as error:
         ending = "" if str(error).endswith((".", "?")) else "."
         raise LifeanimError(f"Cannot run the rule {text.strip()[:120]!r}: {error}{ending}") from None

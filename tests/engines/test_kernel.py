@@ -2,7 +2,7 @@ import numpy as np
 import oracle
 import pytest
 
-from lifeanim.engines import evolve
+from lifeanim import evolve, load
 from lifeanim.errors import LifeanimError
 
 
@@ -44,3 +44,8 @@ def test_gives_a_new_array_of_the_same_dtype(dtype):
 def test_refuses_what_is_not_a_board(board):
     with pytest.raises(LifeanimError, match="A board must"):
         evolve(board)
+
+
+def test_a_pattern_is_sent_to_its_own_method():
+    with pytest.raises(LifeanimError, match=r"pattern\.after\(1\)"):
+        evolve(load("glider"))

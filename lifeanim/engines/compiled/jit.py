@@ -69,7 +69,7 @@ class _Notice(event.Listener):
 
 @cache
 def _announce() -> None:
-    logging.getLogger("lifeanim").warning(
+    logging.getLogger("lifeanim.compiling").warning(
         "Compiling an engine for large worlds. This takes some seconds, and is kept for later runs."
     )
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from lifeanim.engines.compiled.jit import inner
 from lifeanim.engines.compiled.words import LANES, Rows, Words, load, store, zeroed_words
-from lifeanim.life.rule import LIFE, counts_of
+from lifeanim.life.rule.lifelike import LIFE, counts_of
 
 Line: TypeAlias = tuple[Rows, Rows, Rows]
 Count: TypeAlias = tuple[Rows, Rows]  # the ones and the twos

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from lifeanim.errors import LifeanimError
-from lifeanim.life.rule import CENTRE
+from lifeanim.life.rule.lifelike import CENTRE
 
 _RING = {"N": 128, "NE": 64, "E": 8, "SE": 1, "S": 2, "SW": 4, "W": 32, "NW": 256}  # clockwise
 _EVERY_NEIGHBOUR = sum(_RING.values())

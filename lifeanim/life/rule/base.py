@@ -1,0 +1,79 @@
+"""What every family of rules offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Literal
+
+from numpy import integer
+from numpy.typing import NDArray
+
+from lifeanim.life.cells import Grid
+from lifeanim.life.topology import Topology
+
+MAX_STATES = 256
+
+Colour = tuple[int, int, int]
+Lattice = Literal["square", "hex"]
+StateMeaning = Literal["life", "dying", "history", "distinct"]
+
+
+class Rule(ABC):
+    """An immutable rule of a cellular automaton. Rules pickle, and compare and hash by content."""
+
+    name: str  # as the header of an RLE file spells it
+    states: int  # cells hold 0 to `states - 1`, and 0 is empty space
+    radius: int = 1  # how many cells away a neighbour can be
+    odd: bool = False  # the cells at hand are an odd generation of a rule with two phases
+    counted_bits: int = 0xFF  # a cell counts towards population and bounds if its state has one of these
+
+    @abstractmethod
+    def step(self, padded: Grid) -> Grid:
+        """Return the next generation of the cells inside a padding that is `radius` cells wide."""
+
+    @property
+    @abstractmethod
+    def cell_cost(self) -> float:
+        """Return roughly how many nanoseconds `step` takes for each cell."""
+
+    @property
+    def lattice(self) -> Lattice:
+        """Return the shape of the cells. A hexagon's neighbours are all but those to the NE and the SW."""
+        return "square"
+
+    @property
+    def state_meaning(self) -> StateMeaning:
+        """Return what the states stand for, which decides how they are drawn.
+
+        life: 0 is dead and 1 is alive.
+        dying: 1 is alive, and a cell that dies goes through 2, 3, ... back to 0.
+        history: odd states are alive, and even ones are dead cells that carry a mark.
+        distinct: each state is a different thing, in no order.
+        """
+        return "life" if self.states == 2 else "dying"
+
+    @property
+    def colours(self) -> Mapping[int, Colour] | None:
+        """Return the rule's own colours by state, if it has any. Any state may be missing, even 0."""
+        return None
+
+    @property
+    def definition(self) -> str | None:
+        """Return the text of a rule file that reads back as this rule, or None if its name is enough."""
+        return None
+
+    @property
+    def phase_count(self) -> int:
+        """Return after how many generations the same cells mean the same world: 2 if empty space flashes."""
+        return 1
+
+    def after(self, generations: int) -> "Rule":
+        """Return the rule for carrying on from the cells of a later generation."""
+        return self
+
+    def neighbour_counts(self, padded: Grid) -> NDArray[integer] | None:
+        """Return how many live neighbours each cell inside the padding has, or None if none are counted."""
+        return None
+
+    def world_obstacle(self, topology: Topology) -> str | None:
+        """Return a sentence on why the rule cannot run in a world, or None if it can."""
+        return None

@@ -1,0 +1,70 @@
+"""History rules, such as LifeHistory: a Life-like rule whose cells also carry marks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lifeanim.life.cells import Grid
+from lifeanim.life.rule.base import Lattice, Rule, StateMeaning
+from lifeanim.life.rule.lifelike import LIFE, LifeLike
+
+EMPTY, ALIVE, ENVELOPE, MARKED_ALIVE, MARKED_DEAD, START, WALL = range(7)
+
+# The next state of each state: first if the cell is to be dead, then if it is to be alive.
+_MARKING = np.array(
+    [
+        [EMPTY, ALIVE],
+        [ENVELOPE, ALIVE],
+        [ENVELOPE, ALIVE],
+        [MARKED_DEAD, MARKED_ALIVE],
+        [MARKED_DEAD, MARKED_ALIVE],
+        [MARKED_DEAD, START],
+        [WALL, WALL],
+    ],
+    np.uint8,
+)
+_NOT_MARKING = np.array([[EMPTY, ALIVE]] * WALL + [[WALL, WALL]], np.uint8)
+
+
+@dataclass(frozen=True)
+class History(Rule):
+    """A two-state rule, in which odd states are alive and a cell that dies leaves a mark.
+
+    Only a wall changes what lives: it is never born, and live cells next to it die.
+    """
+
+    base: LifeLike
+    leaves_marks: bool = True
+    states = WALL + 1
+    counted_bits = 1
+
+    @property
+    def name(self) -> str:  # type: ignore[override]
+        """Return the base rule's name with History after it."""
+        return ("Life" if self.base == LIFE else self.base.name) + "History"
+
+    @property
+    def lattice(self) -> Lattice:
+        """Return the base rule's lattice."""
+        return self.base.lattice
+
+    @property
+    def state_meaning(self) -> StateMeaning:
+        """Return history."""
+        return "history"
+
+    @property
+    def cell_cost(self) -> float:
+        """Return the cost of the base rule and of one look-up."""
+        return self.base.cell_cost + 2
+
+    def step(self, padded: Grid) -> Grid:
+        """Return the next generation inside the padding."""
+        cells, living = padded[1:-1, 1:-1], self.base.step(padded & np.uint8(1))
+        if (walls := padded == WALL).any():
+            living &= ~cells | (self.base.neighbour_counts(walls.view(np.uint8)) == 0)
+        return (_MARKING if self.leaves_marks else _NOT_MARKING).take(2 * cells + living)
+
+    def neighbour_counts(self, padded: Grid) -> Grid:
+        """Return the number of neighbours in odd states."""
+        return self.base.neighbour_counts(padded & np.uint8(1))
