@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, CancelledError, Future
@@ -11,10 +12,12 @@ from typing import Any
 
 from loky import ProcessPoolExecutor
 
+import lifeanim
 from lifeanim.batches import work
 from lifeanim.batches.tasks import Outcome, Task
 from lifeanim.errors import LifeanimError
 
+_INSTALLED_IN = Path(lifeanim.__file__).parents[1].resolve()
 _ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
@@ -75,7 +78,7 @@ class Lane:
 
     def _started(self) -> ProcessPoolExecutor:
         # Being nested, this is sent by value, and so takes effect before the slow import of the package.
-        def begin(lifeline: Any) -> None:
+        def begin(lifeline: Any, import_path: list[str]) -> None:
             def end_with_parent() -> None:
                 try:
                     lifeline.recv()  # nothing is ever sent, but the pipe closes however the parent ends
@@ -86,9 +89,11 @@ class Lane:
             threading.Thread(target=end_with_parent, daemon=True).start()
             # A file in the current folder would win over a catalogue name. Paths come absolute.
             os.chdir(os.sep)
+            sys.path[:] = import_path
 
+        arguments = (self._lifeline[0], _import_path())
         return ProcessPoolExecutor(
-            1, timeout=self._linger, initializer=begin, initargs=self._lifeline[:1], env=_ENVIRONMENT
+            1, timeout=self._linger, initializer=begin, initargs=arguments, env=_ENVIRONMENT
         )
 
     def _stop(self) -> None:
@@ -96,3 +101,10 @@ class Lane:
             if self._executor:
                 self._executor.shutdown(kill_workers=True)
             self._executor = None
+
+
+def _import_path() -> list[str]:
+    """Return a `sys.path` that leads to this very lifeanim from any folder."""
+    path = [str(Path(entry).resolve()) for entry in sys.path]
+    # The entry that found lifeanim may be relative to a folder that this process has since left.
+    return path if str(_INSTALLED_IN) in path else [str(_INSTALLED_IN), *path]

@@ -1,20 +1,32 @@
 """Runs tasks on this machine's cores."""
 
+import logging
+import sys
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
-from queue import LifoQueue
+from queue import Empty, LifoQueue, SimpleQueue
 
 from loky import cpu_count
 
 from lifeanim.batches.lane import Lane
 from lifeanim.batches.tasks import Outcome, Task
 
+log = logging.getLogger("lifeanim")
+
+# A worker holds 9 descriptors, a few more as it starts, and 7 semaphores, which macOS counts with them.
+FILES_PER_WORKER = 20
+SPARE_FILES = 32  # for the batch itself
+WAKE_SECONDS = 0.1  # on Windows before Python 3.14, Ctrl-C cannot interrupt a wait
+
 
 class LocalWorkers:
+    """Worker processes on this machine, each of which starts when it is first needed."""
+
     def __init__(self, count: int | None, folder: Path) -> None:
         cores = cpu_count()
-        count = count or cores
+        count = _affordable(count or cores)
         self._folder = folder.absolute()
         self._lanes = [Lane(threads=max(cores // count, 1)) for _ in range(count)]
         self._idle: LifoQueue[Lane] = LifoQueue()  # the last used is the one that has started and warmed up
@@ -23,20 +35,45 @@ class LocalWorkers:
         self._threads = ThreadPoolExecutor(count)
 
     def run(self, parcels: list[list[Task]]) -> Iterator[tuple[int, list[Outcome]]]:
-        """Each parcel's number and outcomes, as it finishes."""
+        """Yield each parcel's number and outcomes, as it finishes."""
         numbers = {self._threads.submit(self._run, parcel): number for number, parcel in enumerate(parcels)}
-        for future in as_completed(numbers):
-            yield numbers.pop(future), future.result()
+        finished: SimpleQueue[Future[list[Outcome]]] = SimpleQueue()
+        for future in numbers:
+            future.add_done_callback(finished.put)
+        while numbers:
+            with suppress(Empty):
+                future = finished.get(timeout=WAKE_SECONDS)
+                yield numbers.pop(future), future.result()
 
     def close(self) -> None:
+        """End every process, whatever it is doing."""
         self._threads.shutdown(wait=False, cancel_futures=True)
         for lane in self._lanes:
             lane.close()
         self._threads.shutdown()
 
     def _run(self, parcel: list[Task]) -> list[Outcome]:
+        """Run a parcel on a process that is idle."""
         lane = self._idle.get()
         try:
             return lane.run(parcel, self._folder)
         finally:
             self._idle.put(lane)
+
+
+def _affordable(wanted: int) -> int:
+    """Return as many of the wanted workers as the limit on open files allows."""
+    if sys.platform == "win32":
+        return wanted
+    import resource
+
+    limit, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    in_use = sum(1 for _ in Path("/dev/fd").glob("*"))
+    most = max((limit - in_use - SPARE_FILES) // FILES_PER_WORKER, 1)
+    if limit == resource.RLIM_INFINITY or wanted <= most:
+        return wanted
+    log.warning(
+        "Running %d jobs at once, and not %d: only %d files may be open. Raise that with ulimit -n.",
+        *(most, wanted, limit),
+    )
+    return most

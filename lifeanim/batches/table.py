@@ -1,4 +1,4 @@
-"""results.csv: a row for each job."""
+"""Makes results.csv: a row for each job."""
 
 import csv
 import io
@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lifeanim.batches.command import remaking_command
+from lifeanim.batches.folder import write_files
 from lifeanim.batches.jobs import Job
 from lifeanim.batches.names import TABLE
 from lifeanim.batches.result import JobResult
-from lifeanim.export.atomic import Staging, write_failure
 
 COLUMNS = (
     *("name", "source", "rule", "seed", "density", "status", "kind", "period", "settles_at", "population"),
@@ -19,22 +19,21 @@ _STARTS_A_FORMULA = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
 
 def write_table(folder: Path, jobs: Sequence[Job], results: Sequence[JobResult]) -> None:
-    """Any other option that is swept gets a column at the end."""
+    """Write the table. Any other option that is swept gets a column at the end."""
     swept = list(dict.fromkeys(name for job in jobs for name in job.variant.swept if name not in COLUMNS))
-    try:
-        with Staging() as staging:
-            with io.TextIOWrapper(staging.open(folder / TABLE), "utf-8", "backslashreplace", "") as file:
-                csv.writer(file).writerow([*COLUMNS, *swept])
-                # Some spreadsheets also split at semicolons and tabs, unless text is quoted.
-                rows = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-                for job, result in zip(jobs, results, strict=True):
-                    rows.writerow(map(_inert, [*_row(job, result), *map(job.variant.labels.get, swept)]))
-            staging.publish()
-    except OSError as error:
-        raise write_failure(folder / TABLE, error) from None
+    table = io.StringIO(newline="")
+    csv.writer(table).writerow([*COLUMNS, *swept])
+    # Some spreadsheets also split at semicolons and tabs, unless text is quoted.
+    rows = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)
+    for job, result in zip(jobs, results, strict=True):
+        rows.writerow(map(_inert, [*_row(job, result), *map(job.variant.labels.get, swept)]))
+    text = table.getvalue()
+    # Excel needs a byte order mark to read accents. Plain ASCII goes without, for scripts that expect none.
+    write_files(folder, {TABLE: text.encode("ascii" if text.isascii() else "utf-8-sig", "backslashreplace")})
 
 
 def _row(job: Job, result: JobResult) -> list[object]:
+    """Return a job's value for each of COLUMNS."""
     facts = job.facts
     return [
         *(result.name, result.source, result.rule, result.seed, result.density, result.status),
@@ -47,5 +46,5 @@ def _row(job: Job, result: JobResult) -> list[object]:
 
 
 def _inert(value: object) -> object:
-    """An apostrophe tells a spreadsheet that what follows is text."""
+    """Return a value that no spreadsheet runs as a formula: an apostrophe marks what follows as text."""
     return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_STARTS_A_FORMULA) else value

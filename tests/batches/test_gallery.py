@@ -1,11 +1,15 @@
-"""index.html in a real browser."""
+"""index.html in a real browser, used by clicks, taps and keys."""
 
+import functools
+import http.server
 import os
 import shutil
+import threading
 from pathlib import Path
 
 import pytest
 from selenium import webdriver
+from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
 import lifeanim as la
@@ -42,23 +46,39 @@ def gallery(tmp_path_factory):
     (folder / "jobs.toml").write_text(
         """
         [[job]]
-        source = ["odd #1.rle", "broken.rle", "pentadecathlon"]
-        formats = ["gif", "mp4"]
+        source = ["odd #1.rle", "broken.rle", "pentadecathlon", "blinker"]
+        formats = ["gif", "mp4", "rle"]
         [[job]]
         source = "soup:12x12"
         frames = 5
         sweep = { seed = "0..9", density = [0.2, 0.4] }
         keep = { top = 2 }
+        [[job]]
+        source = "soup:6x6"
+        frames = 2
+        density = 0.3333333333333333
+        seeds = "4,40,140,400..411"
         """
     )
     la.batch(folder / "jobs.toml")
-    return (folder / "renders/index.html").as_uri()
+    return folder / "renders"
 
 
 @pytest.fixture
 def page(browser, gallery):
-    browser.get(gallery)
+    browser.get((gallery / "index.html").as_uri())
     return browser
+
+
+@pytest.fixture
+def phone(browser, gallery):
+    screen = {"width": 390, "height": 740, "deviceScaleFactor": 1, "mobile": True}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+    browser.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": True})
+    browser.get((gallery / "index.html").as_uri())
+    yield browser
+    browser.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": False})
+    browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
 
 
 def find(page, selector):
@@ -67,15 +87,44 @@ def find(page, selector):
 
 def titles(page):
     return page.execute_script(
-        "return [...document.querySelectorAll('article:not([hidden]) h2')].map(h => h.textContent)"
+        "return [...document.querySelectorAll('#cards article:not([hidden]) h2')].map(h => h.textContent)"
     )
+
+
+def until(page, condition):
+    return WebDriverWait(page, 30, 0.05).until(lambda _: condition())
+
+
+def press(page, *keys):
+    ActionChains(page).send_keys(*keys).perform()
+
+
+def tap(page, selector):
+    middle = """arguments[0].scrollIntoView({block: "nearest"});
+        const r = arguments[0].getBoundingClientRect();
+        return {x: r.x + r.width / 2, y: r.y + r.height / 2}"""
+    point = page.execute_script(middle, find(page, selector))
+    for kind, points in (("touchStart", [point]), ("touchEnd", [])):
+        page.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
+def viewed(page):
+    """The heading in the viewer, or None if it is closed."""
+    return page.execute_script("return document.querySelector('dialog[open] h2')?.textContent")
+
+
+def in_sight(page, element):
+    """Whether its top and bottom are on the screen, with nothing over them."""
+    script = """const [element] = arguments, r = element.getBoundingClientRect(), x = r.x + r.width / 2;
+        return [r.top + 4, r.bottom - 4].every(y => element.contains(document.elementFromPoint(x, y)))"""
+    return page.execute_script(script, element)
 
 
 def test_names_stay_text_and_failures_give_their_reason(page):
     assert titles(page)[0] == HOSTILE
     assert page.title == "Game of Life"
     assert "broken.rle, line 2" in find(page, "#failures").text
-    assert "density" in find(page, ".plots").text
+    assert "Lifespan by density" in find(page, ".plots").text
     assert page.execute_script(
         "return performance.getEntriesByType('resource').every(r => !r.name.startsWith('http'))"
     )
@@ -84,10 +133,116 @@ def test_names_stay_text_and_failures_give_their_reason(page):
 def test_filter_and_sort(page):
     Select(find(page, "#sort")).select_by_value("period")
     assert titles(page)[0] == "pentadecathlon"
-    find(page, "#search").send_keys("soup")
+    find(page, "#search").send_keys("soup:12")
     assert len(titles(page)) == 2
     Select(find(page, "#kind")).select_by_value("spaceship")
     assert titles(page) == []
+    assert "No film matches" in find(page, "#nothing").text
+    find(page, "#clear").click()
+    assert len(titles(page)) == 20
+
+
+@pytest.mark.parametrize(
+    ("typed", "found"),
+    [
+        ("seed 40", ["seed 40"]),
+        ("6x6 seed > 409", ["seed 410", "seed 411"]),
+        ("period 15", ["pentadecathlon"]),
+        ("period 2 blink", ["blinker"]),
+        ("140", ["seed 140"]),
+        ("spaceship, 5 cells", [HOSTILE]),
+    ],
+)
+def test_a_search_knows_fields_and_whole_numbers(page, typed, found):
+    find(page, "#search").send_keys(typed)
+    assert titles(page) == found
+
+
+def test_a_card_says_in_words_what_it_is_sorted_by(page):
+    assert "Oscillator, period 15, settled from the start, 12 cells" in find(page, "#job-pentadecathlon").text
+    find(page, "#job-soup-6x6-seed40 a").click()
+    assert "Density\n0.3333\n" in find(page, "#details dl").text
+
+
+def test_the_address_holds_the_state_and_back_closes_the_viewer(page):
+    find(page, "#search").send_keys("seed > 408")
+    Select(find(page, "#sort")).select_by_value("name")
+    expected = ["seed 409", "seed 410", "seed 411"]
+    find(page, "#job-soup-6x6-seed409 a").click()
+    press(page, Keys.RIGHT)
+    address = page.current_url
+    page.back()
+    until(page, lambda: viewed(page) is None)
+    page.get("about:blank")
+    page.back()
+    assert (find(page, "#search").get_property("value"), titles(page)) == ("seed > 408", expected)
+    page.get("about:blank")
+    page.get(address)
+    assert (viewed(page), titles(page)) == ("seed 410", expected)
+    press(page, Keys.ESCAPE)
+    until(page, lambda: "#" not in page.current_url)
+    assert titles(page) == expected
+
+
+def test_a_file_opens_and_downloads(browser, gallery, tmp_path):
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=gallery)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        saving = {"behavior": "allow", "downloadPath": str(tmp_path)}
+        browser.execute_cdp_cmd("Browser.setDownloadBehavior", saving)
+        try:
+            browser.get(f"http://127.0.0.1:{server.server_port}/index.html")
+            browser.find_element("link text", "Download as SVG").click()
+            find(browser, "#job-blinker a").click()
+            browser.find_element("link text", "Download").click()
+            until(browser, lambda: {p.name for p in tmp_path.iterdir()} == {"blinker.gif", "lifespans.svg"})
+            assert (tmp_path / "blinker.gif").read_bytes() == (gallery / "blinker.gif").read_bytes()
+            browser.find_element("partial link text", "GIF").click()
+            until(browser, lambda: browser.current_url.endswith("/blinker.gif"))
+            browser.back()
+            until(browser, lambda: viewed(browser) == "blinker")
+        finally:
+            server.shutdown()
+
+
+def test_the_viewer_keeps_its_format_its_selection_and_the_page_still(page):
+    find(page, "#job-pentadecathlon a").click()
+    find(page, "#details [data-player=video]").click()
+    find(page, "#next").click()
+    assert find(page, "#stage video").get_attribute("src").endswith("blinker.mp4")
+    drag = ActionChains(page).click_and_hold(find(page, "#details pre"))
+    drag.move_to_element_with_offset(find(page, "#close"), 48, 0).release().perform()
+    assert viewed(page) == "blinker"
+    scrolled = page.execute_script("return scrollY")
+    ActionChains(page).scroll_by_amount(0, 500).pause(0.2).perform()
+    assert page.execute_script("return scrollY") == scrolled
+    ActionChains(page).move_to_element_with_offset(find(page, "#close"), 48, 0).click().perform()
+    until(page, lambda: viewed(page) is None)
+
+
+def test_the_keyboard_reaches_everything_and_its_focus_stays_in_sight(page):
+    press(page, Keys.TAB, Keys.ENTER)
+    assert page.switch_to.active_element == find(page, "#search")
+    press(page, Keys.TAB * 4, Keys.ENTER, Keys.TAB, Keys.RIGHT)
+    assert (viewed(page), page.switch_to.active_element.text) == ("pentadecathlon", "GIF")
+    press(page, Keys.RIGHT * 18, Keys.ESCAPE)
+    until(page, lambda: "seed 411" in page.switch_to.active_element.text and not viewed(page))
+    for _ in range(4):
+        ActionChains(page).key_down(Keys.SHIFT).send_keys(Keys.TAB * 4).key_up(Keys.SHIFT).perform()
+        assert in_sight(page, page.switch_to.active_element)
+
+
+def test_on_a_phone_nothing_is_cut_off_and_the_files_are_in_sight(phone):
+    overflowing = """return [...document.querySelectorAll("html, article h2, article p, figure, th")]
+        .filter(element => element.scrollWidth > element.clientWidth + 1).length"""
+    assert phone.execute_script(overflowing) == 0
+    tap(phone, ".lifespans td > a")
+    assert until(phone, lambda: viewed(phone)).startswith("density 0.")
+    tap(phone, "#close")
+    until(phone, lambda: viewed(phone) is None)
+    tap(phone, "#job-pentadecathlon a")
+    until(phone, lambda: viewed(phone) == "pentadecathlon")
+    assert [in_sight(phone, link) for link in phone.find_elements("link text", "Download")] == [True] * 3
 
 
 def test_the_gif_and_the_mp4_really_play(page):

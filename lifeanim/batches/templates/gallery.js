@@ -1,46 +1,43 @@
-"use strict";
+// The address holds the page's state: ?search=...&kind=...&sort=... for the cards, and #job-NAME for the viewer.
+
 const byId = (id) => document.getElementById(id);
 const grid = byId("cards"), viewer = byId("viewer"), stage = byId("stage"), details = byId("details");
-const cards = [...grid.children];
-const detailsOf = (card) => card.querySelector("template").content;
+const jobs = [...grid.children].map((card) => ({
+  card,
+  name: card.querySelector("h2").textContent,
+  fields: JSON.parse(card.dataset.fields),
+  words: `${card.dataset.words} ${card.querySelector("a").textContent}`.toLowerCase().replace(/(\d),(?=\d)/g, "$1"),
+}));
+const fieldNames = [...new Set(jobs.flatMap((job) => Object.keys(job.fields)))];
+const defaults = { search: "", kind: "", sort: byId("sort").querySelector("[selected]")?.value ?? "" };
 const shownCards = () => [...grid.children].filter((card) => !card.hidden);
+const isUnmodified = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
 
-function filter() {
-  const words = byId("search").value.toLowerCase().split(/\s+/), kind = byId("kind").value;
-  for (const card of cards) {
-    const text = card.dataset.words.toLowerCase();
-    card.hidden = (kind !== "" && card.dataset.kind !== kind) || !words.every((word) => text.includes(word));
-  }
+// The cards
+
+let sortedBy = "";
+
+function arrangeCards() {
+  const matches = searchFor(byId("search").value, fieldNames), kind = byId("kind").value, key = byId("sort").value;
+  for (const job of jobs) job.card.hidden = (kind !== "" && job.fields.kind !== kind) || !matches(job);
   const shown = shownCards().length;
-  byId("shown").value = shown < cards.length ? `${shown} of ${cards.length}` : "";
-}
-
-function sort() {
-  const key = byId("sort").value, names = new Intl.Collator("en", { numeric: true });
+  byId("shown").value = shown < jobs.length ? `${shown} of ${jobs.length}` : "";
+  byId("nothing").hidden = shown > 0;
+  if (key === sortedBy) return; // moving a card would take the focus from it
+  sortedBy = key;
+  const names = new Intl.Collator("en", { numeric: true });
   const order = key === "name"
-    ? (a, b) => names.compare(a.dataset.name, b.dataset.name)
-    : (a, b) => (b.dataset[key] ?? -1) - (a.dataset[key] ?? -1);
-  for (const card of [...cards].sort(order)) grid.append(card);
+    ? (a, b) => names.compare(a.name, b.name)
+    : (a, b) => (b.fields[key] ?? -1) - (a.fields[key] ?? -1);
+  for (const job of [...jobs].sort(order)) grid.append(job.card);
 }
 
-// Enlarged, cells stay sharp. Reduced, they must be smoothed, or lone ones would vanish.
-function sharpen({ target }) {
-  const width = target.naturalWidth ?? target.videoWidth, height = target.naturalHeight ?? target.videoHeight;
-  const scale = Math.min(target.clientWidth / width, target.clientHeight / height) * devicePixelRatio;
-  target.classList.toggle("crisp", scale >= 2);
-}
-
-function player(kind, address) {
-  const element = document.createElement(kind);
-  if (kind === "video") Object.assign(element, { muted: true, loop: true, autoplay: true, playsInline: true });
-  element.src = address;
-  return element;
-}
-
-function preview(card, playing) {
-  const screen = card.querySelector(".screen"), film = detailsOf(card).querySelector("[data-moves]");
-  if (!playing) screen.children[1]?.remove();
-  else if (film && !screen.children[1]) screen.append(player(film.dataset.player, film.getAttribute("href")));
+function controlsChanged() {
+  arrangeCards();
+  const address = new URL(location);
+  const changed = Object.keys(defaults).filter((id) => byId(id).value !== defaults[id]);
+  address.search = new URLSearchParams(changed.map((id) => [id, byId(id).value]));
+  history.replaceState(history.state, "", address);
 }
 
 // Only what is on the screen plays, so a long page costs no more than a short one.
@@ -50,75 +47,125 @@ const onScreen = new IntersectionObserver((changes) => {
 
 function playAll() {
   onScreen.disconnect();
-  for (const card of cards) byId("play-all").checked ? onScreen.observe(card) : preview(card, false);
+  for (const { card } of jobs) byId("play-all").checked ? onScreen.observe(card) : preview(card, false);
 }
 
-let viewed = null;
+// The viewer
 
-function view(card) {
-  if (!card) return;
-  viewed = card;
-  details.replaceChildren(detailsOf(card).cloneNode(true));
-  if (!viewer.open) viewer.showModal();
-  const file = details.querySelector("[data-moves]") ?? details.querySelector("[data-player=img]");
-  if (file) play(file);
-  else stage.replaceChildren(player("img", card.querySelector("img").src));
+let viewed = null, chosenFormat = null, opener = null;
+
+const hashOf = (card) => `#${encodeURIComponent(card.id)}`;
+const cardAt = (hash) => [...document.querySelectorAll("article")].find((card) => hashOf(card) === hash.replaceAll("+", "%2B"));
+
+// Opening adds one step to the history, so that Back closes the viewer however many films were seen in it.
+function openViewer(card, link) {
+  opener = link;
+  history.pushState({ opened: true }, "", hashOf(card));
+  view(card);
 }
 
-function play(file) {
-  details.querySelector(".playing")?.classList.remove("playing");
-  file.classList.add("playing");
-  stage.replaceChildren(Object.assign(player(file.dataset.player, file.href), { controls: true }));
+function closeViewer() {
+  if (history.state?.opened) return history.back();
+  history.replaceState(null, "", location.pathname + location.search);
+  view(null);
 }
 
 function step(by) {
-  const shown = shownCards();
-  view(shown[shown.indexOf(viewed) + by]);
+  const shown = shownCards(), card = shown.includes(viewed) && shown[shown.indexOf(viewed) + by];
+  if (!card) return;
+  opener = null;
+  history.replaceState(history.state, "", hashOf(card));
+  view(card);
 }
 
-const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
-const linkedCard = (hash) => cards.find((card) => `#${encodeURIComponent(card.id)}` === hash.replaceAll("+", "%2B"));
-
-for (const card of cards) {
-  card.onpointerenter = card.onpointerleave = (event) => {
-    if (!byId("play-all").checked) preview(card, event.type === "pointerenter");
-  };
-  card.onclick = (event) => {
-    if (!isPlainClick(event)) return;
-    event.preventDefault();
-    view(card);
-  };
-}
-for (const mark of document.querySelectorAll("figure a")) {
-  mark.onclick = (event) => {
-    event.preventDefault();
-    view(linkedCard(mark.getAttribute("href")));
-  };
-}
-// A file that is already playing, or that cannot play, opens as any link does.
-details.onclick = (event) => {
-  const file = event.target.closest("[data-player=img], [data-player=video]");
-  if (file && !file.matches(".playing") && isPlainClick(event)) {
-    event.preventDefault();
-    play(file);
-  } else if (event.target.matches(".copy")) {
-    const command = details.querySelector("pre");
-    getSelection().selectAllChildren(command);
-    navigator.clipboard?.writeText(command.textContent).then(() => (event.target.textContent = "Copied"));
+// Shows a card in the viewer, or with none closes it and leaves the focus where the reader has got to.
+function view(card) {
+  const before = viewed;
+  if ((viewed = card ?? null) === before) return;
+  if (!card) {
+    viewer.close();
+    stage.replaceChildren();
+    // Later, since going back restores the old focus and scroll.
+    return setTimeout(() => (opener ?? before.querySelector("a"))?.focus());
   }
-};
-viewer.onclick = (event) => event.target === viewer && viewer.close();
-viewer.onclose = () => viewer.open || stage.replaceChildren();
-document.onkeydown = (event) => {
+  const focused = details.contains(document.activeElement) && document.activeElement.dataset.key;
+  details.replaceChildren(card.querySelector("template").content.cloneNode(true));
+  if (!viewer.open) viewer.showModal();
+  const shown = shownCards(), place = shown.indexOf(card);
+  byId("place").value = place < 0 ? "" : `${place + 1} of ${shown.length}`;
+  byId("previous").ariaDisabled = place <= 0;
+  byId("next").ariaDisabled = place < 0 || place === shown.length - 1;
+  stage.style.cssText = card.querySelector(".screen").style.cssText;
+  const formats = [...details.querySelectorAll("[data-player]")];
+  const format = formats.find((one) => one.dataset.key === chosenFormat) ?? details.querySelector("[data-moves]") ?? formats[0];
+  if (format) play(format);
+  else stage.replaceChildren(card.querySelector(".screen > *").cloneNode(true));
+  if (!viewer.contains(document.activeElement)) (details.querySelector(`[data-key="${focused}"]`) ?? byId("next")).focus();
+}
+
+function play(format) {
+  for (const button of format.parentElement.children) button.ariaPressed = button === format;
+  stage.replaceChildren(Object.assign(player(format.dataset.player, format.dataset.src), { controls: true }));
+}
+
+function copyCommand(button) {
+  const command = details.querySelector("pre");
+  getSelection().selectAllChildren(command);
+  navigator.clipboard?.writeText(command.textContent).then(() => (button.textContent = "Copied"));
+}
+
+function followAddress() {
+  const given = new URLSearchParams(location.search);
+  for (const [id, value] of Object.entries(defaults)) {
+    byId(id).value = given.get(id) ?? value;
+    if (byId(id).selectedIndex < 0) byId(id).value = value;
+  }
+  arrangeCards();
+  view(cardAt(location.hash));
+}
+
+// Input. Listeners, unlike `onclick`, cannot cancel a click by returning false.
+
+const on = (target, type, listener) => target.addEventListener(type, listener);
+
+for (const { card } of jobs) {
+  for (const type of ["pointerenter", "pointerleave"]) {
+    on(card, type, (event) => {
+      if (event.pointerType === "mouse" && !byId("play-all").checked) preview(card, type === "pointerenter");
+    });
+  }
+}
+on(document, "click", (event) => {
+  const link = event.target.closest("article a, a[href^='#job-']");
+  if (!link || !isUnmodified(event)) return;
+  event.preventDefault();
+  openViewer(link.closest("article") ?? cardAt(link.hash), link);
+});
+on(details, "click", ({ target }) => {
+  if (target.matches(".copy")) copyCommand(target);
+  if (!target.matches("[data-player]")) return;
+  chosenFormat = target.dataset.key;
+  play(target);
+});
+// A selection that is dragged out of the viewer also ends in a click on its backdrop.
+let pressed = null;
+on(viewer, "pointerdown", ({ target }) => (pressed = target));
+on(viewer, "click", ({ target }) => target === viewer && pressed === viewer && closeViewer());
+on(viewer, "close", () => viewed && !viewer.open && closeViewer()); // by Escape
+on(document, "keydown", (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (by && viewer.open && !event.target.matches("video")) step(by);
-};
-byId("previous").onclick = () => step(-1);
-byId("next").onclick = () => step(1);
-byId("close").onclick = () => viewer.close();
-byId("search").oninput = byId("kind").onchange = filter;
-byId("sort").onchange = sort;
-byId("play-all").onchange = playAll;
-for (const type of ["load", "loadedmetadata"]) stage.addEventListener(type, sharpen, true);
-if (byId("sort").value) sort();
-view(linkedCard(location.hash));
+  if (by && viewer.open && isUnmodified(event) && !event.target.matches("video")) step(by);
+});
+on(byId("previous"), "click", () => step(-1));
+on(byId("next"), "click", () => step(1));
+on(byId("close"), "click", closeViewer);
+on(byId("search"), "input", controlsChanged);
+for (const id of ["kind", "sort"]) on(byId(id), "change", controlsChanged);
+on(byId("clear"), "click", () => {
+  byId("search").value = byId("kind").value = "";
+  controlsChanged();
+  byId("search").focus();
+});
+on(byId("play-all"), "change", playAll);
+on(window, "popstate", followAddress);
+followAddress();

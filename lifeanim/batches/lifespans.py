@@ -1,0 +1,132 @@
+"""Groups a sweep's runs by the options that were swept, and gives each group's statistics."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from lifeanim.batches.jobs import Job
+from lifeanim.batches.wording import shown
+from lifeanim.scene import WORLD_OPTIONS
+
+MOST_VALUES = 12  # of one option: more numbers are pooled into ranges, and more sources into one
+MOST_SAMPLES = 60  # rows in one figure, which is about two screens
+
+Value = str | float
+
+
+@dataclass
+class Sample:
+    """The runs that have the same value of each compared option."""
+
+    labels: tuple[str, ...]
+    settled: list[Job] = field(default_factory=list)  # shortest-lived first
+    unsettled: int = 0
+
+    @property
+    def runs(self) -> int:
+        """Return the number of runs, settled or not."""
+        return len(self.settled) + self.unsettled
+
+    def quantile(self, share: float) -> float | None:
+        """Return the lifespan that `share` of all runs do not exceed, or None if that run never settled.
+
+        A run that never settled counts as longer than any that did. Leaving it out would lower the median.
+        """
+        place = (self.runs - 1) * share
+        if math.ceil(place) >= len(self.settled):
+            return None
+        below, above = (lifespan(self.settled[index]) for index in (math.floor(place), math.ceil(place)))
+        return below + (above - below) * (place % 1)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The lifespans of one sweep, with a sample for each combination of `options`."""
+
+    subject: str
+    options: tuple[str, ...]
+    samples: list[Sample]
+    omitted: int  # samples past MOST_SAMPLES
+    limit: int | None  # None unless surveyed: a job that is only rendered is followed less far
+
+
+def lifespan(job: Job) -> int:
+    """Return the generation at which a job that has settled did so."""
+    assert job.facts.settles_at is not None
+    return job.facts.settles_at
+
+
+def comparisons(jobs: Sequence[Job]) -> Iterator[Comparison]:
+    """Yield a comparison for each sweep that varies the world. A sweep of looks alone gives none."""
+    for series, members in groupby(jobs, key=lambda job: job.series):
+        runs = distinct_runs(list(members))
+        sources = dict.fromkeys(job.source.label for job in runs)
+        swept = dict.fromkeys(name for job in runs for name in job.swept if name in WORLD_OPTIONS)
+        if len(runs) < 2 or not (swept or series.keep):
+            continue
+        compared = [name for name in swept if name != "seed"]
+        if swept and len(sources) <= MOST_VALUES:
+            compared.insert(0, "source")
+        labels = {name: _labels([_value(job, name) for job in runs]) for name in compared}
+        # The option with the fewest values makes the groups, and the one with the most the rows in them.
+        options = sorted((name for name in labels if len(labels[name]) > 1), key=lambda n: len(labels[n]))
+        samples = _samples(runs, {name: labels[name] for name in options})
+        yield Comparison(
+            next(iter(sources)) if len(sources) == 1 else f"{len(sources):,} sources",
+            tuple(options),
+            _longest_lived(samples),
+            max(len(samples) - MOST_SAMPLES, 0),
+            series.limit if series.keep else None,
+        )
+
+
+def distinct_runs(jobs: Sequence[Job]) -> list[Job]:
+    """Return one job for each world that was run, and a rendered one if there is a choice."""
+    runs: dict[tuple[object, ...], Job] = {}
+    for job in jobs:
+        world = (job.source.label, job.seed, *map(job.variant.labels.get, WORLD_OPTIONS))
+        if job.facts.kind and (world not in runs or (job.media and not runs[world].media)):
+            runs[world] = job
+    return list(runs.values())
+
+
+def _value(job: Job, option: str) -> Value:
+    """Return a job's value of an option, or its source."""
+    return job.source.label if option == "source" else job.variant.labels.get(option, "default")
+
+
+def _labels(values: list[Value]) -> dict[Value, str]:
+    """Return the label of each distinct value, in the order of the rows. Many numbers share ranges."""
+    distinct = list(dict.fromkeys(values))
+    numbers = sorted(value for value in distinct if not isinstance(value, str))
+    if len(numbers) < len(distinct):
+        return {value: shown(value) for value in distinct}
+    size = math.ceil(len(numbers) / MOST_VALUES)
+    pools = [numbers[first : first + size] for first in range(0, len(numbers), size)]
+    return {
+        value: f"{shown(pool[0])} to {shown(pool[-1])}" if len(pool) > 1 else shown(value)
+        for pool in pools
+        for value in pool
+    }
+
+
+def _samples(runs: list[Job], labels: dict[str, dict[Value, str]]) -> list[Sample]:
+    """Return the runs sorted into samples, in the order of `labels`."""
+    members = defaultdict(list)
+    for job in runs:
+        members[tuple(labels[name][_value(job, name)] for name in labels)].append(job)
+    places = [{label: place for place, label in enumerate(some.values())} for some in labels.values()]
+    samples = []
+    for key in sorted(members, key=lambda key: [at[label] for at, label in zip(places, key, strict=True)]):
+        settled = sorted((job for job in members[key] if job.facts.settles_at is not None), key=lifespan)
+        samples.append(Sample(key, settled, len(members[key]) - len(settled)))
+    return samples
+
+
+def _longest_lived(samples: list[Sample]) -> list[Sample]:
+    """Return the MOST_SAMPLES samples with the highest medians, in their own order."""
+    medians = [math.inf if (median := sample.quantile(0.5)) is None else median for sample in samples]
+    ranked = sorted(range(len(samples)), key=lambda index: -medians[index])
+    return [samples[index] for index in sorted(ranked[:MOST_SAMPLES])]

@@ -1,0 +1,59 @@
+"""Puts values, lists and jobs into the words that the reports and warnings use."""
+
+from collections.abc import Sequence
+
+from lifeanim.batches.jobs import Job
+from lifeanim.sources import is_soup
+
+MOST_LISTED = 5
+
+
+def shown(value: object) -> str:
+    """Return a value as a person would write it: 0.3333, and not sixteen digits."""
+    return f"{value:.4g}" if isinstance(value, float) else str(value)
+
+
+def counted(number: int, noun: str) -> str:
+    """Return a number with its noun, as in "1 job" and "2,000 jobs"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(words: Sequence[str]) -> str:
+    """Return words as "a, b and c". A long list ends in "and 7 more"."""
+    if len(words) > MOST_LISTED:
+        words = [*words[: MOST_LISTED - 1], f"{len(words) - MOST_LISTED + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def heading(job: Job) -> list[str]:
+    """Return the phrases that tell a job from its neighbours: what was swept, or else its title."""
+    swept = [_phrase(name, value) for name, value in job.swept.items()]
+    return swept if swept and len(job.series.sources) == 1 else [title(job), *swept]
+
+
+def title(job: Job) -> str:
+    """Return what a job's pattern is called, with the characters that a file's name cannot hold."""
+    if is_soup(job.source.label):
+        return job.source.label
+    return (job.source.path and not job.source.takes_seed and job.facts.title) or job.source.stem
+
+
+def summary(job: Job) -> list[str]:
+    """Return phrases that say how a job ends. They hold every number that the gallery sorts by."""
+    facts = job.facts
+    if facts.period is None or facts.settles_at is None:
+        return ["No ending found"]
+    if facts.kind == "empty":
+        return [f"Dies out at generation {facts.settles_at:,}"]
+    kind = str(facts.kind).capitalize()
+    return [
+        f"{kind}, period {facts.period:,}",
+        f"settles at generation {facts.settles_at:,}" if facts.settles_at else "settled from the start",
+        counted(facts.population or 0, "cell"),
+    ]
+
+
+def _phrase(option: str, value: str | float) -> str:
+    """Return an option with its value, unless the value already names it, as `no-grid` does."""
+    names_itself = isinstance(value, str) and value.removeprefix("no-").rstrip("0123456789") == option
+    return shown(value) if names_itself else f"{option.replace('_', ' ')} {shown(value)}"
