@@ -1,17 +1,26 @@
-"""Everything that can become a Pattern: files, text, arrays, soups and the catalogue."""
+"""Everything that can become a Pattern: files, text, arrays, soups and the catalogue.
 
-from lifeanim.sources.formats import PATTERN_SUFFIXES
-from lifeanim.sources.loading import Source, load, read_bytes
-from lifeanim.sources.soup import DEFAULT_DENSITY, MAX_SEED, SYMMETRIES, draw_seed, is_soup
+`loading` picks a reader from `formats` or `generators`. The reader gives a `ParsedSource`, and `placing`
+applies the user's rule and board to it. `checks`, `comments` and `runs` are parsing that readers share.
+"""
+
+from lifeanim.sources.files import FileContent
+from lifeanim.sources.formats import rle
+from lifeanim.sources.formats.detection import PATTERN_SUFFIXES
+from lifeanim.sources.generators.soup import DEFAULT_DENSITY, MAX_SEED, SYMMETRIES, draw_seed, is_soup
+from lifeanim.sources.loading import Source, load, read_bytes, snapshot
 
 __all__ = [
     "DEFAULT_DENSITY",
     "MAX_SEED",
     "PATTERN_SUFFIXES",
     "SYMMETRIES",
+    "FileContent",
     "Source",
     "draw_seed",
     "is_soup",
     "load",
     "read_bytes",
+    "rle",
+    "snapshot",
 ]

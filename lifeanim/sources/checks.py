@@ -8,10 +8,11 @@ from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_CELLS, MAX_COORDINATE, out
 
 MAX_FILE_BYTES = 128 * 2**20  # as stored, and unpacked
 MAX_ROWS = 2**20  # in a picture or a grid written as text; also the values in one row of a grid
+SEVERAL_PATTERNS = "It holds more than one pattern. Only the first is read."
 
 
 class ParseError(LifeanimError):
-    """Raised by readers, which know the line but not the source's name. `load` adds that."""
+    """A fault in a source. Readers know its line, and `load` adds the source's name."""
 
     def __init__(self, cause: str, line: int | None = None) -> None:
         super().__init__(cause)
@@ -19,33 +20,38 @@ class ParseError(LifeanimError):
 
 
 def line_at(text: str, offset: int) -> int:
+    """Return the number, from 1, of the line that holds `offset`."""
     return text.count("\n", 0, offset) + 1
 
 
 def first_stray(text: str, allowed: str) -> re.Match[str] | None:
-    """The first character that is not allowed. Deleting the others is a quick way to see there is none."""
+    """Find the first character that is not allowed."""
+    # Deleting the allowed ones is a quick way to see that there is none.
     if text.isascii() and not text.encode().translate(None, allowed.encode()):
         return None
     return re.search(f"[^{re.escape(allowed)}]", text)
 
 
 def excerpt(text: str) -> str:
-    """Short, quoted and safe to print."""
+    """Return the text short, quoted and safe to print."""
     text = text.strip()
     return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
 def check_population(population: float) -> None:
+    """Refuse more cells than the limit."""
     if population > MAX_CELLS:
         raise ParseError(f"It has more cells than the limit of {MAX_CELLS:,}.")
 
 
 def check_rows(text: str) -> None:
+    """Refuse text with more lines than the limit."""
     if text.count("\n") > MAX_ROWS:
         raise ParseError(f"It has more lines than the limit of {MAX_ROWS:,}. Save it as RLE.")
 
 
 def check_area(width: int, height: int) -> None:
+    """Refuse a grid that is empty or larger than the limit."""
     if not width or not height:
         raise ParseError(f"A grid of {width}x{height} has no cells. Give it at least one row and one column.")
     if width * height > MAX_BOARD_CELLS:
@@ -53,9 +59,11 @@ def check_area(width: int, height: int) -> None:
 
 
 def check_reach(box: Box | None, line: int | None = None) -> None:
+    """Refuse a box that reaches past the limit on coordinates."""
     if out_of_reach(box):
         raise too_far(line)
 
 
 def too_far(line: int | None = None) -> ParseError:
+    """Return the error for a coordinate past the limit."""
     return ParseError(f"It reaches past the limit on coordinates, {MAX_COORDINATE:,}.", line)

@@ -10,21 +10,23 @@ _LINE_START = r"\n[^\S\n]*+"
 
 
 class Comment(NamedTuple):
+    """The value that a comment gives, and the number of its line."""
+
     value: str = ""
     line: int | None = None
 
 
 def comment(text: str, opening: str) -> Comment:
-    """The rest of the first line that starts with the regular expression `opening`, after any indent."""
+    """Return the rest of the first line that starts, after any indent, with the expression `opening`."""
     found = re.search(rf"{_LINE_START}(?:{opening})(.*)", "\n" + text)
     return Comment(found[1].strip(), line_at(text, found.start())) if found else Comment()
 
 
 def without_comments(text: str, opening: str = "#") -> str:
-    """The lines that start with `opening` are left empty, so that line numbers hold."""
+    """Empty the lines that start with `opening`, so that line numbers hold."""
     return re.sub(rf"{_LINE_START}(?:{opening}).*", "\n", "\n" + text)[1:]
 
 
 def is_odd(generation: str) -> bool:
-    """Whether the number at the start of the text is odd, however long it is."""
+    """Tell whether the number at the start of the text is odd, however long it is."""
     return bool(re.match(r"[0-9,]*[13579](?![0-9]|,[0-9])", generation))

@@ -1,22 +1,35 @@
 """The one way in: any source, with the user's options, to a Pattern."""
 
+import copy
 import os
-import sys
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence, Set
+from dataclasses import replace
 from typing import Any
 
 from numpy.typing import NDArray
 
-from lifeanim.errors import LifeanimError, UsageError, reason_of, suggestion
+from lifeanim.errors import LifeanimError, UsageError, suggestion
 from lifeanim.life.pattern import Pattern
-from lifeanim.sources import apgcode, arrays, catalogue, formats, lettering, soup
-from lifeanim.sources.checks import MAX_FILE_BYTES, ParseError, excerpt
+from lifeanim.sources import catalogue
+from lifeanim.sources.checks import ParseError, excerpt
 from lifeanim.sources.comments import Comment
+from lifeanim.sources.files import FileContent, content_of
+from lifeanim.sources.formats import apgcode, arrays, detection
+from lifeanim.sources.generators import lettering, soup
+from lifeanim.sources.options import ReadOptions
 from lifeanim.sources.parsed import ParsedSource
 from lifeanim.sources.placing import Board, Edges, Overrides, place
 
-Source = str | os.PathLike[str] | Pattern | NDArray[Any] | Sequence[Sequence[float]]
+Source = (
+    str
+    | os.PathLike[str]
+    | FileContent
+    | Pattern
+    | NDArray[Any]
+    | Sequence[Sequence[float]]
+    | Set[tuple[int, int]]
+)
+_Reader = tuple[str, Callable[[], ParsedSource]]  # what to call a source, and how to read it
 
 
 def load(
@@ -28,78 +41,119 @@ def load(
     seed: int | None = None,
     density: float | None = None,
     symmetry: str | None = None,
+    alive: str | None = None,
+    dither: bool | None = None,
+    font: str | None = None,
+    light_cells: bool = False,
 ) -> Pattern:
-    """The pattern in `source`, under its own rule and in its own world unless the options say otherwise.
+    """Return the pattern in `source`, under its own rule and in its own world unless the options differ.
 
-    A source is a catalogue name, a path, `-` for stdin, RLE text, an apgcode, `soup:WxH`, `text:WORDS`,
-    a Pattern, or a 2-D array. `seed`, `density` and `symmetry` are for soups.
+    A source is a catalogue name, a path, `-` for stdin, a file's text, an apgcode, `soup:WxH`, `text:WORDS`,
+    a Pattern, a 2-D array or a set of (x, y). The options' values are taken as checked, and a soup needs
+    its seed. `light_cells` says that the theme draws live cells lighter than its background.
     """
     overrides = Overrides.of(rule, board, edges)
+    options = ReadOptions(
+        board=None if board == "infinite" else overrides.size or board,
+        states=overrides.rule.states if overrides.rule else 2,
+        alive=alive,
+        dither=bool(dither),
+        font=font,
+        light_cells=light_cells,
+    )
     if isinstance(source, str) and soup.is_soup(source):
-        return _load(source, lambda: soup.read(source, seed, density, symmetry), overrides)
+        if seed is None:
+            raise UsageError(f"{source} needs a seed.")
+        return _load((source, lambda: soup.read(source, seed, density, symmetry)), overrides, options)
     for option, value in (("seed", seed), ("density", density), ("symmetry", symmetry)):
         if value is not None:
             raise UsageError(f"{option} is only for soups, such as soup:64x48. Leave it out for this source.")
-    return _load(*_reader(source, overrides.size), overrides)
+    return _load(_reader(content_of(source) or source, options), overrides, options)
 
 
-def read_bytes(
-    data: bytes, name: str, *, rule: str | None = None, board: Board | None = None, edges: Edges | None = None
-) -> Pattern:
-    """As `load`, for the content of a file. `name` stands for it in errors and warnings."""
-    overrides = Overrides.of(rule, board, edges)
-    return _load(name, lambda: formats.read(data, overrides.size), overrides)
+def read_bytes(data: bytes, name: str, **options: Any) -> Pattern:
+    """Return the pattern in a file's content, as `load` does. `name` stands for the file in messages."""
+    return load(FileContent(name, data), **options)
 
 
-def _load(label: str, read: Callable[[], ParsedSource], overrides: Overrides) -> Pattern:
+def snapshot(source: Source) -> Source:
+    """Return a source that `load` reads as it would read this one now, whatever changes meanwhile."""
+    if soup.is_soup(source) or isinstance(source, Pattern | FileContent):
+        return source
+    if isinstance(source, str | os.PathLike):
+        return content_of(source) or source
+    return copy.deepcopy(source) if _is_in_memory(source) else source
+
+
+def _load(reader: _Reader, overrides: Overrides, options: ReadOptions) -> Pattern:
+    """Read a source and place its cells. A fault gets the source's name."""
+    label, read = reader
     try:
-        return place(read(), overrides, label)
+        return place(_checked_against(read(), options), overrides, label)
     except ParseError as error:
         where = f"{label}, line {error.line}" if error.line else label
         raise LifeanimError(f"{where}: {error}") from None
 
 
-def _reader(source: object, size: tuple[int, int] | None) -> tuple[str, Callable[[], ParsedSource]]:
-    """What to call the source, and how to read it."""
+def _checked_against(parsed: ParsedSource, options: ReadOptions) -> ParsedSource:
+    """Refuse, or warn of, the options that mean nothing for this kind of source."""
+    if options.board and None in options.board and "board" not in parsed.applied:
+        raise UsageError("A board with one side is only for images and text:. Give both, such as 160x90.")
+    # These are not errors, so that one batch can hold images and patterns.
+    unused = [
+        f"{name} is ignored, since it is only for {kinds}."
+        for name, kinds in (("alive", "images and grids of two symbols"), ("dither", "images"))
+        if getattr(options, name) and name not in parsed.applied
+    ]
+    return replace(parsed, warnings=(*parsed.warnings, *unused))
+
+
+def _reader(source: object, options: ReadOptions) -> _Reader:
+    """Choose the reader for a source that is not a soup or a path."""
     if isinstance(source, Pattern):
         return source.name or "The pattern", lambda: _parsed_from(source)
-    if isinstance(source, os.PathLike) or (isinstance(source, str) and source != "-" and _is_file(source)):
-        path = os.fsdecode(source)
-        return path, lambda: formats.read(_file_bytes(path), size)
+    if isinstance(source, FileContent):
+        return source.label, lambda: detection.read(source.data, options)
     if isinstance(source, str):
-        return _text_reader(source, size)
-    if isinstance(source, list | tuple) or hasattr(source, "__array__"):
-        return "The array", lambda: arrays.read(source)
-    raise UsageError(f"A source is text, a path, a Pattern or a 2-D array, not {type(source).__name__}.")
+        return _text_reader(source, options)
+    if isinstance(source, Set):
+        return "The set", lambda: arrays.read_set(source)
+    if _is_in_memory(source):
+        return "The array", lambda: arrays.read(source, options)
+    raise UsageError(
+        f"A source is text, a path, a Pattern, a 2-D array or a set of (x, y), not {type(source).__name__}."
+    )
 
 
-def _text_reader(source: str, size: tuple[int, int] | None) -> tuple[str, Callable[[], ParsedSource]]:
-    if source == "-":
-        return "stdin", lambda: formats.read(_stdin_bytes(), size)
+def _text_reader(source: str, options: ReadOptions) -> _Reader:
+    """Choose the reader for text that does not name a file."""
     if source.lower().startswith(lettering.PREFIX):
-        return excerpt(source), lambda: lettering.read(source)
+        return excerpt(source), lambda: lettering.read(source, options)
     if entry := catalogue.find(source):
         return entry.name, lambda: catalogue.read(entry)
     if apgcode.is_apgcode(source):
         return excerpt(source), lambda: apgcode.read(source)
     if _is_content(source):
-        return excerpt(source), lambda: formats.read(source.encode(errors="replace"), size)
+        return excerpt(source), lambda: detection.read(source.encode(errors="replace"), options)
     raise _not_found(source)
 
 
-def _is_file(path: str) -> bool:
-    """Pipes count. Unlike pathlib, os.path does not raise on text too long to be a name."""
-    return os.path.exists(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112
+def _is_in_memory(source: object) -> bool:
+    """Tell whether a source is an array, a nested list or a set."""
+    return isinstance(source, list | tuple | Set) or hasattr(source, "__array__")
 
 
 def _is_content(source: str) -> bool:
-    named_like_a_file = source.lower().endswith(formats.PATTERN_SUFFIXES)
-    return (
-        "\n" in source or "\r" in source or (not named_like_a_file and any(mark in source for mark in "$!"))
-    )
+    """Tell whether text is a pattern itself, and not the name of a file that is missing."""
+    if "\n" in source or "\r" in source:
+        return True
+    is_list = source.startswith(("[", "(", "{")) and source.endswith(("]", ")", "}"))
+    is_runs = any(mark in source for mark in "$!") and not source.lower().endswith(detection.PATTERN_SUFFIXES)
+    return is_list or is_runs
 
 
 def _not_found(source: str) -> LifeanimError:
+    """Return the error for text that names nothing."""
     if not source.strip():
         return UsageError("The source is empty. Give a file or a name, such as glider.")
     if os.path.isdir(source):  # noqa: PTH112
@@ -110,23 +164,8 @@ def _not_found(source: str) -> LifeanimError:
     return LifeanimError(f"{shown}: There is no such file, and no such pattern in the catalogue.{hint}")
 
 
-def _file_bytes(path: str) -> bytes:
-    """At most one byte past the limit, which is enough to refuse the file."""
-    try:
-        with Path(path).open("rb") as file:
-            return file.read(MAX_FILE_BYTES + 1)
-    except (OSError, ValueError) as error:
-        raise ParseError(f"Cannot read the file: {reason_of(error)}.") from None
-
-
-def _stdin_bytes() -> bytes:
-    try:
-        return sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-    except (AttributeError, OSError, ValueError):
-        raise ParseError("There is no standard input to read. Give a file instead.") from None
-
-
 def _parsed_from(pattern: Pattern) -> ParsedSource:
+    """Return a Pattern as a source, so that it can take another rule or board."""
     return ParsedSource(
         lambda: pattern.cells,
         name=pattern.name,

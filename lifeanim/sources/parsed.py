@@ -1,7 +1,8 @@
 """What a reader finds in a source, before options are applied."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from lifeanim.life.box import Box
@@ -12,11 +13,14 @@ from lifeanim.sources.comments import Comment
 
 _LONGEST_NAME = 200
 _NO_RULE = Comment()
+_FILE_SUFFIX = re.compile(r"(?<=\S)\.(?:rle|cells|life?|mcl?)(?:\.gz)?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class ParsedSource:
-    """`decode` is put off so that a file with a rule we cannot run is refused for that, and at once.
+    """The cells of a source, and what it says of their name, rule and world.
+
+    `decode` is put off so that a file with a rule we cannot run is refused for that, and at once.
 
     `origin` says what (0, 0) is on the source's own board: nothing in particular, so that `frame` is
     centred; the middle, as in Golly's coordinates; or the top-left corner.
@@ -30,21 +34,26 @@ class ParsedSource:
     frame: Box | None = None  # the source's own box, margins included
     origin: Literal["free", "middle", "corner"] = "free"
     warnings: tuple[str, ...] = ()
+    applied: tuple[str, ...] = ()  # which of `alive`, `dither` and `board` shaped the cells
+
+    def warning(self, *warnings: str) -> "ParsedSource":
+        """Return the same source with more warnings."""
+        return replace(self, warnings=(*self.warnings, *warnings))
 
     @classmethod
-    def of_grid(cls, grid: Grid, name: str | None = None, warnings: tuple[str, ...] = ()) -> "ParsedSource":
-        """A grid is a whole world: a torus of its size."""
+    def of_grid(cls, grid: Grid, name: str | None = None, applied: tuple[str, ...] = ()) -> "ParsedSource":
+        """Return a grid as a whole world: a torus of its size."""
         height, width = grid.shape
         return cls(
             lambda: Cells.from_grid(grid),
             name=name,
             world=Topology("T", width, height),
             frame=Box(0, 0, width, height),
-            warnings=warnings,
+            applied=applied,
         )
 
 
 def tidy_name(name: str) -> str | None:
-    """One short line of printable text."""
+    """Return a name as one short line of printable text. A file's name loses its suffix."""
     printable = "".join(c if c.isprintable() else " " for c in name.strip()[:_LONGEST_NAME])
-    return printable.strip() or None
+    return _FILE_SUFFIX.sub("", printable.strip()) or None

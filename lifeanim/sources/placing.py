@@ -2,7 +2,6 @@
 
 import logging
 from dataclasses import dataclass, replace
-from numbers import Integral
 from typing import Literal
 
 from lifeanim.errors import LifeanimError, UsageError
@@ -17,13 +16,13 @@ from lifeanim.life.topology import PLANE, Topology
 from lifeanim.sources.checks import ParseError, check_reach, excerpt
 from lifeanim.sources.parsed import ParsedSource
 
-Board = tuple[int, int] | Literal["infinite"]
+Board = tuple[int | None, int | None] | Literal["infinite"]  # a side of None follows the aspect
 Edges = Literal["wrap", "dead"]
 
 
 @dataclass(frozen=True)
 class Overrides:
-    """The user's options, checked against each other before any source is read."""
+    """The user's rule, board and edges, checked against each other before any source is read."""
 
     rule: Rule | None
     history: bool
@@ -33,18 +32,15 @@ class Overrides:
 
     @classmethod
     def of(cls, rule: str | None, board: Board | None, edges: Edges | None) -> "Overrides":
-        if edges not in (None, "wrap", "dead"):
-            raise UsageError(f"edges must be wrap or dead, not {edges!r}.")
+        """Parse the rule, and refuse a board or edges that contradict its suffix."""
         size = _board_size(board)
         if rule is None:
             return cls(None, False, None, size, edges)
-        if not isinstance(rule, str):
-            raise UsageError(f"rule must be text, such as 'B3/S23', not {rule!r}.")
         try:
             parsed, world = parse_rule(rule)
         except LifeanimError as error:
             raise UsageError(str(error)) from None
-        if world and size not in (None, (world.width, world.height)):
+        if world and board and size != (world.width, world.height):
             raise UsageError(f"board contradicts the suffix of the rule {rule}. Give one or the other.")
         if world and edges and world.kind != _KINDS[edges]:
             raise UsageError(f"edges contradicts the suffix of the rule {rule}. Give one or the other.")
@@ -56,18 +52,16 @@ class Overrides:
 _KINDS: dict[Edges, Literal["T", "P"]] = {"wrap": "T", "dead": "P"}
 
 
-def _board_size(board: object) -> tuple[int, int] | None:
-    match board:
-        case None:
-            return None
-        case str("infinite"):
-            return 0, 0
-        case (Integral() as width, Integral() as height) if int(width) > 0 and int(height) > 0:
-            return _checked(Topology("T", int(width), int(height))).width, int(height)
-    raise UsageError(f"board must be 'infinite', or a width and a height of at least 1, not {board!r}.")
+def _board_size(board: Board | None) -> tuple[int, int] | None:
+    """Return the size that `board` fixes: (0, 0) for the plane, and None if the source has a say."""
+    if board == "infinite":
+        return 0, 0
+    width, height = board or (None, None)
+    return (width, height) if width and height else None
 
 
 def _checked(world: Topology) -> Topology:
+    """Return the world, unless it is one that cannot be run."""
     try:
         check_world(world)
     except LifeanimError as error:
@@ -76,7 +70,7 @@ def _checked(world: Topology) -> Topology:
 
 
 def place(parsed: ParsedSource, overrides: Overrides, label: str) -> Pattern:
-    """`label` names the source in warnings."""
+    """Return the source's cells in the rule and the world to run. `label` names it in warnings."""
     rule, own_world = _rule_and_own_world(parsed, overrides)
     world = _world(own_world, overrides)
     cells = parsed.decode()
@@ -100,7 +94,10 @@ def place(parsed: ParsedSource, overrides: Overrides, label: str) -> Pattern:
 
 
 def _rule_and_own_world(parsed: ParsedSource, overrides: Overrides) -> tuple[Rule, Topology]:
-    """The part of the source's rule that the user overrides need not be one that we can run."""
+    """Return the rule to run, and the world that the source names.
+
+    The part of the source's rule that the user overrides need not be one that we can run.
+    """
     (spelling, _, suffix), line = parsed.rule.value.partition(":"), parsed.rule.line
     try:
         rule = overrides.rule or (parse_rule(spelling)[0] if parsed.rule.value else LIFE)
@@ -117,6 +114,7 @@ def _rule_and_own_world(parsed: ParsedSource, overrides: Overrides) -> tuple[Rul
 
 
 def _world(own: Topology, overrides: Overrides) -> Topology:
+    """Return the source's own world, changed as the user asks."""
     world = overrides.world or own
     if overrides.size not in (None, (world.width, world.height)):
         width, height = overrides.size or (0, 0)
@@ -131,6 +129,7 @@ def _world(own: Topology, overrides: Overrides) -> Topology:
 
 
 def _foreign_state(cells: Cells, rule: Rule) -> ParseError:
+    """Return the error for cells in states that the rule lacks."""
     return ParseError(
         f"The cell at x={cells.xs[0]}, y={cells.ys[0]} has state {cells.states[0]}, but {rule.name} has only "
         f"0 to {rule.states - 1}. Give the rule that it was made for, or use 0 for dead and 1 for alive."
@@ -138,7 +137,10 @@ def _foreign_state(cells: Cells, rule: Rule) -> ParseError:
 
 
 def _on_board(cells: Cells | Quadtree, parsed: ParsedSource, world: Topology, at_home: bool) -> Cells:
-    """`at_home` is whether the board is as large as the source's own, so that its positions hold."""
+    """Return the cells moved to their place on a board.
+
+    `at_home` is whether the board is as large as the source's own, so that its positions hold.
+    """
     bounds = cells.bounds
     if bounds is None:
         return cells.expanded()
@@ -157,10 +159,8 @@ def _on_board(cells: Cells | Quadtree, parsed: ParsedSource, world: Topology, at
         if frame and frame.area > 0 and _fits(frame, world):
             dx, dy = _centring(frame, world)
         elif frame and at_home and world.kind != "T":
-            dx, dy = (
-                0,
-                0,
-            )  # Golly's place when a header's size is of no use. Off a torus it alters the outcome.
+            # Golly's place when a header's size is of no use. Off a torus it alters the outcome.
+            dx, dy = 0, 0
         else:
             dx, dy = _centring(bounds, world)
         if not world.holds(bounds.moved(dx, dy)):  # a header that claims too little
@@ -169,7 +169,7 @@ def _on_board(cells: Cells | Quadtree, parsed: ParsedSource, world: Topology, at
 
 
 def _centring(box: Box, world: Topology) -> tuple[int, int]:
-    """Golly's rounding. An infinite side has no middle, so nothing moves along it."""
+    """Return the move that centres a box, rounded as in Golly. Nothing moves along an infinite side."""
     return (
         world.width // 2 - box.width // 2 - box.x if world.width else 0,
         world.height // 2 - box.height // 2 - box.y if world.height else 0,
@@ -177,4 +177,5 @@ def _centring(box: Box, world: Topology) -> tuple[int, int]:
 
 
 def _fits(box: Box, world: Topology) -> bool:
+    """Tell whether a box of this size fits on the board."""
     return world.holds(Box(0, 0, box.width, box.height))

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import lifeanim as la
 from lifeanim.errors import LifeanimError
 from lifeanim.sources import load, read_bytes, rle
 
@@ -82,7 +83,7 @@ def test_a_huge_file_is_read_only_up_to_the_limit(tmp_path):
 )
 def test_generated_sources_have_limits(source):
     with pytest.raises(LifeanimError, match="limit"):
-        load(source)
+        la.load(source)
 
 
 def test_a_2048_soup_loads_from_rle_in_about_a_second_at_worst():

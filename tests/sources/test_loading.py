@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import lifeanim as la
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.topology import PLANE, Topology
 from lifeanim.sources import load
-from lifeanim.sources.font import GLYPHS
+from lifeanim.sources.generators.pixel_font import GLYPHS
 
 GLIDER = "bo$2bo$3o!"
 
@@ -81,15 +82,15 @@ def test_the_font_has_a_different_glyph_for_each_ascii_character():
         ("xq4_15y", "not the apgcode"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "xs, xp or xq"),
         ("text:", "nothing to write"),
-        ("text:caf\xe9", "no '\xe9'"),
+        ("text:\u751f", "DejaVu Sans has no .* --font"),
         ([[0, 1], [1]], "one length"),
         ([0, 1], "two dimensions"),
         ([[]], "no cells"),
         ([["0", "1"]], "numbers"),
         ([[0, 0.5]], "0.5 at x=1, y=0"),
         ([[0, float("nan")]], "nan"),
-        ([[-1, 256]], "-1"),
-        ([[0, 255]], "state 255"),
+        ([[-1, 0, 256]], "-1"),
+        ([[0, 1, 255]], "state 255"),
     ],
 )
 def test_a_source_that_is_not_one(source, message):
@@ -180,4 +181,4 @@ def test_history_marks_are_read_under_any_rule():
 )
 def test_wrong_options_are_usage_errors_that_name_them(options, named):
     with pytest.raises(UsageError, match=named):
-        load(GLIDER, **options)
+        la.load(GLIDER, **options)

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
+from lifeanim import load
 from lifeanim.errors import UsageError
 from lifeanim.life.topology import Topology
-from lifeanim.sources import SYMMETRIES, is_soup, load, rle
+from lifeanim.sources import SYMMETRIES, is_soup, rle
 
 
 @pytest.mark.parametrize(
@@ -81,8 +82,8 @@ def test_only_soups_are_soups():
     ("source", "options", "named"),
     [
         *((source, {}, "width and a height") for source in ["soup:", "soup:64", "soup:0x4", "soup:-4x4"]),
-        *(("soup:4x3", {"seed": seed}, "seed") for seed in [-1, 1.5, "1", True, 2**64]),
-        *(("soup:4x3", {"density": density}, "density") for density in [-0.1, 35, float("nan"), "0.5"]),
+        *(("soup:4x3", {"seed": seed}, "seed") for seed in [-1, 1.5, True, 2**64]),
+        *(("soup:4x3", {"density": density}, "density") for density in [-0.1, 35, float("nan")]),
         ("soup:4x3", {"symmetry": "C3"}, "symmetry must be"),
         ("soup:4x3", {"symmetry": "C4"}, "square"),
     ],

@@ -11,11 +11,15 @@ _LONGEST_CODE = 100_000
 
 
 def is_apgcode(text: str) -> bool:
+    """Tell whether the text has the form of an apgcode, of any kind."""
     return bool(re.fullmatch(r"(?:x[spq][0-9]+|yl[0-9]+|ov|zz)_\w*", text.strip()))
 
 
 def read(text: str) -> ParsedSource:
-    """Each digit in base 32 is a column of five cells. w, x and y skip columns, and z starts a new strip."""
+    """Read an apgcode.
+
+    Each digit in base 32 is a column of five cells. w, x and y skip columns, and z starts a new strip.
+    """
     code = text.strip()
     if len(code) > _LONGEST_CODE:
         raise ParseError(f"The apgcode is past the limit of {_LONGEST_CODE:,} characters.")

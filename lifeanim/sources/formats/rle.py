@@ -10,12 +10,12 @@ from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.life.notation import rule_text
 from lifeanim.life.pattern import Pattern
-from lifeanim.sources.checks import ParseError, check_reach, excerpt, line_at
+from lifeanim.sources.checks import SEVERAL_PATTERNS, ParseError, check_reach, excerpt, line_at
 from lifeanim.sources.comments import Comment, comment, is_odd, without_comments
 from lifeanim.sources.parsed import ParsedSource, tidy_name
 from lifeanim.sources.runs import RLE, decode_runs
 
-_HEADER = re.compile(r"^[^\S\n]*+[xX][^\S\n]*+=.*", re.MULTILINE)
+_HEADER = re.compile(r"^[^\S\n]*+[xX][^\S\n]*+=(?! *+(?:[\[({]|np\.)).*", re.MULTILINE)  # not `x = [...]`
 _FIELDS = re.compile(
     r"\s*+x\s*+=\s*+(-?[0-9]{1,19})[\s,]*+y\s*+=\s*+(-?[0-9]{1,19})[\s,]*+"
     r"(?:rule\s*+[=:]\s*+(?P<rule>.*)|(?P<runs>[0-9bo$.A-X\s]*+!.*))?",
@@ -23,12 +23,14 @@ _FIELDS = re.compile(
 )
 # Without a header, only the end of a row or of the pattern tells runs from other text.
 BARE_RUNS = re.compile(r"[0-9bo.A-Xp-z\s]++(?:\$|(?<!\s)!)|\$|o*+[0-9b][0-9bo\s]*+(?<=[bo\s])!")
+LINE_OF_RUNS = re.compile(r"^[^\S\n]*+(?=[0-9b$]*+o)[0-9bo]++\$[0-9bo$]*+(?:!|[^\S\n]*+$)", re.MULTILINE)
 _XLIFE_RULE = r"#[rR][ \t]++(?=[0-9]*+/|[BbSs][0-9/])"  # a pair of numbers after #R is a position
 _LINE_LENGTH = 70
 _RUNS_AT_A_TIME = 1 << 16
 
 
 def read(text: str) -> ParsedSource:
+    """Read the first pattern of RLE text, with or without a header."""
     warnings = []
     start = end_of_comments(text)
     header = find_header(text)
@@ -57,12 +59,13 @@ def read(text: str) -> ParsedSource:
         )
     if not end:
         warnings.append("There is no closing !, so the file may be cut short.")
-    if find_header(rest):
-        warnings.append("It holds more than one pattern. Only the first is read.")
+    if find_header(rest) or LINE_OF_RUNS.search(rest):
+        warnings.append(SEVERAL_PATTERNS)
     position = _position(comments)
     x, y = position or (0, 0)
 
     def decode() -> Cells:
+        """Decode the runs, and move them to the file's position."""
         cells = decode_runs(body, first_line, RLE)
         return cells.moved(x, y) if x or y else cells
 
@@ -78,17 +81,21 @@ def read(text: str) -> ParsedSource:
 
 
 def find_header(text: str) -> re.Match[str] | None:
+    """Find the first line that starts with `x =`."""
     return _HEADER.search(text) if "=" in text else None  # the test spares a slow scan
 
 
 def end_of_comments(text: str) -> int:
-    """Where the first line starts that is not blank and does not begin with # or !."""
+    """Return the offset of the first line that is not blank and does not begin with # or !."""
     found = re.search(r"^[^\S\n]*+(?=[^#!\s])", text, re.MULTILINE)
     return found.end() if found else len(text)
 
 
 def _read_header(text: str, header: re.Match[str]) -> tuple[Box, str | None, int]:
-    """The box, the rule, and where the runs start: on the same line, if a paste lost its line breaks."""
+    """Return the header's box, its rule, and the offset of the runs.
+
+    They start on the same line if a paste lost its line breaks.
+    """
     fields = _FIELDS.fullmatch(header[0])
     if not fields:
         raise ParseError(
@@ -102,6 +109,7 @@ def _read_header(text: str, header: re.Match[str]) -> tuple[Box, str | None, int
 
 
 def _position(comments: str) -> tuple[int, int] | None:
+    """Return the position that #CXRLE, #P or #R gives, if any does."""
     gap, number = r"[^\S\n]", r"([+-]?[0-9]++)"
     found = re.search(
         rf"^{gap}*+#CXRLE\b.*?Pos{gap}*+={gap}*+(?:{number}{gap}*+,{gap}*+{number})?", comments, re.MULTILINE
@@ -117,7 +125,7 @@ def _position(comments: str) -> tuple[int, int] | None:
 
 
 def dumps(pattern: Pattern) -> str:
-    """RLE that Golly and `load` read back with the same cells, position, name, rule and world."""
+    """Return RLE that Golly and `load` read back with the same cells, position, name, rule and world."""
     cells, world = pattern.cells.expanded(), pattern.topology
     box = cells.bounds or Box(0, 0, 0, 0)
     lines = []
@@ -133,6 +141,7 @@ def dumps(pattern: Pattern) -> str:
 
 
 def _encoded(cells: Cells, box: Box, states: int) -> Iterator[str]:
+    """Yield the text of the runs, a piece at a time."""
     if not cells.population:
         return
     symbols = _symbols(states)
@@ -154,14 +163,14 @@ def _encoded(cells: Cells, box: Box, states: int) -> Iterator[str]:
 
 
 def _symbols(states: int) -> NDArray[np.uint8]:
-    """Two characters, padded with 0, for each state and then for the end of a row."""
+    """Return two characters, padded with 0, for each state and then for the end of a row."""
     letters = [prefix + chr(ord("A") + n) for prefix in "\0" + RLE.prefixes for n in range(24)]
     names = ["\0b", "\0o"] if states == 2 else ["\0.", *letters[: states - 1]]
     return np.frombuffer("".join([*names, "\0$"]).encode(), np.uint8).reshape(-1, 2)
 
 
 def _spelled(counts: NDArray[np.int64], symbols: NDArray[np.uint8]) -> str:
-    """Lay each run out in a row of fixed width, then drop the padding."""
+    """Return runs as text, by laying each out at a fixed width and then dropping the padding."""
     width = len(str(counts.max()))
     rows = np.zeros((len(counts), width + 2), np.uint8)
     rows[:, width:] = symbols

@@ -5,8 +5,10 @@ import io
 import re
 import zlib
 
-from lifeanim.sources import arrays, grids, images, life105, life106, macrocell, mcell, plaintext, rle
+from lifeanim.sources import images, macrocell, mcell
 from lifeanim.sources.checks import MAX_FILE_BYTES, ParseError, excerpt, line_at
+from lifeanim.sources.formats import arrays, grids, life105, life106, plaintext, rle
+from lifeanim.sources.options import ReadOptions
 from lifeanim.sources.parsed import ParsedSource
 
 # For finding patterns in a folder. Images, .txt and .csv load too, but there they are seldom patterns.
@@ -21,15 +23,15 @@ _SIGNATURES = (
 )
 
 
-def read(data: bytes, size: tuple[int, int] | None) -> ParsedSource:
+def read(data: bytes, options: ReadOptions) -> ParsedSource:
     """`size` is the board that an image is scaled to."""
     _check_length(data, "It is")
     if data.startswith(b"\x1f\x8b"):
         data = _unpacked(data)
     if data.startswith(arrays.NPY_MAGIC):
-        return arrays.read_npy(data)
+        return arrays.read_npy(data, options)
     if images.SIGNATURE.match(data):
-        return images.read(data, size)
+        return images.read(data, options)
     if data.startswith(b"PK\x03\x04"):
         raise ParseError("It is a zip archive or a workbook. Unpack the archive, or save the sheet as CSV.")
     return _read_text(io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace").read())

@@ -9,13 +9,13 @@ ALIVE = "O*oX"
 
 
 def rows_of(picture: str) -> list[str]:
-    """Each line, without the blanks around it."""
+    """Return each line, without the blanks around it."""
     check_rows(picture)
     return [line.strip() for line in picture.split("\n")]
 
 
 def live_places(rows: list[str]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """The column and the row, both from 0, of each live cell, in reading order."""
+    """Return the column and the row, both from 0, of each live cell, in reading order."""
     picture = "\n".join(rows)
     if stray := first_stray(picture, f".{ALIVE}\n"):
         found = "A space inside a row" if stray[0].isspace() else repr(stray[0])

@@ -8,13 +8,14 @@ from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.sources.checks import ParseError, check_reach, excerpt
 from lifeanim.sources.comments import comment, without_comments
-from lifeanim.sources.dots import live_places, rows_of
+from lifeanim.sources.formats.dots import live_places, rows_of
 from lifeanim.sources.parsed import ParsedSource, tidy_name
 
 BLOCK = re.compile(r"^[^\S\n]*+#P(?![A-Za-z])(.*)", re.MULTILINE)
 
 
 def read(text: str) -> ParsedSource:
+    """Read a Life 1.05 file."""
     rows = rows_of(without_comments(text))
     if not any(rows):
         raise ParseError("It holds only comments, and no cells.")
@@ -34,7 +35,7 @@ def read(text: str) -> ParsedSource:
 
 
 def described(cells: Cells, text: str) -> ParsedSource:
-    """Add what the # lines say. Life 1.06 has the same ones."""
+    """Return the cells with the name and rule that the # lines give, here and in Life 1.06."""
     return ParsedSource(
         lambda: cells,
         name=tidy_name(comment(text, r"#[DC] *+Name:|#N[ \t]++(?=\S)").value),
@@ -44,6 +45,7 @@ def described(cells: Cells, text: str) -> ParsedSource:
 
 
 def _corner(numbers: str, line: int) -> tuple[int, int]:
+    """Return the x and y that follow #P."""
     if not numbers.strip():
         return 0, 0
     pair = re.fullmatch(r"\s*+([+-]?[0-9]++)[\s,]++([+-]?[0-9]++)\s*+", numbers)

@@ -1,16 +1,14 @@
-"""Pictures as cells: a dark pixel is alive, and a light or transparent one is dead."""
+"""From an image file to the brightness and opacity of its pixels."""
 
 import io
 import re
 import warnings
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lifeanim.life.limits import MAX_BOARD_CELLS
-from lifeanim.sources.checks import ParseError, check_area, check_population
-from lifeanim.sources.parsed import ParsedSource
+from lifeanim.sources.checks import ParseError, check_area
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -21,17 +19,15 @@ SIGNATURE = re.compile(
 )
 
 
-def read(data: bytes, size: tuple[int, int] | None) -> ParsedSource:
-    """One pixel a cell, or stretched to `size`. Of an animation, the first frame."""
-    grid = (_shades(data, size) < 128).view(np.uint8)
-    population = int(np.count_nonzero(grid))
-    check_population(population)
-    return ParsedSource.of_grid(
-        grid, warnings=() if population else ("No pixel is dark, so no cell is alive.",)
-    )
+class Pixels(NamedTuple):
+    """An upright image, as two images of Pillow's mode L."""
+
+    grey: "Image"
+    alpha: "Image | None"  # None if every pixel is opaque
 
 
-def _shades(data: bytes, size: tuple[int, int] | None) -> NDArray[np.uint8]:
+def decode(data: bytes, will_shrink: bool) -> Pixels:
+    """Decode an image, or an animation's first frame, and turn it as its EXIF tag says."""
     from PIL import Image, ImageOps
 
     try:
@@ -40,26 +36,29 @@ def _shades(data: bytes, size: tuple[int, int] | None) -> NDArray[np.uint8]:
             warnings.catch_warnings(action="ignore"),
             Image.open(io.BytesIO(data), formats=_FORMATS) as image,
         ):
+            if will_shrink and image.width * image.height > MAX_BOARD_CELLS:
+                image.draft("L", (image.width // 2, image.height // 2))  # only a JPEG can
             check_area(*image.size)
             ImageOps.exif_transpose(image, in_place=True)
-            grey = _grey_on_white(image)
+            return _pixels(image)
     except ParseError:
         raise
     except Image.DecompressionBombError:
         raise ParseError(f"The image is past the limit of {MAX_BOARD_CELLS:,} pixels.") from None
     except Exception:  # Pillow's decoders raise many types
         raise ParseError("The image is damaged or cut short.") from None
-    return np.asarray(grey.resize(size, Image.Resampling.BOX) if size and all(size) else grey)
 
 
-def _grey_on_white(image: "Image") -> "Image":
+def _pixels(image: "Image") -> Pixels:
+    """Split an image of any mode into brightness and opacity."""
     from PIL import Image
 
     if image.mode.startswith(("I", "F")):  # Pillow would clip these to 255, not scale them
         white = 1 if image.mode == "F" else 65535
-        return Image.fromarray((np.asarray(image) > white / 2).astype(np.uint8) * np.uint8(255))
+        scaled = np.nan_to_num(np.asarray(image, np.float32), copy=True) * np.float32(255 / white)
+        return Pixels(Image.fromarray(scaled.round().clip(0, 255).astype(np.uint8)), None)
     if not image.has_transparency_data:
-        return image.convert("L")
-    paper, shaded = Image.new("L", image.size, 255), image.convert("RGBA")
-    paper.paste(shaded.convert("L"), mask=shaded.getchannel("A"))
-    return paper
+        return Pixels(image.convert("L"), None)
+    coloured = image.convert("RGBA")
+    alpha = coloured.getchannel("A")
+    return Pixels(coloured.convert("L"), None if alpha.getextrema() == (255, 255) else alpha)

@@ -6,7 +6,7 @@ from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.sources.checks import ParseError
 from lifeanim.sources.comments import comment, without_comments
-from lifeanim.sources.dots import ALIVE, live_places, rows_of
+from lifeanim.sources.formats.dots import ALIVE, live_places, rows_of
 from lifeanim.sources.parsed import ParsedSource, tidy_name
 
 ROW = re.compile(rf"[.{ALIVE}][.{ALIVE}\s]*+")

@@ -8,13 +8,14 @@ import numpy as np
 from lifeanim.life.cells import Cells
 from lifeanim.sources.checks import ParseError, excerpt, line_at, too_far
 from lifeanim.sources.comments import without_comments
-from lifeanim.sources.life105 import described
+from lifeanim.sources.formats.life105 import described
 from lifeanim.sources.parsed import ParsedSource
 
 _PAIRS = re.compile(r"(?:\s*+[+-]?[0-9]++[^\S\n]++[+-]?[0-9]++[^\S\n]*+(?:\n|\Z))*+\s*+")
 
 
 def read(text: str) -> ParsedSource:
+    """Read a Life 1.06 file."""
     pairs = without_comments(text)
     end = _PAIRS.match(pairs).end()  # type: ignore[union-attr]  # it matches the empty string
     if end < len(pairs):

@@ -1,0 +1,43 @@
+"""Getting the bytes of a file or of standard input."""
+
+import os
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lifeanim.errors import LifeanimError, reason_of
+from lifeanim.sources.checks import MAX_FILE_BYTES
+
+
+@dataclass(frozen=True)
+class FileContent:
+    """A file as it was when it was read. It is a source, whatever happens to the file afterwards."""
+
+    label: str  # the path as it was given, for messages
+    data: bytes = field(repr=False)
+    path: Path | None = None  # absolute; None for standard input
+
+
+def content_of(source: object) -> FileContent | None:
+    """Read the file that a source names, or return None if it names none.
+
+    At most one byte past the limit is read, which is enough to refuse the file.
+    """
+    if isinstance(source, str) and source == "-":
+        try:
+            return FileContent("stdin", sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
+        except (AttributeError, OSError, ValueError):
+            raise LifeanimError("stdin: There is no standard input to read. Give a file instead.") from None
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_file(source)):
+        label = os.fsdecode(source)
+        try:
+            with Path(label).open("rb") as file:
+                return FileContent(label, file.read(MAX_FILE_BYTES + 1), Path(label).absolute())
+        except (OSError, ValueError) as error:
+            raise LifeanimError(f"{label}: Cannot read the file: {reason_of(error)}.") from None
+    return None
+
+
+def _is_file(path: str) -> bool:
+    """Tell whether a path is a file or a pipe. Unlike pathlib, os.path accepts text too long for a name."""
+    return os.path.exists(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112

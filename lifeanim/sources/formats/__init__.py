@@ -1,0 +1,1 @@
+"""A reader for each format, and `detection`, which picks one by the content."""

@@ -1,0 +1,1 @@
+"""Sources whose cells are made and not read: soups and lettering."""
