@@ -1,6 +1,17 @@
-"""What becomes of a pattern: its kind, period, displacement and settling time."""
+"""What becomes of a pattern: its kind, period, displacement and settling time, and the objects it leaves."""
 
-from lifeanim.analysis.ending import DEFAULT_LIMIT, Ending, find_ending
+from lifeanim.analysis.census import count_objects, objects_in
+from lifeanim.analysis.ending import DEFAULT_LIMIT, Ending, Findings, Progress, examine, find_ending
 from lifeanim.analysis.ships import action_box
 
-__all__ = ["DEFAULT_LIMIT", "Ending", "action_box", "find_ending"]
+__all__ = [
+    "DEFAULT_LIMIT",
+    "Ending",
+    "Findings",
+    "Progress",
+    "action_box",
+    "count_objects",
+    "examine",
+    "find_ending",
+    "objects_in",
+]

@@ -1,31 +1,36 @@
 """Finds what a pattern ends as.
 
-Only populations are recorded on the way. Whatever repeats has a population that repeats, and a gun has one
-that grows by the same amount each period, so a rhythm in the populations proposes a period. It may be a
-divisor of the true one (a blinker always has three cells) or a coincidence, so every answer is then
-confirmed on the cells themselves.
+Only populations are recorded on the way. Whatever repeats has a population that repeats, and a gun or a
+puffer has one that grows steadily, so a rhythm in the populations proposes a period. It may be a divisor of
+the true one (a blinker always has three cells) or a coincidence, so every answer is then confirmed on the
+cells themselves.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lifeanim.analysis.escapes import period_behind_ships
-from lifeanim.analysis.repeats import first_repeat, repeat
+from lifeanim.analysis.escapes import Escape, find_escape
+from lifeanim.analysis.puffers import Puffer, find_puffer
+from lifeanim.analysis.repeats import find_cycle, first_repeat
+from lifeanim.analysis.rhythm import Populations, find_rhythm, steady_from
 from lifeanim.engines import launch
 from lifeanim.engines.universe import Universe
+from lifeanim.life.marks import without_marks
 from lifeanim.life.pattern import Pattern
 
 DEFAULT_LIMIT = 50_000
-FIRST_LOOK = 32
-SHORTEST_RHYTHM = 16  # generations that must repeat to propose a period
-LONGEST_RHYTHM = 256
+FIRST_LOOK = 32  # generations; after it, each look comes a third later than the one before
+PROGRESS_STRIDE = 256  # generations between reports of progress
 EXPLOSION = 500_000  # cells: a pattern that has grown tenfold and past this is given up
+MOST_CELLS_TO_SPLIT = 1_000_000
+SLOWEST_LAP = 4  # generations a cell: so long does a glider take to come round a torus
 
-Kind = Literal["empty", "still life", "oscillator", "spaceship", "gun", "ash", "unknown"]
+Kind = Literal["empty", "still life", "oscillator", "spaceship", "gun", "puffer", "rake", "ash", "unknown"]
+Progress = Callable[[int, int], None]  # is told the generations done, and the most that there can be
 
 
 @dataclass(frozen=True)
@@ -38,77 +43,114 @@ class Ending:
     settles_at: int | None = None
 
 
+@dataclass(frozen=True)
+class Findings:
+    """An ending, and all that was learnt on the way to it."""
+
+    ending: Ending
+    populations: Populations  # of every generation that was looked at, from 0
+    universe: Universe  # at the last of those generations. Copy it to run it on.
+    escape: Escape | None = None  # of a gun or of ash, at that generation
+    puffer: Puffer | None = None  # of a puffer or a rake, at that generation
+
+    @property
+    def population(self) -> int | None:
+        """The population at `settles_at`."""
+        return None if self.ending.settles_at is None else int(self.populations[self.ending.settles_at])
+
+
 def find_ending(
-    pattern: Pattern, limit: int = DEFAULT_LIMIT, engine: str | None = None, effort: float = math.inf
+    pattern: Pattern,
+    limit: int = DEFAULT_LIMIT,
+    engine: str | None = None,
+    effort: float = math.inf,
+    progress: Progress | None = None,
 ) -> tuple[Ending, int | None]:
-    """The ending, and the population at `settles_at`.
+    """Return a pattern's ending, and its population at `settles_at`. The arguments are those of `examine`."""
+    findings = examine(pattern, limit, engine, effort, progress)
+    return findings.ending, findings.population
+
+
+def examine(
+    pattern: Pattern,
+    limit: int = DEFAULT_LIMIT,
+    engine: str | None = None,
+    effort: float = math.inf,
+    progress: Progress | None = None,
+) -> Findings:
+    """Run a pattern until its ending is confirmed.
 
     It looks at `limit` generations, or fewer if it explodes or their populations add up to `effort`.
+    A History rule's marks are left out: they never affect a live cell, and would never repeat.
     """
+    pattern = without_marks(pattern)
     first = launch(pattern, engine)
     universe = first.copy()
     populations = np.array([universe.population])
     while True:
-        stride = min(max(FIRST_LOOK, universe.generation // 3), limit - universe.generation)
-        if effort < math.inf:
-            stride = min(stride, int(effort - populations.sum(dtype=float)) // max(universe.population, 1))
-        if not pattern.topology.board and populations[-1] > max(EXPLOSION, 10 * populations[0]):
-            stride = 0
-        if stride <= 0 and populations[-1]:
-            return Ending("unknown"), None
-        populations = np.append(populations, universe.populations(max(stride, 0)))
-        if ending := _ending_by_now(first, universe, populations, pattern, limit):
-            return ending, int(populations[ending.settles_at])
+        stride = _next_stride(pattern, populations, limit, effort)
+        if not stride and populations[-1]:
+            return Findings(Ending("unknown"), populations, universe)
+        parts = [populations]
+        for left in range(stride, 0, -(PROGRESS_STRIDE if progress else limit)):
+            parts.append(universe.populations(min(left, PROGRESS_STRIDE) if progress else left))
+            if progress:
+                progress(universe.generation, limit)
+        populations = np.concatenate(parts)
+        if findings := _findings_by_now(pattern, first, universe, populations, limit):
+            return findings
 
 
-def _ending_by_now(
-    first: Universe, universe: Universe, populations: NDArray[np.int64], pattern: Pattern, limit: int
-) -> Ending | None:
+def _next_stride(pattern: Pattern, populations: Populations, limit: int, effort: float) -> int:
+    """Return how many generations to run before the next look, or 0 to give up."""
+    generation, population = len(populations) - 1, int(populations[-1])
+    if not pattern.topology.board and population > max(EXPLOSION, 10 * populations[0]):
+        return 0
+    stride = min(max(FIRST_LOOK, generation // 3), limit - generation)
+    if effort < math.inf:
+        stride = min(stride, int(effort - populations.sum(dtype=float)) // max(population, 1))
+    return max(stride, 0)
+
+
+def _findings_by_now(
+    pattern: Pattern, first: Universe, universe: Universe, populations: Populations, limit: int
+) -> Findings | None:
+    """Return the findings if the ending can be confirmed at this generation."""
     if not populations[-1]:
-        return Ending("empty", 1, (0, 0), int(populations.argmin()))
-    rhythm = _rhythm(populations)
-    if not rhythm:
-        return None
-    rhythm = math.lcm(rhythm, pattern.rule.phase_count)
-    if rhythm >= len(populations):
+        return Findings(Ending("empty", 1, (0, 0), int(populations.argmin())), populations, universe)
+    topology = pattern.topology
+    rhythm = find_rhythm(populations, may_grow=topology.is_plane)
+    if not rhythm or (rhythm := math.lcm(rhythm, pattern.rule.phase_count)) >= len(populations):
         return None
     growth = populations[-1] - populations[-1 - rhythm]
-    board = pattern.topology.board
-    # On a board there is no hurry: a glider needs four generations a cell to come round.
-    patience = min(limit, max(universe.generation, 4 * math.lcm(*board[2:]) if board else 0))
-    if growth == 0 and (found := repeat(universe, rhythm, patience, pattern)):
-        period, shift = found
-        since = first_repeat(first, _steady_from(populations, rhythm), period, pattern)
-        kind: Kind = "spaceship" if any(shift) else "still life" if period == 1 else "oscillator"
-        return Ending(kind, period, shift, since)
-    if (
-        growth >= 0
-        and pattern.topology.is_plane
-        and (behind := period_behind_ships(universe, rhythm, growth > 0))
-    ):
-        # The populations may follow the whole period for longer than they follow the rhythm.
-        since = min(_steady_from(populations, span) for span in (rhythm, behind) if span < len(populations))
-        return Ending("gun" if growth else "ash", behind, (0, 0), since)
+    lap = SLOWEST_LAP * math.lcm(topology.width, topology.height)
+    patience = min(limit, max(universe.generation, lap))
+    cycle = None if growth else find_cycle(universe, rhythm, patience, topology)
+    has_walls = pattern.cells.population != pattern.population  # which a ship leaves behind, or runs into
+    if cycle and not (has_walls and any(cycle.displacement)):
+        changed = np.flatnonzero(populations[rhythm:] != populations[:-rhythm])
+        since = first_repeat(first, int(changed[-1]) + 1 if len(changed) else 0, cycle.period, topology)
+        moves = any(cycle.displacement)
+        kind: Kind = "spaceship" if moves else "still life" if cycle.period == 1 else "oscillator"
+        return Findings(Ending(kind, cycle.period, cycle.displacement, since), populations, universe)
+    if growth < 0 or not topology.is_plane or populations[-1] > MOST_CELLS_TO_SPLIT:
+        return None
+    if escape := find_escape(universe, rhythm, emitting=growth > 0):
+        lag = math.lcm(rhythm, escape.period, *(ship.cycle.period for ship in escape.ships))
+        if (settled := _settling_time(universe, populations, lag, limit)) is not None:
+            ending = Ending("gun" if growth else "ash", escape.period, (0, 0), settled)
+            return Findings(ending, populations, universe, escape=escape)
+    elif growth and pattern.bounds and (puffer := find_puffer(universe, rhythm, pattern.bounds)):
+        cycle, lag = puffer.cycle, math.lcm(rhythm, puffer.cycle.period)
+        if (settled := _settling_time(universe, populations, lag, limit)) is not None:
+            ending = Ending("rake" if puffer.is_rake else "puffer", cycle.period, cycle.displacement, settled)
+            return Findings(ending, populations, universe, puffer=puffer)
     return None
 
 
-def _rhythm(populations: NDArray[np.int64]) -> int | None:
-    """The shortest lag at which the latest changes in population were seen before."""
-    changes = np.diff(populations)
-    recent = min(max(SHORTEST_RHYTHM, min(len(changes) // 3, LONGEST_RHYTHM)), len(changes) // 2)
-    lags = np.arange(1, len(changes) - recent + 1)
-    for back in range(1, min(recent, 3) + 1):
-        lags = lags[changes[-back - lags] == changes[-back]]
-    for lag in lags.tolist():
-        # A whole cycle has to repeat, as far as the record goes.
-        span = min(max(recent, lag), len(changes) - lag)
-        if np.array_equal(changes[-span - lag : -lag], changes[-span:]):
-            return int(lag)
-    return None
-
-
-def _steady_from(populations: NDArray[np.int64], lag: int) -> int:
-    """The first generation from which the population gains the same in every `lag` generations."""
-    gains = populations[lag:] - populations[:-lag]
-    unsteady = np.flatnonzero(gains != gains[-1])
-    return int(unsteady[-1]) + 1 if len(unsteady) else 0
+def _settling_time(universe: Universe, populations: Populations, lag: int, limit: int) -> int | None:
+    """Return the generation from which the population is steady, if it stays so for three more cycles."""
+    if lag > limit:
+        return None
+    since = steady_from(np.append(populations, universe.copy().populations(3 * lag)), lag)
+    return since if since <= universe.generation else None

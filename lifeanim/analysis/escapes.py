@@ -1,58 +1,102 @@
-"""Confirms guns and ash: worlds that never come back whole, because ships leave them."""
+"""Confirms guns and ash: a core that repeats in place, and ships that leave it for good."""
 
-from lifeanim.analysis.objects import split
-from lifeanim.analysis.repeats import contents
-from lifeanim.analysis.ships import Ship, core_and_ships, never_meet
+from dataclasses import dataclass
+from fractions import Fraction
+
+from lifeanim.analysis.collisions import will_cross, will_meet
+from lifeanim.analysis.compare import advanced, contents
+from lifeanim.analysis.ships import ALL_SHIPS, SMALL_SHIPS, Searches, Ship, ShipFinder
 from lifeanim.engines.universe import Universe
 from lifeanim.life.box import Box
 
-MOST_CELLS_TO_SPLIT = 1_000_000
-SHIP_SEARCHES = ((1, 32), (4, 200))  # grain and longest period: small ships, then loose and slow ones
+AT_REST = (Fraction(0), Fraction(0))
 
 
-def period_behind_ships(universe: Universe, rhythm: int, emitting: bool) -> int | None:
-    """The period of a core that repeats in place, if all else is ships that will never meet anything."""
-    if universe.population > MOST_CELLS_TO_SPLIT:
-        return None
-    for grain, longest_period in SHIP_SEARCHES:
-        core, ships = _core_and_ships(universe, grain, longest_period)
-        if not ships or not never_meet(ships):
-            continue
-        if core is None:
-            fleets = {ship.velocity for ship in ships}
-            return rhythm if len(fleets) > 1 and not emitting else None
-        if period := _period_within(universe, core.grown(2), rhythm, emitting, grain, longest_period):
-            return period
+@dataclass(frozen=True)
+class Escape:
+    """A core that repeats in place, and the ships that have left it."""
+
+    period: int
+    core: Box | None  # None if there are only ships
+    ships: list[Ship]
+
+
+def find_escape(universe: Universe, rhythm: int, emitting: bool) -> Escape | None:
+    """Return the core and the ships of a world whose population has this rhythm, if it is a gun or ash."""
+    tried = []
+    for searches in (SMALL_SHIPS, ALL_SHIPS):
+        core, ships = ShipFinder(universe.snapshot(), searches).core_and_ships()
+        if (
+            ships
+            and core not in tried
+            and (escape := _confirmed(universe, core, ships, rhythm, emitting, searches))
+        ):
+            return escape
+        tried.append(core)
     return None
 
 
-def _period_within(
-    universe: Universe, core: Box, rhythm: int, emitting: bool, grain: int, longest_period: int
-) -> int | None:
-    later = universe.copy()
-    kept, population = contents(universe, core), universe.population
-    for period in range(rhythm, universe.generation + 1, rhythm):
-        later.advance(rhythm)
-        if not emitting and later.population != population:
+def _confirmed(
+    universe: Universe, core: Box | None, ships: list[Ship], rhythm: int, emitting: bool, searches: Searches
+) -> Escape | None:
+    """Return the escape if the core repeats, and nothing will ever disturb it or the ships."""
+    radius = universe.snapshot().rule.radius
+    if will_meet(ships, radius):
+        return None
+    if core is None:
+        parting = len({ship.velocity for ship in ships}) > 1
+        return Escape(rhythm, None, ships) if parting and not emitting else None
+    watched = core.grown(2 * radius)
+    period = _period_within(universe, watched, rhythm, emitting)
+    if not period:
+        return None
+    # Twice more, in which whatever lies just outside would have shown itself.
+    kept, later, fleets = contents(universe, watched), advanced(universe, period), []
+    for _ in range(2):
+        later.advance(period)
+        if contents(later, watched) != kept:
             return None
-        if contents(later, core) != kept:
-            continue
-        # Twice more, in which whatever lies just outside would have shown itself.
-        for _ in range(2):
-            later.advance(period)
-            rest, ships = _core_and_ships(later, grain, longest_period)
-            if contents(later, core) != kept or not rest or core.union(rest) != core:
-                return None
-        gained = later.population - population
-        outside = [ship for ship in ships if not ship.swept.overlap(core)]
-        if (gained > 0) == emitting and all(ship.leaves(core) for ship in outside) and never_meet(ships):
-            return period
+        rest, fleet = ShipFinder(later.snapshot(), searches).core_and_ships()
+        if not rest or watched.union(rest) != watched:
+            return None
+        fleets.append(fleet)
+    outside = [ship for ship in fleets[-1] if not ship.swept.overlap(watched)]
+    if (later.population > universe.population) != emitting or will_meet(fleets[-1], radius):
         return None
+    # A ship that is just where another was a period ago belongs to a stream.
+    earlier = set(fleets[0])
+    streams, others = [s for s in fleets[-1] if s in earlier], [s for s in outside if s not in earlier]
+    if not all(ship.leaves(watched) for ship in outside) or will_cross(others, streams, AT_REST, radius):
+        return None
+    escaped = [ship for ship in ships if not ship.swept.overlap(core)]
+    return Escape(_shortest_period(universe, watched, period), core, escaped)
+
+
+def _period_within(universe: Universe, box: Box, rhythm: int, emitting: bool) -> int | None:
+    """Return the first multiple of `rhythm` after which a box holds the same cells."""
+    later, kept = universe.copy(), contents(universe, box)
+    gain = None if emitting else 0
+    for period in range(rhythm, universe.generation + 1, rhythm):
+        before = later.population
+        later.advance(rhythm)
+        if gain is not None and later.population != before + gain:
+            return None
+        gain = later.population - before
+        if contents(later, box) == kept:
+            return period
     return None
 
 
-def _core_and_ships(universe: Universe, grain: int, longest_period: int) -> tuple[Box | None, list[Ship]]:
-    now = universe.snapshot()
-    if not now.population:
-        return None, []
-    return core_and_ships(split(now.cells.expanded(), grain), now.rule, longest_period)
+def _shortest_period(universe: Universe, box: Box, period: int) -> int:
+    """Return the least divisor of a box's period that is one too.
+
+    The population's rhythm can be longer than the core's, since it also counts the phases of the ships.
+    """
+    later, kept = universe.copy(), contents(universe, box)
+    phase_count = universe.snapshot().rule.phase_count
+    for divisor in range(phase_count, period // 2 + 1, phase_count):
+        if period % divisor == 0:
+            later.advance(universe.generation + divisor - later.generation)
+            if contents(later, box) == kept:
+                return divisor
+    return period

@@ -1,57 +1,79 @@
 """Splits cells into objects: groups that are near enough to affect one another."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeanim.analysis.isolation import Shape
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
-
-_FORWARD = [(dx, dy) for dy in range(3) for dx in range(-2, 3) if (dy, dx) > (0, 0)]
 
 
 @dataclass(frozen=True)
 class Objects:
+    """Some cells, in numbered groups."""
+
     cells: Cells
+    labels: NDArray[np.intp]  # for each cell, the number of its object
     order: NDArray[np.intp]  # the cells' numbers, object by object
     starts: NDArray[np.intp]  # where each object begins in that order, and where the last ends
     edges: NDArray[np.int64]  # for each object: left, top, right, bottom
 
+    def __len__(self) -> int:
+        """Return the number of objects."""
+        return len(self.edges)
+
     def box(self, number: int) -> Box:
+        """Return the box around an object."""
         return Box.between(*self.edges[number].tolist())
 
-    def part(self, number: int) -> Cells:
-        members, cells = self.order[self.starts[number] : self.starts[number + 1]], self.cells
-        return Cells(cells.xs[members], cells.ys[members], cells.states[members])
+    def members(self, number: int) -> NDArray[np.intp]:
+        """Return the numbers of an object's cells, in reading order."""
+        return self.order[self.starts[number] : self.starts[number + 1]]
+
+    def shape(self, number: int) -> Shape:
+        """Return an object's shape."""
+        box, members = self.box(number), self.members(number)
+        states = np.zeros(box.area, np.uint8)
+        states[self._places[members]] = self.cells.states[members]
+        return Shape(states.tobytes(), box.width)
+
+    @cached_property
+    def _places(self) -> NDArray[np.int64]:
+        """For each cell, its place in its object's box, in reading order."""
+        left, top, right, _ = self.edges[self.labels].T
+        return (self.cells.ys - top) * (right - left) + self.cells.xs - left
 
 
-def split(cells: Cells, grain: int = 1) -> Objects:
-    """Cells belong together if their squares of side `grain` are at most two apart."""
-    xs, ys = _close_gaps(cells.xs // grain), _close_gaps(cells.ys // grain)
-    stride = int(xs.max()) + 3
+def split(cells: Cells, grain: int = 1, reach: int = 2) -> Objects:
+    """Group cells whose squares of side `grain` are at most `reach` apart. There must be a cell.
+
+    With a rule's radius as the grain, cells of different objects have no neighbour in common.
+    """
+    xs, ys = _close_gaps(cells.xs // grain, reach), _close_gaps(cells.ys // grain, reach)
+    stride = int(xs.max()) + reach + 1
     keys, key_of_cell = np.unique(ys * stride + xs, return_inverse=True)
-    wanted = keys + np.array([dy * stride + dx for dx, dy in _FORWARD])[:, None]
+    offsets = (np.arange(reach + 1)[:, None] * stride + np.arange(-reach, reach + 1)).ravel()
+    wanted = keys + offsets[reach + 1 :, None]  # the neighbours that come later in reading order
     found = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
     linked = keys[found] == wanted
-    roots = _components(len(keys), np.nonzero(linked)[1], found[linked])
-    labels = np.unique(roots, return_inverse=True)[1][key_of_cell]
+    return grouped(cells, components(len(keys), np.nonzero(linked)[1], found[linked])[key_of_cell])
 
+
+def grouped(cells: Cells, groups: NDArray[np.intp]) -> Objects:
+    """Return the objects that cells form when those with the same number in `groups` belong together."""
+    labels = np.unique(groups, return_inverse=True)[1]
     order = np.argsort(labels, kind="stable")
     starts = np.flatnonzero(np.diff(labels[order], prepend=-1))
     places = np.column_stack([cells.xs, cells.ys])[order]
     edges = np.hstack([np.minimum.reduceat(places, starts), np.maximum.reduceat(places, starts) + 1])
-    return Objects(cells, order, np.append(starts, len(order)), edges)
+    return Objects(cells, labels, order, np.append(starts, len(order)), edges)
 
 
-def _close_gaps(values: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Small numbers that are near and far just where the values are."""
-    distinct, places = np.unique(values, return_inverse=True)
-    return np.cumsum(np.minimum(np.diff(distinct, prepend=distinct[0]), 3))[places]
-
-
-def _components(count: int, ones: NDArray[np.intp], others: NDArray[np.intp]) -> NDArray[np.intp]:
-    """For each node of a graph, the lowest node that it is joined to."""
+def components(count: int, ones: NDArray[np.intp], others: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Return, for each node of a graph whose edges join `ones` to `others`, the lowest node it reaches."""
     roots = np.arange(count)
     while len(ones):
         roots[np.maximum(ones, others)] = np.minimum(ones, others)
@@ -61,3 +83,9 @@ def _components(count: int, ones: NDArray[np.intp], others: NDArray[np.intp]) ->
         apart = ones != others
         ones, others = ones[apart], others[apart]
     return roots
+
+
+def _close_gaps(values: NDArray[np.int64], reach: int) -> NDArray[np.int64]:
+    """Return small numbers that are within `reach` of each other just where the values are."""
+    distinct, places = np.unique(values, return_inverse=True)
+    return np.cumsum(np.minimum(np.diff(distinct, prepend=distinct[0]), reach + 1))[places]

@@ -1,47 +1,114 @@
-"""Tells the spaceships that are leaving from what stays behind."""
+"""Tells the spaceships in a world from what stays behind."""
 
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from itertools import groupby
 
 import numpy as np
 
+from lifeanim.analysis.isolation import Cycle, Shape, cycle_of, phases
 from lifeanim.analysis.objects import Objects, split
-from lifeanim.engines import launch
 from lifeanim.engines.universe import Universe
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
+from lifeanim.life.marks import without_marks
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule import Rule
 
-LARGEST_SHIP = 200  # cells along a side
+Velocity = tuple[Fraction, Fraction]
+Searches = tuple[tuple[int, int], ...]  # for each: the grain that groups the cells, and the longest period
+
+COMMON_SHIPS: Searches = ((1, 4),)
+SMALL_SHIPS: Searches = ((1, 32),)
+ALL_SHIPS: Searches = ((1, 32), (4, 200), (12, 200))  # a Cordership is slow, and in parts that lie far apart
+LARGEST_SHIP = 400  # cells along a side
 MOST_SHIPS = 3000  # any more are taken to be part of the core
 MOST_CELLS_TO_FRAME = 20_000  # above this, the action is taken to be everything
 
 
 @dataclass(frozen=True)
 class Ship:
+    """An object that would fly on for ever if it were alone."""
+
+    shape: Shape
+    box: Box
+    cycle: Cycle
     swept: Box  # what it covers over the next period, seen from a frame that moves with it
-    velocity: tuple[Fraction, Fraction]
+
+    @property
+    def velocity(self) -> Velocity:
+        """Cells a generation."""
+        return velocity_of(self.cycle)
+
+    @property
+    def cells(self) -> Cells:
+        """Its cells, where they are."""
+        return Cells.from_grid(self.shape.grid, self.box.x, self.box.y)
 
     def leaves(self, box: Box) -> bool:
-        """Whether it is past one side of `box`, and moving away from that side."""
-        vx, vy = self.velocity
+        """Return whether it is past one side of `box`, and moving away from that side."""
+        dx, dy = self.cycle.displacement
         return (
-            (vx > 0 and self.swept.x >= box.right)
-            or (vx < 0 and self.swept.right <= box.x)
-            or (vy > 0 and self.swept.y >= box.bottom)
-            or (vy < 0 and self.swept.bottom <= box.y)
+            (dx > 0 and self.swept.x >= box.right)
+            or (dx < 0 and self.swept.right <= box.x)
+            or (dy > 0 and self.swept.y >= box.bottom)
+            or (dy < 0 and self.swept.bottom <= box.y)
         )
 
 
+def velocity_of(cycle: Cycle) -> Velocity:
+    """Return the cells that something with this cycle moves in a generation."""
+    return Fraction(cycle.displacement[0], cycle.period), Fraction(cycle.displacement[1], cycle.period)
+
+
+class ShipFinder:
+    """Says which objects of one generation are ships, running only those that it is asked about."""
+
+    def __init__(self, world: Pattern, searches: Searches) -> None:
+        """Split a world, which must have cells, into objects."""
+        self._rule, self._searches = world.rule, searches
+        self.objects = split(world.cells.expanded(), world.rule.radius)
+        self._groupings = {1: self.objects}
+        self._ships: dict[int, Ship] = {}  # by object: a loose ship is several
+        self._tried: set[tuple[int, int]] = set()
+
+    def ship(self, number: int) -> Ship | None:
+        """Return the ship that an object is, or is a part of."""
+        cell = self.objects.members(number)[0]
+        for grain, longest_period in self._searches:
+            if number in self._ships:
+                break
+            groups = self._grouped_by(grain)
+            group = int(groups.labels[cell])
+            if (grain, group) not in self._tried:
+                self._tried.add((grain, group))
+                if ship := _as_ship(groups, group, self._rule, longest_period):
+                    self._ships |= dict.fromkeys(self.objects.labels[groups.members(group)].tolist(), ship)
+        return self._ships.get(number)
+
+    def core_and_ships(self) -> tuple[Box | None, list[Ship]]:
+        """Return the box around the objects that are no ships, and every ship that is not within it."""
+        outermost = []
+        for side, inwards in enumerate((1, 1, -1, -1)):
+            edges = self.objects.edges[:, side]
+            for number in np.argsort(edges * inwards, kind="stable").tolist():
+                if len(self._ships) >= MOST_SHIPS or not self.ship(number):
+                    outermost.append(int(edges[number]))
+                    break
+        return Box.between(*outermost) if outermost else None, list(dict.fromkeys(self._ships.values()))
+
+    def _grouped_by(self, grain: int) -> Objects:
+        """Return the cells in looser groups."""
+        if grain not in self._groupings:
+            self._groupings[grain] = split(self.objects.cells, grain * self._rule.radius)
+        return self._groupings[grain]
+
+
 def action_box(universe: Universe) -> Box | None:
-    """The box around everything but the ships that are leaving."""
+    """Return the box around everything but the ships that are leaving."""
     if not 0 < universe.population <= MOST_CELLS_TO_FRAME:
         return universe.bounds
-    now = universe.snapshot()
-    core, ships = core_and_ships(split(now.cells.expanded()), now.rule, longest_period=4)
+    core, ships = ShipFinder(without_marks(universe.snapshot()), COMMON_SHIPS).core_and_ships()
     if core is None:
         return universe.bounds
     action = core
@@ -51,67 +118,25 @@ def action_box(universe: Universe) -> Box | None:
     return action
 
 
-def core_and_ships(objects: Objects, rule: Rule, longest_period: int) -> tuple[Box | None, list[Ship]]:
-    """The box around the objects that are no ships, and the ships that are not within it."""
-    ships: dict[int, Ship] = {}
-    outermost: list[int] = []
-    for side, inwards in enumerate((1, 1, -1, -1)):
-        for number in np.argsort(objects.edges[:, side] * inwards, kind="stable").tolist():
-            ship = ships.get(number) or _as_ship(objects, number, rule, longest_period)
-            if ship is None or len(ships) >= MOST_SHIPS:
-                outermost.append(int(objects.edges[number, side]))
-                break
-            ships[number] = ship
-    return Box.between(*outermost) if outermost else None, list(ships.values())
-
-
-def never_meet(ships: list[Ship]) -> bool:
-    """Whether no two ships of different velocities will ever come near enough to interact."""
-    origin = ships[0].swept if ships else Box(0, 0, 0, 0)
-    fleets = []
-    for velocity, fleet in groupby(sorted(ships, key=lambda s: s.velocity), key=lambda s: s.velocity):
-        near = [ship.swept.moved(-origin.x, -origin.y).grown(1) for ship in fleet]
-        fleets.append(
-            (np.array(velocity, float), np.array([[(b.x, b.y), (b.right, b.bottom)] for b in near], float))
-        )
-    for index, (velocity, boxes) in enumerate(fleets):
-        for other_velocity, others in fleets[:index]:
-            closing = velocity - other_velocity
-            closing[closing == 0] = 1e-30  # then an overlap on that axis lasts for ever, or never comes
-            for low, high in boxes:
-                times = np.stack([others[:, 0] - high, others[:, 1] - low]) / closing
-                first, last = times.min(axis=0).max(axis=1), times.max(axis=0).min(axis=1)
-                if (last >= np.maximum(first, 0)).any():
-                    return False
-    return True
-
-
 def _as_ship(objects: Objects, number: int, rule: Rule, longest_period: int) -> Ship | None:
+    """Return an object as a ship, or None if by itself it is none."""
     box = objects.box(number)
     if max(box.width, box.height) > LARGEST_SHIP:
         return None
-    ship = _flown(objects.part(number).window(box).tobytes(), box.width, rule, longest_period)
-    return ship and Ship(ship.swept.moved(box.x, box.y), ship.velocity)
+    shape = objects.shape(number)
+    cycle = cycle_of(shape, rule, longest_period)
+    if cycle is None or not any(cycle.displacement):
+        return None
+    return Ship(shape, box, cycle, _swept(shape, rule, cycle).moved(box.x, box.y))
 
 
 @lru_cache(maxsize=4096)
-def _flown(shape: bytes, width: int, rule: Rule, longest_period: int) -> Ship | None:
-    """Runs a shape by itself, to see whether it comes back elsewhere."""
-    grid = np.frombuffer(shape, np.uint8).reshape(-1, width)
-    alone = launch(Pattern(Cells.from_grid(grid), rule), "padded")
-    path = [Box(0, 0, width, len(grid))]
-    for period in range(1, longest_period + 1):
-        alone.advance(1)
-        if (box := alone.bounds) is None:
-            return None
-        if box[2:] == path[0][2:] and rule.after(period) == rule and np.array_equal(alone.window(box), grid):
-            if box == path[0]:
-                return None
-            swept = path[0]
-            for time, passed in enumerate(path):
-                # Rounded both ways, as the moving frame is between cells.
-                swept = swept.union(passed.moved(-box.x * time // period, -box.y * time // period))
-                swept = swept.union(passed.moved(-(box.x * time // period), -(box.y * time // period)))
-            return Ship(swept, (Fraction(box.x, period), Fraction(box.y, period)))
-        path.append(box)
-    return None
+def _swept(shape: Shape, rule: Rule, cycle: Cycle) -> Box:
+    """Return what a ship at (0, 0) covers over a period, seen from a frame that moves with it."""
+    (dx, dy), period = cycle.displacement, cycle.period
+    swept = Box(0, 0, 1, 1)
+    for time, (box, _) in enumerate(phases(shape, rule, period)):
+        # Rounded both ways, as the moving frame is between cells.
+        swept = swept.union(box.moved(-dx * time // period, -dy * time // period))
+        swept = swept.union(box.moved(-(dx * time // period), -(dy * time // period)))
+    return swept

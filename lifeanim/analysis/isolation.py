@@ -1,0 +1,73 @@
+"""Runs a group of cells by itself on the plane, to see whether it comes back."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from lifeanim.engines import launch
+from lifeanim.engines.universe import Universe
+from lifeanim.life.box import Box
+from lifeanim.life.cells import Cells, Grid
+from lifeanim.life.pattern import Pattern
+from lifeanim.life.rule import Rule
+
+SHORT_RUN = 32  # generations: up to here numpy is quicker than starting any other engine
+
+
+class Shape(NamedTuple):
+    """A group of cells without its place, in a form that can be the key of a cache."""
+
+    states: bytes  # of the box around the cells, in reading order
+    width: int
+
+    @classmethod
+    def of(cls, grid: Grid) -> "Shape":
+        """Return the shape of a grid that has no empty margin."""
+        return cls(grid.tobytes(), grid.shape[1])
+
+    @property
+    def grid(self) -> Grid:
+        """The states, indexed [y, x]."""
+        return np.frombuffer(self.states, np.uint8).reshape(-1, self.width)
+
+
+@dataclass(frozen=True)
+class Cycle:
+    """After how many generations some cells are back, and how far they have then moved."""
+
+    period: int
+    displacement: tuple[int, int]
+
+
+@lru_cache(maxsize=8192)
+def cycle_of(shape: Shape, rule: Rule, longest_period: int) -> Cycle | None:
+    """Return the cycle of a shape that is left alone, or None if it is not back within `longest_period`."""
+    grid = shape.grid
+    scout = _alone(shape, rule, longest_period)
+    follower, population = scout.copy(), scout.population
+    while (done := scout.generation) < longest_period and scout.population:
+        populations = scout.populations(min(max(done, 2), longest_period - done))
+        for period in (done + 1 + np.flatnonzero(populations == population)).tolist():
+            follower.advance(period - follower.generation)
+            box = follower.bounds
+            if period % rule.phase_count or box is None or (box.height, box.width) != grid.shape:
+                continue
+            if np.array_equal(follower.window(box), grid):
+                return Cycle(period, (box.x, box.y))
+    return None
+
+
+def phases(shape: Shape, rule: Rule, count: int) -> Iterator[tuple[Box, Grid]]:
+    """Yield the box and the states of a shape's first `count` generations, stopping if it dies."""
+    universe = _alone(shape, rule, count)
+    while universe.generation < count and (box := universe.bounds):
+        yield box, universe.window(box)
+        universe.advance(1)
+
+
+def _alone(shape: Shape, rule: Rule, generations: int) -> Universe:
+    """Start a universe that holds only the shape, with its top-left corner at (0, 0)."""
+    return launch(Pattern(Cells.from_grid(shape.grid), rule), "padded" if generations <= SHORT_RUN else None)
