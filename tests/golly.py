@@ -8,7 +8,11 @@ from pathlib import Path
 
 import pytest
 
+from lifeanim.life.rule.larger import LargerThanLife
+from lifeanim.life.rule.lifelike import LifeLike
+
 PATTERNS = Path("/usr/share/golly/Patterns")
+RULES = PATTERNS.parent / "Rules"
 
 needs_golly = pytest.mark.skipif(
     not (shutil.which("bgolly") and PATTERNS.is_dir()), reason="needs Debian's golly package (bgolly)"
@@ -22,18 +26,32 @@ def bgolly(*arguments):
     return done.stdout
 
 
-def run(source, generation, algorithm="QuickLife"):
+def run(source, generation, algorithm="QuickLife", rule_file=None):
     """A file (a Path) or RLE text at a generation, as {(x, y): state}, with its box's top-left at (0, 0).
 
-    Generations rules need `algorithm="Generations"`. On a bounded grid, make the header's size the board's.
+    `rule_file` is the text of a rule that Golly lacks. On a bounded grid, make the header's size the board's.
     """
     with tempfile.TemporaryDirectory() as folder:
         if not isinstance(source, Path):
             text, source = source, Path(folder, "in.rle")
             source.write_text(text)
         result = Path(folder, "out.rle")
-        bgolly("-q", "-q", "-a", algorithm, "-m", generation, "-o", result, source)
+        if rule_file:
+            Path(folder, rule_file.split()[1] + ".rule").write_text(rule_file)
+        rules = f"{folder if rule_file else RULES}/"
+        bgolly("-q", "-q", "-a", algorithm, "-s", rules, "-m", generation, "-o", result, source)
         return _cells(result.read_text())
+
+
+def algorithm_for(rule, macrocell=False):
+    """The name of the algorithm of Golly's that runs one of our rules."""
+    if isinstance(rule, LargerThanLife):
+        return "Larger than Life"
+    if not isinstance(rule, LifeLike):
+        return "RuleLoader"
+    if rule.table[0]:
+        return "QuickLife"  # the only one that runs B0
+    return "Generations" if rule.states > 2 else "HashLife" if macrocell else "QuickLife"
 
 
 def cropped(cells):

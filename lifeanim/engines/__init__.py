@@ -1,7 +1,8 @@
 """Running a pattern: the Universe protocol, three engines, and the choice between them."""
 
+from lifeanim.engines.checks import obstacle
 from lifeanim.engines.choice import ENGINES, launch
 from lifeanim.engines.universe import Universe
 from lifeanim.life.kernel import evolve
 
-__all__ = ["ENGINES", "Universe", "evolve", "launch"]
+__all__ = ["ENGINES", "Universe", "evolve", "launch", "obstacle"]

@@ -1,24 +1,28 @@
 """A universe that changes engine as it goes.
 
-Each engine counts its work, in units of roughly a nanosecond. No clock is read, so a job always takes the
-same path. Every move is a bet that costs no more than what has been spent already, or is about to be:
+Each engine counts its work, in units of roughly a nanosecond, and no clock is read. Every move is a bet
+that costs no more than what has been spent already, or is about to be:
 
-- Padded, until this process has done as much work on it as loading numba takes.
+- Padded, until this process has done as much work on it as getting a compiled engine takes.
 - Then tiles. When long jumps on the plane add up, HashLife gets a trial on a fraction of their cost.
-- HashLife stays while it does less work than tiles would.
+  A rule that tiles cannot run goes straight to HashLife, if HashLife can run it.
+- HashLife stays while it does less work than tiles, or else padded, would.
+- Where HashLife cannot help, a far jump looks out for a repeat, and skips whole periods.
 """
 
 import copy
 import math
-import sys
 from contextlib import suppress
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.engines.checks import OutOfRoom, check_advance, check_populations, hashlife_obstacle
-from lifeanim.engines.padded import Padded
+from lifeanim.engines import loading
+from lifeanim.engines.checks import OutOfRoom, check_advance, check_populations, obstacle
+from lifeanim.engines.cycles import advance_to_repeat
+from lifeanim.engines.padded import CALL_WORK, Padded
+from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Grid
 from lifeanim.life.limits import MAX_CELLS
@@ -31,8 +35,7 @@ if TYPE_CHECKING:
 
 Counts = list[NDArray[np.int64]] | None  # the populations so far, if they are wanted
 
-LOADING_NUMBA = 600_000_000
-PATIENCE = 1_500_000_000  # work on long jumps before HashLife's first trial
+PATIENCE = 400_000_000  # work on long jumps before HashLife's first trial
 _TRIAL_SHARE = 1 / 8
 _MOVING_A_CELL = 200
 _TILES_PER_CELL = 2  # for one generation
@@ -40,166 +43,242 @@ _HASHLIFE_CALL = 100_000
 _LONG_JUMP, _FAR_JUMP = 64, 2**16
 _LEG = 32  # generations between decisions, where an engine cannot stop itself
 _LARGE_QUADTREE = 250_000
+_USUAL_GROWTH = 4  # generations for a growing pattern's edge to move by one cell
 
 
 class Auto:
-    padded_work: ClassVar[int] = 0  # in the whole process
+    """A `Universe` that runs every rule in every world, on whichever engine is likely to be quickest."""
 
     def __init__(self, pattern: Pattern) -> None:
         self._pattern = pattern
-        self._engine: Padded | Tiles | HashLife | None = None  # chosen once there is something to do
-        self._can_hash = hashlife_obstacle(pattern) is None
-        self._jump_work, self._patience = 0, PATIENCE
-        self._credit = 0  # how far HashLife is ahead of tiles
+        # Once there is something to do, exactly one of these two holds the world.
+        self._stepper: Padded | Tiles | None = None
+        self._hashlife: HashLife | None = None
+        self._can_tile, self._can_hash = (not obstacle(name, pattern) for name in ("tiles", "hashlife"))
+        self._jump_work = 0  # on tiles
+        self._patience = PATIENCE if self._can_tile else _HASHLIFE_CALL
+        self._credit = 0  # how far HashLife is ahead of the other engine
 
     @property
     def engine(self) -> str | None:
-        """The name of the engine now in use."""
-        return type(self._engine).__name__.lower() if self._engine else None
+        """Return the name of the engine now in use."""
+        return self._engine.name if self._engine else None
 
     @property
     def generation(self) -> int:
+        """Return the generation that the cells are at."""
         return self._engine.generation if self._engine else 0
 
     @property
     def population(self) -> int:
-        return (self._engine or self._pattern).population
+        """Return the number of cells that count."""
+        return (self._engine or self._pattern.rule.counted(self._pattern.cells)).population
 
     @property
     def bounds(self) -> Box | None:
-        return (self._engine or self._pattern).bounds
+        """Return the smallest box around the cells that count."""
+        return (self._engine or self._pattern.rule.counted(self._pattern.cells)).bounds
 
     def advance(self, generations: int) -> None:
+        """Move on by some generations."""
         check_advance(self.generation, generations)
-        self._run(int(generations), None)
+        until = self.generation + int(generations)
+        if generations >= _FAR_JUMP and not self._can_hash:
+            self._skip_periods(until)
+        self._run(until, None)
 
     def populations(self, generations: int) -> NDArray[np.int64]:
+        """Advance, and return the population after each generation."""
         check_populations(self.generation, generations)
         counts = [np.zeros(0, np.int64)]
-        self._run(int(generations), counts)
+        self._run(self.generation + int(generations), counts)
         return np.concatenate(counts)
 
     def window(self, box: Box) -> Grid:
+        """Return the states in a box."""
         return self._started(0).window(box)
 
     def pooled(self, blocks: Box, shift: int) -> NDArray[np.float32]:
+        """Return the population of each block of side `2 ** shift`."""
         return self._started(0).pooled(blocks, shift)
 
     def snapshot(self) -> Pattern:
+        """Return the world as it is now."""
         return self._engine.snapshot() if self._engine else self._pattern
 
     def copy(self) -> "Auto":
+        """Return an independent universe at the same generation."""
         twin = copy.copy(self)
-        twin._engine = self._engine and self._engine.copy()
+        twin._stepper = self._stepper and self._stepper.copy()
+        twin._hashlife = self._hashlife and self._hashlife.copy()
         return twin
 
+    @property
+    def _engine(self) -> "Padded | Tiles | HashLife | None":
+        """Return the engine that holds the world."""
+        return self._hashlife or self._stepper
+
     def _started(self, generations: int) -> "Padded | Tiles | HashLife":
+        """Return the engine that holds the world, choosing the first one by the generations ahead."""
         if self._engine:
             return self._engine
-        pattern = self._pattern
-        if self._can_hash and isinstance(pattern.cells, Quadtree) and pattern.population > _LARGE_QUADTREE:
-            return self._settle_on(self._hashlife())
-        if not _numba_pays(generations * pattern.population):
-            with suppress(OutOfRoom):
-                self._engine = Padded(pattern)
-                return self._engine
-        return self._move_to_tiles()
+        cells = self._pattern.cells
+        if self._can_hash and isinstance(cells, Quadtree) and cells.population > _LARGE_QUADTREE:
+            return self._settle_on(_new_hashlife(self._pattern, 0))
+        if self._can_tile and loading.pays("tiles", generations * cells.population):
+            return self._move_to_tiles()
+        try:
+            return self._step_on(Padded(self._pattern))
+        except OutOfRoom as error:
+            return self._leave_padded(error)
 
-    def _run(self, generations: int, counts: Counts) -> None:
-        until = self.generation + generations
+    def _run(self, until: int, counts: Counts) -> None:
+        """Advance to a generation, deciding on the engine before each leg of the way."""
         while (left := until - self.generation) > 0:
-            engine = self._started(left)
-            if isinstance(engine, Padded):
-                self._run_padded(engine, left, counts)
-            elif self.engine == "tiles":
-                self._run_tiles(engine, left, counts)  # type: ignore[arg-type]
-            else:
-                self._run_hashlife(engine, left, counts)  # type: ignore[arg-type]
+            self._started(left)
+            if self._hashlife:
+                self._run_hashlife(self._hashlife, left, counts)
+            elif isinstance(self._stepper, Padded):
+                self._run_padded(self._stepper, left, counts)
+            elif self._stepper:
+                self._run_tiles(self._stepper, left, counts)
+
+    def _skip_periods(self, until: int) -> None:
+        """Advance towards a generation, and if the cells repeat on the way, to within a period of it."""
+        self._run(self.generation + _LEG, None)
+        if self._stepper and (period := advance_to_repeat(self, until, self._stepper.pace)):
+            generation = until - (until - self.generation) % period
+            self._stepper = type(self._stepper)(self.snapshot(), generation)
 
     def _run_padded(self, engine: Padded, left: int, counts: Counts) -> None:
-        if _numba_pays(left * engine.pace):
+        """Advance by a few generations, or move to a compiled engine."""
+        ahead = left * engine.pace
+        if self._can_tile and loading.pays("tiles", ahead):
             self._move_to_tiles()
             return
-        Auto.padded_work += min(left, _LEG) * engine.pace
+        worth_hashing = (ahead if counts is None else engine.pace) > self._patience
+        if not self._can_tile and self._can_hash and worth_hashing and loading.pays("hashlife", ahead):
+            self._settle_on(_new_hashlife(self.snapshot(), self.generation))
+            return
+        loading.note_numpy_work(min(left, _LEG) * engine.pace)
         try:
             # One generation at a time, so that running out of room loses no counts.
             for _ in range(min(left, _LEG)):
                 _step(engine, 1, counts)
-        except OutOfRoom:
-            self._move_to_tiles()
+        except OutOfRoom as error:
+            self._leave_padded(error)
+
+    def _leave_padded(self, error: OutOfRoom) -> "Padded | Tiles | HashLife":
+        """Move a world that is too large for one array to another engine, or raise the error."""
+        if self._can_tile:
+            return self._move_to_tiles()
+        if not self._can_hash:
+            raise error
+        return self._settle_on(_new_hashlife(self.snapshot(), self.generation))
 
     def _run_tiles(self, engine: "Tiles", left: int, counts: Counts) -> None:
+        """Advance by some or all of the generations left, after a trial of HashLife if one is due."""
         if counts is not None or not self._can_hash or left < _LONG_JUMP:
             _step(engine, left, counts)
             return
-        at_stake = self._jump_work + left * engine.pace
+        until, at_stake = engine.generation + left, self._jump_work + left * engine.pace
         # A soup calms down, so its first generations say little about the cost of a middling jump.
-        if at_stake > self._patience and (left >= _FAR_JUMP or self._jump_work > self._patience // 4):
+        trial_is_due = at_stake > self._patience and (
+            left >= _FAR_JUMP or self._jump_work > self._patience // 4
+        )
+        if trial_is_due and at_stake > loading.cost("hashlife"):
             self._patience = 4 * at_stake
-            if at_stake * _TRIAL_SHARE > engine.population * _MOVING_A_CELL:
-                with suppress(OutOfRoom):
-                    if self._try_hashlife(left, at_stake * _TRIAL_SHARE):
-                        return
-        before, until = engine.work, engine.generation + left
+            with suppress(OutOfRoom):
+                if self._try_hashlife(until, at_stake * _TRIAL_SHARE):
+                    return
+        before = engine.work
         try:
-            engine.advance_within(left, PATIENCE // 16)
+            engine.advance_within(left, PATIENCE // 8)
         except OutOfRoom:
-            if engine.population > MAX_CELLS:
+            if not self._try_hashlife(until, math.inf):
                 raise
-            self._try_hashlife(until - engine.generation, math.inf)
         self._jump_work += engine.work - before
 
-    def _try_hashlife(self, generations: int, work: float) -> bool:
-        hashlife = self._hashlife()
-        if won := hashlife.advance_within(generations, work):
+    def _try_hashlife(self, until: int, work: float) -> bool:
+        """Move to HashLife if it reaches a generation within some work, and return whether it did.
+
+        A pattern that has grown too large to move is run again from its start. That costs a regular one,
+        such as a breeder, next to nothing.
+        """
+        most_cells = min(work / _MOVING_A_CELL, MAX_CELLS)
+        if self.population <= most_cells:
+            hashlife = _new_hashlife(self.snapshot(), self.generation)
+        elif self._pattern.population <= most_cells:
+            hashlife = _new_hashlife(self._pattern, 0)
+        else:
+            return False
+        if won := hashlife.advance_within(until - hashlife.generation, work):
             self._settle_on(hashlife)
         return won
 
     def _run_hashlife(self, engine: "HashLife", left: int, counts: Counts) -> None:
+        """Advance by one or all of the generations left, or leave HashLife if that is too much work."""
         generations, population, before = left if counts is None else 1, engine.population, engine.work
-        if population > MAX_CELLS:
-            _step(engine, generations, counts)
-            return
-        self._credit += generations * (population + 100) * _TILES_PER_CELL - _HASHLIFE_CALL
-        with suppress(OutOfRoom):
-            if self._credit > 0 and engine.advance_within(generations, self._credit):
-                self._credit = min(self._credit - (engine.work - before), _full_credit(population))
-                if counts is not None:
-                    counts.append(np.array([engine.population]))
+        if population <= MAX_CELLS:
+            self._credit += self._work_saved(engine, generations)
+            with suppress(OutOfRoom):
+                if self._credit > 0 and engine.advance_within(generations, self._credit):
+                    self._credit = min(self._credit - (engine.work - before), _full_credit(population))
+                    if counts is not None:
+                        counts.append(np.array([engine.population]))
+                    return
+            with suppress(LifeanimError):  # the other engine has no room for the world
+                self._leave_hashlife()
                 return
-        self._move_to_tiles()
+        _step(engine, generations, counts)
 
-    def _hashlife(self) -> "HashLife":
-        from lifeanim.engines.hashlife import HashLife
+    def _work_saved(self, engine: "HashLife", generations: int) -> int:
+        """Return about what some generations would cost on the other engine."""
+        if self._can_tile:
+            return generations * (engine.population + 100) * _TILES_PER_CELL - _HASHLIFE_CALL
+        box = (engine.bounds or Box(0, 0, 0, 0)).grown(_LEG + generations // _USUAL_GROWTH)
+        return generations * (CALL_WORK + int(box.area * self._pattern.rule.cell_cost))
 
-        return HashLife(self.snapshot(), self.generation)
+    def _leave_hashlife(self) -> None:
+        """Move to the other engine, and let it do several times the work just lost before trying again."""
+        if self._can_tile:
+            self._move_to_tiles()
+            self._patience = max(PATIENCE, 4 * self._jump_work)
+        else:
+            self._step_on(Padded(self.snapshot(), self.generation))
+            self._patience = 4 * max(self._credit, PATIENCE)
 
     def _settle_on(self, hashlife: "HashLife") -> "HashLife":
-        self._engine, self._credit = hashlife, _full_credit(hashlife.population)
-        self._jump_work, self._patience = 0, PATIENCE
+        """Let HashLife hold the world."""
+        self._stepper, self._hashlife, self._credit = None, hashlife, _full_credit(hashlife.population)
         return hashlife
 
-    def _move_to_tiles(self) -> "Tiles":
+    def _step_on(self, stepper: "Padded | Tiles") -> "Padded | Tiles":
+        """Let padded or tiles hold the world."""
+        self._stepper, self._hashlife = stepper, None
+        return stepper
+
+    def _move_to_tiles(self) -> "Padded | Tiles":
+        """Let a new tiles engine hold the world."""
         from lifeanim.engines.tiles import Tiles
 
-        self._engine = Tiles(self.snapshot(), self.generation)
-        return self._engine
+        return self._step_on(Tiles(self.snapshot(), self.generation))
 
 
-def _numba_pays(work_ahead: int) -> bool:
-    return _tiles_are_loaded() or Auto.padded_work + work_ahead > LOADING_NUMBA
+def _new_hashlife(pattern: Pattern, generation: int) -> "HashLife":
+    """Return a HashLife universe. The first call imports numba."""
+    from lifeanim.engines.hashlife import HashLife
 
-
-def _tiles_are_loaded() -> bool:
-    return "lifeanim.engines.tiles" in sys.modules
+    return HashLife(pattern, generation)
 
 
 def _full_credit(population: int) -> int:
-    """Enough that leaving HashLife is worth the move, and that a cold memo has time to warm up."""
-    return population * _MOVING_A_CELL + PATIENCE // 4
+    """Return enough credit that leaving HashLife is worth the move, and that a cold memo can warm up."""
+    return population * _MOVING_A_CELL + PATIENCE
 
 
 def _step(engine: "Padded | Tiles | HashLife", generations: int, counts: Counts) -> None:
+    """Advance an engine, and note its populations if they are wanted."""
     if counts is None:
         engine.advance(generations)
     else:

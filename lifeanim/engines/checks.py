@@ -4,6 +4,7 @@ from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
 from lifeanim.life.limits import MAX_CELLS, MAX_COORDINATE, MAX_GENERATION, out_of_reach
 from lifeanim.life.pattern import Pattern
+from lifeanim.life.rule.lifelike import LifeLike
 
 MEMORY_CAP = 2**30  # bytes for one universe's tiles or nodes
 MAX_ARRAY = 2**28  # entries in one window, pooled picture or series of populations
@@ -14,6 +15,7 @@ class OutOfRoom(LifeanimError):
 
 
 def check_advance(generation: int, generations: int) -> None:
+    """Refuse to go backwards, or past the last generation."""
     if generations < 0:
         raise LifeanimError(f"Life does not run backwards: cannot advance by {generations:,} generations.")
     if generation + generations > MAX_GENERATION:
@@ -23,12 +25,14 @@ def check_advance(generation: int, generations: int) -> None:
 
 
 def check_populations(generation: int, generations: int) -> None:
+    """Refuse a series of populations that is too long to hold."""
     check_advance(generation, generations)
     if generations > MAX_ARRAY:
         raise LifeanimError(f"A series of {generations:,} generations is past the limit of {MAX_ARRAY:,}.")
 
 
 def check_window(box: Box) -> None:
+    """Refuse a window that is too large to hold."""
     if box.width < 0 or box.height < 0 or box.area > MAX_ARRAY:
         raise LifeanimError(
             f"Cannot read a window of {box.width:,}x{box.height:,}: the limit is {MAX_ARRAY:,} cells."
@@ -36,6 +40,7 @@ def check_window(box: Box) -> None:
 
 
 def check_listable(population: int) -> None:
+    """Refuse to list more cells than a list may hold."""
     if population > MAX_CELLS:
         raise OutOfRoom(
             f"This needs a list of the pattern's {population:,} cells, and the limit is {MAX_CELLS:,}."
@@ -43,16 +48,20 @@ def check_listable(population: int) -> None:
 
 
 def check_reach(bounds: Box | None) -> None:
+    """Refuse cells past the largest coordinate."""
     if out_of_reach(bounds):
         raise LifeanimError(f"The pattern reaches past the largest coordinate, {MAX_COORDINATE:,}.")
 
 
-def hashlife_obstacle(pattern: Pattern) -> str | None:
-    """What keeps HashLife from running a pattern, if anything does."""
+def obstacle(engine: str, pattern: Pattern) -> str | None:
+    """Return what keeps an engine from running a pattern, or None. `auto` and `padded` run every one."""
+    rule = pattern.rule
+    if engine == "tiles" and not isinstance(rule, LifeLike):
+        return f"{rule.name}, which is not a Life-like or Generations rule"
+    if engine != "hashlife":
+        return None
     if not pattern.topology.is_plane:
         return "a world with edges"
-    if pattern.rule.states > 2:
-        return f"{pattern.rule.name}, which has more than two states"
-    if pattern.rule.phase_count > 1:
-        return f"{pattern.rule.name}, whose background flashes"
-    return None
+    if rule.radius > 1:
+        return f"{rule.name}, whose range is more than 1"
+    return f"{rule.name}, whose background flashes" if rule.phase_count > 1 else None

@@ -1,22 +1,28 @@
 """Starting a universe on the engine asked for."""
 
 from lifeanim.engines.auto import Auto
-from lifeanim.engines.checks import check_reach
+from lifeanim.engines.checks import check_reach, obstacle
 from lifeanim.engines.padded import Padded
 from lifeanim.engines.universe import Universe
-from lifeanim.errors import UsageError, suggestion
+from lifeanim.errors import LifeanimError, UsageError, suggestion
 from lifeanim.life.pattern import Pattern
 
 ENGINES = ("auto", "padded", "tiles", "hashlife")
 
 
 def launch(pattern: Pattern, engine: str | None = None) -> Universe:
-    """A universe at generation 0, by default on `auto`. Only the compiled engines import numba."""
+    """Return a universe at generation 0, by default on `auto`. Only the compiled engines import numba."""
     if engine is not None and engine not in ENGINES:
         raise UsageError(
             f"The engines are {', '.join(ENGINES)}, not {engine!r}.{suggestion(engine, ENGINES)}"
         )
-    check_reach(pattern.bounds)
+    check_reach(pattern.cells.bounds)
+    if unsuitable := pattern.rule.world_obstacle(pattern.topology):
+        raise LifeanimError(unsuitable)
+    if engine == "tiles" and pattern.rule.state_meaning == "history":
+        engine = "auto"  # tiles have no room for marks, but commands that ask for both have always worked
+    if engine and (hindrance := obstacle(engine, pattern)):
+        raise LifeanimError(f"The {engine} engine cannot run {hindrance}. Use the auto engine.")
     if engine == "tiles":
         from lifeanim.engines.tiles import Tiles
 

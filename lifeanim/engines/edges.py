@@ -12,7 +12,7 @@ MAX_JOINED_EDGE = 2**20
 
 
 def ring(topology: Topology, width: int, height: int) -> tuple[Places, Places]:
-    """The x and y of the cells just off a board, edge by edge, taking an infinite side to be as given."""
+    """Return the x and y of the cells just off a board, edge by edge. An infinite side is as given."""
     if max(width if topology.height else 0, height if topology.width else 0) > MAX_JOINED_EDGE:
         raise LifeanimError(
             f"A board whose edges join can be at most {MAX_JOINED_EDGE:,} cells along a side."
@@ -26,7 +26,7 @@ def ring(topology: Topology, width: int, height: int) -> tuple[Places, Places]:
 
 
 def joined(topology: Topology, xs: Places, ys: Places) -> tuple[Places, Places]:
-    """The cells of the board that the cells of its ring copy. Dead edges join nothing, and never ask."""
+    """Return the cells of the board that the cells of its ring copy. It is not for dead edges."""
     width, height = topology.width, topology.height
     if topology.kind == "S":
         x, y = xs.clip(0, width - 1), ys.clip(0, height - 1)

@@ -16,13 +16,13 @@ from lifeanim.engines.checks import (
     check_populations,
     check_reach,
     check_window,
-    hashlife_obstacle,
 )
 from lifeanim.engines.compiled import hash_cells
-from lifeanim.engines.compiled.forest import DEPTH, LEAF_LEVEL, LEVELS, WORK
+from lifeanim.engines.compiled.forest import BIT_LEAF_LEVEL, BYTE_LEAF_LEVEL, DEPTH, LEVELS, WORK
 from lifeanim.engines.compiled.hash_cells import LEVEL, POPULATION, TOO_MANY
 from lifeanim.engines.compiled.hash_steps import FRAME, HEADROOM, NODE, STEP, descend
 from lifeanim.engines.compiled.logic import circuit_for
+from lifeanim.engines.outcomes import Learner
 from lifeanim.engines.store import Store
 from lifeanim.engines.trees import harvest, plant
 from lifeanim.engines.views import view_of
@@ -30,47 +30,54 @@ from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Grid
 from lifeanim.life.pattern import Pattern
-from lifeanim.life.rule.lifelike import LifeLike
+from lifeanim.life.rule.lifelike import LIFE, LifeLike
 
 _TURN_COST = 450  # one unit of the compiled code's work, in units of roughly a nanosecond
 _TURNS_A_CALL = 2**16
 
 
 class HashLife:
+    """A `Universe` on the plane, under any rule of radius 1 that has one phase."""
+
+    name = "hashlife"
+
     def __init__(self, pattern: Pattern, generation: int = 0, memory: int = MEMORY_CAP) -> None:
-        if obstacle := hashlife_obstacle(pattern):
-            raise LifeanimError(f"HashLife cannot run {obstacle}. Use the tiles engine.")
         self.generation = generation
-        assert isinstance(pattern.rule, LifeLike)
         self._rule, self._topology, self._name = pattern.rule, pattern.topology, pattern.name
-        self._circuit = circuit_for(self._rule.phases)
-        self._store = Store(memory)
+        bit_rule = self._rule if isinstance(self._rule, LifeLike) and self._rule.states == 2 else None
+        # Compiled code takes both a circuit and outcomes, and uses the one that suits the leaves.
+        self._phases = (bit_rule or LIFE).phases
+        self._circuit, self._learner = circuit_for(self._phases), Learner(self._rule)
+        self._store = Store(memory, BIT_LEAF_LEVEL if bit_rule else BYTE_LEAF_LEVEL, self._rule.counted_bits)
         self._root = plant(self._store, pattern.cells)
 
     @property
     def work(self) -> int:
-        """The work done so far, in units of roughly a nanosecond."""
-        return int(self._store.forest.state[WORK]) * _TURN_COST
+        """Return the work done so far, in units of roughly a nanosecond."""
+        return int(self._store.forest.state[WORK]) * _TURN_COST + self._learner.work
 
     @property
     def population(self) -> int:
+        """Return the number of cells that count."""
         population = int(self._store.facts(self._root)[self._root, POPULATION])
         return population if population < TOO_MANY else self.snapshot().population
 
     @property
     def bounds(self) -> Box | None:
+        """Return the smallest box around the cells that count."""
         return self._bounds_of(self._root)
 
     def advance(self, generations: int) -> None:
+        """Move on by some generations."""
         self.advance_within(generations, math.inf)
 
     def advance_within(self, generations: int, work: float) -> bool:
-        """Advance, unless that takes more than `work`: then stay at this generation, and give False."""
+        """Advance, unless that takes more than `work`: then stay at this generation, and return False."""
         check_advance(self.generation, generations)
         generations = int(generations)
         if generations and (bounds := self.bounds):
             # The result is the root's centre, which must hold whatever light can reach.
-            level = max(_level_around(bounds.grown(generations)), (generations - 1).bit_length() + 1) + 1
+            level = max(self._level_around(bounds.grown(generations)), (generations - 1).bit_length() + 1) + 1
             result = self._result(level, generations, self.work + work)
             if result is None:
                 return False
@@ -80,6 +87,7 @@ class HashLife:
         return True
 
     def populations(self, generations: int) -> NDArray[np.int64]:
+        """Advance, and return the population after each generation."""
         check_populations(self.generation, generations)
         populations = np.empty(generations, np.int64)
         for generation in range(generations):
@@ -92,31 +100,52 @@ class HashLife:
         return populations
 
     def window(self, box: Box) -> Grid:
+        """Return the states in a box."""
         check_window(box)
         return self._drawn(np.zeros((box.height, box.width), np.uint8), box, 0)
 
     def pooled(self, blocks: Box, shift: int) -> NDArray[np.float32]:
+        """Return the population of each block of side `2 ** shift`."""
         check_window(blocks)
         return self._drawn(np.zeros((blocks.height, blocks.width), np.float32), blocks, shift)
 
     def snapshot(self) -> Pattern:
-        if bounds := self.bounds:
-            self._resize(_level_around(bounds))
+        """Return the world as it is now, as a quadtree."""
+        if self._root:
+            self._resize(self._level_around(self.bounds or Box(0, 0, 0, 0)))
         return Pattern(harvest(self._store, self._root), self._rule, self._topology, self._name)
 
     def copy(self) -> "HashLife":
+        """Return an independent universe at the same generation, without the results that this one knows."""
         twin = copy.copy(self)
-        twin._circuit, twin._store = circuit_for(self._rule.phases), Store(self._store.memory)
+        twin._circuit, twin._learner = circuit_for(self._phases), self._learner.copy()
+        twin._store = Store(self._store.memory, self._store.leaf_level, self._store.counted)
         kept = self._store.reachable(np.array([self._root]), results=False)
         twin._root = int(twin._store.take(self._store, kept)[self._root])
         return twin
 
     def _bounds_of(self, root: int) -> Box | None:
-        if not root:
+        """Return the smallest box around the cells that count under a root."""
+        left, top, right, bottom, population, level = self._store.facts(root)[root].tolist()
+        if not population:
             return None
-        left, top, right, bottom, _, level = self._store.facts(root)[root].tolist()
         half = 1 << level - 1
         return Box.between(left - half, top - half, half - right, half - bottom)
+
+    def _level_around(self, box: Box) -> int:
+        """Return the level of the smallest root that holds a box, and any marks that lie outside it."""
+        reach = max(-box.x, -box.y, box.right, box.bottom)
+        level = max((reach - 1).bit_length(), self._store.leaf_level) + 1
+        if self._rule.state_meaning != "history":
+            return level
+        nodes, needed = self._store.forest.nodes, int(self._store.facts(self._root)[self._root, LEVEL])
+        quarters = nodes[self._root, :4]
+        while needed > level:
+            inner = nodes[quarters, [3, 2, 1, 0]]
+            if np.count_nonzero(nodes[quarters, :4]) > np.count_nonzero(inner):
+                return needed
+            quarters, needed = inner, needed - 1
+        return level
 
     def _resize(self, level: int) -> None:
         """Add empty space around the root, or take it away."""
@@ -132,10 +161,12 @@ class HashLife:
         self._root = int(store.nodes(quarters[None])[0])
 
     def _result(self, level: int, generations: int, work_limit: float) -> int | None:
+        """Return the centre of the root, at this level, some generations on, or None past the limit."""
         self._resize(level)
         store, stack = self._store, np.zeros((LEVELS + 1, FRAME), np.int64)
         stack[level, NODE], stack[level, STEP], store.forest.state[DEPTH] = self._root, generations, level
-        while not descend(store.forest, self._circuit, stack, level, _TURNS_A_CALL):
+        while not descend(store.forest, self._circuit, self._learner.outcomes, stack, level, _TURNS_A_CALL):
+            self._learner.learn_missing()
             if self.work > work_limit:
                 return None
             if not store.has_room(HEADROOM):
@@ -146,15 +177,12 @@ class HashLife:
         return int(stack[level + 1, 0])
 
     def _drawn(self, picture: NDArray[Any], blocks: Box, shift: int) -> NDArray[Any]:
+        """Return a picture of zeros with the blocks drawn in it: states if it is of bytes, or else counts."""
         if self._root and (view := view_of(blocks, shift)):
-            stack = np.empty((4 * LEVELS, 3), np.int64)
-            draw = hash_cells.draw_states if picture.dtype == np.uint8 else hash_cells.draw_counts
-            if not draw(self._store.forest, self._store.facts(self._root), self._root, view, picture, stack):
+            store, stack = self._store, np.empty((4 * LEVELS, 3), np.int64)
+            tree = store.forest, store.facts(self._root), self._root
+            if picture.dtype == np.uint8:
+                hash_cells.draw_states(*tree, view, picture, stack)
+            elif not hash_cells.draw_counts(*tree, store.counted, view, picture, stack):
                 raise LifeanimError(f"A pixel would hold more than {TOO_MANY:,} cells. Zoom in.")
         return picture
-
-
-def _level_around(box: Box) -> int:
-    """The level of the smallest root that holds a box."""
-    reach = max(-box.x, -box.y, box.right, box.bottom)
-    return max((reach - 1).bit_length(), LEAF_LEVEL) + 1

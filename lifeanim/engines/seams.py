@@ -11,13 +11,14 @@ from lifeanim.life.topology import Topology
 
 
 def wraps_whole_tiles(topology: Topology) -> bool:
+    """Return whether a world is a plain torus of whole tiles, which needs no seams."""
     misfit = topology.width % TILE_WIDTH or topology.height % TILE_HEIGHT
     return topology.kind == "T" and not (misfit or topology.shift_x or topology.shift_y)
 
 
 @lru_cache(maxsize=8)
 def seams_of(topology: Topology) -> Words:
-    """A field's `seams`. Along an infinite side every tile is alike, so tile 0 stands for them all."""
+    """Return a field's `seams`. Along an infinite side every tile is alike, so tile 0 stands for all."""
     if topology.kind == "P" or topology.is_plane or wraps_whole_tiles(topology):
         return np.zeros((0, 8), np.int64)
     xs, ys = ring(topology, topology.width or TILE_WIDTH, topology.height or TILE_HEIGHT)

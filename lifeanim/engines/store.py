@@ -27,23 +27,26 @@ _SQUARES_A_CALL = 2**19
 
 
 class Store:
-    def __init__(self, memory: int) -> None:
-        self.memory = memory
+    """Owns a forest's arrays. Its facts count the cells whose state has one of the `counted` bits."""
+
+    def __init__(self, memory: int, leaf_level: int, counted: int) -> None:
+        self.memory, self.leaf_level, self.counted = memory, leaf_level, counted
         self._most = memory // _BYTES_A_SQUARE
         self._adopt(np.zeros((1, 8), np.int32), np.zeros((1, LANES), np.int64), np.zeros(4, np.int64), 0)
 
     @property
     def node_count(self) -> int:
+        """Return the number of nodes."""
         return self._counts[0]
 
     def facts(self, root: int) -> Words:
-        """The table of facts, filled in under a root. Most squares are stepping stones, and need none."""
+        """Return the facts, filled in under a root. Most squares are stepping stones, and need none."""
         if root and not self._facts[root, hash_cells.LEVEL]:
-            hash_cells.learn(self.forest, self._facts, root, np.empty(4 * LEVELS, np.int64))
+            hash_cells.learn(self.forest, self._facts, root, self.counted, np.empty(4 * LEVELS, np.int64))
         return self._facts
 
     def leaves(self, words: Words) -> Squares:
-        """The squares with these cells."""
+        """Return the squares with these cells."""
         added = np.empty(len(words), np.int32)
         for first, end in _chunks(0, len(words)):
             self._reserve(end - first)
@@ -51,7 +54,7 @@ class Store:
         return added
 
     def nodes(self, children: NDArray[np.integer]) -> Squares:
-        """The squares with these children."""
+        """Return the squares with these children."""
         added = np.empty(len(children), np.int32)
         for first, end in _chunks(0, len(children)):
             self._reserve(end - first)
@@ -59,15 +62,17 @@ class Store:
         return added
 
     def check_fits(self, count: int) -> None:
+        """Refuse more squares than the memory can ever hold."""
         if count > self._most:
             raise self._out_of_room()
 
     def has_room(self, count: int) -> bool:
+        """Return whether that many more squares fit in the arrays as they are."""
         nodes, leaves = self._counts
         return nodes + leaves + count <= len(self.forest.nodes) and leaves + count <= len(self.forest.leaves)
 
     def make_room(self, roots: Words) -> Words:
-        """Grow, or at the cap drop what `roots` do not need. Gives the roots' new numbers."""
+        """Grow, or at the cap drop what `roots` do not need. Return the roots' new numbers."""
         if len(self.forest.nodes) < self._most:
             self._grow()
             return roots
@@ -80,7 +85,7 @@ class Store:
         return self.take(self, kept, self._most)[roots].astype(np.int64)
 
     def reachable(self, roots: Words, results: bool) -> NDArray[np.bool_]:
-        """A flag for each square that the roots lead to. Like the facts, it is indexed by square."""
+        """Return a flag for each square that the roots lead to, indexed by square as the facts are."""
         seen = np.zeros(sum(self._counts) - 1, np.bool_)
         seen[0] = True
         frontier: NDArray[np.integer] = roots
@@ -93,7 +98,7 @@ class Store:
         return seen
 
     def take(self, source: "Store", kept: NDArray[np.bool_], capacity: int = 0) -> Squares:
-        """Hold just the `kept` squares of a store, in order. Gives their new numbers, indexed by the old."""
+        """Hold just the `kept` squares of a store, in order. Return their new numbers, by the old ones."""
         count = source._counts[0]
         old_nodes, old_leaves = (
             kept[:count].nonzero()[0],
@@ -113,27 +118,32 @@ class Store:
 
     @property
     def _counts(self) -> tuple[int, int]:
-        """Of nodes and of leaves, each with its empty one."""
+        """Return the numbers of nodes and of leaves, each with its empty one."""
         return int(self.forest.state[NODES]), int(self.forest.state[LEAVES])
 
     def _capacity_for(self, kept: NDArray[np.bool_]) -> int:
+        """Return the least capacity that holds the `kept` squares."""
         return int(max(np.count_nonzero(kept), 2 * np.count_nonzero(kept[self._counts[0] :])))
 
     def _reserve(self, count: int) -> None:
+        """Grow until that many more squares fit."""
         while not self.has_room(count):
             if len(self.forest.nodes) == self._most:
                 raise self._out_of_room()
             self._grow()
 
     def _grow(self) -> None:
+        """Move to larger arrays."""
         # In large strides: each one hashes every square again, and untouched memory costs nothing.
         (nodes, leaves), capacity = self._counts, 16 * len(self.forest.nodes)
         self._adopt(self.forest.nodes[:nodes], self.forest.leaves[:leaves], self.forest.state, capacity)
 
     def _adopt(self, nodes: Squares, leaves: Words, state: Words, capacity: int) -> None:
+        """Make a new forest of these squares."""
         capacity = min(max(capacity, _FIRST_CAPACITY), self._most)
         wide_nodes = zeroed_words(capacity * 4).reshape(-1, 4)
         forest = Forest(
+            leaf_level=self.leaf_level,
             nodes=wide_nodes.view(np.int32),
             wide_nodes=wide_nodes,
             leaves=zeroed_words(capacity // 2 * LANES).reshape(-1, LANES),
@@ -147,6 +157,7 @@ class Store:
         self.forest, self._facts = forest, np.zeros((capacity, 6), np.int64)
 
     def _out_of_room(self) -> OutOfRoom:
+        """Return the error for a pattern that does not fit."""
         return OutOfRoom(
             f"The pattern is too irregular for HashLife's {self.memory / 2**20:,.0f} MiB of memory. "
             "Try the tiles engine, or stop at an earlier generation."
@@ -154,5 +165,5 @@ class Store:
 
 
 def _chunks(first: int, end: int) -> list[tuple[int, int]]:
-    """A range in pieces, between which Python can see a Ctrl-C."""
+    """Return a range in pieces, between which Python can see a Ctrl-C."""
     return [(start, min(start + _SQUARES_A_CALL, end)) for start in range(first, end, _SQUARES_A_CALL)]

@@ -15,13 +15,14 @@ _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else o
 
 
 def threads_for(field: Field) -> int:
+    """Return how many threads a field is busy enough for."""
     return min(int(field.state[ACTIVE]) // TILES_A_THREAD, _CORES)
 
 
 def run(
     field: Field, phases: tuple[bytes, ...], threads: int, until: int, work: int, populations: Words
 ) -> bool:
-    """As `tile_steps.run`. A tile reads one generation and writes the other, so threads never clash."""
+    """Step as `tile_steps.run` does. A tile reads one generation and writes the other, so none clash."""
     state, circuits = field.state, [circuit_for(phases) for _ in range(threads)]
     work += state[WORK]
     with ThreadPoolExecutor(threads - 1) as pool:

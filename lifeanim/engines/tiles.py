@@ -53,6 +53,10 @@ _EXACT_SHIFT = 12  # float32 counts up to 4 ** 12 without rounding
 
 
 class Tiles:
+    """A `Universe` under a Life-like or Generations rule, in any world."""
+
+    name = "tiles"
+
     def __init__(self, pattern: Pattern, generation: int = 0, memory: int = MEMORY_CAP) -> None:
         assert isinstance(pattern.rule, LifeLike)
         self._rule, self._topology, self._name = pattern.rule, pattern.topology, pattern.name
@@ -77,27 +81,31 @@ class Tiles:
 
     @property
     def generation(self) -> int:
+        """Return the generation that the cells are at."""
         return self._first_generation + self._age
 
     @property
     def work(self) -> int:
-        """The work done so far, in units of roughly a nanosecond."""
+        """Return the work done so far, in units of roughly a nanosecond."""
         return self._earlier_work + int(self._field.state[WORK]) * self._tile_cost
 
     @property
     def pace(self) -> int:
-        """The work of the latest generation."""
+        """Return the work of the latest generation."""
         return int(self._field.state[ACTIVE]) * self._tile_cost
 
     @property
     def population(self) -> int:
+        """Return the number of cells that are not dead."""
         return self._measure()[1]
 
     @property
     def bounds(self) -> Box | None:
+        """Return the smallest box around the cells that are not dead."""
         return self._measure()[2]
 
     def advance(self, generations: int) -> None:
+        """Move on by some generations."""
         self.advance_within(generations, math.inf)
 
     def advance_within(self, generations: int, work: float) -> None:
@@ -106,16 +114,19 @@ class Tiles:
         self._run(self.generation + int(generations), _NOTHING, self.work + work)
 
     def populations(self, generations: int) -> NDArray[np.int64]:
+        """Advance, and return the population after each generation."""
         check_populations(self.generation, generations)
         populations = np.empty(generations + 2, np.int64)
         self._run(self.generation + int(generations), populations, math.inf)
         return populations[2:]
 
     def window(self, box: Box) -> Grid:
+        """Return the states in a box."""
         check_window(box)
         return self._drawn(np.zeros((box.height, box.width), np.uint8), box, 0)
 
     def pooled(self, blocks: Box, shift: int) -> NDArray[np.float32]:
+        """Return the population of each block of side `2 ** shift`."""
         check_window(blocks)
         picture = np.zeros((blocks.height, blocks.width), np.float32)
         if shift <= _EXACT_SHIFT:
@@ -130,6 +141,7 @@ class Tiles:
         return picture
 
     def snapshot(self) -> Pattern:
+        """Return the world as it is now."""
         tiles, populations = self._occupied()
         count = int(populations.sum())
         check_listable(count)
@@ -138,6 +150,7 @@ class Tiles:
         return Pattern(cells, self._rule.after(self._age), self._topology, self._name)
 
     def copy(self) -> "Tiles":
+        """Return an independent universe at the same generation."""
         twin = copy.copy(self)
         twin._circuit = circuit_for(self._rule.phases)
         shape, seams, words, *others = self._field
@@ -147,9 +160,11 @@ class Tiles:
 
     @property
     def _age(self) -> int:
+        """Return the number of generations since the field was planted."""
         return int(self._field.state[AGE])
 
     def _run(self, until: int, populations: Words, work_limit: float) -> None:
+        """Advance to a generation or a limit on work, filling in `populations` unless it is empty."""
         while (remaining := until - self.generation) > 0 and self.work <= work_limit:
             age, done = self._age, len(populations) - remaining
             if len(populations):
@@ -170,19 +185,21 @@ class Tiles:
             check_reach(self.bounds)
 
     def _measure(self) -> tuple[int, int, Box | None]:
+        """Return the generation, the population and the bounds, measured once for each generation."""
         if self._measured[0] != self.generation:
             population, *sides = tile_cells.measure(self._field, self._age & 1, _NOTHING)
             self._measured = (self.generation, population, Box.between(*sides) if population else None)
         return self._measured
 
     def _drawn(self, picture: NDArray[Any], blocks: Box, shift: int) -> NDArray[Any]:
+        """Return a picture of zeros with the blocks drawn in it: states if it is of bytes, or else counts."""
         if view := view_of(blocks, shift):
             draw = tile_cells.draw_states if picture.dtype == np.uint8 else tile_cells.draw_counts
             draw(self._field, view, picture)
         return picture
 
     def _occupied(self) -> tuple[Words, Words]:
-        """The tiles that hold cells, in reading order, and their populations."""
+        """Return the tiles that hold cells, in reading order, and their populations."""
         populations = np.zeros(self._field.state[COUNT], np.int64)
         tile_cells.measure(self._field, self._age & 1, populations)
         tiles = populations.nonzero()[0]
@@ -190,6 +207,7 @@ class Tiles:
         return tiles, populations[tiles]
 
     def _replant(self) -> None:
+        """Move the tiles that hold cells to a new field with room to spare."""
         field, age = self._field, self._age
         tiles, _ = self._occupied()
         # A field that filled up at once is too small for the tiles that its cells wake.
@@ -206,6 +224,7 @@ class Tiles:
         self._field, self._rule, self._circuit = planted, rule, circuit_for(rule.phases)
 
     def _planted(self, capacity: int, cells: Cells, tiles: Words, places: Words) -> Field:
+        """Return a new field that holds these cells and these whole tiles."""
         # One layout for every array, or numba would compile again for each.
         listed: list[Any] = [np.require(one, None, ("C", "W")) for one in (cells.xs, cells.ys, cells.states)]
         while True:
@@ -229,6 +248,7 @@ class Tiles:
             capacity *= 4
 
     def _out_of_room(self) -> OutOfRoom:
+        """Return the error for a pattern that does not fit."""
         return OutOfRoom(
             f"The pattern has outgrown the tiles engine's {self._most_tiles:,} tiles of "
             f"{TILE_WIDTH}x{TILE_HEIGHT} cells. Stop at an earlier generation."

@@ -8,7 +8,7 @@ _WIDEST_SHIFT = 62  # such a block covers a whole quadrant, as any larger one do
 
 
 def view_of(blocks: Box, shift: int) -> View | None:
-    """None if the blocks can hold no cell."""
+    """Return the view of some blocks of side `2 ** shift`, or None if they can hold no cell."""
     x, y, width, height = map(int, blocks)
     shift = min(int(shift), _WIDEST_SHIFT)
     left, right = max(x << shift, -_FAR), min(x + width << shift, _FAR)

@@ -12,7 +12,7 @@ _SUFFIX = re.compile(rf"([PTKCS]){_SIDE}(?:,{_SIDE})?")
 
 
 def parse_suffix(text: str) -> Topology:
-    """From what follows the colon. A fault is a clause, for the caller to put after the rule's name."""
+    """Return the world that follows a rule's colon. An error is a clause, to put after the rule's name."""
     match = _SUFFIX.fullmatch("".join(text.upper().split()))
     if not match:
         raise LifeanimError("a board is written like :T30,20, with T, P, K, C or S for its edges")
@@ -31,7 +31,7 @@ def parse_suffix(text: str) -> Topology:
 
 
 def suffix_text(world: Topology) -> str:
-    """With its colon, or nothing for the plane."""
+    """Return a world's suffix with its colon, or nothing for the plane."""
     if world.is_plane:
         return ""
     if world.kind == "S":
@@ -49,6 +49,7 @@ def check_world(world: Topology) -> None:
 
 
 def _fault(world: Topology) -> str | None:
+    """Return a clause on what is wrong with a world, or None."""
     shifted = world.shift_x or world.shift_y
     if max(world.width, 1) * max(world.height, 1) > MAX_BOARD_CELLS:
         return f"a board of {world.width}x{world.height} is past the limit of {MAX_BOARD_CELLS:,} cells"
@@ -70,4 +71,5 @@ def _fault(world: Topology) -> str | None:
 
 
 def _within_one_turn(shift: int, size: int) -> int:
+    """Return a shift less any whole turns, with its sign."""
     return shift % size if shift >= 0 else -(-shift % size)

@@ -10,4 +10,5 @@ REACH = Box(0, 0, 1, 1).grown(MAX_COORDINATE)  # every cell that can exist
 
 
 def out_of_reach(box: Box | None) -> bool:
+    """Return whether a box holds any cell past the limit on coordinates."""
     return REACH.union(box) != REACH

@@ -1,120 +1,70 @@
-"""Rules as text: every spelling in, one canonical spelling out."""
+"""Rules as text: every spelling in, one canonical spelling out. Rule files are `sources`' to find."""
 
-import base64
 import re
 from functools import lru_cache
 
-import numpy as np
-
 from lifeanim.errors import LifeanimError, suggestion
 from lifeanim.life.bounded import parse_suffix, suffix_text
-from lifeanim.life.rule import MAX_STATES, Rule
-from lifeanim.life.rule.isotropic import isotropic_conditions, isotropic_table
-from lifeanim.life.rule.lifelike import CENTRE, LifeLike, counting_table
+from lifeanim.life.rule import Rule
+from lifeanim.life.rule.built_in import BUILT_IN, built_in_rule
+from lifeanim.life.rule.history import History
+from lifeanim.life.rule.larger import parse_larger
+from lifeanim.life.rule.lifelike import LifeLike
+from lifeanim.life.rule.lifelike_notation import parse_lifelike
 from lifeanim.life.rule_names import NAMED_RULES, plain_name
 from lifeanim.life.topology import Topology
 
-_LONGEST_RULE = 300
-
-_NEIGHBOURS = {"V": 0o252, "H": 0o653}
-_MAP_NEIGHBOURS = {86: 0o757, 22: _NEIGHBOURS["H"], 6: _NEIGHBOURS["V"]}  # by the length of the base64
+_LONGEST_RULE = 2000  # HROT notation can list many counts
 _BY_NAME = {plain_name(name): spelling for name, spelling in NAMED_RULES.items()}
+_TABLES_BY_NAME = {plain_name(name): name for name in BUILT_IN}
 
-_CONDITIONS = r"(?:[0-9]-?[aceijknqrtwyz]*)*"
-_B, _S = rf"(?P<births>{_CONDITIONS})", rf"(?P<survivals>{_CONDITIONS})"
-_END = r"(?P<early_shape>[vh]?)(?:/[cg]?(?P<states>[0-9]+))?(?P<shape>[vh]?)"
-_SPELLINGS = (
-    rf"s?{_S}/b?{_B}{_END}",
-    rf"b{_B}(?:/s?|s){_S}{_END}",
-    rf"{_B}/s{_S}{_END}",
-    rf"s{_S}b{_B}{_END}",
-    rf"b{_B}(?P<shape>[vh]?)",
-    rf"g(?P<states>[0-9]+)b{_B}s{_S}(?P<shape>[vh]?)",
-)
+
+class UnknownRule(LifeanimError):
+    """A rule in no notation and with no name that we know. It may be the name of a rule file."""
 
 
 @lru_cache(maxsize=256)
 def parse_rule(text: str) -> tuple[Rule, Topology | None]:
-    """The rule, and the world that its suffix asks for, if it has one."""
+    """Return the rule, and the world that its suffix asks for, if it has one."""
     spelling, colon, suffix = text.strip().partition(":")
     try:
         if len(text) > _LONGEST_RULE:
-            raise LifeanimError(f"no rule is longer than {_LONGEST_RULE} characters")
-        table, states = _table_and_states(spelling)
-        if not 2 <= states <= MAX_STATES:
-            raise LifeanimError(f"a Generations rule has 2 to {MAX_STATES} states")
-        if states > 2 and table[0]:
-            raise LifeanimError("a Generations rule cannot have B0")
-        rule = LifeLike(_canonical_name(table, states), table, states)
+            raise LifeanimError(f"no rule is longer than {_LONGEST_RULE:,} characters")
+        if not (rule := _plain_rule(spelling) or _history(spelling)):
+            raise UnknownRule(
+                "it is not a Life-like (B3/S23), isotropic (B2-a/S12), MAP, Generations (345/2/4), "
+                "Larger than Life (R5,C2,S33-57,B34-45) or Wolfram (W30) rule, nor a built-in name."
+                + suggestion(spelling.title(), [*NAMED_RULES, *BUILT_IN])
+            )
         return rule, parse_suffix(suffix) if colon else None
     except LifeanimError as error:
         ending = "" if str(error).endswith((".", "?")) else "."
-        raise LifeanimError(f"Cannot run the rule {text.strip()[:120]!r}: {error}{ending}") from None
+        raise type(error)(f"Cannot run the rule {text.strip()[:120]!r}: {error}{ending}") from None
 
 
 def rule_text(rule: Rule, topology: Topology) -> str:
-    """The rule with the suffix for its world, as Golly reads it."""
+    """Return the rule's name with the suffix for its world, as Golly reads it."""
     return rule.name + suffix_text(topology)
 
 
 def is_life_history(text: str) -> bool:
-    """Whether cells under this rule carry marks, with the odd states alive."""
+    """Return whether cells under this rule carry marks, with the odd states alive."""
     return plain_name(text.partition(":")[0]) == "lifehistory"
 
 
-def _table_and_states(spelling: str) -> tuple[bytes, int]:
+def _plain_rule(spelling: str) -> Rule | None:
+    """Return the rule with this name or notation, of any family but History."""
+    if table := _TABLES_BY_NAME.get(plain_name(spelling)):
+        return built_in_rule(table)
     spelling = "".join(_BY_NAME.get(plain_name(spelling), spelling).split())
-    if spelling[:3].upper() == "MAP":
-        return _map_rule(spelling[3:])
-    slashed = spelling.replace("_", "/")
-    if slashed.count("/") < 2 and re.search(r"[0-9Ss]C[0-9]+$", slashed):
-        raise LifeanimError("write /C before a number of states, or a small c for corner neighbours")
-    for form in _SPELLINGS:
-        if match := re.fullmatch(form, slashed.lower()):
-            parts = match.groupdict("")
-            shape = (parts.get("early_shape", "") + parts["shape"]).upper()
-            return _table(parts["births"], parts.get("survivals", ""), shape), int(parts.get("states") or 2)
-    raise LifeanimError(
-        "it is not a Life-like (B3/S23), isotropic (B2-a/S12), MAP or Generations (345/2/4) rule."
-        + suggestion(spelling.title(), NAMED_RULES)
-    )
+    return parse_larger(spelling) or parse_lifelike(spelling)
 
 
-def _table(births: str, survivals: str, shape: str) -> bytes:
-    if not shape:
-        return isotropic_table(births, survivals)
-    if shape not in _NEIGHBOURS:
-        raise LifeanimError("it can have one V or H")
-    most = _NEIGHBOURS[shape].bit_count()
-    if not re.fullmatch(f"[0-{most}]*", births + survivals):
-        raise LifeanimError(f"with {shape} the conditions are plain counts from 0 to {most}")
-    return counting_table(set(map(int, births)), set(map(int, survivals)), _NEIGHBOURS[shape])
-
-
-def _map_rule(text: str) -> tuple[bytes, int]:
-    match = re.fullmatch(r"([A-Za-z0-9+/]{86}|[A-Za-z0-9+/]{22}|[A-Za-z0-9+/]{6})(?:==)?(?:/([0-9]+))?", text)
-    if not match:
-        raise LifeanimError("MAP must be followed by 86, 22 or 6 characters of base64")
-    outcomes = np.unpackbits(np.frombuffer(base64.b64decode(match[1] + "=="), np.uint8))
-    seen = _MAP_NEIGHBOURS[len(match[1])] | CENTRE
-    # The outcomes are in the order of the neighbourhoods that use only the cells seen.
-    _, ranks = np.unique(np.arange(512) & seen, return_inverse=True)
-    return outcomes[ranks].tobytes(), int(match[2] or 2)
-
-
-def _canonical_name(table: bytes, states: int) -> str:
-    """The plainest spelling, so that rules that act alike are equal."""
-    spellings = [(isotropic_conditions(table, 0), isotropic_conditions(table, CENTRE), "")]
-    spellings += [(_counts(table, 0, shape), _counts(table, CENTRE, shape), shape) for shape in _NEIGHBOURS]
-    fitting = [spelling for spelling in spellings if _table(*spelling) == table]
-    if not fitting:
-        outcomes = base64.b64encode(np.packbits(np.frombuffer(table, np.uint8)).tobytes()).decode()
-        return "MAP" + outcomes.rstrip("=") + (f"/{states}" if states > 2 else "")
-    # Plain counts go before letters, and eight neighbours before fewer.
-    births, survivals, shape = min(fitting, key=lambda spelling: (spelling[0] + spelling[1]).islower())
-    return f"B{births}/S{survivals}{shape}" if states == 2 else f"{survivals}/{births}/{states}{shape}"
-
-
-def _counts(table: bytes, centre: int, shape: str) -> str:
-    counts = {(n & _NEIGHBOURS[shape]).bit_count() for n in range(512) if n & CENTRE == centre and table[n]}
-    return "".join(map(str, sorted(counts)))
+def _history(spelling: str) -> History | None:
+    """Return the rule that a name ending in History or Super gives."""
+    ending = re.search(r"[\s_-]*(?:history|super)\s*$", spelling, re.IGNORECASE)
+    if not ending or not (base := _plain_rule(spelling[: ending.start()])):
+        return None
+    if not isinstance(base, LifeLike) or base.states > 2 or base.table[0]:
+        raise LifeanimError("only a Life-like rule of two states and without B0 has a History")
+    return History(base)

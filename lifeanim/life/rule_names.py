@@ -41,9 +41,17 @@ NAMED_RULES = {
     "Star Wars": "345/2/4",
     "Sticks": "3456/2/6",
     "Transers": "345/26/5",
+    "Bosco's Rule": "R5,C0,M1,S34..58,B34..45,NM",
+    "Bosco": "R5,C0,M1,S34..58,B34..45,NM",
+    "Bugs": "R5,C0,M1,S34..58,B34..45,NM",
+    "Bugsmovie": "R10,C0,M1,S123..212,B123..170,NM",
+    "Globe": "R8,C0,M0,S163..223,B74..252,NM",
+    "Majority": "R4,C0,M1,S41..81,B41..81,NM",
+    "ModernArt": "R10,C255,M1,S2..3,B3..3,NM",
+    "Waffle": "R7,C0,M1,S100..200,B75..170,NM",
 }
 
 
 def plain_name(name: str) -> str:
-    """A name without what does not matter in it: case, spaces and punctuation."""
+    """Return a name without what does not matter in it: case, spaces and punctuation."""
     return "".join(filter(str.isalnum, name.casefold().replace("&", "and")))

@@ -25,21 +25,22 @@ class Topology:
 
     @property
     def is_plane(self) -> bool:
+        """Return whether both sides are infinite."""
         return not self.width and not self.height
 
     @property
     def board(self) -> Box | None:
-        """Every cell of the world, if it is finite both ways."""
+        """Return every cell of the world, if it is finite both ways."""
         return Box(0, 0, self.width, self.height) if self.width and self.height else None
 
     def extent(self, otherwise: Box) -> Box:
-        """The world along a finite side, and `otherwise` along an infinite one."""
+        """Return the world along a finite side, and `otherwise` along an infinite one."""
         x, width = (0, self.width) if self.width else (otherwise.x, otherwise.width)
         y, height = (0, self.height) if self.height else (otherwise.y, otherwise.height)
         return Box(x, y, width, height)
 
     def holds(self, box: Box) -> bool:
-        """Whether every cell of the box is in the world."""
+        """Return whether every cell of the box is in the world."""
         across = not self.width or (box.x >= 0 and box.right <= self.width)
         return across and (not self.height or (box.y >= 0 and box.bottom <= self.height))
 

@@ -1,10 +1,10 @@
 import pytest
 
-from lifeanim.engines import auto
+from lifeanim.engines import loading
 
 
 @pytest.fixture
 def new_process(monkeypatch):
     """Make `auto` decide as it would before numba is loaded."""
-    monkeypatch.setattr(auto, "_tiles_are_loaded", lambda: False)
-    monkeypatch.setattr(auto.Auto, "padded_work", 0)
+    monkeypatch.setattr(loading, "_numba_is_loaded", lambda: False)
+    monkeypatch.setattr(loading, "_numpy_work", 0)

@@ -8,15 +8,16 @@ import golly
 import numpy as np
 import oracle
 import pytest
+import random_rules
 
-from lifeanim.engines import ENGINES, auto, launch
-from lifeanim.engines.checks import hashlife_obstacle
+from lifeanim.engines import ENGINES, auto, launch, loading, obstacle
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.life.limits import MAX_COORDINATE, MAX_GENERATION
-from lifeanim.life.notation import parse_rule
+from lifeanim.life.notation import parse_rule, rule_text
 from lifeanim.life.pattern import Pattern
+from lifeanim.life.rule.rule_file import parse_rule_file
 from lifeanim.life.topology import PLANE
 
 
@@ -50,6 +51,26 @@ CASES += [
     for rule in ("B03/S23", "B0123478/S34678", "345/2/4", "12/34/6")
     for world in ("P65,17", "T64,16", "T63+2,20", "K30*,18", "C65,15", "S20", "T0,20", "P20,0")
 ]
+
+# Rule files, by a name of ours. Few states are looked up in an array, and many by sorting.
+FILES = {
+    f"{shape}-{symmetry}-{states}": random_rules.table(shape, symmetry, states)
+    for (shape, symmetry), states in zip(random_rules.KINDS, itertools.cycle([3, 5, 30]), strict=False)
+}
+FILES |= {f"Moore-rotate4-{states}": random_rules.table("Moore", "rotate4", states) for states in (2, 256)}
+FILES |= {f"tree{n}-{states}": random_rules.tree(n, states) for n in (4, 8) for states in (2, 6, 256)}
+TABLES = [*FILES, "WireWorld", "Langtons-Ant", "Langtons-Loops", "B3/S23History"]
+TABLES += [
+    f"{rule}:{world}"
+    for rule in ("tree8-6", "Moore-rotate4-256", "B3/S23History")
+    for world in ("P25,17", "T24,16", "T23+2,20", "K30*,18", "C25,15", "S20", "T0,20")
+]
+BOSCO = "R5,C0,M1,S34..58,B34..45,NM"
+LARGER = [BOSCO, "R2,C5,M0,S3..9,B5..7,NM", "R3,C0,M1,S6..13,B7..11,NN", "R4,C3,M0,S12..30,B15..22,NC"]
+LARGER += ["R9,C0,M1,S100..190,B110..150,NM", "R1,C4,M1,S1..2,B2..2,NN"]
+LARGER += [f"{rule}:{world}" for rule in LARGER[:4] for world in ("T40,31", "P33,40", "T10,11")]
+LARGER += ["R2,C0,M1,S5..9,B0..3,NM:T20,20", "R2,C4,M1,S0..9,B0..3,NC:P20,20"]
+CASES += TABLES + LARGER
 STEPS = [0, 1, 1, 2, 3, 16, 17, 33, 1]
 
 
@@ -59,25 +80,35 @@ def short(case):
 
 def soup(case, seed=0, side=40):
     """Random cells that fill a board, and that straddle zero along an infinite side."""
-    rule, topology = parse_rule(case)
+    name, colon, suffix = case.partition(":")
+    rule, topology = parse_rule("Life" + colon + suffix if name in FILES else case)
+    rule = parse_rule_file(FILES[name]) if name in FILES else rule
     topology = topology or PLANE
     random, shape = np.random.default_rng(seed), (topology.height or side, topology.width or side)
     grid = (random.random(shape) < 0.4).astype(np.uint8)
     if rule.states > 2:
         grid = np.where(
-            random.random(shape) < 0.2, random.integers(rule.states, size=shape, dtype=np.uint8), grid
+            random.random(shape) < (0.9 if rule.state_meaning == "distinct" else 0.2),
+            random.integers(rule.states, size=shape, dtype=np.uint8),
+            grid,
         )
     x, y = (0 if length else -side // 2 for length in (topology.width, topology.height))
     return Pattern(Cells.from_grid(grid, x, y), rule, topology, "soup")
 
 
 def engines_for(pattern):
-    return [engine for engine in ENGINES if engine != "hashlife" or not hashlife_obstacle(pattern)]
+    return [engine for engine in ENGINES if not obstacle(engine, pattern)]
 
 
 def listed(universe):
     pattern = universe.snapshot()
     return replace(pattern, cells=pattern.cells.expanded())
+
+
+def counted(pattern):
+    """The cells that are alive or dying, and not only marked."""
+    cells = pattern.cells
+    return cells.where(cells.states % 2 == 1) if pattern.rule.state_meaning == "history" else cells
 
 
 def pooled_by_hand(cells, blocks, shift):
@@ -91,8 +122,8 @@ def pooled_by_hand(cells, blocks, shift):
 
 def assert_shows(universe, generation, expected):
     cells = expected.cells
-    assert (universe.generation, universe.population) == (generation, cells.population)
-    assert universe.bounds == cells.bounds
+    assert (universe.generation, universe.population) == (generation, counted(expected).population)
+    assert universe.bounds == counted(expected).bounds
     assert listed(universe) == expected
     for box in (Box(-70, -35, 210, 110), Box(3, -1, 62, 18), Box(63, 15, 2, 2)):
         assert np.array_equal(universe.window(box), cells.window(box))
@@ -103,19 +134,20 @@ def test_engines_agree_with_the_padded_kernel(case):
     pattern = soup(case)
     reference = launch(pattern, "padded")
     universes = [launch(pattern, engine) for engine in engines_for(pattern)]
-    for step, counted in zip(STEPS, itertools.cycle([False, True, True]), strict=False):
+    steps = [*STEPS[:5], 6] if case in FILES else STEPS  # HashLife is slow to learn a random rule
+    for step, counting in zip(steps, itertools.cycle([False, True, True]), strict=False):
         census = reference.populations(step)
         expected = reference.snapshot()
-        assert not step or census[-1] == expected.population
+        assert not step or census[-1] == counted(expected).population
         for universe in universes:
-            if counted:
+            if counting:
                 assert universe.populations(step).tolist() == census.tolist()
             else:
                 universe.advance(step)
             assert_shows(universe, reference.generation, expected)
 
 
-def as_rle(pattern, case):
+def as_rle(pattern):
     """Golly centres a pattern on a board by the size in its header."""
     board = Box(0, 0, pattern.topology.width, pattern.topology.height)
     x, y = (0 if side else -20 for side in board[2:])
@@ -123,19 +155,20 @@ def as_rle(pattern, case):
     names = [prefix + letter for prefix in ["", *"pqrstuvwxy"] for letter in "ABCDEFGHIJKLMNOPQRSTUVWX"]
     symbols = "bo" if pattern.rule.states == 2 else [".", *names]
     body = "$\n".join("".join(symbols[state] for state in row) for row in grid.tolist())
-    return f"x = {grid.shape[1]}, y = {grid.shape[0]}, rule = {case}\n{body}!\n"
+    rule = rule_text(pattern.rule, pattern.topology)
+    return f"x = {grid.shape[1]}, y = {grid.shape[0]}, rule = {rule}\n{body}!\n"
 
 
 @golly.needs_golly
 @pytest.mark.parametrize("case", CASES, ids=short)
 def test_the_padded_kernel_agrees_with_golly(case):
     pattern = soup(case, seed=1)
-    algorithm = "Generations" if pattern.rule.states > 2 else "QuickLife"
+    algorithm = golly.algorithm_for(pattern.rule)
     universe = launch(pattern, "padded")
     for generation in (1, 24):
         universe.advance(generation - universe.generation)
         assert golly.cropped(universe.snapshot().cells) == golly.run(
-            as_rle(pattern, case), generation, algorithm
+            as_rle(pattern), generation, algorithm, FILES.get(case.partition(":")[0])
         )
 
 
@@ -178,15 +211,16 @@ def test_engines_agree_while_parts_settle_and_wake(case):
 
 @pytest.mark.parametrize("case", ["B3/S23", "B03/S23", "345/2/4", "B3/S23:K70*,40"])
 def test_auto_agrees_through_its_changes_of_engine(case, new_process, monkeypatch):
-    monkeypatch.setattr(auto, "LOADING_NUMBA", 1_000_000)
+    monkeypatch.setattr(loading, "LOADING_NUMBA", 1_000_000)
     monkeypatch.setattr(auto, "PATIENCE", 1000)
-    monkeypatch.setattr(auto, "_MOVING_A_CELL", 0)
+    monkeypatch.setattr(auto, "_MOVING_A_CELL", 1)
     monkeypatch.setattr(auto, "_FAR_JUMP", 100)
     pattern = soup(case)
     universe, reference, used = launch(pattern), launch(pattern, "padded"), []
     for step, tiles_per_cell in [(1, 2), (4, 2), (60, 2), (130, 10**6), (3, 10**6), (5, 0), (7, 2)]:
         monkeypatch.setattr(auto, "_TILES_PER_CELL", tiles_per_cell)
         if step == 130:
+            monkeypatch.setattr(loading, "LOADING_NUMBA", 0)
             monkeypatch.setattr(auto, "_TRIAL_SHARE", 10**6)
             universe.advance(step)
             reference.advance(step)
@@ -194,7 +228,7 @@ def test_auto_agrees_through_its_changes_of_engine(case, new_process, monkeypatc
             assert universe.populations(step).tolist() == reference.populations(step).tolist()
         assert_shows(universe, reference.generation, reference.snapshot())
         used.append(universe.engine)
-    path = ["padded", "tiles", "hashlife", "tiles"] if case == "B3/S23" else ["padded", "tiles"]
+    path = ["padded", "tiles"] if obstacle("hashlife", pattern) else ["padded", "tiles", "hashlife", "tiles"]
     assert [engine for engine, _ in itertools.groupby(used)] == path
 
 
@@ -273,7 +307,9 @@ class TestEveryEngine:
             universe.advance(4)
 
 
-@pytest.mark.parametrize("case", ["B3/S23", "B03/S23", "345/2/4", "B017/S1:T20+3,20"])
+@pytest.mark.parametrize(
+    "case", ["B3/S23", "B03/S23", "345/2/4", "B017/S1:T20+3,20", "tree4-2", "tree8-6", "B36/S23History"]
+)
 def test_a_snapshot_carries_on_in_any_engine(case):
     pattern = soup(case)
     reference = launch(pattern, "padded")
@@ -286,13 +322,13 @@ def test_a_snapshot_carries_on_in_any_engine(case):
         assert listed(universe) == reference.snapshot()
 
 
-@pytest.mark.parametrize("case", ["345/2/4:T70,20", "B3/S23:S20"])
-@pytest.mark.parametrize("engine", ["padded", "tiles"])
-def test_pooling_counts_dying_cells_and_no_padding(engine, case):
-    universe = launch(soup(case), engine)
-    universe.advance(5)
-    for shift in (0, 2, 13):
-        blocks = Box(-2, -2, 80, 30)
-        assert np.array_equal(
-            universe.pooled(blocks, shift), pooled_by_hand(listed(universe).cells, blocks, shift)
-        )
+@pytest.mark.parametrize(
+    "case", ["345/2/4:T70,20", "B3/S23:S20", "345/2/4", "B3/S23History", f"{BOSCO}:T30,20"]
+)
+def test_pooling_counts_dying_cells_and_no_marks_or_padding(case):
+    for engine in engines_for(soup(case)):
+        universe = launch(soup(case), engine)
+        universe.advance(5)
+        for shift in (0, 2, 13):
+            blocks, cells = Box(-2, -2, 80, 30), counted(listed(universe))
+            assert np.array_equal(universe.pooled(blocks, shift), pooled_by_hand(cells, blocks, shift))

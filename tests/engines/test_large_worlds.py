@@ -3,6 +3,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import pytest
 
 import lifeanim as la
 from lifeanim.engines import ENGINES, launch, tile_threads
+from lifeanim.engines.compiled import tile_steps
 from lifeanim.engines.hashlife import HashLife
 from lifeanim.engines.tiles import Tiles
 
@@ -65,10 +67,15 @@ def test_a_world_that_outgrows_its_memory_is_refused(engine):
 def test_threads_change_no_cell(rule, monkeypatch):
     monkeypatch.setattr(tile_threads, "TILES_A_THREAD", 4)
     monkeypatch.setattr(tile_threads, "_CORES", 3)
+    workers, compute = set(), tile_steps.compute
+    monkeypatch.setattr(
+        tile_steps, "compute", lambda *part: workers.add(threading.get_ident()) or compute(*part)
+    )
     soup = la.load("soup:200x150", seed=1, rule=rule)
     threaded, reference = launch(soup, "tiles"), launch(soup, "padded")
     assert np.array_equal(threaded.populations(60), reference.populations(60))
     assert threaded.snapshot() == reference.snapshot()
+    assert len(workers) > 1
 
 
 @pytest.mark.parametrize("rule", ["B3/S23", "B3/S2-i34q"])

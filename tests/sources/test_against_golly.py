@@ -23,12 +23,6 @@ def cells_after(pattern, generations):
     return golly.cropped(universe.snapshot().cells.expanded())
 
 
-def algorithm(pattern):
-    if pattern.rule.table[0]:
-        return "QuickLife"  # the only one that runs B0
-    return "Generations" if pattern.rule.states > 2 else "HashLife"
-
-
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
 def test_each_file_of_golly_agrees_with_bgolly_or_is_refused_for_its_rule(path, tmp_path):
     try:
@@ -40,15 +34,16 @@ def test_each_file_of_golly_agrees_with_bgolly_or_is_refused_for_its_rule(path, 
     text = (gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data).decode("latin-1")
     saved_at = re.search(r"^#(?:CXRLE.*Gen=|G )(\d+)", text, re.MULTILINE)
     start = int(saved_at[1]) if saved_at else 0
+    algorithm = golly.algorithm_for(pattern.rule, ".mc" in path.suffixes)
     if pattern.population > 150_000:  # too many to compare one by one
-        printed = golly.bgolly("-a", "HashLife", "-m", start, path)
+        printed = golly.bgolly("-a", algorithm, "-m", start, path)
         assert printed.split()[-1] == f"{pattern.population:,}"
     elif "rule = LifeHistory" in text:
         rules, result = f"{golly.PATTERNS.parent}/Rules/", tmp_path / "out.rle"
         golly.bgolly("-a", "RuleLoader", "-s", rules, "-m", start + 100, "-o", result, path)
         assert cells_after(pattern, 100) == golly.cropped(load(result, board="infinite").cells)
     else:
-        assert cells_after(pattern, GENERATIONS) == golly.run(path, start + GENERATIONS, algorithm(pattern))
+        assert cells_after(pattern, GENERATIONS) == golly.run(path, start + GENERATIONS, algorithm)
 
 
 @pytest.mark.parametrize(
@@ -57,7 +52,7 @@ def test_each_file_of_golly_agrees_with_bgolly_or_is_refused_for_its_rule(path, 
 )
 def test_golly_reads_what_we_write_and_puts_it_in_the_same_place(rule):
     pattern = load("soup:13x12", seed=1, rule=rule).moved(3, -2)
-    assert cells_after(pattern, 30) == golly.run(rle.dumps(pattern), 30, algorithm(pattern))
+    assert cells_after(pattern, 30) == golly.run(rle.dumps(pattern), 30, golly.algorithm_for(pattern.rule))
 
 
 def test_golly_carries_on_from_an_odd_generation_of_b0():

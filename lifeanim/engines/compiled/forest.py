@@ -1,7 +1,10 @@
 """The arrays of HashLife, and how a square of cells is found or added in them.
 
-Every distinct square is held once, and named by a number: 0 is empty at any size, -n is the 32x32 leaf n,
-and n is a node with four children. A child is always older than its parent.
+Every distinct square is held once, and named by a number: 0 is empty at any size, -n is leaf n, and n is
+a node with four children. A child is always older than its parent.
+
+Under a Life-like rule of two states a leaf is 32x32 bits, and each of its words is two rows, the upper one
+in its low half. Under any other rule it is 8x8 bytes, a row to a word, and its other words are 0.
 """
 
 from typing import NamedTuple
@@ -14,8 +17,8 @@ from lifeanim.engines.compiled.words import LANES, Rows, Words, load, merged, st
 
 Squares = NDArray[np.int32]
 
-LEAF_LEVEL = 5
-LEAF_SIDE = 1 << LEAF_LEVEL
+BIT_LEAF_LEVEL, BYTE_LEAF_LEVEL = 5, 3
+BIT_LEAF_SIDE, BYTE_LEAF_SIDE = 1 << BIT_LEAF_LEVEL, 1 << BYTE_LEAF_LEVEL
 LEVELS = 64  # a square of level n has side 2 ** n
 UNKNOWN = 2**31 - 1
 FULL, PARTIAL = 4, 5  # `nodes`, after NW, NE, SW and SE: the result of a full step, and of a shorter one
@@ -26,25 +29,31 @@ _SALTS = np.full(LANES, 0x2545F4914F6CDD1D).cumprod()
 
 
 class Forest(NamedTuple):
+    """Every square that a HashLife universe holds."""
+
+    leaf_level: int
     nodes: Squares  # [node, column], 32 bytes a node
     wide_nodes: Words  # the same memory
-    leaves: Words  # [leaf, word]; a word is two rows, the upper one in its low half
+    leaves: Words  # [leaf, word]
     slots: Words  # a hash table: the high half of a square's hash, and the square in the low half
     state: Words
 
 
 @inner
 def _mixed(word: int) -> int:
+    """Return 32 bits that depend on every bit of a word."""
     return (word ^ (word >> 32 & 0xFFFFFFFF)) * 0x61C8864680B583EB >> 32
 
 
 @inner
 def node_hash(nw: int, ne: int, sw: int, se: int) -> int:
+    """Return the hash of the node with these children."""
     return _mixed(((nw << 32) + ne) * 0x2545F4914F6CDD1D + ((sw << 32) + se) * 0x5851F42D4C957F2D)
 
 
 @inner
 def _leaf_hash(cells: Rows) -> int:
+    """Return the hash of a leaf."""
     # A product carries bits only upwards, so they are folded down on either side of it.
     product = (cells ^ cells >> 29) * load(_SALTS, 0)
     return _mixed(summed(product ^ product >> 31))
@@ -52,7 +61,7 @@ def _leaf_hash(cells: Rows) -> int:
 
 @inner
 def join(forest: Forest, nw: int, ne: int, sw: int, se: int) -> int:
-    """The node with these children. The caller makes sure that there is room."""
+    """Return the node with these children. The caller makes sure that there is room."""
     if not nw | ne | sw | se:
         return 0
     nodes, slots = forest.nodes, forest.slots
@@ -75,7 +84,7 @@ def join(forest: Forest, nw: int, ne: int, sw: int, se: int) -> int:
 
 @inner
 def leaf(forest: Forest, cells: Rows) -> int:
-    """The leaf with these cells. The caller makes sure that there is room."""
+    """Return the leaf with these cells. The caller makes sure that there is room."""
     if not merged(cells):
         return 0
     slots = forest.slots
@@ -95,11 +104,13 @@ def leaf(forest: Forest, cells: Rows) -> int:
 
 @inner
 def leaf_cells(forest: Forest, square: int) -> Rows:
+    """Return the words of a leaf."""
     return load(forest.leaves, -square * LANES)
 
 
 @entry
 def add_nodes(forest: Forest, children: Squares, added: Squares) -> None:
+    """Fill `added` with the node for each four children."""
     for n in range(len(added)):
         nw, ne = widened(children[n, 0]), widened(children[n, 1])
         added[n] = join(forest, nw, ne, widened(children[n, 2]), widened(children[n, 3]))
@@ -107,6 +118,7 @@ def add_nodes(forest: Forest, children: Squares, added: Squares) -> None:
 
 @entry
 def add_leaves(forest: Forest, words: Words, added: Squares) -> None:
+    """Fill `added` with the leaf for each row of words."""
     for n in range(len(added)):
         added[n] = leaf(forest, load(words, n * LANES))
 

@@ -5,20 +5,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.engines.compiled.forest import LEAF_LEVEL, LEAF_SIDE, Forest, leaf_cells
+from lifeanim.engines.compiled.forest import BIT_LEAF_SIDE, BYTE_LEAF_LEVEL, BYTE_LEAF_SIDE, Forest
 from lifeanim.engines.compiled.jit import entry, inner
 from lifeanim.engines.compiled.paint import View, low_bits, paint
-from lifeanim.engines.compiled.words import Words, bit_length, lowest_bit, merged, row_counts, summed, widened
+from lifeanim.engines.compiled.words import Words, bit_count, bit_length, lowest_bit, widened
 
 # `facts[square]`: the empty lines along each side, the population, and the level. Leaves count from the end.
+# The first five see only the cells whose state has one of the `counted` bits, so not History's marks.
 LEFT, TOP, RIGHT, BOTTOM, POPULATION, LEVEL = range(6)
 TOO_MANY = 2**61 - 1  # a population stops here, so that four of them add up without overflow
 
 _FAR = 2**63 - 1
+_STATES = 0  # in place of the bits that count: draw each cell's state
 
 
 @entry
-def learn(forest: Forest, facts: Words, root: int, stack: Words) -> None:
+def learn(forest: Forest, facts: Words, root: int, counted: int, stack: Words) -> None:
     """Fill in the facts of the squares under a root that have none yet, children first."""
     stack[0], depth = root, 1
     while depth:
@@ -31,29 +33,31 @@ def learn(forest: Forest, facts: Words, root: int, stack: Words) -> None:
         if depth == waiting:
             depth -= 1
             if square < 0:
-                _learn_leaf(forest, facts, square)
+                _learn_leaf(forest, facts, square, counted)
             else:
                 _learn_node(forest, facts, square)
 
 
 @inner
-def _learn_leaf(forest: Forest, facts: Words, square: int) -> None:
-    cells, rows = leaf_cells(forest, square), 0
-    columns = (merged(cells) | merged(cells) >> 32) & 0xFFFFFFFF
-    for y in range(LEAF_SIDE):
-        rows |= (_leaf_row(forest, square, y) != 0) << y
-    facts[square, LEFT], facts[square, RIGHT] = lowest_bit(columns), LEAF_SIDE - bit_length(columns)
-    facts[square, TOP], facts[square, BOTTOM] = lowest_bit(rows), LEAF_SIDE - bit_length(rows)
-    facts[square, POPULATION], facts[square, LEVEL] = summed(row_counts(cells)), LEAF_LEVEL
+def _learn_leaf(forest: Forest, facts: Words, square: int, counted: int) -> None:
+    """Fill in the facts of a leaf."""
+    side, columns, rows, population = 1 << forest.leaf_level, 0, 0, 0
+    for y in range(side):
+        row = _leaf_row(forest, square, y, counted)
+        columns, rows, population = columns | row, rows | (row != 0) << y, population + bit_count(row)
+    facts[square, LEFT], facts[square, RIGHT] = lowest_bit(columns), side - bit_length(columns)
+    facts[square, TOP], facts[square, BOTTOM] = lowest_bit(rows), side - bit_length(rows)
+    facts[square, POPULATION], facts[square, LEVEL] = population, forest.leaf_level
 
 
 @inner
 def _learn_node(forest: Forest, facts: Words, square: int) -> None:
+    """Fill in the facts of a node from those of its children."""
     left, top, right, bottom, population, level = _FAR, _FAR, _FAR, _FAR, 0, 0
     for corner in range(4):
         child = forest.nodes[square, corner]
-        if child:
-            level = facts[child, LEVEL]
+        level = max(level, facts[child, LEVEL])
+        if facts[child, POPULATION]:
             half = 1 << level
             x, y = corner % 2 * half, corner // 2 * half
             left, right = min(left, facts[child, LEFT] + x), min(right, facts[child, RIGHT] + (half - x))
@@ -65,27 +69,43 @@ def _learn_node(forest: Forest, facts: Words, square: int) -> None:
 
 
 @inner
-def _leaf_row(forest: Forest, square: int, y: int) -> int:
-    return forest.leaves[-square, y >> 1] >> (y & 1) * LEAF_SIDE & 0xFFFFFFFF
+def _leaf_row(forest: Forest, square: int, y: int, counted: int) -> int:
+    """Return a bit for each cell that counts in a row of a leaf."""
+    if forest.leaf_level != BYTE_LEAF_LEVEL:
+        return forest.leaves[-square, y >> 1] >> (y & 1) * BIT_LEAF_SIDE & 0xFFFFFFFF
+    row = 0
+    for x in range(BYTE_LEAF_SIDE):
+        row |= (forest.leaves[-square, y] >> 8 * x & counted != 0) << x
+    return row
 
 
 @entry
 def draw_states(
     forest: Forest, facts: Words, root: int, view: View, picture: NDArray[np.uint8], stack: Words
 ) -> bool:
-    return _draw(forest, facts, root, view, picture, stack)
+    """Draw the state of each cell in view."""
+    return _draw(forest, facts, root, _STATES, view, picture, stack)
 
 
 @entry
 def draw_counts(
-    forest: Forest, facts: Words, root: int, view: View, picture: NDArray[np.float32], stack: Words
+    forest: Forest,
+    facts: Words,
+    root: int,
+    counted: int,
+    view: View,
+    picture: NDArray[np.float32],
+    stack: Words,
 ) -> bool:
-    return _draw(forest, facts, root, view, picture, stack)
+    """Draw the population of each block in view, and return whether every count is exact."""
+    return _draw(forest, facts, root, counted, view, picture, stack)
 
 
 @inner
-def _draw(forest: Forest, facts: Words, root: int, view: View, picture: NDArray[Any], stack: Words) -> bool:
-    """Give each pixel its population. The root is centred on the origin. False if a count is not exact."""
+def _draw(
+    forest: Forest, facts: Words, root: int, counted: int, view: View, picture: NDArray[Any], stack: Words
+) -> bool:
+    """Draw populations or `_STATES`, and return whether they are exact. The root is centred on the origin."""
     stack[0, 0] = root
     stack[0, 1] = stack[0, 2] = -1 << facts[root, LEVEL] - 1
     depth, exact = 1, True
@@ -99,8 +119,13 @@ def _draw(forest: Forest, facts: Words, root: int, view: View, picture: NDArray[
             exact &= population < TOO_MANY
         elif square < 0:
             columns = low_bits(view.right - x) & ~low_bits(view.left - x)
-            for line in range(max(view.top - y, 0), min(view.bottom - y, LEAF_SIDE)):
-                paint(picture, view, _leaf_row(forest, square, line) & columns, x, y + line, 1)
+            for line in range(max(view.top - y, 0), min(view.bottom - y, 1 << level)):
+                if counted == _STATES and level == BYTE_LEAF_LEVEL:
+                    for at in range(max(view.left - x, 0), min(view.right - x, BYTE_LEAF_SIDE)):
+                        state = forest.leaves[-square, line] >> 8 * at & 0xFF
+                        picture[y + line - view.row, x + at - view.column] = state
+                else:
+                    paint(picture, view, _leaf_row(forest, square, line, counted) & columns, x, y + line, 1)
         else:
             half = 1 << level - 1
             for corner in range(4):

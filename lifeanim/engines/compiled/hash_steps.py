@@ -6,22 +6,24 @@ the node serves every place and time where that square turns up.
 
 To find a result, cut the square into a 4x4 grid. Its nine overlapping 2x2 blocks are squares of half the
 size, whose results, up to s/2 generations on, form a 3x3 grid. That grid's four 2x2 blocks have results up
-to s/2 generations further on, and together they are the answer. A 64x64 square is simply computed.
+to s/2 generations further on, and together they are the answer. A square of four leaves is simply computed.
 
 Any step is taken in one descent: the first half takes as much as it can, and the second the rest. Each
 level therefore sees only full steps and one shorter length. A node notes its full result for good, and its
 latest shorter one beside it, so changing the step loses nothing that was costly to learn.
 
-The recursion runs on a stack of frames in an array. It can stop at any point, for Ctrl-C or for garbage
-collection, and carry on later.
+The recursion runs on a stack of frames in an array. It can stop at any point, for Ctrl-C, for garbage
+collection or to ask a rule about a new neighbourhood, and carry on later.
 """
 
 import numpy as np
 
+from lifeanim.engines.compiled import byte_steps
+from lifeanim.engines.compiled.byte_steps import Outcomes
 from lifeanim.engines.compiled.forest import (
+    BYTE_LEAF_LEVEL,
     DEPTH,
     FULL,
-    LEAF_LEVEL,
     LEAVES,
     NODES,
     PARTIAL,
@@ -46,13 +48,16 @@ FRAME = QUADS + 4 * 5
 HEADROOM = 16  # no turn of the loop adds more squares than this
 
 _BETWEEN = np.array([1, 3, 4, 5, 7])
-_BASE = LEAF_LEVEL + 1
 _LAST, _HALF, _LOW = LANES - 1, LANES // 2, 0xFFFFFFFF
 
 
 @entry
-def descend(forest: Forest, circuit: Circuit, stack: Words, top: int, work: int) -> bool:
-    """Carry on with the frames up to level `top`. False after about `work` more, or if the forest is full."""
+def descend(forest: Forest, circuit: Circuit, outcomes: Outcomes, stack: Words, top: int, work: int) -> bool:
+    """Carry on with the frames up to level `top`, and return whether they are finished.
+
+    It stops early after about `work` more, if the forest is full, or if `outcomes` are missing. Leaves of
+    bits are stepped by the `circuit`, and leaves of bytes by the `outcomes`.
+    """
     nodes, state = forest.nodes, forest.state
     level, work = state[DEPTH], work + state[WORK]
     while level <= top and state[WORK] < work:
@@ -63,7 +68,7 @@ def descend(forest: Forest, circuit: Circuit, stack: Words, top: int, work: int)
         stage, half = stack[level, STAGE], 1 << level - 3
         step = min(stack[level, STEP], half) if stage < 9 else max(stack[level, STEP] - half, 0)
         if stage == 9 and not step:
-            _take_centres(forest, stack, level)
+            _take_centres(forest, outcomes, stack, level)
             stage = NODE
         elif stage == 9:
             _last_blocks(forest, stack, level)
@@ -74,11 +79,21 @@ def descend(forest: Forest, circuit: Circuit, stack: Words, top: int, work: int)
             block = stack[level, stage]
             result = _recall(forest, block, step, half)
             if result == UNKNOWN:
-                if level - 1 > _BASE:
+                if level - 2 > forest.leaf_level:
                     break
-                result = leaf(forest, _compute(forest, circuit, block, step))
+                nw, ne = widened(nodes[block, 0]), widened(nodes[block, 1])
+                sw, se = widened(nodes[block, 2]), widened(nodes[block, 3])
+                if forest.leaf_level == BYTE_LEAF_LEVEL:
+                    cells = byte_steps.centre(forest, outcomes, nw, ne, sw, se, step)
+                    if outcomes.missing[0, 0]:
+                        stack[level, STAGE], state[DEPTH] = stage, level
+                        return False
+                    state[WORK] += 1 + step // 2
+                else:
+                    cells = _compute(forest, circuit, nw, ne, sw, se, step)
+                    state[WORK] += 1 if circuit.kind == IS_LIFE else 2 + circuit.gates.shape[1] // 2
+                result = leaf(forest, cells)
                 _note(forest, block, step, half, result)
-                state[WORK] += 1 if circuit.kind == IS_LIFE else 2 + circuit.gates.shape[1] // 2
             stack[level, stage] = result
             stage += 1
         stack[level, STAGE] = stage
@@ -98,7 +113,7 @@ def descend(forest: Forest, circuit: Circuit, stack: Words, top: int, work: int)
 
 @inner
 def _first_blocks(forest: Forest, stack: Words, level: int) -> None:
-    """The corner blocks are the node's children, and the five between them are joined from theirs."""
+    """Fill in the nine blocks: the node's children, and five between them that are joined from theirs."""
     nodes, node = forest.nodes, stack[level, NODE]
     for corner in range(4):
         stack[level, corner // 2 * 6 + corner % 2 * 2] = nodes[node, corner]
@@ -114,6 +129,7 @@ def _first_blocks(forest: Forest, stack: Words, level: int) -> None:
 
 @inner
 def _last_blocks(forest: Forest, stack: Words, level: int) -> None:
+    """Fill in the last four blocks, from the results of the first nine."""
     for n in range(4):
         for corner in range(4):
             stack[level, QUADS + 4 * n + corner] = stack[
@@ -144,13 +160,13 @@ def _join_quads(forest: Forest, stack: Words, level: int, count: int) -> None:
 
 
 @inner
-def _take_centres(forest: Forest, stack: Words, level: int) -> None:
-    """The results of the last four blocks, when no generations are left for them."""
+def _take_centres(forest: Forest, outcomes: Outcomes, stack: Words, level: int) -> None:
+    """Fill in the results of the last four blocks, when no generations are left for them."""
     nodes = forest.nodes
     for block in range(4):
         at = block // 2 * 3 + block % 2
         nw, ne, sw, se = stack[level, at], stack[level, at + 1], stack[level, at + 3], stack[level, at + 4]
-        if level - 1 > _BASE:
+        if level - 2 > forest.leaf_level:
             nw, ne, sw, se = (
                 widened(nodes[nw, 3]),
                 widened(nodes[ne, 2]),
@@ -158,6 +174,8 @@ def _take_centres(forest: Forest, stack: Words, level: int) -> None:
                 widened(nodes[se, 0]),
             )
             stack[level, 9 + block] = join(forest, nw, ne, sw, se)
+        elif forest.leaf_level == BYTE_LEAF_LEVEL:
+            stack[level, 9 + block] = leaf(forest, byte_steps.centre(forest, outcomes, nw, ne, sw, se, 0))
         else:
             stack[level, 9 + block] = leaf(
                 forest, _centre(_side_by_side(forest, nw, ne), _side_by_side(forest, sw, se))
@@ -166,6 +184,7 @@ def _take_centres(forest: Forest, stack: Words, level: int) -> None:
 
 @inner
 def _recall(forest: Forest, node: int, step: int, full: int) -> int:
+    """Return a node's result after `step` generations, or UNKNOWN."""
     if step == full or not node:
         return widened(forest.nodes[node, FULL])
     noted = forest.wide_nodes[node, PARTIAL_STEP] == step
@@ -174,6 +193,7 @@ def _recall(forest: Forest, node: int, step: int, full: int) -> int:
 
 @inner
 def _note(forest: Forest, node: int, step: int, full: int, result: int) -> None:
+    """Keep a node's result after `step` generations."""
     if step == full:
         forest.nodes[node, FULL] = result
     else:
@@ -181,13 +201,13 @@ def _note(forest: Forest, node: int, step: int, full: int, result: int) -> None:
 
 
 @inner
-def _compute(forest: Forest, circuit: Circuit, node: int, generations: int) -> Rows:
-    """The result of a 64x64 square. Nonsense creeps in from its edges, but does not reach the centre.
+def _compute(forest: Forest, circuit: Circuit, nw: int, ne: int, sw: int, se: int, generations: int) -> Rows:
+    """Return the result of four leaves of bits. Nonsense creeps in from the edges, but not to the centre.
 
     The even and the odd rows are held apart, so that half of all neighbours are lined up already.
     """
-    a, b = _side_by_side(forest, widened(forest.nodes[node, 0]), widened(forest.nodes[node, 1]))
-    c, d = _side_by_side(forest, widened(forest.nodes[node, 2]), widened(forest.nodes[node, 3]))
+    a, b = _side_by_side(forest, nw, ne)
+    c, d = _side_by_side(forest, sw, se)
     if circuit.kind == IS_LIFE:
         for _ in range(generations):
             p, q, r, s = add(_line(a)), add(_line(b)), add(_line(c)), add(_line(d))
@@ -203,17 +223,19 @@ def _compute(forest: Forest, circuit: Circuit, node: int, generations: int) -> R
 
 @inner
 def _side_by_side(forest: Forest, west: int, east: int) -> tuple[Rows, Rows]:
-    """The even rows of two leaves, and the odd ones."""
+    """Return the even rows of two leaves, and the odd ones."""
     left, right = leaf_cells(forest, west), leaf_cells(forest, east)
     return left & _LOW | right << 32, left >> 32 | right & ~_LOW
 
 
 @inner
 def _centre(top: tuple[Rows, Rows], bottom: tuple[Rows, Rows]) -> Rows:
+    """Return the leaf in the middle of two pairs of leaves, each from `_side_by_side`."""
     even, odd = slide(top, bottom, _HALF)
     return even >> 16 & _LOW | odd << 16 & ~_LOW
 
 
 @inner
 def _line(rows: Rows) -> Line:
+    """Return some rows with their left and right neighbours."""
     return rows << 1, rows, rows >> 1

@@ -4,10 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Literal
 
-from numpy import integer
+import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.life.cells import Grid
+from lifeanim.life.cells import Cells, Grid
+from lifeanim.life.quadtree import Quadtree
 from lifeanim.life.topology import Topology
 
 MAX_STATES = 256
@@ -70,7 +71,13 @@ class Rule(ABC):
         """Return the rule for carrying on from the cells of a later generation."""
         return self
 
-    def neighbour_counts(self, padded: Grid) -> NDArray[integer] | None:
+    def counted(self, cells: Cells | Quadtree) -> Cells | Quadtree:
+        """Return the cells that count towards population and bounds."""
+        if self.counted_bits == 0xFF:
+            return cells
+        return cells.recoded(np.arange(MAX_STATES, dtype=np.uint8) & np.uint8(self.counted_bits))
+
+    def neighbour_counts(self, padded: Grid) -> NDArray[np.integer] | None:
         """Return how many live neighbours each cell inside the padding has, or None if none are counted."""
         return None
 

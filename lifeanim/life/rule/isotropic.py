@@ -30,7 +30,7 @@ _EXAMPLES = {
 
 @cache
 def _arrangements() -> list[dict[str, set[int]]]:
-    """For each count of neighbours, the neighbourhoods that each letter stands for."""
+    """Return, for each count of neighbours, the neighbourhoods that each letter stands for."""
     directions, bits = list(_RING), list(_RING.values())
     counts: list[dict[str, set[int]]] = [{} for _ in range(9)]
     for letter, examples in _EXAMPLES.items():
@@ -48,7 +48,7 @@ def _arrangements() -> list[dict[str, set[int]]]:
 
 
 def isotropic_table(births: str, survivals: str) -> bytes:
-    """The table for conditions such as `3` and `2-i34q`."""
+    """Return the table for conditions such as `3` and `2-i34q`."""
     table = bytearray(512)
     for centre, conditions in ((0, births), (CENTRE, survivals)):
         for count, minus, letters in re.findall(r"([0-9])(-?)([a-z]*)", conditions):
@@ -64,7 +64,7 @@ def isotropic_table(births: str, survivals: str) -> bytes:
 
 
 def isotropic_conditions(table: bytes, centre: int) -> str:
-    """The shortest spelling of births (`centre` 0) or survivals, if the table is isotropic."""
+    """Return the shortest spelling of births (`centre` 0) or survivals, if the table is isotropic."""
     spelling = ""
     for count, known in enumerate(_arrangements()):
         chosen = "".join(letter for letter, alike in known.items() if table[min(alike) | centre] and letter)

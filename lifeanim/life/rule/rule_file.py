@@ -1,0 +1,156 @@
+"""Golly's rule files, in which a table or a tree gives the next state for any states of the neighbours."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeanim.life.cells import Grid
+from lifeanim.life.rule.base import Colour, Lattice, Rule, StateMeaning
+from lifeanim.life.rule.flat import Flat
+from lifeanim.life.rule.sections import Line, RuleFileError, sections
+from lifeanim.life.rule.table import HEXAGONAL, Table
+from lifeanim.life.rule.tree import Tree
+from lifeanim.life.topology import Topology
+
+# What can stand in an RLE header, and before .rule in a file's name without leaving its folder.
+RULE_NAME = re.compile(r"[\w+-][\w+.'&()\[\]-]{0,199}")
+
+_MOST_LISTED = 2**24  # possible neighbourhoods, for each of which an array can then note the next state
+
+
+@dataclass(frozen=True)
+class FileRule(Rule):
+    """A rule read from the text of a rule file. `text` is what matters of it, and identifies the rule."""
+
+    name: str
+    states: int
+    text: str = field(repr=False)
+    built_in: bool
+    lookup: Table | Tree = field(compare=False, repr=False)
+    own_colours: Mapping[int, Colour] = field(compare=False, repr=False)
+
+    @property
+    def lattice(self) -> Lattice:
+        """Return hex for a table with the hexagonal neighbourhood."""
+        return "hex" if self.lookup.places == HEXAGONAL else "square"
+
+    @property
+    def state_meaning(self) -> StateMeaning:
+        """Return distinct, unless there are only two states."""
+        return "life" if self.states == 2 else "distinct"
+
+    @property
+    def colours(self) -> Mapping[int, Colour] | None:
+        """Return the colours of the @COLORS section."""
+        return self.own_colours or None
+
+    @property
+    def definition(self) -> str | None:
+        """Return the file's text, without comments and icons."""
+        return None if self.built_in else self.text
+
+    @property
+    def cell_cost(self) -> float:
+        """Return the cost of `step`, which is far higher where it has to sort the neighbourhoods."""
+        return 20 if self._listed is None else len(self.lookup.places) / 2
+
+    def step(self, padded: Grid) -> Grid:
+        """Return the next generation inside the padding, looking each distinct neighbourhood up once."""
+        flat, cells, listed = Flat(padded.shape, 1), padded.ravel(), self._listed
+        views = [flat.neighbours(cells, dx, dy) for dx, dy in self.lookup.places]
+        return flat.grid(
+            self._step_by_sorting(views) if listed is None else self._step_by_list(views, listed)
+        )
+
+    def world_obstacle(self, topology: Topology) -> str | None:
+        """Return a sentence if the rule would fill an infinite world at once."""
+        if self._empty_space_becomes and not topology.board:
+            return f"{self.name} brings empty space to life. Give it a board, such as 100x100."
+        return None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle only the text, which is far smaller than what is made from it."""
+        return parse_rule_file, (self.text, self.built_in)
+
+    @cached_property
+    def _empty_space_becomes(self) -> int:
+        """Return the next state of a cell in empty space."""
+        return int(self.lookup.next_states(np.zeros((len(self.lookup.places), 1), np.uint8))[0])
+
+    @cached_property
+    def _listed(self) -> NDArray[np.uint16] | None:
+        """Return an array for 1 + the next state of each neighbourhood, filled in as they occur."""
+        count = self.states ** len(self.lookup.places)
+        return np.zeros(count, np.uint16) if count <= _MOST_LISTED else None
+
+    def _step_by_list(self, views: list[Grid], listed: NDArray[np.uint16]) -> Grid:
+        """Return the next states, reading each neighbourhood as a number in base `states`."""
+        numbers = views[0].astype(np.min_scalar_type(len(listed)))
+        for view in views[1:]:
+            numbers *= self.states
+            numbers += view
+        found = listed.take(numbers)
+        if not found.min():
+            new = np.unique(numbers[found == 0])
+            digits = np.array(np.unravel_index(new, [self.states] * len(views)), np.uint8)
+            listed[new] = self.lookup.next_states(digits) + np.uint16(1)
+            found = listed.take(numbers)
+        return (found - np.uint16(1)).astype(np.uint8)
+
+    def _step_by_sorting(self, views: list[Grid]) -> Grid:
+        """Return the next states, sorting the neighbourhoods that are not empty to find the equal ones."""
+        stacked = np.stack(views)
+        places = np.flatnonzero(stacked.max(axis=0) != 0)
+        neighbourhoods = stacked.take(places, axis=1)
+        neighbourhoods = neighbourhoods.take(order := np.lexsort(neighbourhoods), axis=1)
+        is_new = np.ones(len(places), np.bool_)
+        is_new[1:] = (neighbourhoods[:, 1:] != neighbourhoods[:, :-1]).any(axis=0)
+        states = np.full(views[0].shape, self._empty_space_becomes, np.uint8)
+        states.put(places[order], self.lookup.next_states(neighbourhoods[:, is_new])[is_new.cumsum() - 1])
+        return states
+
+
+@lru_cache(maxsize=8)
+def parse_rule_file(text: str, built_in: bool = False) -> FileRule:
+    """Return the rule that the text of a rule file defines, or raise a `RuleFileError`."""
+    found = sections(text)
+    if "@RULE" not in found:
+        raise RuleFileError("A rule file must start with @RULE and the rule's name.", 1)
+    heading = found["@RULE"][0]
+    name = next(iter(heading.text.split()[1:]), "")
+    if not RULE_NAME.fullmatch(name):
+        raise heading.fault("@RULE must be followed by a name of letters, digits and hyphens.")
+    kind = next((kind for kind in found if kind in ("@TABLE", "@TREE")), None)
+    if not kind:
+        raise heading.fault(f"The rule {name} has no @TABLE or @TREE section, so nothing says how it runs.")
+    lookup = Table(found[kind]) if kind == "@TABLE" else Tree(found[kind])
+    colours = _colours(found.get("@COLORS", [])[1:], lookup.states)
+    lines = [f"@RULE {name}", kind, *(line.text for line in found[kind][1:])]
+    if colours:
+        lines += ["@COLORS", *("{} {} {} {}".format(state, *rgb) for state, rgb in sorted(colours.items()))]
+    return FileRule(name, lookup.states, "\n".join(lines) + "\n", built_in, lookup, colours)
+
+
+def _colours(lines: list[Line], states: int) -> dict[int, Colour]:
+    """Return the colours by state. Four numbers give one state's, and six a gradient over all but 0."""
+    colours = {}
+    for line in lines:
+        before_remark = re.split(r"[^0-9\s,]", line.text)[0]
+        numbers = [int(word) for word in re.findall("[0-9]{1,9}", before_remark)[:6]]
+        if len(numbers) == 6:
+            gradient = np.linspace(numbers[:3], numbers[3:], states - 1).round().astype(int).tolist()
+            colours.update({state: _colour(rgb, line) for state, rgb in enumerate(gradient, 1)})
+        elif len(numbers) >= 4 and numbers[0] < states:  # Golly passes over any other line too
+            colours[numbers[0]] = _colour(numbers[1:4], line)
+    return colours
+
+
+def _colour(numbers: list[int], line: Line) -> Colour:
+    """Return red, green and blue as a colour."""
+    red, green, blue = (line.integer(str(number), "Red, green or blue", 0, 255) for number in numbers)
+    return red, green, blue
