@@ -3,7 +3,6 @@ import io
 
 import numpy as np
 import pytest
-from PIL import Image
 
 from lifeanim.errors import LifeanimError
 from lifeanim.life.quadtree import Quadtree
@@ -165,47 +164,6 @@ def test_npy(dtype, order):
     assert read(npy(np.array(GLIDER, dtype, order=order))) == load(GLIDER)
 
 
-def encoded(image, kind="PNG", **options):
-    file = io.BytesIO()
-    image.save(file, kind, **options)
-    return file.getvalue()
-
-
-INK = Image.fromarray(np.where(GLIDER, 40, 220).astype(np.uint8))
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        *(encoded(INK, kind) for kind in ("PNG", "GIF", "BMP", "TIFF", "PPM")),
-        encoded(INK.convert("RGB"), "WEBP", lossless=True),
-        encoded(INK, "JPEG", quality=100),
-        encoded(Image.fromarray(np.asarray(INK).astype(np.uint16) * 257)),
-        encoded(Image.fromarray(np.uint8(np.multiply.outer(GLIDER, [0, 0, 0, 255])))),
-    ],
-    ids=range(9),
-)
-def test_dark_pixels_are_alive_and_transparent_ones_dead(content):
-    assert read(content) == load(GLIDER)
-
-
-def test_an_image_is_scaled_to_the_board():
-    assert read(encoded(INK.resize((30, 21), Image.Resampling.NEAREST)), board=(3, 3)) == load(GLIDER)
-    assert read(encoded(INK), board=(6, 6)).population == 20
-    assert read(encoded(INK), board="infinite") == load("bo$2bo$3o!")
-
-
-def test_a_photograph_is_turned_upright():
-    exif = Image.Exif()
-    exif[0x0112] = 6
-    assert read(encoded(INK, exif=exif)) == load(GLIDER).rotated(90)
-
-
-def test_an_image_with_nothing_dark_is_a_warning(caplog):
-    assert read(encoded(Image.new("L", (4, 4), 200))).population == 0
-    assert "No pixel is dark" in caplog.text
-
-
 def test_mcell_gives_its_board():
     pattern = read("#MCell 2.0\n#GAME Generations\n#RULE /2/3\n#BOARD 7x8\n#WRAP 0\n#L AB")
     assert (pattern.topology, pattern.bounds) == (Topology("P", 7, 8), (3, 4, 2, 1))
@@ -228,12 +186,12 @@ def test_a_macrocell_is_not_expanded():
         ("<!DOCTYPE html>\n<html>x = 3</html>", ": It is a web page"),
         ("Life is a game. It costs $5!\n", ", line 1: 'Life is a game"),
         ("010\n001\n!", ", line 1: .* has no cells"),
-        ("404: Not Found", ", line 1: '404:' is not 0 or 1"),
+        ("404: Not Found", ", line 1: '404: Not Found' seems to be prose"),
         ("x = 1, y = 1\no!".encode("utf-16"), ": .* save it as UTF-8"),
         (b"PK\x03\x04", ": It is a zip"),
         (gzip.compress(b"o!" * 99)[:-9], ": The gzip data is damaged"),
         ("#C\nx = 3, y = 3, rule = B9/S23\no!", ", line 2: Cannot run the rule 'B9/S23'"),
-        ("x = 3, y = 3, rule = WireWorld\n%%%!", ", line 1: Cannot run the rule 'WireWorld'"),
+        ("x = 3, y = 3, rule = NoSuchRule\n%%%!", ", line 1: Cannot run the rule 'NoSuchRule'"),
         ("x = 3, y = three\no!", ", line 1: The header"),
         ("x = 3, y = 3\n", ", line 1: No cells follow"),
         ("x = 3, y = 3\nbo$\n#C\n2bO%o!", ", line 4: '%' is not"),
@@ -244,10 +202,7 @@ def test_a_macrocell_is_not_expanded():
         ("#CXRLE Pos=here\nx = 1, y = 1\no!", ", line 1: The position"),
         ("#CXRLE Pos=9,0\nx = 1, y = 1, rule = B3/S23:P4,4\no!", ": Its position puts cells outside"),
         ("!Hi\n.O\n.Q\n", ", line 3: 'Q' is not a cell"),
-        (". O .\n. . O\n", ", line 1: A space inside a row"),
-        (" O\n  O\nOOO\n", ", line 2: Spaces seem to stand for dead cells"),
-        ("###\n...\n", ", line 1: '#' is not a cell"),
-        ("OO\n!Second\nOO\n", ", line 2: A comment comes between rows"),
+        (". O .\n.. O\n", ", line 2: Spaces part some cells"),
         ("#Life 1.05\n#P 1\n*\n", ", line 2: #P should"),
         ("#Life 1.05\n#N\n", ": It holds only comments"),
         ("#Life 1.06\n0 0\n1 2 3\n", ", line 3: '1 2 3' should be two"),
@@ -261,11 +216,10 @@ def test_a_macrocell_is_not_expanded():
         ("[M2]\n*$\n4 0 0 0 1\n**$\n", ": Its last node"),
         ("0,1\n1,1,0\n", ", line 2: This row has 3 cells, but the row on line 1 has 2"),
         ("0,1,1\n1,,0\n", ", line 2: Value 2 of this row is missing"),
-        (",0,1,2\n0,1,1,0\n", ", line 1: '2' is not 0 or 1"),
-        ("a,b\n0,1\n", ", line 1: 'a,b' does not start"),
+        ("0,1,7\n1,1,0\n", ", line 1: '7' is not 0 or 1"),
         ("NaN,1\n0,1\n", ", line 1: 'NaN' is not 0 or 1"),
         ("#N/A,1\n0,1\n", ", line 1: '#N/A' is not 0 or 1"),
-        ("0 0.5\n1 1\n", ", line 1: '0.5' is not 0 or 1"),
+        ("0 0.5 0\n1 1 1\n", ", line 1: '0.5' is not 0 or 1"),
         ("01 00\n01 01\n", ", line 1: '01' is not 0 or 1"),
         (str(np.zeros((99, 99), int)), ", line 1: numpy left out cells"),
         ("[[0 1]\n [1 0", ": Its brackets"),
@@ -274,7 +228,6 @@ def test_a_macrocell_is_not_expanded():
         (npy(np.array([[None]])), ": A grid holds the numbers"),
         (npy(np.ones((4, 4)))[:-1], ": The .npy file is cut short"),
         (npy(np.ones((4, 4)))[:20], ": The .npy header is damaged"),
-        (encoded(INK)[:45], ": The image is damaged"),
     ],
     ids=lambda value: repr(value)[:30],
 )

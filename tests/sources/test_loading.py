@@ -152,7 +152,7 @@ def test_a_pattern_larger_than_the_board_names_both_sizes():
 
 
 def test_a_rule_lets_a_foreign_file_load(caplog):
-    pattern = load("x=3,y=1,rule=WireWorld\nABC!", rule="HighLife")
+    pattern = load("x=3,y=1,rule=NoSuchRule\nABC!", rule="HighLife")
     assert (pattern.rule.name, pattern.population) == ("B36/S23", 1)
     assert "2 cells in states that B36/S23 lacks" in caplog.text
 

@@ -12,6 +12,7 @@ from lifeanim.sources.formats.dots import live_places, rows_of
 from lifeanim.sources.parsed import ParsedSource, tidy_name
 
 BLOCK = re.compile(r"^[^\S\n]*+#P(?![A-Za-z])(.*)", re.MULTILINE)
+FIRST_BLOCK = re.compile(r"^#P[-+0-9 \t]*+\n[.*]++$", re.MULTILINE)  # with its first row, to be sure of it
 
 
 def read(text: str) -> ParsedSource:

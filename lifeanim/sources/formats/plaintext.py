@@ -1,40 +1,45 @@
 """Plaintext (.cells): a picture in . and O, after comments that start with !."""
 
-import re
+from dataclasses import replace
 
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
-from lifeanim.sources.checks import ParseError
+from lifeanim.sources.checks import first_stray
 from lifeanim.sources.comments import comment, without_comments
 from lifeanim.sources.formats.dots import ALIVE, live_places, rows_of
 from lifeanim.sources.parsed import ParsedSource, tidy_name
+from lifeanim.sources.pasted.layout import first_of_several
+from lifeanim.sources.pasted.tables import MAY_BE_SEVERAL
 
-ROW = re.compile(rf"[.{ALIVE}][.{ALIVE}\s]*+")
-# A line of # and . alone may be a row drawn with # for alive, so it is not passed over as a comment.
-_COMMENT = r"!|#(?![#.]*+[^\S\n]*+(?:\n|\Z))"
+# A line of # and cells alone may be a row that is drawn with #, so it is not passed over as a comment.
+_COMMENT = rf"!|#(?![#.{ALIVE}]*+[^\S\n]*+(?:\n|\Z))"
+
+
+def matches(text: str) -> bool:
+    """Tell whether the text is plaintext, and not a drawing in which spaces or other letters are dead."""
+    rows = rows_of(without_comments(text, _COMMENT).rstrip())
+    picture = "".join(rows)
+    if not picture or first_stray(picture, f".{ALIVE}"):
+        return False
+    top = next(y for y, row in enumerate(rows) if row)
+    lines = text.split("\n", len(rows))[top : len(rows)]
+    if any(line.strip() and not row for line, row in zip(lines, rows[top:], strict=True)):
+        return False  # a comment between rows starts another pattern
+    indents = {line.index(row) for line, row in zip(lines, rows[top:], strict=True) if row}
+    symbols = [symbol for symbol in f".{ALIVE}" if symbol in picture]
+    return ("." in symbols and len(symbols) > 1) or (len(symbols) == len(indents) == 1)
 
 
 def read(text: str) -> ParsedSource:
-    rows = rows_of(without_comments(text, _COMMENT).rstrip())
+    """Read text that `matches`. An empty line between rows is a dead row."""
+    rows = rows_of(without_comments(text, _COMMENT).strip())
     xs, ys = live_places(rows)
-    top = next(y for y, row in enumerate(rows) if row)
-    _check_layout(text.split("\n", len(rows)), rows, top)
-    return ParsedSource(
-        lambda: Cells.of(xs, ys - top),
-        name=tidy_name(comment(text, r"! *+(?i:name) *+:").value),
-        rule=comment(text, r"! *+(?i:rule) *+[:=]"),
-        frame=Box(0, 0, max(map(len, rows)), len(rows) - top),
-    )
+    parsed = ParsedSource(lambda: Cells.of(xs, ys), frame=Box(0, 0, max(map(len, rows)), len(rows)))
+    is_padded = any(row.endswith(".") for row in rows)  # then a dead row would be dots too
+    return described(parsed.warning(MAY_BE_SEVERAL) if is_padded and first_of_several(rows) else parsed, text)
 
 
-def _check_layout(lines: list[str], rows: list[str], top: int) -> None:
-    """Refuse the two layouts that have more than one reading."""
-    dotted = any("." in row for row in rows)
-    indent = lines[top].index(rows[top])
-    for y in range(top, len(rows)):
-        if not rows[y] and lines[y].strip():
-            raise ParseError(
-                "A comment comes between rows of cells. Keep one pattern, with comments above it.", y + 1
-            )
-        if rows[y] and not dotted and lines[y].index(rows[y]) != indent:
-            raise ParseError("Spaces seem to stand for dead cells. Write a . for each.", y + 1)
+def described(parsed: ParsedSource, text: str) -> ParsedSource:
+    """Add the name and the rule that the ! lines give."""
+    name, rule = comment(text, r"! *+(?i:name) *+:"), comment(text, r"! *+(?i:rule) *+[:=]")
+    return replace(parsed, name=tidy_name(name.value), rule=rule)
