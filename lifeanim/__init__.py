@@ -5,8 +5,8 @@ from lifeanim.animation import Animation, animate, identify, load
 from lifeanim.batches import JobResult, batch
 from lifeanim.engines import evolve
 from lifeanim.errors import LifeanimError
+from lifeanim.export.encoding import Saved
 from lifeanim.export.registration import register_writer as _register_writer
-from lifeanim.export.saving import Saved
 from lifeanim.life.pattern import Pattern
 from lifeanim.render.frame import Frame
 from lifeanim.version import __version__

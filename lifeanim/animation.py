@@ -1,141 +1,174 @@
-"""The whole pipeline, in one place:
+"""The public functions, and the whole pipeline in one place:
 
-source + options -> Pattern + Scene -> Plan -> Frames -> files, a figure, a window or a notebook
+source + options -> Clip -> frames -> files, a figure, a window or a notebook
 """
 
-import logging
 import os
 from collections.abc import Iterator, Mapping
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
-from lifeanim import sources
 from lifeanim.analysis import DEFAULT_LIMIT, Ending, find_ending
+from lifeanim.clips import Clip, Shot
+from lifeanim.clips.mapped import Draw, Mapped
 from lifeanim.errors import UsageError
-from lifeanim.export.recipe import read_recipe, write_recipe
-from lifeanim.export.saving import Progress, Recording, Saved
+from lifeanim.export import saving
+from lifeanim.export.encoding import Progress, Saved
 from lifeanim.life.pattern import Pattern
-from lifeanim.plan import Director
+from lifeanim.opening import open_shot
+from lifeanim.options import OPTIONS, parsers
+from lifeanim.options.keywords import Options, WorldOptions, documented
+from lifeanim.options.limits import MAX_SEARCH
 from lifeanim.render.frame import Frame
-from lifeanim.scene import OPTIONS, PRESETS, Scene, values
 from lifeanim.sources import Source
-from lifeanim.viewer import route_for
+from lifeanim.viewer.axes import as_saved
 
 if TYPE_CHECKING:
     from matplotlib.animation import FuncAnimation
     from matplotlib.axes import Axes
 
-log = logging.getLogger("lifeanim")
-
-MAX_LIMIT = 10_000_000
-
 
 class Animation:
-    """A pattern and how to show it. Immutable; nothing runs until it is saved, shown or iterated."""
+    """A film that can be saved, shown or iterated. Make one with `animate`.
 
-    def __init__(self, source: Source, **options: Any) -> None:
-        self._source, self._scene, self._pattern = resolve(source, options)
-        self._director = Director(self._scene, self._pattern)
+    It is immutable, and nothing runs until it is used. As the last line of a notebook's cell, it plays.
+    """
 
-    def replace(self, **options: Any) -> "Animation":
-        """The same animation with other options. None takes an option away."""
-        return Animation(self._source, **_layered(self._scene, options).options())
+    def __init__(self, source: Source, **options: Unpack[Options]) -> None:
+        self._clip: Clip = open_shot(source, options)
+
+    @documented()
+    def replace(self, **options: Unpack[Options]) -> "Animation":
+        """Return the same animation with other options. A value of None takes an option away.
+
+        >>> gun = lifeanim.animate("gosper-gun")
+        >>> gun.replace(theme="paper", size=(1280, 720)).save("gun.mp4")
+        """
+        return animation_of(self._clip.with_options(options))
+
+    def map(self, draw: Draw) -> "Animation":
+        """Return an animation of what `draw` makes of each `Frame`.
+
+        `draw` returns an RGB or RGBA array, or a Pillow image, of the same size every time.
+
+        >>> lifeanim.animate("glider").map(lambda frame: 255 - frame.rgb()).save("negative.gif")
+        """
+        if not callable(draw):
+            raise UsageError(f"map takes a function of a frame, not {draw!r:.60}.")
+        return animation_of(Mapped(self._clip, draw))
 
     def frames(self) -> Iterator[Frame]:
-        """Each frame, drawn as it is asked for."""
-        return self._director.plan().frames()
+        """Yield each `Frame`, drawing it only when it is asked for.
+
+        >>> [frame.population for frame in lifeanim.animate("beacon").frames()]
+        """
+        return self._clip.frames()
 
     def save(self, *paths: str | os.PathLike[str], progress: Progress | None = None) -> list[Saved]:
-        """Writes each path in the format of its suffix, from one run. If one fails, no file changes.
+        """Write each path in the format of its suffix, and return a `Saved` for each.
 
-        `progress` is called with the frames done and the frames in all.
+        If one fails, no file changes. `progress` is called with the frames done and the frames in all.
+
+        >>> lifeanim.animate("pulsar").save("pulsar.gif", "pulsar.mp4")
         """
-        wanted = self._scene.recipe is not False
-        recipe = write_recipe(self._source, self._pattern, self._scene) if wanted else None
-        return Recording(self._director, route_for(self._scene), recipe, progress).save(
-            list(map(Path, paths))
-        )
+        return saving.save(as_saved(self._clip), paths, progress)
+
+    def to_bytes(self, format: str = "gif") -> bytes:
+        """Return what `save` would write, in any format that is one file, such as "gif", "mp4" or "png".
+
+        >>> lifeanim.animate("pulsar").to_bytes("gif")[:6]
+        b'GIF89a'
+        """
+        return saving.to_bytes(as_saved(self._clip), format)
 
     def to_matplotlib(self, ax: "Axes | None" = None) -> "FuncAnimation":
-        """A FuncAnimation on `ax`, or on a new figure of the animation's own size."""
-        from lifeanim.viewer.figure import animate_axes, animate_figure, figure_settings
+        """Return a FuncAnimation on `ax`, or on a new figure of the animation's own size.
 
-        plan = self._director.plan()
-        if ax is not None:
-            return animate_axes(plan, ax)
-        from matplotlib import pyplot
+        It plays for as long as its figure lives. Data coordinates are cells.
 
-        return animate_figure(plan, pyplot.figure(**figure_settings(plan)))  # type: ignore[arg-type]
+        >>> lifeanim.animate("pulsar").to_matplotlib().save("pulsar.gif", writer="imageio")
+        """
+        from lifeanim.viewer.figure import animate_axes, animate_new_figure
+
+        return animate_new_figure(self._clip) if ax is None else animate_axes(self._clip, ax)
 
     def show(self) -> None:
-        """Plays in a window that you can draw in, or inline in a notebook."""
+        """Play in a window that you can draw in, or inline in a notebook."""
         from lifeanim.viewer.showing import show
 
-        show(self._director)
+        show(self._clip)
 
     def _repr_html_(self) -> str:
+        """Return the page that a notebook plays."""
         from lifeanim.viewer.notebook import inline_html
 
-        return inline_html(self._director)
+        return inline_html(self._clip)
 
     def __repr__(self) -> str:
-        options = "".join(f", {name}={value!r}" for name, value in self._scene.options().items())
-        return (
-            f"Animation({self._source if isinstance(self._source, str) else self._pattern!r:.200}{options})"
-        )
+        clip = self._clip
+        if not isinstance(clip, Shot):
+            return f"<Animation: {type(clip).__name__.lower()}>"
+        options = "".join(f", {name}={value!r}" for name, value in clip.given.options().items())
+        return f"Animation({clip.source if isinstance(clip.source, str) else clip.pattern!r:.200}{options})"
 
 
-def animate(source: Source, **options: Any) -> Animation:
-    """An animation of any source. The options are those of `lifeanim render`, with underscores."""
+@documented()
+def animate(source: Source, **options: Unpack[Options]) -> Animation:
+    """Return an `Animation` of a pattern. Whatever no option gives is chosen to suit the pattern.
+
+    Parameters
+    ----------
+    source
+        A name from `lifeanim patterns`, a file, RLE text, an apgcode, "soup:64x48", "text:HELLO", a
+        `Pattern`, or an array of cells.
+
+    Examples
+    --------
+    >>> lifeanim.animate("gosper-gun").save("gun.gif")
+    >>> lifeanim.animate("soup:80x60", seed=1, theme="ember", duration=10).save("soup.mp4")
+    """
     return Animation(source, **options)
 
 
-def load(source: Source, **world_options: Any) -> Pattern:
-    """The pattern of any source, in its rule and on its board."""
-    return resolve(source, _world_only(world_options))[2]
+@documented("World")
+def load(source: Source, **world_options: Unpack[WorldOptions]) -> Pattern:
+    """Return the `Pattern` of any source that `animate` takes, in its rule and on its board.
+
+    Examples
+    --------
+    >>> lifeanim.load("acorn").after(5206).population
+    633
+    """
+    return open_world(source, world_options).pattern
 
 
-def identify(source: Source, *, limit: int = DEFAULT_LIMIT, **world_options: Any) -> Ending:
-    """What a source ends as, looking at up to `limit` generations."""
-    limit = read_limit(limit)
-    _, scene, pattern = resolve(source, _world_only(world_options))
-    return find_ending(pattern, limit, scene.engine)[0]
+@documented("World")
+def identify(source: Source, *, limit: int = DEFAULT_LIMIT, **world_options: Unpack[WorldOptions]) -> Ending:
+    """Return the `Ending` of a source: what it becomes, looking at up to `limit` generations.
+
+    Examples
+    --------
+    >>> lifeanim.identify("glider").displacement
+    (1, 1)
+    """
+    limit, shot = read_limit(limit), open_world(source, world_options)
+    return find_ending(shot.pattern, limit, shot.scene.engine)[0]
+
+
+def animation_of(clip: Clip) -> Animation:
+    """Return the public face of a clip."""
+    animation = Animation.__new__(Animation)
+    animation._clip = clip
+    return animation
 
 
 def read_limit(limit: object) -> int:
-    return int(values.read("limit", values.whole(1, MAX_LIMIT), limit))
+    """Parse the number of generations in which to look for an ending."""
+    return int(parsers.parse("limit", parsers.whole(1, MAX_SEARCH), limit))
 
 
-def resolve(source: Source, options: Mapping[str, Any]) -> tuple[Source, Scene, Pattern]:
-    """Opens a source and lays the options over its recipe, if it has one.
-
-    The source comes back in a form that can be loaded again.
-    """
-    scene = Scene().overlaid(options)
-    if isinstance(source, str | os.PathLike) and (recipe := read_recipe(Path(source))):
-        source, scene = recipe[0], _layered(recipe[1], options)
-    if sources.is_soup(source) and scene.seed is None:
-        scene = scene.overlaid({"seed": sources.draw_seed()})
-        log.warning("Drew seed %d. Give it as the seed to get this soup again.", scene.seed)
-    pattern = sources.load(source, **scene.world())
-    return source if sources.is_soup(source) else _as_read(source, pattern), scene, pattern
-
-
-def _as_read(source: Source, pattern: Pattern) -> Source:
-    """Standard input can be read only once, and an array may be changed by its owner."""
-    if isinstance(source, str | os.PathLike):
-        return pattern if source == "-" else source
-    return source if isinstance(source, Pattern) else sources.load(source)
-
-
-def _layered(earlier: Scene, options: Mapping[str, Any]) -> Scene:
-    """A newly chosen preset beats earlier options, and yields to those given with it."""
-    preset = Scene(preset=options.get("preset")).preset
-    return earlier.overlaid(PRESETS[preset] if preset else {}).overlaid(options)
-
-
-def _world_only(options: Mapping[str, Any]) -> Mapping[str, Any]:
+def open_world(source: Source, options: Mapping[str, Any]) -> Shot:
+    """Open a source for its cells alone, and refuse the options that only a film could use."""
     for name in options:
         if name in OPTIONS and OPTIONS[name].group != "World":
             raise UsageError(f"{name} is an option of animations, and has no meaning here.")
-    return options
+    return open_shot(source, options)

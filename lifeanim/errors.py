@@ -14,16 +14,16 @@ class UsageError(LifeanimError):
 
 
 def reason_of(error: Exception) -> str:
-    """What the system says, without its error number and file name."""
+    """Return what the system says of an error, without its number and file name."""
     return str(getattr(error, "strerror", None) or error)
 
 
 def printable(text: str) -> str:
-    """A name from a stranger's file stays text: it cannot steer the terminal."""
+    """Return text with its control characters escaped, so that a file's text cannot steer the terminal."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda match: ascii(match[0])[1:-1], text)
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """A sentence to append to an error, when `word` is a near miss for something known."""
+    """Return a sentence to append to an error, if `word` is a near miss for something known."""
     close = get_close_matches(word, list(known), n=1)
     return f" Did you mean {close[0]}?" if close else ""

@@ -14,8 +14,8 @@ from media import frames
 
 import lifeanim as la
 from lifeanim.batches.settings import KEYS
+from lifeanim.options import OPTIONS, PRESETS
 from lifeanim.render.theme import THEMES
-from lifeanim.scene import OPTIONS, PRESETS
 from lifeanim.viewer.controls import BINDINGS
 
 ROOT = Path(__file__).parents[1]
@@ -25,7 +25,7 @@ HEADLESS = """
 import sys
 if "preview" in sys.argv or "-" in sys.argv:
     from lifeanim.viewer import showing
-    showing.show = lambda director: showing.open_window(director).figure.canvas.draw()
+    showing.show = lambda shot: showing.open_window(shot).figure.canvas.draw()
 """
 
 

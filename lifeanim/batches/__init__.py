@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from lifeanim.batches.result import JobResult
-from lifeanim.export.saving import Progress
+from lifeanim.export.encoding import Progress
 
 __all__ = ["JobResult", "batch"]
 

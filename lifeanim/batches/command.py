@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from lifeanim.batches.jobs import Job
 from lifeanim.batches.names import FRAME_NAME, SEQUENCE
-from lifeanim.scene import Scene
+from lifeanim.options import Scene
 
 
 def remaking_command(job: Job) -> str:

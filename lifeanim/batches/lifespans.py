@@ -8,7 +8,7 @@ from itertools import groupby
 
 from lifeanim.batches.jobs import Job
 from lifeanim.batches.wording import shown
-from lifeanim.scene import WORLD_OPTIONS
+from lifeanim.options import WORLD_OPTIONS
 
 MOST_VALUES = 12  # of one option: more numbers are pooled into ranges, and more sources into one
 MOST_SAMPLES = 60  # rows in one figure, which is about two screens

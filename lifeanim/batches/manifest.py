@@ -11,7 +11,7 @@ from lifeanim.batches.finding import Source, find_sources
 from lifeanim.batches.series import SOUP_OPTIONS, Series
 from lifeanim.batches.settings import KEYS, Layer, check_count, naming, read_layer
 from lifeanim.errors import LifeanimError, UsageError, reason_of, suggestion
-from lifeanim.scene import values
+from lifeanim.options import parsers
 
 DEFAULT_OUT = "renders"
 DEFAULT_TITLE = "Game of Life"
@@ -47,7 +47,7 @@ def _read_manifest(path: Path, out: Path | None, explicit: Layer) -> Request:
         document = _parsed(path)
         _check_outline(document)
         own_out = _folder(path.parent, document.get("out", DEFAULT_OUT))
-        title = values.read("title", values.text(200), document.get("title", DEFAULT_TITLE))
+        title = parsers.parse("title", parsers.text(200), document.get("title", DEFAULT_TITLE))
     out = out or own_out
     defaults = read_layer(f"{path}, [defaults]: ", document.get("defaults", {}))
     tables = []

@@ -10,7 +10,7 @@ from typing import Any
 
 from lifeanim.errors import UsageError, suggestion
 from lifeanim.export.formats import FORMATS
-from lifeanim.scene import OPTIONS
+from lifeanim.options import OPTIONS
 
 SEQUENCE = "sequence"  # a folder of numbered pictures
 FRAME_NAME = "%05d.png"

@@ -19,8 +19,8 @@ from lifeanim.batches.result import JobResult
 from lifeanim.batches.table import write_table
 from lifeanim.batches.tasks import Outcome, Task, digest
 from lifeanim.errors import UsageError, reason_of
-from lifeanim.export.saving import Progress
-from lifeanim.scene import WORLD_OPTIONS, values
+from lifeanim.export.encoding import Progress
+from lifeanim.options import WORLD_OPTIONS, parsers
 from lifeanim.sources import is_soup
 
 log = logging.getLogger("lifeanim")
@@ -48,7 +48,7 @@ def run(
     dry_run: bool,
     progress: Progress | None,
 ) -> list[JobResult]:
-    count = None if at_once is None else values.read("jobs", values.whole(1, MAX_WORKERS), at_once)
+    count = None if at_once is None else parsers.parse("jobs", parsers.whole(1, MAX_WORKERS), at_once)
     if not (scheduler is None or (isinstance(scheduler, str) and scheduler.strip())):
         raise UsageError(f"scheduler must be an address, such as tcp://host:8786, not {scheduler!r:.70}.")
     out = request.out

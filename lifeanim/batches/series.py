@@ -13,7 +13,8 @@ from lifeanim.batches.names import fill_template
 from lifeanim.batches.settings import DEFAULT_TIMEOUT, Keep, Layer
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.rule import LIFE
-from lifeanim.scene import OPTIONS, Scene
+from lifeanim.options import Scene, merge
+from lifeanim.options.merge import displaced_by
 from lifeanim.sources.placing import Overrides
 
 SOUP_OPTIONS = ("seed", "density", "symmetry")
@@ -43,7 +44,7 @@ class Sweep:
         axes: dict[str, tuple[int, Sequence[Any]]] = {}
         for number, layer in enumerate(layers):
             for name in [*layer.options, *layer.sweep]:
-                for beaten in (name, *(OPTIONS[name].displaces if layer.options.get(name, True) else ())):
+                for beaten in (name, *displaced_by(name, layer.options.get(name, True))):
                     axes.pop(beaten, None)
             axes |= {name: (number, given) for name, given in layer.sweep.items() if name not in unused}
         seeds = axes.pop("seed")[1] if "seed" in axes else None
@@ -66,7 +67,7 @@ class Sweep:
         for number, fixed in enumerate(self.layers):
             swept = {name: given[picks[name]] for name, (at, given) in self.axes.items() if at == number}
             if fixed or swept:
-                scene = scene.overlaid(fixed | swept)
+                scene = merge(fixed | swept, base=scene)
         try:
             Overrides.of(scene.rule, scene.board, scene.edges)
         except UsageError as error:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from lifeanim.animation import MAX_LIMIT
 from lifeanim.batches.names import FORMAT_NAMES, check_template
 from lifeanim.errors import LifeanimError, UsageError, suggestion
-from lifeanim.scene import OPTIONS, values
+from lifeanim.options import OPTIONS, parsers
+from lifeanim.options.limits import MAX_SEARCH
 
 MAX_JOBS = 1_000_000
 DEFAULT_TIMEOUT = 600
@@ -54,9 +54,9 @@ def read_layer(where: str, table: Mapping[str, Any]) -> Layer:
             elif key not in KEYS:
                 raise UsageError(f"Unknown key {key!r}.{_hint(key)}")
             elif key in _CONDUCT and value is not None:
-                conduct[key] = values.read(key, _CONDUCT[key], value)
+                conduct[key] = parsers.parse(key, _CONDUCT[key], value)
         if table.get("sweep") is not None:
-            sweep = values.read("sweep", _sweep, table["sweep"])
+            sweep = parsers.parse("sweep", _sweep, table["sweep"])
         if (seeds := table.get("seeds")) is not None:
             if "seed" in sweep or "seed" in options:
                 raise UsageError("seeds and seed both pick the soups. Give one.")
@@ -80,7 +80,7 @@ def _hint(key: str) -> str:
 
 
 def _option(name: str, value: object) -> Any:
-    return values.plain(values.read(name, OPTIONS[name].reader, value))
+    return parsers.plain(parsers.parse(name, OPTIONS[name].parser, value))
 
 
 def _sweep(table: object) -> dict[str, Sequence[Any]]:
@@ -96,7 +96,7 @@ def _sweep(table: object) -> dict[str, Sequence[Any]]:
 def _axis(key: str, name: str, given: object) -> Sequence[Any]:
     """The values of one swept option."""
     with naming(f"{key}: "):
-        listed = list(islice(values.read("it", _listed, given), MAX_JOBS + 1))
+        listed = list(islice(parsers.parse("it", _listed, given), MAX_JOBS + 1))
         check_count(len(listed))
         if not listed:
             raise UsageError("It has no values.")
@@ -117,11 +117,14 @@ def _listed(given: object) -> Iterable[object]:
 
 def _formats(value: object) -> tuple[str, ...]:
     names = [
-        name.strip().removeprefix(".") if isinstance(name, str) else name for name in values.parts(value, ",")
+        name.strip().removeprefix(".") if isinstance(name, str) else name
+        for name in parsers.parts(value, ",")
     ]
     if not names:
         raise ValueError(f"a list of one or more of {', '.join(FORMAT_NAMES)}")
-    return tuple(dict.fromkeys(values.read("formats", values.one_of(FORMAT_NAMES), name) for name in names))
+    return tuple(
+        dict.fromkeys(parsers.parse("formats", parsers.one_of(FORMAT_NAMES), name) for name in names)
+    )
 
 
 def _keep(table: object) -> Keep:
@@ -133,22 +136,22 @@ def _keep(table: object) -> Keep:
     if "top" not in table:
         raise UsageError("keep needs top, the number of jobs to render.")
     return Keep(
-        values.read("keep.top", values.whole(0, MAX_JOBS), table["top"]),
-        values.read("keep.by", values.one_of(RANKINGS), table.get("by", RANKINGS[0])),
+        parsers.parse("keep.top", parsers.whole(0, MAX_JOBS), table["top"]),
+        parsers.parse("keep.by", parsers.one_of(RANKINGS), table.get("by", RANKINGS[0])),
     )
 
 
 def _name(value: object) -> str:
-    template = values.text(200)(value)
+    template = parsers.text(200)(value)
     check_template(template)
     return template
 
 
-_CONDUCT: dict[str, values.Reader] = {
+_CONDUCT: dict[str, parsers.Parser] = {
     "formats": _formats,
     "name": _name,
     "keep": _keep,
-    "limit": values.whole(1, MAX_LIMIT),
-    "timeout": values.number(0.001, 10**6),
+    "limit": parsers.whole(1, MAX_SEARCH),
+    "timeout": parsers.number(0.001, 10**6),
 }
 KEYS = (*OPTIONS, *_CONDUCT, "sweep", "seeds")

@@ -7,28 +7,28 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lifeanim.analysis import find_ending
-from lifeanim.animation import Animation, resolve
 from lifeanim.batches.names import FRAME_NAME, SEQUENCE, thumbnail_file
 from lifeanim.batches.tasks import Facts, Media, Outcome, Task, digest
 from lifeanim.batches.thumbnail import save_thumbnail
+from lifeanim.clips import Shot
+from lifeanim.direction.survey import GLANCE_EFFORT
 from lifeanim.errors import LifeanimError
-from lifeanim.export import patches
+from lifeanim.export.saving import save
 from lifeanim.life.pattern import Pattern
-
-# Populations, summed over generations, spent on identifying a pattern that is only to be rendered.
-PASSING_EFFORT = 3e7
+from lifeanim.opening import open_shot
+from lifeanim.viewer.axes import as_saved
 
 
 def prepare(threads: int) -> None:
-    """Leaves the other cores to the other workers."""
-    patches.THREADS = min(patches.THREADS, threads)
+    """Do nothing, but make the worker import the package before any job is timed."""
 
 
-def perform(tasks: list[Task], folder: Path) -> list[Outcome]:
-    return [_guarded(task, folder) for task in tasks]
+def perform(tasks: list[Task], folder: Path, threads: int = 1) -> list[Outcome]:
+    """Do each task. Compressing on only `threads` threads leaves the other cores to the other workers."""
+    return [_guarded(task, folder, threads) for task in tasks]
 
 
-def _guarded(task: Task, folder: Path) -> Outcome:
+def _guarded(task: Task, folder: Path, threads: int) -> Outcome:
     def portable(message: str) -> str:
         """The same on any machine, and fit to publish."""
         parts = message.split(str(task.path)) if task.path else [message]
@@ -36,7 +36,7 @@ def _guarded(task: Task, folder: Path) -> Outcome:
 
     try:
         with _warnings() as notes:
-            outcome = _rendered(task, folder, notes) if task.formats else _surveyed(task)
+            outcome = _rendered(task, folder, notes, threads) if task.formats else _surveyed(task)
         return outcome._replace(notes=tuple(map(portable, dict.fromkeys(notes))))
     except LifeanimError as error:
         reason = str(error)
@@ -51,32 +51,28 @@ def _guarded(task: Task, folder: Path) -> Outcome:
 
 def _surveyed(task: Task) -> Outcome:
     assert task.limit
-    _, scene, pattern = resolve(task.path or task.source, task.options)
-    return Outcome(_facts(pattern, task.limit, scene.engine))
+    shot = open_shot(task.path or task.source, task.options)
+    return Outcome(_facts(shot.pattern, task.limit, shot.scene.engine))
 
 
-class _Film(Animation):
-    """Shares the pattern and the plan between the files, the thumbnail and the facts."""
-
-    def save_thumbnail(self, path: Path, moving: bool) -> None:
-        save_thumbnail(self._director, path, moving)
-
-    def facts(self, limit: int) -> Facts:
-        with suppress(LifeanimError):  # it outgrows the engine, but only after the film's end
-            return _facts(self._pattern, limit, self._scene.engine, PASSING_EFFORT)
-        return Facts(self._pattern.name, self._pattern.rule.name, "unknown")
+def _passing_facts(shot: Shot, limit: int) -> Facts:
+    """Return what can be told at a glance of a pattern that is only to be rendered."""
+    with suppress(LifeanimError):  # it outgrows the engine, but only after the film's end
+        return _facts(shot.pattern, limit, shot.scene.engine, GLANCE_EFFORT)
+    return Facts(shot.pattern.name, shot.pattern.rule.name, "unknown")
 
 
-def _rendered(task: Task, folder: Path, notes: list[str]) -> Outcome:
-    film = _Film(task.path or task.source, **task.options)
+def _rendered(task: Task, folder: Path, notes: list[str], threads: int) -> Outcome:
+    shot = open_shot(task.path or task.source, task.options)
     files = [f"{task.name}.{suffix}" for suffix in task.formats]
     reel, thumbnail = folder / f"{task.name}.{SEQUENCE}", folder / thumbnail_file(task.name)
     thumbnail.parent.mkdir(exist_ok=True)
     if SEQUENCE in task.formats:
         reel.mkdir(exist_ok=True)
-    saved = film.save(*(reel / FRAME_NAME if file == reel.name else folder / file for file in files))
+    paths = [reel / FRAME_NAME if file == reel.name else folder / file for file in files]
+    saved = save(as_saved(shot), paths, threads=threads)
     warned = len(notes)
-    film.save_thumbnail(thumbnail, any(one.frames > 1 for one in saved))
+    save_thumbnail(shot, thumbnail, any(one.frames > 1 for one in saved))
     del notes[warned:]  # they are not about the user's files
 
     written, media = [thumbnail], []
@@ -85,7 +81,7 @@ def _rendered(task: Task, folder: Path, notes: list[str]) -> Outcome:
         width, height = one.size or (None, None)
         media.append(Media(file, width, height, one.frames, one.seconds, one.bytes))
     digests = {path.relative_to(folder).as_posix(): digest(path) for path in written}
-    return Outcome(film.facts(task.limit) if task.limit else None, tuple(media), digests)
+    return Outcome(_passing_facts(shot, task.limit) if task.limit else None, tuple(media), digests)
 
 
 def _facts(pattern: Pattern, limit: int, engine: str | None, effort: float = float("inf")) -> Facts:
@@ -102,7 +98,7 @@ class _Collector(logging.Handler):
         self.notes: list[str] = []
 
     def emit(self, record: logging.LogRecord) -> None:
-        if record.module != "jit":  # that an engine is being compiled says nothing of the job
+        if record.name != "lifeanim.compiling":  # that an engine is being compiled says nothing of the job
             self.notes.append(record.getMessage())
 
 

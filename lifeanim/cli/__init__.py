@@ -3,6 +3,8 @@
 import gc
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NoReturn
 
 import click
@@ -33,6 +35,7 @@ def lifeanim() -> None:
 
 
 def main() -> NoReturn:
+    """Run the command line, and exit."""
     # Importing numba makes many objects that live to the end. Searching them for garbage takes 0.1 s.
     gc.set_threshold(20_000)
     status = run(sys.argv[1:])
@@ -41,11 +44,9 @@ def main() -> NoReturn:
 
 
 def run(arguments: list[str]) -> int:
-    """Runs one command, and gives its exit status."""
-    # As an exception, a request to terminate removes half-written files just as Ctrl-C does.
-    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    """Run one command, and return its exit status."""
     try:
-        with console.reporting():
+        with _exiting_on_signals(), console.reporting():
             return int(lifeanim.main(arguments, "lifeanim", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
@@ -64,5 +65,19 @@ def run(arguments: list[str]) -> int:
     except (click.Abort, KeyboardInterrupt):
         console.complain("Interrupted. Nothing was left half-written.")
         return INTERRUPTED
+
+
+@contextmanager
+def _exiting_on_signals() -> Iterator[None]:
+    """Turn a request to end into an exception, which removes half-written files just as Ctrl-C does."""
+    endings = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
+    previous = {
+        number: signal.signal(number, lambda number, _: sys.exit(128 + number))
+        for number in endings
+        if signal.getsignal(number) != signal.SIG_IGN  # as under nohup
+    }
+    try:
+        yield
     finally:
-        signal.signal(signal.SIGTERM, previous)
+        for number, handler in previous.items():
+            signal.signal(number, handler)

@@ -1,5 +1,7 @@
 """`render` and `preview`."""
 
+import json
+from dataclasses import asdict
 from typing import Any
 
 import click
@@ -7,8 +9,9 @@ import click
 from lifeanim.animation import animate
 from lifeanim.cli import console
 from lifeanim.cli.options import SOURCES_HELP, GroupedCommand, complete_source, given, scene_options
-from lifeanim.export.formats import FORMATS, Target
-from lifeanim.export.saving import Saved
+from lifeanim.export.encoding import Saved
+from lifeanim.export.formats import FORMATS
+from lifeanim.export.target import Target
 
 BLANK_BOARD, BLANK_CELL = "80x40", 10
 
@@ -29,19 +32,25 @@ Examples:
     type=click.Path(readable=False),
     help=f"A file to write: {' '.join(FORMATS)}, or name-%04d.png. Give it again for more.",
 )  # fmt: skip
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each file.")
+@click.option("--quiet", is_flag=True, help="Print no progress and no summary.")
 @scene_options()
-def render(source: str, outputs: tuple[str, ...], **options: Any) -> None:
+def render(source: str, outputs: tuple[str, ...], as_json: bool, quiet: bool, **options: Any) -> None:
     """Write a GIF, a video or pictures of SOURCE."""
     for output in outputs:
         Target.checked(output)  # before a large source is read
     animation = animate(source, **given(options))
-    with console.progress_bar("Rendering") as progress:
+    with console.progress_bar("Rendering", quiet) as progress:
         results = animation.save(*outputs, progress=progress)
     for saved in results:
-        console.say(summary(saved))
+        if as_json:
+            console.say(json.dumps(asdict(saved), default=str))
+        elif not quiet:
+            console.say(summary(saved))
 
 
 def summary(saved: Saved) -> str:
+    """Return one line about a file that was written."""
     facts = []
     if saved.size:
         facts += ["{}x{}".format(*saved.size), f"{saved.frames:,} frame{'s' * (saved.frames != 1)}"]

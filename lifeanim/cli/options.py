@@ -7,7 +7,7 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from lifeanim.scene import OPTIONS
+from lifeanim.options import OPTIONS
 from lifeanim.sources import catalogue
 
 SOURCES_HELP = """\b
@@ -20,6 +20,8 @@ A source is one of:
 
 
 class GroupedCommand(click.Command):
+    """A command whose help lists its options by group."""
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         groups: dict[str, list[tuple[str, str]]] = {"Options": []}
         for parameter in self.get_params(ctx):
@@ -32,7 +34,7 @@ class GroupedCommand(click.Command):
 
 
 def scene_options(*groups: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Adds the flags of these groups, or of all. Their values arrive as typed, or as None."""
+    """Return a decorator that adds the flags of these groups, or of all. Values arrive as typed."""
 
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         for name, option in reversed(OPTIONS.items()):
@@ -40,7 +42,7 @@ def scene_options(*groups: str) -> Callable[[Callable[..., Any]], Callable[..., 
                 continue
             flag = name.replace("_", "-")
             spelling = f"--{flag}" if option.metavar else f"--{flag}/--no-{flag}"
-            words = getattr(option.reader, "words", ())
+            words = getattr(option.parser, "words", ())
             declare = click.option(
                 spelling,
                 name,
@@ -56,11 +58,12 @@ def scene_options(*groups: str) -> Callable[[Callable[..., Any]], Callable[..., 
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:
+    """Return the options that were typed."""
     return {name: value for name, value in options.items() if value is not None}
 
 
 def complete_source(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
-    """Catalogue names where some match and no file does, and else file names."""
+    """Complete a source: as catalogue names where some match and no file does, and else as file names."""
     names = [entry.name for entry in catalogue.entries() if typed and entry.name.startswith(typed)]
     if names and not any(iglob(escape(typed) + "*")):  # noqa: PTH207
         return [CompletionItem(name) for name in names]
@@ -68,4 +71,5 @@ def complete_source(ctx: click.Context, parameter: click.Parameter, typed: str) 
 
 
 def _completer(words: Collection[str]) -> Callable[[click.Context, click.Parameter, str], list[str]]:
+    """Return a function that completes one of these words."""
     return lambda ctx, parameter, typed: [word for word in words if word.startswith(typed)]

@@ -14,7 +14,8 @@ from lifeanim.cli.options import SOURCES_HELP, GroupedCommand, complete_source, 
 from lifeanim.engines import launch
 from lifeanim.errors import LifeanimError
 from lifeanim.life.notation import rule_text
-from lifeanim.scene import Scene
+from lifeanim.opening import open_shot
+from lifeanim.options import Scene
 
 Facts = dict[str, Any]
 _sources = click.argument(
@@ -35,7 +36,8 @@ def info(sources: tuple[str, ...], as_json: bool, **options: Any) -> int:
     start = Scene(**options).start or 0
 
     def facts(source: str) -> Facts:
-        _, scene, pattern = animation.resolve(source, given(options))
+        shot = open_shot(source, given(options))
+        scene, pattern = shot.scene, shot.pattern
         universe = launch(pattern, scene.engine) if start else None
         if universe:
             universe.advance(start)

@@ -11,17 +11,14 @@ from typing import BinaryIO
 from lifeanim.errors import LifeanimError, reason_of
 
 PARTIAL_GLOB = ".lifeanim-*.part"
+_ANY_WRITE_PERMISSION = 0o222
 
 
 def check_writable(path: Path) -> None:
-    """Says now what would otherwise be found after the work."""
+    """Refuse now a path that could not be written after the work."""
     try:
-        if path.is_dir():
-            raise LifeanimError(f"Cannot write {path}: it is a folder. Give a file name.")
         if not path.parent.is_dir():
             raise LifeanimError(f"Cannot write {path}: there is no folder {path.parent}. Make it first.")
-        if path.exists() and not path.is_file():
-            raise LifeanimError(f"Cannot write {path}: it is not an ordinary file.")
         with Staging() as trial:
             trial.open(path)
     except (OSError, ValueError) as error:
@@ -29,40 +26,103 @@ def check_writable(path: Path) -> None:
 
 
 def write_failure(path: Path, error: Exception) -> LifeanimError:
+    """Return the error for a file that could not be written."""
     return LifeanimError(f"Cannot write {path}: {reason_of(error)}. No file was changed.")
 
 
 class Staging:
-    """Each file is written beside its destination. `publish` moves them all; otherwise they are removed."""
+    """Holds files beside their destinations. `publish` moves them all there, or else they are removed."""
 
     def __init__(self) -> None:
-        self._partials: list[tuple[Path, Path]] = []
+        self._partials: dict[Path, Path] = {}  # by destination
         self._open: list[BinaryIO] = []
 
     def open(self, destination: Path) -> BinaryIO:
+        """Return a new hidden file that will become `destination`."""
+        _check_replaceable(destination)
         destination = Path(os.path.realpath(destination))  # a link stays a link
-        partial = destination.with_name(PARTIAL_GLOB.replace("*", secrets.token_hex(8)))
-        self._partials.append((partial, destination))
+        partial = _hidden_beside(destination)
+        self._stage(destination, partial)
         file = partial.open("x+b")
         self._open = [*(other for other in self._open if not other.closed), file]
         return file
 
+    def take_over(self, other: "Staging") -> None:
+        """Take the files of another staging, in place of any that have the same destinations."""
+        for destination, partial in other._partials.items():
+            self._stage(destination, partial)
+        self._open += other._open
+        other._partials, other._open = {}, []
+
     def publish(self) -> None:
+        """Move every file into place. If one cannot be moved, those before it are put back as they were."""
         for file in self._open:
             file.close()
-        for partial, destination in self._partials:
-            if destination.exists():
-                shutil.copymode(destination, partial)
-            partial.replace(destination)
-        self._partials.clear()
+        set_aside: dict[Path, Path | None] = {}  # the old file of each destination, if it had one
+        try:
+            for destination, partial in self._partials.items():
+                old = _hidden_beside(destination) if destination.exists() else None
+                if old:
+                    shutil.copymode(destination, partial)
+                if len(self._partials) > 1:  # a lone file is replaced in one step, and so is never absent
+                    set_aside[destination] = old
+                    if old:
+                        destination.replace(old)
+                partial.replace(destination)
+        except BaseException as error:
+            _put_back(set_aside)
+            if isinstance(error, OSError):
+                raise write_failure(destination, error) from error
+            raise
+        self._partials = {destination: old for destination, old in set_aside.items() if old}
+        self._discard()
 
     def __enter__(self) -> "Staging":
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        self._discard()
+
+    def _stage(self, destination: Path, partial: Path) -> None:
+        """Note a hidden file, and remove an earlier one for the same destination."""
+        if earlier := self._partials.get(destination):
+            earlier.unlink()
+        self._partials[destination] = partial
+
+    def _discard(self) -> None:
+        """Remove the hidden files."""
         for file in self._open:
             with suppress(OSError):  # flushing to a full disk fails again, and the file is going anyway
                 file.close()
-        for partial, _ in self._partials:
+        for partial in self._partials.values():
             with suppress(OSError):
                 partial.unlink()
+        self._partials = {}
+
+
+def _check_replaceable(path: Path) -> None:
+    """Refuse to replace anything but an ordinary file that may be written."""
+    if path.is_dir():
+        raise LifeanimError(f"Cannot write {path}: it is a folder. Give a file name.")
+    if path.exists():
+        if not path.is_file():
+            raise LifeanimError(f"Cannot write {path}: it is not an ordinary file.")
+        if not (path.stat().st_mode & _ANY_WRITE_PERMISSION and os.access(path, os.W_OK)):
+            raise LifeanimError(
+                f"Cannot write {path}: it is write-protected. Allow writing, or give another name."
+            )
+
+
+def _hidden_beside(destination: Path) -> Path:
+    """Return an unused hidden name in the same folder, from which a file moves in one step."""
+    return destination.with_name(PARTIAL_GLOB.replace("*", secrets.token_hex(8)))
+
+
+def _put_back(set_aside: dict[Path, Path | None]) -> None:
+    """Undo a publication that stopped halfway."""
+    for destination, old in set_aside.items():
+        with suppress(OSError):  # the move that failed left nothing to undo
+            if old:
+                old.replace(destination)
+            else:
+                destination.unlink()

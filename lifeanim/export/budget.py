@@ -1,69 +1,27 @@
-"""The ways to make a film smaller, from the least missed to the most."""
+"""Meets a size budget by trying smaller and smaller clips."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from fractions import Fraction
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
+from lifeanim.clips import Clip
+from lifeanim.direction.reduction import LADDER
 from lifeanim.errors import LifeanimError, UsageError
-from lifeanim.plan import Director, Plan, Thrift
+from lifeanim.export.target import Target
 
 WIKI_PIXELS = 12_500_000  # width x height x frames: above it, MediaWiki shows a still thumbnail
-_QUARTER = Fraction(1, 4)
-# Shrink, smallest cell, plainness and thinning; then what a video adds to its CRF.
-_LADDER = [
-    (Thrift(), 0),
-    (Thrift(), 4),
-    (Thrift(3 * _QUARTER, 5), 4),
-    (Thrift(2 * _QUARTER, 5), 6),
-    (Thrift(2 * _QUARTER, 5, 1), 6),
-    (Thrift(2 * _QUARTER, 4, 1), 8),
-    (Thrift(2 * _QUARTER, 4, 2), 8),
-    (Thrift(Fraction(2, 5), 3, 2), 8),
-    (Thrift(Fraction(1, 3), 2, 2), 10),
-    (Thrift(_QUARTER, 2, 2), 10),
-    (Thrift(_QUARTER, 2, 2, 2), 10),
-    (Thrift(_QUARTER, 2, 2, 3), 12),
-    *((Thrift(Fraction(1, 6), 1, 2, thinning), 12) for thinning in (3, 4, 6, 9, 13, 20, 30, 50, 100)),
-]
 
 
-@dataclass(frozen=True)
-class Rung:
-    plan: Plan
-    coarsening: int
-
-    def changes_from(self, full: Plan) -> list[str]:
-        plan, changes = self.plan, []
-        before, after = full.view(0).zoom, plan.view(0).zoom
-        if plan.size != full.size:
-            steady = before >= 1 and not plan.scene.zooms
-            changes.append(
-                f"cell {before} to {after}"
-                if steady
-                else "size {}x{} to {}x{}".format(*full.size, *plan.size)
-            )
-        if len(plan.look.palette.theme.trail) < len(full.look.palette.theme.trail):
-            changes.append("no trails")
-        if plan.look.palette.ages < full.look.palette.ages:
-            changes.append("one colour of cell")
-        if before >= full.look.grid_from and after < plan.look.grid_from:
-            changes.append("no grid")
-        if plan.timeline.frames != full.timeline.frames:
-            changes.append(f"a longer step, with {plan.timeline.frames:,} of {full.timeline.frames:,} frames")
-        if self.coarsening:
-            changes.append("stronger compression")
-        return changes
-
-
-def rungs(director: Director, video: bool, moving: bool) -> list[Rung]:
-    """Every distinct way to make the scene, best first. Under the wiki preset, those within its limit."""
-    full = director.plan()
-    weighed = bool(director.scene.max_size)
-    found: dict[tuple[str, ...], Rung] = {}
-    for rung in _ladder(director, video and weighed, moving, weighed):
-        pixels = rung.plan.size[0] * rung.plan.size[1] * (rung.plan.timeline.frames if moving else 1)
-        if director.scene.preset != "wiki" or pixels <= WIKI_PIXELS:
-            found.setdefault((*rung.changes_from(full), str(rung.coarsening)), rung)
+def candidates(clip: Clip, targets: Sequence[Target]) -> list[Clip]:
+    """Return every distinct clip that might be written, best first. With no budget there is one."""
+    weighed, for_wiki = bool(clip.scene.max_size), clip.scene.preset == "wiki"
+    if not (weighed or for_wiki):
+        return [clip]
+    kinds = {target.kind for target in targets}
+    plays = kinds != {"still"}
+    found: dict[tuple[object, ...], Clip] = {}
+    for smaller in _reductions(clip, weighed, plays, "video" in kinds):
+        if not for_wiki or _pixels(smaller, plays) <= WIKI_PIXELS:
+            found.setdefault((*smaller.changes_from(clip), smaller.reduction.extra_crf), smaller)
             if not weighed:
                 break
     if not found:
@@ -74,24 +32,47 @@ def rungs(director: Director, video: bool, moving: bool) -> list[Rung]:
     return list(found.values())
 
 
-def _ladder(director: Director, coarsen: bool, thin: bool, fade: bool) -> Iterator[Rung]:
-    for thrift, coarsening in _LADDER:
-        thrift = Thrift(
-            thrift.shrink, thrift.smallest_cell, thrift.plainness * fade, thrift.thinning if thin else 1
-        )
-        try:
-            yield Rung(director.plan(thrift), coarsening * coarsen)
-        except UsageError:
-            continue  # too narrow for its caption
+def first_that_fits(clips: list[Clip], fits: Callable[[Clip], bool]) -> Clip | None:
+    """Return the best clip that fits: the first is tried, and then the rest are bisected.
 
-
-def first_that_fits(candidates: list[Rung], fits: Callable[[Rung], bool]) -> Rung | None:
-    """Tries the full film, then bisects. The last call of `fits` that was true is for the rung returned."""
-    best, low, high = None, 0, len(candidates)
+    The last call of `fits` that was true is the one for the clip returned.
+    """
+    best, low, high = None, 0, len(clips)
     while low < high:
         middle = (low + high) // 2 if low else 0
-        if fits(candidates[middle]):
-            best, high = candidates[middle], middle
+        if fits(clips[middle]):
+            best, high = clips[middle], middle
         else:
             low = middle + 1
     return best
+
+
+def changes(smaller: Clip, full: Clip) -> list[str]:
+    """Return, in words, what was given up."""
+    harder = smaller.reduction.extra_crf > full.reduction.extra_crf
+    return smaller.changes_from(full) + ["stronger compression"] * harder
+
+
+def _reductions(clip: Clip, weighed: bool, plays: bool, video: bool) -> Iterator[Clip]:
+    """Yield the clip under each step of the ladder, without the parts of a step that would gain nothing."""
+    for step in LADDER:
+        useful = replace(
+            step,
+            colour_reduction=step.colour_reduction if weighed else 0,
+            frame_stride=step.frame_stride if plays else 1,
+            extra_crf=step.extra_crf if weighed and video else 0,
+        )
+        smaller = clip.reduced(useful)
+        try:
+            smaller.size  # noqa: B018 (this plans it)
+        except UsageError:
+            if smaller is clip:
+                raise
+            continue  # too narrow for its caption
+        yield smaller
+
+
+def _pixels(clip: Clip, plays: bool) -> int:
+    """Return the pixels of all the frames that are written."""
+    frames = (clip.frame_count or sum(1 for _ in clip.frames())) if plays else 1
+    return clip.size[0] * clip.size[1] * frames

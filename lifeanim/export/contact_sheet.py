@@ -4,30 +4,33 @@ from fractions import Fraction
 
 import numpy as np
 
+from lifeanim.clips import Shot
 from lifeanim.errors import UsageError
-from lifeanim.export.formats import Target, single_output
-from lifeanim.export.plugin import Film, Pixels
-from lifeanim.export.saving import Saved
-from lifeanim.plan import Director
+from lifeanim.export.encoding import Saved
+from lifeanim.export.output import single_output
+from lifeanim.export.plugin import EncodeSettings
+from lifeanim.export.target import Target
+from lifeanim.options import merge
+from lifeanim.render.frame import Pixels
 from lifeanim.render.theme import THEMES
-from lifeanim.scene import Scene
-from lifeanim.sources import load
 
 COLUMNS = 5
+_SAMPLE = {"seed": 1, "start": 60, "frames": 1, "cell": 8}
 
 
 def save_contact_sheet(path: str) -> Saved:
+    """Write a PNG of one soup in each theme."""
     target = Target.checked(path)
     if target.kind != "still":
         raise UsageError(f"A contact sheet is one picture. Give a .png name, not {path}.")
     tiles = [_tile(name) for name in THEMES]
     tiles += [np.zeros_like(tiles[0])] * (-len(tiles) % COLUMNS)
     sheet = np.vstack([np.hstack(tiles[first : first + COLUMNS]) for first in range(0, len(tiles), COLUMNS)])
-    with single_output(target, Film(Fraction(1))) as output:
+    with single_output(target, EncodeSettings(Fraction(1))) as output:
         output.write(sheet)
-    return Saved(target.path, (sheet.shape[1], sheet.shape[0]), 1, None, output.size)
+    return Saved(target.path, output.size, 1, None, output.bytes)
 
 
 def _tile(theme: str) -> Pixels:
-    scene = Scene().overlaid({"theme": theme, "caption": theme, "start": 60, "frames": 1, "cell": 8})
-    return next(Director(scene, load("soup:32x32", seed=1)).plan().frames()).rgba()
+    """Return the sample in one theme, with the theme's name under it."""
+    return next(Shot.of("soup:32x32", merge(_SAMPLE, {"theme": theme, "caption": theme})).frames()).rgba()

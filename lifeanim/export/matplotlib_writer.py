@@ -1,8 +1,9 @@
 """A matplotlib movie writer, named "imageio", for any figure."""
 
 import io
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import json
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -12,40 +13,19 @@ from matplotlib.animation import AbstractMovieWriter, writers
 from matplotlib.figure import Figure
 
 from lifeanim.errors import UsageError
-from lifeanim.export.formats import Target, single_output
-from lifeanim.export.plugin import Film, Pixels
-
-
-class FrameGrabber(AbstractMovieWriter):
-    """Hands each frame of a figure to `deliver`, as RGBA."""
-
-    deliver: Callable[[Pixels], None]
-
-    def setup(self, fig: Figure, outfile: str | Path, dpi: float | None = None) -> None:
-        self.fig, self.outfile, self.dpi = fig, outfile, dpi or fig.dpi
-        self._inches = fig.get_size_inches()
-
-    def grab_frame(self, **savefig_kwargs: Any) -> None:
-        self.fig.set_size_inches(*self._inches)  # a window may be resized meanwhile
-        raw = _ShapedBuffer()
-        self.fig.savefig(raw, **{**savefig_kwargs, "format": "rgba", "dpi": self.dpi})
-        self.deliver(raw.pixels)
-
-    def finish(self) -> None:
-        """matplotlib calls this after an error too, so nothing is completed here."""
-
-
-class _ShapedBuffer(io.BytesIO):
-    """Keeps the shape that Agg drew. Working it out from inches and DPI can round the other way."""
-
-    def write(self, buffer: Any, /) -> int:
-        self.pixels: Pixels = np.array(buffer)
-        return self.pixels.size
+from lifeanim.export.output import Output, single_output
+from lifeanim.export.plugin import EncodeSettings
+from lifeanim.export.target import Target
+from lifeanim.render.frame import Pixels
 
 
 @writers.register("imageio")
-class ImageioWriter(FrameGrabber):
-    """Writes any of lifeanim's formats, chosen by the file's suffix."""
+class ImageioWriter(AbstractMovieWriter):
+    """Writes any of lifeanim's formats, chosen by the file's suffix.
+
+    `codec` and `bitrate`, in kilobits a second, are for video. `metadata` becomes a video's tags, or an
+    image's comment.
+    """
 
     def __init__(
         self,
@@ -55,26 +35,64 @@ class ImageioWriter(FrameGrabber):
         bitrate: int | None = None,
         extra_args: list[str] | None = None,
     ) -> None:
-        if codec or bitrate or extra_args or metadata:
-            raise UsageError("The imageio writer takes no codec, bitrate, metadata or extra_args.")
-        super().__init__(fps)  # type: ignore[arg-type]
+        if extra_args:
+            raise UsageError("The imageio writer runs no ffmpeg command, so it takes no extra_args.")
+        super().__init__(fps, metadata, codec, bitrate)  # type: ignore[arg-type]
+        self._codec = codec  # the base class fills in matplotlib's default, which is not every format's
 
     @classmethod
     def isAvailable(cls) -> bool:
         return True
 
-    def _supports_transparency(self) -> bool:
-        return False
+    def setup(self, fig: Figure, outfile: str | Path, dpi: float | None = None) -> None:
+        self.fig, self.outfile, self.dpi = fig, outfile, dpi or fig.dpi
+        self._inches = fig.get_size_inches()
+        self._output: Output | None = None
+        is_m4v = str(outfile).endswith(".m4v")  # what `to_html5_video` calls an MP4
+        self._target = Target.checked(outfile, ".mp4" if is_m4v else None)
+        if self._target.kind == "pattern":
+            raise UsageError(f"A figure cannot be saved as {self._target.path.suffix}.")
 
     @contextmanager
     def saving(
         self, fig: Figure, outfile: str | Path, dpi: float | None, *args: Any, **kwargs: Any
     ) -> Iterator[Any]:
-        target = Target.checked(outfile)
-        if target.kind == "pattern":
-            raise UsageError(f"A figure cannot be saved as {target.suffix}.")
-        film = Film(Fraction(self.fps).limit_denominator(10_000))
-        with single_output(target, film) as output:
-            self.deliver = output.write
-            with super().saving(fig, outfile, dpi, *args, **kwargs):
-                yield self
+        """Publish the file only if the block ends well. matplotlib calls `finish` after an error too."""
+        with ExitStack() as self._cleanup, super().saving(fig, outfile, dpi, *args, **kwargs):
+            yield self
+
+    def grab_frame(self, **savefig_kwargs: Any) -> None:
+        self.fig.set_size_inches(*self._inches)  # a window may be resized meanwhile
+        drawn = _ShapedBuffer()
+        self.fig.savefig(drawn, **{**savefig_kwargs, "format": "rgba", "dpi": self.dpi})
+        if self._output is None:
+            self._output = self._cleanup.enter_context(
+                single_output(self._target, self._settings(drawn.pixels))
+            )
+        self._output.write(drawn.pixels)
+
+    def finish(self) -> None:
+        """Do nothing: `saving` completes the file."""
+
+    def _supports_transparency(self) -> bool:
+        return self._target.format.can_be_transparent
+
+    def _settings(self, first: Pixels) -> EncodeSettings:
+        """Return how to encode a film that begins with this frame."""
+        tags = {str(key): str(value) for key, value in self.metadata.items()}
+        return EncodeSettings(
+            Fraction(self.fps).limit_denominator(10_000),
+            transparent=self._supports_transparency() and bool(first[..., 3].min() < 255),
+            comment=json.dumps(tags) if tags and self._target.kind != "video" else None,
+            tags=tags,
+            codec=self._codec,
+            bitrate=1000 * self.bitrate if self.bitrate > 0 else None,
+        )
+
+
+class _ShapedBuffer(io.BytesIO):
+    """Keeps the shape that Agg drew. Working it out from inches and DPI can round the other way."""
+
+    def write(self, buffer: Any, /) -> int:
+        self.pixels: Pixels = np.array(buffer)
+        return self.pixels.size

@@ -1,6 +1,5 @@
-"""GIF, APNG and WebP all store a frame as the box that changed, and how long it stays."""
+"""The base of the GIF, APNG and WebP writers, which store a frame as the box that changed."""
 
-import os
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -10,20 +9,21 @@ from typing import Any
 import numpy as np
 from imageio.core.request import Request
 
-from lifeanim.export.plugin import Film, FilmPlugin, Pixels
+from lifeanim.export.plugin import EncodeSettings, WriterPlugin
 from lifeanim.life.box import Box
-
-THREADS = min(os.cpu_count() or 1, 8)
+from lifeanim.render.frame import Pixels
 
 
 @dataclass(frozen=True)
 class Patch:
+    """The part of a frame that differs from the one before."""
+
     box: Box
     pixels: Pixels
     beneath: Pixels | None  # what it covers, if anything
 
 
-class PatchPlugin(FilmPlugin):
+class PatchPlugin(WriterPlugin):
     """Merges equal frames, keeps the time, and compresses on threads a few frames ahead of the file."""
 
     ticks_per_second: int
@@ -31,28 +31,32 @@ class PatchPlugin(FilmPlugin):
     longest_delay: int
     corner_multiple = 1
 
-    def __init__(self, request: Request, film: Film) -> None:
-        super().__init__(request, film)
-        self._threads = ThreadPoolExecutor(THREADS)
+    def __init__(self, request: Request, settings: EncodeSettings) -> None:
+        super().__init__(request, settings)
+        self._threads = ThreadPoolExecutor(settings.threads)
         self._queue: deque[tuple[int, Future[tuple[Box, bytes]]]] = deque()  # each with its first tick
         self._shown: Pixels | None = None
         self._skipped: Pixels | None = None
         self._frames = 0
 
     def begin(self, width: int, height: int) -> None:
+        """Write what comes before the first frame."""
         raise NotImplementedError
 
     def compress(self, patch: Patch) -> bytes:
-        """Runs on any thread."""
+        """Return a patch as the format codes it. This runs on any thread."""
         raise NotImplementedError
 
     def put(self, box: Box, compressed: bytes, delay: int) -> None:
+        """Write a compressed patch that stays for `delay` ticks."""
         raise NotImplementedError
 
     def end(self) -> None:
+        """Write what comes after the last frame."""
         raise NotImplementedError
 
     def changed_box(self, pixels: Pixels, beneath: Pixels) -> Box:
+        """Return the box to redraw."""
         changed = (pixels != beneath).reshape(len(pixels), -1)
         rows = np.flatnonzero(changed.any(axis=1))
         columns = np.flatnonzero(changed[rows[0] : rows[-1] + 1].any(axis=0)) // pixels[0, 0].size
@@ -60,7 +64,7 @@ class PatchPlugin(FilmPlugin):
         return Box.between(left, top, int(columns[-1]) + 1, int(rows[-1]) + 1)
 
     def write(self, ndimage: Any) -> None:
-        tick = self._tick(self._frames / self.film.fps)
+        tick = self._tick(self._frames / self.settings.fps)
         self._frames += 1
         self._skipped = None
         if self._shown is None:
@@ -71,11 +75,11 @@ class PatchPlugin(FilmPlugin):
             self._skipped = ndimage
             return
         self._show(ndimage, tick)
-        while len(self._queue) > THREADS + 2:
+        while len(self._queue) > self.settings.threads + 2:
             self._put_oldest(self._queue[1][0])
 
     def finish(self) -> None:
-        end = self._tick(self._frames / self.film.fps + self.film.hold)
+        end = self._tick(self._frames / self.settings.fps + self.settings.hold)
         last = self._shown if self._skipped is None else self._skipped
         assert last is not None
         # The last frame is always shown, in place of those that leave it too little time.
@@ -97,14 +101,16 @@ class PatchPlugin(FilmPlugin):
         super().close()
 
     def _tick(self, seconds: Fraction) -> int:
-        """The running total is rounded, never a single delay, so errors do not add up."""
+        """Return the tick nearest to a time. The running total is rounded, so errors do not add up."""
         return int(seconds * self.ticks_per_second + Fraction(1, 2))
 
     def _show(self, pixels: Pixels, tick: int) -> None:
+        """Queue a frame to appear at a tick."""
         self._queue.append((tick, self._threads.submit(self._compressed_change, pixels, self._shown)))
         self._shown = pixels
 
     def _compressed_change(self, pixels: Pixels, beneath: Pixels | None) -> tuple[Box, bytes]:
+        """Return the box that changed, and its compressed pixels."""
         whole = Box(0, 0, pixels.shape[1], pixels.shape[0])
         if beneath is None:
             return whole, self.compress(Patch(whole, pixels, None))
@@ -113,6 +119,7 @@ class PatchPlugin(FilmPlugin):
         return box, self.compress(Patch(box, pixels[part], beneath[part]))
 
     def _put_oldest(self, until: int) -> None:
+        """Write the oldest queued frame, repeated if it stays longer than one delay can say."""
         since, compressing = self._queue.popleft()
         box, compressed = compressing.result()
         pieces = -((since - until) // self.longest_delay)
@@ -121,5 +128,5 @@ class PatchPlugin(FilmPlugin):
 
 
 def _same(one: Pixels, other: Pixels) -> bool:
-    """Frames that differ nearly always do so on a sample of their rows."""
+    """Return whether two frames are equal. Those that differ nearly always do so on a sample of rows."""
     return np.array_equal(one[::31], other[::31]) and np.array_equal(one, other)

@@ -1,6 +1,8 @@
 """What our imageio plugins share."""
 
-from dataclasses import dataclass
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
@@ -10,23 +12,31 @@ from imageio.core.v3_plugin_api import PluginV3
 from numpy.typing import NDArray
 from PIL import Image
 
-Pixels = NDArray[np.uint8]  # palette indices, or RGBA if the film has no palette
+from lifeanim.render.frame import Pixels
+
+DEFAULT_THREADS = min(os.cpu_count() or 1, 8)
 
 
 @dataclass(frozen=True)
-class Film:
+class EncodeSettings:
     """What holds for every frame of a file."""
 
     fps: Fraction
-    palette: NDArray[np.uint8] | None = None  # RGBA rows, 255 at most
+    palette: NDArray[np.uint8] | None = None  # RGBA rows, 255 at most; without one, frames are RGBA
     transparent: bool = False
     hold: Fraction = Fraction(0)
     plays: int | None = None  # None is forever
     quality: str = "standard"
-    coarsening: int = 0  # added to a video's CRF, to meet a size
-    recipe: str | None = None
+    extra_crf: int = 0  # added to a video's CRF, to meet a size
+    comment: str | None = None  # in ASCII: it carries the recipe
+    threads: int = DEFAULT_THREADS  # for compressing pictures
+    # Only matplotlib's writer sets these, for video.
+    tags: Mapping[str, str] = field(default_factory=dict)
+    codec: str | None = None
+    bitrate: int | None = None  # bits a second, in place of a quality
 
     def image(self, pixels: Pixels) -> Image.Image:
+        """Return a frame as a Pillow image."""
         image = Image.fromarray(pixels)
         if self.palette is None:
             return image if self.transparent else image.convert("RGB")
@@ -35,19 +45,20 @@ class Film:
         return image
 
 
-class FilmPlugin(PluginV3):
+class WriterPlugin(PluginV3):
     """Takes frames one `write` at a time. Only `finish` completes the file; `close` just lets go.
 
     imageio calls `close` after an error and again from `__del__`, and masks errors in `__init__`.
     A frame may be kept for a while, so the caller must not reuse its buffer.
     """
 
-    def __init__(self, request: Request, film: Film) -> None:
+    def __init__(self, request: Request, settings: EncodeSettings) -> None:
         super().__init__(request)
-        self.film = film
+        self.settings = settings
         self.file = request.get_file()
 
     def write(self, ndimage: Any) -> None:
+        """Add a frame."""
         raise NotImplementedError
 
     def finish(self) -> None:

@@ -9,22 +9,26 @@ import numpy as np
 from PIL.PngImagePlugin import PngInfo, putchunk
 
 from lifeanim.export.patches import Patch, PatchPlugin
-from lifeanim.export.plugin import FilmPlugin
+from lifeanim.export.plugin import WriterPlugin
 from lifeanim.life.box import Box
 
 RECIPE_KEY = "Comment"
 INDEXED, TRUE_COLOUR_WITH_ALPHA = 3, 6
 
 
-class PngPlugin(FilmPlugin):
+class PngPlugin(WriterPlugin):
+    """Writes one PNG."""
+
     def write(self, ndimage: Any) -> None:
         info = PngInfo()
-        if self.film.recipe:
-            info.add_text(RECIPE_KEY, self.film.recipe)
-        self.film.image(ndimage).save(self.file, "PNG", pnginfo=info)
+        if self.settings.comment:
+            info.add_text(RECIPE_KEY, self.settings.comment)
+        self.settings.image(ndimage).save(self.file, "PNG", pnginfo=info)
 
 
 class ApngPlugin(PatchPlugin):
+    """Writes an animated PNG."""
+
     ticks_per_second = 1000
     shortest_delay = 11
     longest_delay = 65535
@@ -32,7 +36,7 @@ class ApngPlugin(PatchPlugin):
     _count = 0
 
     def begin(self, width: int, height: int) -> None:
-        palette = self.film.palette
+        palette = self.settings.palette
         self.file.write(b"\x89PNG\r\n\x1a\n")
         kind = TRUE_COLOUR_WITH_ALPHA if palette is None else INDEXED
         putchunk(self.file, b"IHDR", struct.pack(">IIBBBBB", width, height, 8, kind, 0, 0, 0))
@@ -40,10 +44,10 @@ class ApngPlugin(PatchPlugin):
         self._put_control()
         if palette is not None:
             putchunk(self.file, b"PLTE", palette[:, :3].tobytes())
-            if self.film.transparent:
+            if self.settings.transparent:
                 putchunk(self.file, b"tRNS", palette[:, 3].tobytes())
-        if self.film.recipe:
-            putchunk(self.file, b"tEXt", f"{RECIPE_KEY}\0{self.film.recipe}".encode("ascii"))
+        if self.settings.comment:
+            putchunk(self.file, b"tEXt", f"{RECIPE_KEY}\0{self.settings.comment}".encode("ascii"))
 
     def compress(self, patch: Patch) -> bytes:
         unfiltered_rows = np.pad(patch.pixels.reshape(patch.box.height, -1), ((0, 0), (1, 0)))
@@ -66,8 +70,10 @@ class ApngPlugin(PatchPlugin):
         self._put_control()
 
     def _put_control(self) -> None:
-        putchunk(self.file, b"acTL", struct.pack(">II", self._count, self.film.plays or 0))
+        """Write the number of frames and of plays."""
+        putchunk(self.file, b"acTL", struct.pack(">II", self._count, self.settings.plays or 0))
 
     def _numbered(self) -> bytes:
+        """Return the next chunk's sequence number."""
         self._sequence += 1
         return struct.pack(">I", self._sequence - 1)

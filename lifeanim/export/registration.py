@@ -11,6 +11,7 @@ HOST, WRITER = "matplotlib.animation", "lifeanim.export.matplotlib_writer"
 
 
 def register_writer() -> None:
+    """Register the writer now if matplotlib is loaded, and else as soon as it is."""
     if HOST in sys.modules:
         import_module(WRITER)
     else:
@@ -18,13 +19,14 @@ def register_writer() -> None:
 
 
 class _AfterImport:
-    """An import hook that lets the usual loader load the host, and then loads the writer."""
+    """An import hook that loads the writer after its host, and then removes itself."""
 
     _searching = False
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
+        """Return the host's usual spec, with a loader that goes on to load the writer."""
         if name != HOST or self._searching:
             return None
         self._searching = True
@@ -37,6 +39,7 @@ class _AfterImport:
 
             def execute_then_register(module: ModuleType) -> None:
                 execute(module)
+                sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not self]
                 import_module(WRITER)
 
             spec.loader.exec_module = execute_then_register  # type: ignore[method-assign]

@@ -1,199 +1,134 @@
-"""Saves a scene to several files at once: all of them, or none."""
+"""Saves a clip to several files at once: all of them, or none."""
 
 import logging
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass
-from fractions import Fraction
+import os
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from lifeanim.engines import launch
+from lifeanim.clips import Clip
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.export.atomic import Staging, write_failure
-from lifeanim.export.budget import Rung, first_that_fits, rungs
-from lifeanim.export.formats import Output, Target
-from lifeanim.export.plugin import Film, Pixels
-from lifeanim.plan import Director, Plan
+from lifeanim.export.budget import candidates, changes, first_that_fits
+from lifeanim.export.encoding import OverBudget, Progress, Saved, encode
+from lifeanim.export.formats import FORMATS
+from lifeanim.export.plugin import DEFAULT_THREADS
+from lifeanim.export.target import Target
+from lifeanim.options import parsers
 from lifeanim.sources import rle
 
 log = logging.getLogger("lifeanim")
 
-Route = Callable[[Plan, int, Callable[[Pixels], None]], None]  # hands over the first so many frames
-Progress = Callable[[int, int], None]  # frames done, and frames in all
+
+def save(
+    clip: Clip,
+    paths: Iterable[str | os.PathLike[str]],
+    progress: Progress | None = None,
+    threads: int = DEFAULT_THREADS,
+) -> list[Saved]:
+    """Write a clip to each path, compressing on up to `threads` threads."""
+    targets = list(dict.fromkeys(map(Target.checked, paths)))
+    _check(clip, targets)
+    with Staging() as staging:
+        exporter = Exporter(staging, progress, threads)
+        saved = {one.path: one for run in _runs(clip, targets) for one in exporter.write(*run)}
+        staging.publish()
+    for target in targets:
+        _warn_of_old_frames(target, saved[target.path].frames)
+    return [saved[target.path] for target in targets]
 
 
-@dataclass(frozen=True)
-class Saved:
-    """What was written. `size` is in pixels, and None for RLE; `seconds` is None for what does not play."""
-
-    path: Path
-    size: tuple[int, int] | None
-    frames: int
-    seconds: float | None
-    bytes: int
+def to_bytes(clip: Clip, format_name: str) -> bytes:
+    """Return the content of the file that `save` would write."""
+    name = format_name.removeprefix(".") if isinstance(format_name, str) else format_name
+    suffix = parsers.parse("format", parsers.one_of([suffix[1:] for suffix in FORMATS]), name)
+    with TemporaryDirectory() as folder:
+        (saved,) = save(clip, [Path(folder, f"film.{suffix}")])
+        return saved.path.read_bytes()
 
 
-def direct_route(plan: Plan, count: int, deliver: Callable[[Pixels], None]) -> None:
-    for frame in plan.frames(count):
-        deliver(frame.indices)
+class Exporter:
+    """Writes clips into one staging, making each smaller if it has a size budget."""
 
+    def __init__(self, staging: Staging, progress: Progress | None, threads: int) -> None:
+        self._staging, self._progress, self._threads = staging, progress, threads
 
-class _OverBudget(Exception):
-    pass
+    def write(self, clip: Clip, targets: list[Target]) -> list[Saved]:
+        """Write one run of a clip to these targets."""
+        if targets[0].kind == "pattern":
+            return [self._write_pattern(clip, target) for target in targets]
+        results: list[list[Saved]] = []
 
-
-class Recording:
-    """One call of `save`. Every file stays staged until the last is complete."""
-
-    def __init__(
-        self, director: Director, route: Route, recipe: str | None, progress: Progress | None
-    ) -> None:
-        self._director, self._route, self._recipe, self._progress = director, route, recipe, progress
-        self._scene = director.scene
-        self._stagings: list[Staging] = []
-        self._cleanup = ExitStack()
-
-    def save(self, paths: Sequence[str | Path]) -> list[Saved]:
-        targets = list(dict.fromkeys(map(Target.checked, paths)))
-        self._check(targets)
-        saved: list[Saved] = []
-        with self._cleanup:
-            for director, group in self._shared_runs(
-                [target for target in targets if target.kind != "pattern"]
-            ):
-                saved += self._within_limits(director, group)
-            saved += [self._pattern(target) for target in targets if target.kind == "pattern"]
-            try:
-                for staging in self._stagings:
-                    staging.publish()
-            except OSError as error:
-                raise LifeanimError(
-                    f"Cannot replace {error.filename2 or error.filename}: {error.strerror}."
-                ) from error
-        order = [target.path for target in targets]
-        return sorted(saved, key=lambda one: order.index(one.path))
-
-    def _check(self, targets: list[Target]) -> None:
-        if not targets:
-            raise UsageError("Give at least one file to save to.")
-        if self._scene.transparent and any(target.suffix == ".mp4" for target in targets):
-            raise UsageError(
-                "MP4 cannot be transparent. Use .webm, .webp, .apng or .gif, or leave out transparent."
-            )
-
-    def _shared_runs(self, targets: list[Target]) -> list[tuple[Director, list[Target]]]:
-        """Targets share one run, but for a still that the film does not begin with, and byte budgets."""
-        director, scene = self._director, self._scene
-        stills = [target for target in targets if target.kind == "still"]
-        timed = scene.has_length or scene.seamless or scene.keyframes
-        runs = [(director, targets)]
-        if stills and not timed and (stills == targets or director.timeline.start != (scene.start or 0)):
-            still = Director(scene.overlaid({"frames": 1}), director.pattern)
-            runs = [(director, [target for target in targets if target not in stills]), (still, stills)]
-        if scene.max_size:
-            return [(director, [target]) for director, group in runs for target in group]
-        return [run for run in runs if run[1]]
-
-    def _within_limits(self, director: Director, targets: list[Target]) -> list[Saved]:
-        limit, kinds = self._scene.max_size, {target.kind for target in targets}
-        if not limit and self._scene.preset != "wiki":
-            staging = self._staged()
-            self._stagings.append(staging)
-            return self._record(Rung(director.plan(), 0), targets, staging)
-
-        results: list[tuple[Staging, list[Saved]]] = []
-
-        def fits(rung: Rung) -> bool:
-            staging = self._staged()
-            with suppress(_OverBudget):
-                results.append((staging, self._record(rung, targets, staging)))
+        def fits(candidate: Clip) -> bool:
+            with suppress(OverBudget), Staging() as attempt:
+                results.append(encode(candidate, targets, attempt, self._progress, self._threads))
+                self._staging.take_over(attempt)
                 return True
             return False
 
-        candidates, full = rungs(director, "video" in kinds, kinds != {"still"}), director.plan()
-        rung = first_that_fits(candidates, fits)
-        if rung is None:
-            tried = ", ".join(candidates[-1].changes_from(full))
+        smaller_and_smaller = candidates(clip, targets)
+        chosen = first_that_fits(smaller_and_smaller, fits)
+        if chosen is None:
+            tried = ", ".join(changes(smaller_and_smaller[-1], clip))
             raise LifeanimError(
-                f"{targets[0].path} cannot be brought within max_size, {limit:,} bytes"
+                f"{targets[0].path} cannot be brought within max_size, {clip.scene.max_size:,} bytes"
                 f"{', even with ' + tried if tried else ''}. Allow more, or give a shorter run or a view."
             )
-        if changes := rung.changes_from(full):
-            log.warning("To make %s fit: %s.", targets[0].path, ", ".join(changes))
-        self._stagings.append(results[-1][0])
-        return results[-1][1]
+        if chosen is not clip:
+            log.warning("To make %s fit: %s.", targets[0].path, ", ".join(changes(chosen, clip)))
+        return results[-1]
 
-    def _record(self, rung: Rung, targets: list[Target], staging: Staging) -> list[Saved]:
-        plan, scene = rung.plan, self._scene
-        plays = scene.plays if isinstance(scene.plays, int) else None
-        film = Film(
-            plan.timeline.fps,
-            None if scene.axes else plan.look.palette.rgba,
-            bool(scene.transparent),
-            scene.hold or Fraction(0),
-            plays,
-            scene.quality or "standard",
-            rung.coarsening,
-            self._recipe,
-        )
-        count = 1 if all(target.kind == "still" for target in targets) else plan.timeline.frames
-        with ExitStack() as stack:
-            outputs = [stack.enter_context(closing(Output(target, film, staging))) for target in targets]
-            self._play(plan, count, outputs, film)
-            for output in outputs:
-                output.finish()
-                self._weigh(output)
-        return [_saved(output, plan, film) for output in outputs]
-
-    def _play(self, plan: Plan, count: int, outputs: list[Output], film: Film) -> None:
-        """A video has no loop flag, so it is written once for each play."""
-        videos = [output for output in outputs if output.target.kind == "video"]
-        plays = (film.plays or 1) if videos else 1
-        held = round(film.hold * film.fps) if videos else 0  # players expect one frame rate throughout
-        done = 0
-
-        def deliver(pixels: Pixels) -> None:
-            nonlocal done
-            for output in outputs if done < count else videos:
-                output.write(pixels)
-                self._weigh(output)
-            done += 1
-            for output in videos * held if done % count == 0 else ():
-                output.write(pixels)
-            if self._progress:
-                self._progress(done, count * plays)
-
-        for _ in range(plays):
-            self._route(plan, count, deliver)
-
-    def _weigh(self, output: Output) -> None:
-        if self._scene.max_size and output.size > self._scene.max_size:
-            raise _OverBudget
-
-    def _pattern(self, target: Target) -> Saved:
-        universe = launch(self._director.pattern, self._scene.engine)
-        universe.advance(self._scene.start or 0)
-        data = rle.dumps(universe.snapshot()).encode()
-        if self._scene.max_size and len(data) > self._scene.max_size:
+    def _write_pattern(self, clip: Clip, target: Target) -> Saved:
+        """Write the clip's first cells as RLE."""
+        data, limit = rle.dumps(clip.first_pattern()).encode(), clip.scene.max_size
+        if limit and len(data) > limit:
             raise LifeanimError(
                 f"{target.path} needs {len(data):,} bytes, more than max_size, and cannot shrink."
             )
-        self._stagings.append(self._staged())
         try:
-            with self._stagings[-1].open(target.path) as file:
+            with self._staging.open(target.path) as file:
                 file.write(data)
         except OSError as error:
             raise write_failure(target.path, error) from error
         return Saved(target.path, None, 1, None, len(data))
 
-    def _staged(self) -> Staging:
-        return self._cleanup.enter_context(Staging())
+
+def _check(clip: Clip, targets: list[Target]) -> None:
+    """Refuse targets that cannot hold this clip, or that would replace its source."""
+    if not targets:
+        raise UsageError("Give at least one file to save to.")
+    for target in targets:
+        target.check_spares(clip.source_files)
+        if clip.scene.transparent and not target.format.can_be_transparent:
+            others = [suffix for suffix, one in FORMATS.items() if one.can_be_transparent and one.plugin]
+            raise UsageError(
+                f"{target.path.suffix[1:].upper()} cannot be transparent. Use one of {' '.join(others)}, "
+                "or leave out transparent."
+            )
 
 
-def _saved(output: Output, plan: Plan, film: Film) -> Saved:
-    (width, height), kind = plan.size, output.target.kind
-    size = (width + width % 2, height + height % 2) if kind == "video" else plan.size
-    seconds = {"video": output.frames / film.fps, "animation": output.frames / film.fps + film.hold}.get(kind)
-    return Saved(
-        output.target.path, size, output.frames, None if seconds is None else float(seconds), output.size
-    )
+def _runs(clip: Clip, targets: list[Target]) -> list[tuple[Clip, list[Target]]]:
+    """Group the targets that can share one run of a clip.
+
+    A still may need a clip of its own, and each file finds its own way to meet a size budget.
+    """
+    patterns = [target for target in targets if target.kind == "pattern"]
+    beside_film = any(target.kind not in ("still", "pattern") for target in targets)
+    still = clip.still(beside_film) if any(target.kind == "still" for target in targets) else clip
+    runs: dict[tuple[Clip, Target | None], list[Target]] = {}
+    for target in targets:
+        if target not in patterns:
+            shown = still if target.kind == "still" else clip
+            runs.setdefault((shown, target if clip.scene.max_size else None), []).append(target)
+    return [(shown, group) for (shown, _), group in runs.items()] + [(clip, patterns)] * bool(patterns)
+
+
+def _warn_of_old_frames(target: Target, written: int) -> None:
+    """Warn if a longer sequence was saved under this name before, since its last frames would play on."""
+    old = [file.name for number, file in target.existing_files().items() if number >= written]
+    if old:
+        names = ", ".join(old) if len(old) <= 10 else f"{old[0]} to {old[-1]}"
+        log.warning(
+            "%d older frame%s no part of this film: %s.", len(old), "s are" if old[1:] else " is", names
+        )

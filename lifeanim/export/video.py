@@ -11,29 +11,32 @@ import numpy as np
 from av.video.reformatter import ColorRange
 from imageio.core.request import Request
 
-from lifeanim.export.plugin import Film, FilmPlugin, Pixels
+from lifeanim.errors import UsageError
+from lifeanim.export.plugin import EncodeSettings, WriterPlugin
 from lifeanim.export.yuv import PalettePlanes, padded_to_even, planes_of_rgba
+from lifeanim.render.frame import Pixels
 
 BT709 = 1  # FFmpeg's number for it, as a matrix, as primaries and as a transfer
 LARGE_PICTURE = 1_500_000  # pixels: above this, standard quality spends bytes to keep up with the clock
 THREADS = 4  # fixed, because the encoders' output depends on it
 
 
-class VideoPlugin(FilmPlugin):
-    """Encodes on a thread of its own, while the next frames are drawn."""
+class VideoPlugin(WriterPlugin):
+    """The base of the video writers. It encodes on a thread of its own, while the next frames are drawn."""
 
     container_format: str
     container_options: dict[str, str]
     codec: str
 
-    def __init__(self, request: Request, film: Film) -> None:
-        super().__init__(request, film)
+    def __init__(self, request: Request, settings: EncodeSettings) -> None:
+        super().__init__(request, settings)
         self._container: av.container.OutputContainer | None = None
         self._thread = ThreadPoolExecutor(1)
         self._queue: deque[Future[None]] = deque()
         self._frames = 0
 
     def codec_options(self, pixels: int) -> dict[str, str]:
+        """Return the encoder's options for frames of this many pixels."""
         raise NotImplementedError
 
     def write(self, ndimage: Any) -> None:
@@ -41,9 +44,9 @@ class VideoPlugin(FilmPlugin):
         if self._container is None:
             self._begin(pixels)
         planes = self._planes(pixels)
-        if self.film.transparent:
+        if self.settings.transparent:
             planes.append(
-                pixels[..., 3] if self.film.palette is None else self.film.palette[:, 3].take(pixels)
+                pixels[..., 3] if self.settings.palette is None else self.settings.palette[:, 3].take(pixels)
             )
         self._queue.append(self._thread.submit(self._encode, planes, self._frames))
         self._frames += 1
@@ -65,28 +68,45 @@ class VideoPlugin(FilmPlugin):
         super().close()
 
     def _begin(self, first: Pixels) -> None:
-        film = self.film
-        self._planes = planes_of_rgba if film.palette is None else PalettePlanes(film.palette)
+        """Open the container and its stream, for frames like the first."""
+        settings = self.settings
+        self._planes = planes_of_rgba if settings.palette is None else PalettePlanes(settings.palette)
         # By name, because faststart reads the file again. The prefix keeps a colon from naming a protocol.
         options = {"fflags": "+bitexact", **self.container_options}
         self._container = av.open(
             f"file:{os.fspath(self.file.name)}", "w", self.container_format, container_options=options
         )
-        if film.recipe:
-            self._container.metadata["comment"] = film.recipe
-        stream = self._container.add_stream(
-            self.codec, film.fps.limit_denominator(10_000), self.codec_options(len(first) * len(first[0]))
-        )
-        assert isinstance(stream, av.VideoStream)
+        self._container.metadata.update(settings.tags)
+        if settings.comment:
+            self._container.metadata["comment"] = settings.comment
+        stream = self._add_stream(len(first) * len(first[0]))
         context = stream.codec_context
         context.height, context.width = first.shape[:2]
-        context.pix_fmt = "yuva420p" if film.transparent else "yuv420p"
+        context.pix_fmt = "yuva420p" if settings.transparent else "yuv420p"
         context.colorspace = context.color_primaries = context.color_trc = BT709
         context.color_range = ColorRange.MPEG
         context.thread_type, context.thread_count = "FRAME", THREADS
         self._stream = stream
 
+    def _add_stream(self, pixels: int) -> av.VideoStream:
+        """Add the video stream, in this format's codec and quality unless others were asked for."""
+        assert self._container
+        settings, rate = self.settings, self.settings.fps.limit_denominator(10_000)
+        try:
+            codec = av.Codec(settings.codec or self.codec, "w")
+            options = self.codec_options(pixels) if codec.id == av.Codec(self.codec, "w").id else {}
+            if settings.bitrate:
+                options = {name: value for name, value in options.items() if name != "crf"}
+                options["b"] = str(settings.bitrate)
+            stream = self._container.add_stream(codec.name, rate, options)
+        except ValueError:
+            stream = None
+        if not isinstance(stream, av.VideoStream):
+            raise UsageError(f"There is no video codec {settings.codec!r} for {self.container_format} files.")
+        return stream
+
     def _encode(self, planes: list[Pixels], number: int) -> None:
+        """Encode one frame."""
         assert self._container
         context = self._stream.codec_context
         frame = av.VideoFrame(context.width, context.height, context.pix_fmt or "")
@@ -99,30 +119,34 @@ class VideoPlugin(FilmPlugin):
 
 
 class Mp4Plugin(VideoPlugin):
+    """Writes H.264 in an MP4."""
+
     container_format = "mp4"
     container_options = {"movflags": "+faststart"}  # noqa: RUF012
     codec = "libx264"
 
     def codec_options(self, pixels: int) -> dict[str, str]:
-        crf = {"draft": 28, "standard": 23, "high": 14}[self.film.quality] + self.film.coarsening
+        crf = {"draft": 28, "standard": 23, "high": 14}[self.settings.quality] + self.settings.extra_crf
         # Without cpu-independent, x264's AVX-512 code gives other bytes from one run to the next.
         options = {"crf": str(min(crf, 51)), "profile": "high", "x264-params": "cpu-independent=1"}
-        if self.film.quality == "high":
+        if self.settings.quality == "high":
             return options | {"preset": "medium"}
-        if self.film.quality == "standard" and (pixels <= LARGE_PICTURE or self.film.coarsening):
+        if self.settings.quality == "standard" and (pixels <= LARGE_PICTURE or self.settings.extra_crf):
             return options | {"preset": "veryfast"}
         # The cheapest search, with the two tools that make it High profile.
         return options | {"preset": "ultrafast", "x264-params": "cpu-independent=1:cabac=1:8x8dct=1"}
 
 
 class WebmPlugin(VideoPlugin):
+    """Writes VP9 in a WebM."""
+
     container_format = "webm"
     container_options = {}  # noqa: RUF012
     codec = "libvpx-vp9"
 
     def codec_options(self, pixels: int) -> dict[str, str]:
-        speed, crf = {"draft": (8, 40), "standard": (7, 28), "high": (5, 16)}[self.film.quality]
-        crf = min(crf + self.film.coarsening * 3 // 2, 63)
+        speed, crf = {"draft": (8, 40), "standard": (7, 28), "high": (5, 16)}[self.settings.quality]
+        crf = min(crf + self.settings.extra_crf * 3 // 2, 63)
         return {
             "deadline": "realtime",
             "cpu-used": str(speed),

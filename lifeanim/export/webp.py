@@ -17,21 +17,23 @@ XMP = (
 
 
 class WebpPlugin(PatchPlugin):
+    """Writes an animated WebP."""
+
     ticks_per_second = 1000
     shortest_delay = 11
     longest_delay = 2**24 - 1
     corner_multiple = 2
 
     def begin(self, width: int, height: int) -> None:
-        film = self.film
-        flags = HAS_ANIMATION | HAS_XMP * bool(film.recipe) | HAS_ALPHA * film.transparent
+        settings = self.settings
+        flags = HAS_ANIMATION | HAS_XMP * bool(settings.comment) | HAS_ALPHA * settings.transparent
         self.file.write(b"RIFF\0\0\0\0WEBP")
         self._chunk(b"VP8X", struct.pack("<I", flags) + _three_bytes(width - 1, height - 1))
-        self._chunk(b"ANIM", struct.pack("<IH", 0, film.plays or 0))
+        self._chunk(b"ANIM", struct.pack("<IH", 0, settings.plays or 0))
 
     def compress(self, patch: Patch) -> bytes:
         still = io.BytesIO()
-        image = self.film.image(patch.pixels).convert("RGBA" if self.film.transparent else "RGB")
+        image = self.settings.image(patch.pixels).convert("RGBA" if self.settings.transparent else "RGB")
         image.save(still, "WEBP", lossless=True, exact=True, quality=40, method=2)
         return still.getvalue()[12:]  # its one VP8L chunk
 
@@ -40,8 +42,8 @@ class WebpPlugin(PatchPlugin):
         self._chunk(b"ANMF", place + bytes([REPLACES]) + compressed)
 
     def end(self) -> None:
-        if self.film.recipe:
-            self._chunk(b"XMP ", XMP.format(html.escape(self.film.recipe, quote=False)).encode("ascii"))
+        if self.settings.comment:
+            self._chunk(b"XMP ", XMP.format(html.escape(self.settings.comment, quote=False)).encode("ascii"))
         length = self.file.tell() - 8
         if length >= 2**32:
             raise OSError("a WebP file ends at 4 GB")
@@ -49,8 +51,10 @@ class WebpPlugin(PatchPlugin):
         self.file.write(struct.pack("<I", length))
 
     def _chunk(self, name: bytes, payload: bytes) -> None:
+        """Write a RIFF chunk."""
         self.file.write(name + struct.pack("<I", len(payload)) + payload + bytes(len(payload) % 2))
 
 
 def _three_bytes(*values: int) -> bytes:
+    """Return each value as a 24-bit number."""
     return b"".join(value.to_bytes(3, "little") for value in values)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from lifeanim.export.plugin import Pixels
+from lifeanim.render.frame import Pixels
 
 _LUMA = np.array([0.2126, 0.7152, 0.0722])
 _FULL_RANGE = np.array([_LUMA, (np.eye(3)[2] - _LUMA) / 1.8556, (np.eye(3)[0] - _LUMA) / 1.5748])
@@ -13,7 +13,7 @@ OFFSETS = np.array([16, 128, 128])
 
 
 def padded_to_even(pixels: Pixels) -> Pixels:
-    """With background where there is a palette, and else with the last row or column."""
+    """Return a frame with even sides: padded with background if it is indexed, and else with its edge."""
     extra = [(0, side % 2) for side in pixels.shape[:2]] + [(0, 0)] * (pixels.ndim - 2)
     if not any(after for _, after in extra):
         return np.ascontiguousarray(pixels)
@@ -21,13 +21,17 @@ def padded_to_even(pixels: Pixels) -> Pixels:
 
 
 def planes_of_rgba(pixels: Pixels) -> list[Pixels]:
+    """Return the Y, U and V planes of an RGBA frame."""
     matrix = tuple(np.column_stack([MATRIX, OFFSETS]).ravel().tolist())
     luma, *chromas = Image.fromarray(pixels).convert("RGB").convert("RGB", matrix).split()
     return [np.asarray(luma), *(np.asarray(chroma.reduce(2)) for chroma in chromas)]
 
 
 class PalettePlanes:
-    """Looks pixels up two at a time, which also does half of the chroma averaging."""
+    """Makes the Y, U and V planes of indexed frames.
+
+    It looks pixels up two at a time, which also does half of the chroma averaging.
+    """
 
     def __init__(self, palette: NDArray[np.uint8]) -> None:
         yuv = np.zeros((256, 3), np.uint32)

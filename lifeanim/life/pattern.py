@@ -2,23 +2,32 @@
 
 import operator
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells, Grid
-from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_CELLS, MAX_COORDINATE, out_of_reach
+from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_CELLS, MAX_COORDINATE, MAX_GENERATION, out_of_reach
 from lifeanim.life.notation import rule_text
 from lifeanim.life.quadtree import Quadtree
 from lifeanim.life.rule import LIFE, Rule
 from lifeanim.life.topology import PLANE, Topology
 
+if TYPE_CHECKING:
+    from lifeanim.engines import Universe
+
+MAX_SERIES = 10_000_000  # generations whose populations are listed
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Pattern:
-    """Immutable. On a board, cells are in the board's coordinates and all lie on it."""
+    """Cells, with the rule and the world that they live in. Make one with `load`.
+
+    It is immutable. On a board, cells are in the board's coordinates and all lie on it.
+    """
 
     cells: Cells | Quadtree
     rule: Rule = LIFE
@@ -32,11 +41,11 @@ class Pattern:
 
     @property
     def bounds(self) -> Box | None:
-        """(x, y, width, height) around the cells, or None if there are none."""
+        """The (x, y, width, height) around the cells, or None if there are none."""
         return self.cells.bounds
 
     def to_array(self) -> Grid:
-        """A new uint8 array of states, indexed [y, x]: the whole board, or else the box around the cells."""
+        """Return a new uint8 array of states, indexed [y, x]: the board, or else the box around the cells."""
         box = self._frame()
         if box.area > MAX_BOARD_CELLS:
             raise LifeanimError(
@@ -44,8 +53,26 @@ class Pattern:
             )
         return self.cells.expanded().window(box)
 
+    def after(self, generations: int) -> "Pattern":
+        """Return the pattern as it is this many generations on.
+
+        >>> lifeanim.load("acorn").after(5206).population
+        633
+        """
+        universe = self._launched()
+        universe.advance(_count(generations, MAX_GENERATION))
+        return replace(universe.snapshot(), name=self.name)
+
+    def populations(self, generations: int) -> NDArray[np.int64]:
+        """Return the population of each generation from 0 to `generations`.
+
+        >>> lifeanim.load("beacon").populations(3).tolist()
+        """
+        later = self._launched().populations(_count(generations, MAX_SERIES))
+        return np.append(self.population, later)
+
     def moved(self, dx: int, dy: int) -> "Pattern":
-        """Shifted right by `dx` and down by `dy`. Only on a plain torus may cells cross an edge."""
+        """Return it shifted right by `dx` and down by `dy`. Only on a plain torus may cells cross an edge."""
         try:
             dx, dy = operator.index(dx), operator.index(dy)
         except TypeError:
@@ -67,7 +94,7 @@ class Pattern:
         return replace(self, cells=Cells.of(xs, ys, cells.states))
 
     def flipped(self, direction: Literal["horizontal", "vertical"] = "horizontal") -> "Pattern":
-        """Mirrored within its board or its box. `horizontal` swaps left and right."""
+        """Return it mirrored within its board or its box. `horizontal` swaps left and right."""
         if direction not in ("horizontal", "vertical"):
             raise UsageError(f"direction must be 'horizontal' or 'vertical', not {direction!r}.")
         cells, box = self.cells.expanded(), self._frame()
@@ -76,7 +103,7 @@ class Pattern:
         return replace(self, cells=Cells.of(xs, ys, cells.states))
 
     def rotated(self, degrees: int = 90) -> "Pattern":
-        """Turned clockwise by a multiple of 90. Its box keeps its top-left corner; a board turns with it."""
+        """Return it turned clockwise by a multiple of 90. Its box keeps its corner; a board turns with it."""
         if not isinstance(degrees, int | float | np.integer) or degrees % 90:
             raise UsageError(f"A pattern turns by a multiple of 90 degrees, not by {degrees!r}.")
         match degrees % 360:
@@ -89,7 +116,7 @@ class Pattern:
         return self
 
     def __or__(self, other: "Pattern") -> "Pattern":
-        """The cells of both, each where it is. They must share a rule and a world."""
+        """Return the cells of both, each where it is. They must share a rule and a world."""
         if not isinstance(other, Pattern):
             return NotImplemented
         if (self.rule, self.topology) != (other.rule, other.topology):
@@ -104,7 +131,7 @@ class Pattern:
         return Pattern(cells, self.rule, self.topology)
 
     def __eq__(self, other: object) -> bool:
-        """Whether the cells are a list or a quadtree does not matter."""
+        """Compare names, rules, worlds and cells, whether those are held as a list or as a quadtree."""
         if not isinstance(other, Pattern):
             return NotImplemented
         return self._outline() == other._outline() and _same_cells(self.cells, other.cells)
@@ -118,13 +145,28 @@ class Pattern:
         cells = f"{self.population:,} cell{'s' * (self.population != 1)}{' ' if box else ', '}"
         return f"<Pattern{name}: {cells}{box}{rule_text(self.rule, self.topology)}>"
 
+    def _repr_png_(self) -> bytes:
+        """Return the picture that a notebook shows."""
+        from lifeanim.viewer.notebook import pattern_png
+
+        return pattern_png(self)
+
+    def _launched(self) -> "Universe":
+        """Return the pattern running. The engines are built on patterns, so they are imported late."""
+        from lifeanim.engines import launch
+
+        return launch(self)
+
     def _outline(self) -> tuple[object, ...]:
+        """Return all that equal patterns share, short of their cells."""
         return self.name, self.rule, self.topology, self.population, self.bounds
 
     def _frame(self) -> Box:
+        """Return the board, or else the box around the cells."""
         return self.topology.extent(self.bounds or Box(0, 0, 0, 0))
 
     def _transposed(self) -> "Pattern":
+        """Return it mirrored along its diagonal."""
         cells, box, old = self.cells.expanded(), self._frame(), self.topology
         world = Topology(old.kind, old.height, old.width, old.shift_y, old.shift_x, old.twist_y, old.twist_x)
         x, y = (box.x, box.y) if world.is_plane else (box.y, box.x)
@@ -134,13 +176,22 @@ class Pattern:
         )
 
 
+def _count(generations: object, most: int) -> int:
+    """Return a number of generations as an int, and refuse anything but a whole number from 0 to `most`."""
+    is_number = isinstance(generations, int | float | np.integer) and not isinstance(generations, bool)
+    if not (is_number and 0 <= generations <= most and generations % 1 == 0):  # type: ignore[operator]
+        raise UsageError(f"generations must be a whole number from 0 to {most:,}, not {generations!r:.60}.")
+    return int(generations)  # type: ignore[call-overload]
+
+
 def _check_reach(box: Box) -> None:
+    """Refuse a box that lies past the limit on coordinates."""
     if out_of_reach(box):
         raise LifeanimError(f"That takes cells past the limit on coordinates, {MAX_COORDINATE:,}.")
 
 
 def _same_cells(a: Cells | Quadtree, b: Cells | Quadtree) -> bool:
-    """Quadtrees too large to expand are equal only if they are built alike."""
+    """Return whether cells are equal. Quadtrees too large to expand are so only if they are built alike."""
     if isinstance(a, Quadtree) and isinstance(b, Quadtree):
         alike = np.array_equal(a.children, b.children) and np.array_equal(a.leaves, b.leaves)
         if alike or a.population > MAX_CELLS:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from PIL import Image
 
-from lifeanim.engines.universe import Universe
+from lifeanim.engines.world import World
 from lifeanim.life.box import Box
 from lifeanim.render.palette import BACKGROUND, DENSITY_LEVELS, Indices, Palette
 from lifeanim.render.view import View
@@ -14,7 +14,7 @@ FAINTEST = 0.36  # the ink of a block with one cell in it, however large: a lone
 FULL_DENSITY = 0.5
 
 
-def draw_density(universe: Universe, view: View, palette: Palette) -> Indices:
+def draw_density(world: World, view: View, palette: Palette) -> Indices:
     """Pool into square blocks about a pixel wide, then resample their ink onto the pixels."""
     shift = round(-math.log2(view.zoom))
     side = 1 << shift
@@ -22,7 +22,7 @@ def draw_density(universe: Universe, view: View, palette: Palette) -> Indices:
     right, bottom = (edge / side for edge in view.cell_at(view.width, view.height))
     blocks = Box.between(math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)).grown(1)
 
-    counts = universe.pooled(blocks, shift).ravel()
+    counts = world.pooled(blocks, shift).ravel()
     occupied = np.flatnonzero(counts > 0)
     thickness = np.sqrt(np.minimum(counts[occupied] / np.float32(side * side * FULL_DENSITY), 1))
     ink = np.zeros(len(counts), np.uint8)

@@ -48,7 +48,7 @@ class Palette:
         self.rgba.flags.writeable = False
 
     @property
-    def memory(self) -> int:
+    def history_length(self) -> int:
         """How many generations back a cell's colour depends on."""
         return max(self.ages - 1, self.trail)
 

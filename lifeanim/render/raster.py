@@ -6,6 +6,7 @@ straddle two cells, or touch a grid line, are blended. At a whole zoom on whole 
 
 import math
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -19,11 +20,15 @@ SMALLEST_ROUND_CELL = 4
 
 
 @dataclass(frozen=True)
-class Look:
+class RasterStyle:
     palette: Palette
     grid_from: float = math.inf  # the zoom from which there are lines; they fade in from one less
     round_cells: bool = False
     grid_fade: float = 1  # over how much zoom
+
+    def draws_plain_squares(self, zoom: Fraction) -> bool:
+        """Return whether each cell is a square of one colour at this zoom."""
+        return zoom <= self.grid_from - 1 and not self.round_cells
 
 
 class _Axis(NamedTuple):
@@ -52,14 +57,14 @@ class _Share(NamedTuple):
         return cls(rows, levels[rows, None])
 
 
-def rasterise(shades: Indices, view: View, look: Look) -> Indices:
+def rasterise(shades: Indices, view: View, style: RasterStyle) -> Indices:
     """`shades` covers `view.cells`."""
     zoom = float(view.zoom)
     across = _Axis(float(view.left % 1 * view.zoom), zoom, view.width)
     down = _Axis(float(view.top % 1 * view.zoom), zoom, view.height)
-    opacity = min(max((zoom - look.grid_from + 1) / look.grid_fade, 0), 1)
-    palette = look.palette
-    if look.round_cells and zoom >= SMALLEST_ROUND_CELL:
+    opacity = min(max((zoom - style.grid_from + 1) / style.grid_fade, 0), 1)
+    palette = style.palette
+    if style.round_cells and zoom >= SMALLEST_ROUND_CELL:
         columns, rows, discs = _discs(across, down, _line_width(zoom) * opacity)
         squares = shades.take(columns, axis=1, mode="clip").take(rows, axis=0, mode="clip")
         pixels = palette.blend(BACKGROUND, squares, discs)

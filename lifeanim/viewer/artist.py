@@ -7,7 +7,7 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.transforms import BboxBase
 from PIL import Image
 
-from lifeanim.render.frame import Frame, colour_in
+from lifeanim.render.frame import Frame, RgbaFrame, colour_in, rows_of
 
 
 class FrameArtist(Artist):
@@ -19,6 +19,7 @@ class FrameArtist(Artist):
         self._frame: Frame | None = None
 
     def show(self, frame: Frame) -> None:
+        """Make this the frame that is drawn."""
         self._frame = frame
         self.stale = True
 
@@ -33,9 +34,9 @@ class FrameArtist(Artist):
         frame = self._frame
         if _fills_canvas(frame, renderer, (left, bottom, *size)):
             # Nothing shows through and nothing needs scaling, so the colours go straight into the canvas.
-            colour_in(np.asarray(renderer.buffer_rgba()), frame)  # type: ignore[attr-defined]
+            colour_in(np.asarray(renderer.buffer_rgba()), frame.indices, frame.palette)  # type: ignore[attr-defined]
             return
-        upright = Frame(frame.generation, frame.indices[::-1], frame.palette).rgba()
+        upright = rows_of(frame, slice(None, None, -1)).rgba()
         if upright.shape[1::-1] != size:
             upright = _resized(upright, size)
         context = renderer.new_gc()
@@ -44,13 +45,19 @@ class FrameArtist(Artist):
 
 
 def _fills_canvas(frame: Frame, renderer: RendererBase, bounds: tuple[int, ...]) -> bool:
+    """Return whether an indexed frame hides the whole canvas, pixel for pixel."""
+    if isinstance(frame, RgbaFrame):
+        return False
     size = frame.indices.shape[::-1]
     fits = bounds == (0, 0, *size) and renderer.get_canvas_width_height() == size
     return fits and isinstance(renderer, RendererAgg) and frame.palette[0, 3] == 255
 
 
 def _resized(rgba: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    """Up by a whole factor, then down by area: edges stay sharp, and no lone cell is dropped."""
+    """Return a picture at another size, with sharp edges and no lone cell dropped.
+
+    It is enlarged by a whole factor, and then reduced by area.
+    """
     image = Image.fromarray(rgba)
     factor = -(-size[0] // image.width)
     if factor > 1:

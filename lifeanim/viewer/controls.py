@@ -12,7 +12,7 @@ from lifeanim import sources
 from lifeanim.errors import LifeanimError
 from lifeanim.life.cells import Cells
 from lifeanim.viewer.editor import Editor
-from lifeanim.viewer.keeper import Keeper
+from lifeanim.viewer.saver import Saver
 from lifeanim.viewer.stamps import Stamp
 
 Pixel = tuple[int, int]
@@ -22,8 +22,8 @@ FIRST_HINT = "Draw with the left button, erase with the right, then press Enter.
 
 
 class Controls:
-    def __init__(self, editor: Editor, keeper: Keeper) -> None:
-        self.editor, self.keeper = editor, keeper
+    def __init__(self, editor: Editor, saver: Saver) -> None:
+        self.editor, self.saver = editor, saver
         self.notice = "" if editor.running else FIRST_HINT
         self.helping = False
         self.stamp: Stamp | None = None
@@ -63,7 +63,7 @@ class Controls:
         """None is outside the window. Gives whether the picture has changed."""
         last, self._pointer = self._pointer, pixel or (self._pointer if self._drag else None)
         if last and pixel and self._drag == MIDDLE:
-            self.editor.lens.pan(self.editor.beat, last[0] - pixel[0], last[1] - pixel[1])
+            self.editor.viewport.pan(self.editor.source_frame, last[0] - pixel[0], last[1] - pixel[1])
         elif last and pixel and self._drag:
             self._stroke(last, pixel)
         return bool(self._drag or self.stamp)
@@ -75,7 +75,7 @@ class Controls:
         """A touchpad sends parts of notches."""
         self._wheel, whole = math.modf(self._wheel + notches)
         for _ in range(min(abs(int(whole)), 10)):
-            self.editor.lens.zoom(self.editor.beat, whole > 0, pixel)
+            self.editor.viewport.zoom(self.editor.source_frame, whole > 0, pixel)
 
     def ghost(self) -> Cells | None:
         """Where the stamp would land."""
@@ -124,11 +124,11 @@ class Controls:
             self.stamp = Stamp(self.editor.world.rule)
 
     def _zoom(self, closer: bool) -> None:
-        self.editor.lens.zoom(self.editor.beat, closer, None)
+        self.editor.viewport.zoom(self.editor.source_frame, closer, None)
 
     def _pan(self, across: int, down: int) -> None:
-        stride = min(self.editor.lens.size) // 8
-        self.editor.lens.pan(self.editor.beat, across * stride, down * stride)
+        stride = min(self.editor.viewport.size) // 8
+        self.editor.viewport.pan(self.editor.source_frame, across * stride, down * stride)
 
 
 Action = Callable[[Controls], Any]  # it may give a notice
@@ -185,8 +185,8 @@ BINDINGS: dict[str, list[Binding]] = {
         Binding("Esc", "Put it away", _all("escape", lambda c: setattr(c, "stamp", None))),
     ],
     "Keep": [
-        Binding("S", "Save as RLE", _all("s ctrl+s cmd+s", lambda c: c.keeper.save(c.editor))),
-        Binding("E", "Export a GIF", _all("e", lambda c: c.keeper.export(c.editor))),
+        Binding("S", "Save as RLE", _all("s ctrl+s cmd+s", lambda c: c.saver.save(c.editor))),
+        Binding("E", "Export a GIF", _all("e", lambda c: c.saver.export(c.editor))),
         Binding("?", "These keys", _all("? f1", lambda c: setattr(c, "helping", True))),
     ],
 }  # fmt: skip

@@ -1,117 +1,183 @@
-"""The FuncAnimation renderer: a plan's frames on matplotlib axes."""
+"""The FuncAnimation renderer: any clip's frames on matplotlib axes."""
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Generator, Iterator
+from itertools import count
+from typing import Any
 
+import numpy as np
 from matplotlib.animation import FuncAnimation
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox, TransformedBbox
 
-from lifeanim.export.matplotlib_writer import FrameGrabber
-from lifeanim.export.plugin import Pixels
-from lifeanim.plan import Plan
-from lifeanim.plan.director import AXES_MARGINS
-from lifeanim.render.frame import Frame
+from lifeanim.clips import Clip
+from lifeanim.direction.layout import margins, with_margins
+from lifeanim.life.box import Box
+from lifeanim.render.frame import Frame, RgbaFrame, rows_of, subject_of
+from lifeanim.render.theme import DEFAULT_THEME, find_theme
 from lifeanim.viewer.artist import FrameArtist
+from lifeanim.viewer.event_source import ManualEventSource
 
 DPI = 128  # a power of two, so that pixels to inches and back is exact
 
 
-class _Reel:
-    """Frames by number, from a stream: matplotlib asks for the first several times, and starts over."""
+def animate_axes(clip: Clip, ax: Axes) -> FuncAnimation:
+    """Play a clip on the user's axes, scaled to fit them, with any text beside the cells."""
+    ax.set_aspect("equal")
+    return _Player(clip, ax, Box(0, 0, *clip.size)).animate()
 
-    def __init__(self, plan: Plan) -> None:
-        self._plan = plan
-        self._frames: Iterator[Frame] = plan.frames()
-        self._number = -1
+
+def animate_new_figure(clip: Clip) -> FuncAnimation:
+    """Play a clip on a new pyplot figure, where every frame lands pixel for pixel."""
+    from matplotlib import pyplot
+
+    return _fill(pyplot.figure(**_figure_settings(clip)), clip).animate()
+
+
+def figure_frames(clip: Clip) -> Iterator[Frame]:
+    """Yield what the FuncAnimation draws for each frame, with no window."""
+    canvas = FigureCanvasAgg(Figure(**_figure_settings(clip)))
+    player, trigger = _fill(canvas.figure, clip), ManualEventSource()
+    player.animate(event_source=trigger)
+    for number in player.numbers(held=0):
+        trigger.fire()
+        frame = player.cursor.at(number)
+        yield RgbaFrame(frame.generation, np.array(canvas.buffer_rgba()), subject_of(frame))
+
+
+class _FrameCursor:
+    """Gives a stream's frames by number: matplotlib asks for the first several times, and starts over."""
+
+    def __init__(self, clip: Clip) -> None:
+        self._clip, self._frames, self._number = clip, clip.frames(), -1
 
     def at(self, number: int) -> Frame:
+        """Return a frame, or the last one for a number past the end."""
         if number < self._number:
-            self._frames, self._number = self._plan.frames(), -1
-        while self._number < number:
-            self._frame = next(self._frames)
-            self._number += 1
+            self._frames, self._number = self._clip.frames(), -1
+        while self._number < number and (frame := next(self._frames, None)):
+            self._frame, self._number = frame, self._number + 1
         return self._frame
 
-
-def figure_settings(plan: Plan) -> dict[str, object]:
-    """For a figure of exactly the plan's pixels."""
-    background = plan.look.palette.rgba[0] / 255
-    return {
-        "figsize": (plan.size[0] / DPI, plan.size[1] / DPI),
-        "dpi": DPI,
-        "facecolor": tuple(background),
-        "layout": "none",
-    }
+    def has(self, number: int) -> bool:
+        """Return whether the clip is long enough to have this frame."""
+        self.at(number)
+        return self._number == number
 
 
-def animate_figure(plan: Plan, figure: Figure, count: int | None = None) -> FuncAnimation:
-    """On a figure made with `figure_settings`, every frame lands pixel for pixel."""
-    (width, height), view = plan.size, plan.view(0)
-    left, top = AXES_MARGINS[:2] if plan.scene.axes else (0, 0)
-    ax = figure.add_axes(
-        (left / width, 1 - (top + view.height) / height, view.width / width, view.height / height)
+class _Player(FrameArtist):
+    """The artist that plays a clip. It holds its own FuncAnimation, so that lives as long as the figure."""
+
+    def __init__(self, clip: Clip, ax: Axes, shown: Box) -> None:
+        """`shown` is the part of each frame that fills the axes."""
+        super().__init__(ax.bbox)
+        self.clip, self.cursor, self._ax, self._shown = clip, _FrameCursor(clip), ax, shown
+        self._strips: list[tuple[slice, FrameArtist]] = []
+        ax.add_artist(self)
+
+    def add_strip(self, rows: slice, area: TransformedBbox) -> None:
+        """Show these rows of each frame, which hold text, outside the axes."""
+        self._strips.append((rows, strip := FrameArtist(area)))
+        self._ax.add_artist(strip)
+
+    def animate(self, **settings: Any) -> FuncAnimation:
+        """Return the FuncAnimation that draws the clip."""
+        scene, fps, length = self.clip.scene, self.clip.fps, self.clip.frame_count
+        held = round((scene.hold or 0) * fps)
+        artists = self._show_number(0)
+        self._animation = FuncAnimation(
+            self._ax.figure,  # type: ignore[arg-type]
+            self._step,
+            frames=length + held if length else lambda: self.numbers(held),
+            init_func=lambda: artists,
+            interval=float(1000 / fps),
+            repeat=scene.plays != 1,
+            cache_frame_data=False,
+            **settings,
+        )
+        return self._animation
+
+    def numbers(self, held: int) -> Generator[int, None, None]:
+        """Yield the number of each frame, and then `held` more."""
+        for number in count():
+            if not self.cursor.has(number):
+                yield from range(number, number + held)
+                return
+            yield number
+
+    def _step(self, number: int) -> list[Artist]:
+        """Show a frame. While one animation is saved no timer runs, so it also moves the figure's others."""
+        figure = self._ax.figure
+        if figure.canvas.is_saving():
+            for other in figure.canvas.figure.findobj(_Player):
+                if other is not self and isinstance(other, _Player):
+                    other._show_number(other._looped(math.floor(number * other.clip.fps / self.clip.fps)))
+        return self._show_number(number)
+
+    def _looped(self, number: int) -> int:
+        """Return the frame that is on screen after this many, when the clip plays by itself."""
+        length, scene = self.clip.frame_count, self.clip.scene
+        if not length or scene.plays == 1:
+            return number
+        return number % (length + round((scene.hold or 0) * self.clip.fps))
+
+    def _show_number(self, number: int) -> list[Artist]:
+        """Hand a frame to the artists, and make the data coordinates its cells, or else its pixels."""
+        frame, shown, picture = self.cursor.at(number), self._shown, self.clip.picture
+        self.show(rows_of(frame, slice(shown.y, shown.bottom)))
+        for rows, strip in self._strips:
+            strip.show(rows_of(frame, rows))
+        corners: Any = (0, shown.y, shown.width, shown.bottom)
+        if (subject := subject_of(frame)) and picture[2:] == (
+            subject.camera_view.width,
+            subject.camera_view.height,
+        ):
+            at = subject.camera_view.cell_at
+            corners = (*at(0, shown.y - picture.y), *at(shown.width, shown.bottom - picture.y))
+        left, top, right, bottom = (float(edge) - 0.5 for edge in corners)  # as in imshow, 0 is a centre
+        self._ax.set(xlim=(left, right), ylim=(bottom, top))
+        return [self, *(strip for _, strip in self._strips)]
+
+
+def _figure_settings(clip: Clip) -> dict[str, Any]:
+    """Return the arguments for a figure of exactly the clip's pixels, margins included."""
+    width, height = with_margins(clip.scene, clip.size)
+    background = (
+        *find_theme(clip.scene.theme or DEFAULT_THEME).background,
+        0 if clip.scene.transparent else 255,
     )
-    if plan.scene.axes:
-        _style(ax, plan)
+    colour = tuple(channel / 255 for channel in background)
+    return {"figsize": (width / DPI, height / DPI), "dpi": DPI, "facecolor": colour, "layout": "none"}
+
+
+def _fill(figure: Figure, clip: Clip) -> _Player:
+    """Lay a clip out on a figure made for it: the cells on axes, and text above and below their margins."""
+    (width, height), picture = with_margins(clip.scene, clip.size), clip.picture
+    left, top, _, _ = margins(clip.scene)
+
+    def share(y: int, rows: int) -> tuple[float, float, float, float]:
+        return left / width, 1 - (y + rows) / height, picture.width / width, rows / height
+
+    ax = figure.add_axes(share(picture.y + top, picture.height))
+    if clip.scene.axes:
+        _style(ax, clip)
     else:
         ax.set_axis_off()
-    band_area = Bbox.from_bounds(
-        left / width, 0, view.width / width, (plan.band.height if plan.band else 0) / height
-    )
-    return _animate(plan, ax, TransformedBbox(band_area, figure.transFigure), count)
+    player, below = _Player(clip, ax, picture), clip.size[1] - picture.bottom
+    for first, rows, y in ((0, picture.y, 0), (picture.bottom, below, height - below)):
+        if rows:
+            area = TransformedBbox(Bbox.from_bounds(*share(y, rows)), figure.transFigure)
+            player.add_strip(slice(first, first + rows), area)
+    return player
 
 
-def animate_axes(plan: Plan, ax: Axes) -> FuncAnimation:
-    """On the user's axes, scaled to fit them. Data coordinates are cells, and any band is under the cells."""
-    ax.set_aspect("equal")
-    return _animate(plan, ax, None, None)
-
-
-def _animate(plan: Plan, ax: Axes, band_area: TransformedBbox | None, count: int | None) -> FuncAnimation:
-    reel = _Reel(plan)
-    artists = [ax.add_artist(cells := FrameArtist(ax.bbox))]
-    if band := FrameArtist(band_area) if plan.band and band_area else None:
-        artists.append(ax.add_artist(band))
-
-    def draw(number: int) -> list[Artist]:
-        number = min(number, plan.timeline.frames - 1)
-        frame, view = reel.at(number), plan.view(number)
-        rows = view.height if band else len(frame.indices)
-        cells.show(Frame(frame.generation, frame.indices[:rows], frame.palette))
-        if band:
-            band.show(Frame(frame.generation, frame.indices[rows:], frame.palette))
-        # Whole coordinates are the centres of cells, as in imshow.
-        left, top, right, bottom = (
-            float(edge) - 0.5 for edge in (view.left, view.top, *view.cell_at(view.width, rows))
-        )
-        ax.set(xlim=(left, right), ylim=(bottom, top))
-        return artists
-
-    draw(0)
-    timeline = plan.timeline
-    return FuncAnimation(
-        ax.figure,  # type: ignore[arg-type]
-        draw,
-        frames=count or timeline.frames + round((plan.scene.hold or 0) * timeline.fps),
-        init_func=lambda: artists,
-        interval=float(1000 / timeline.fps),
-        repeat=plan.scene.plays != 1,
-        cache_frame_data=False,
-    )
-
-
-def figure_route(plan: Plan, count: int, deliver: Callable[[Pixels], None]) -> None:
-    """Exports through the FuncAnimation, with no window."""
-    grabber = FrameGrabber()
-    grabber.deliver = deliver
-    animate_figure(plan, Figure(**figure_settings(plan)), count).save("", writer=grabber, dpi=DPI)  # type: ignore[arg-type]
-
-
-def _style(ax: Axes, plan: Plan) -> None:
-    ink = tuple(channel / 255 for channel in plan.look.palette.theme.text)
+def _style(ax: Axes, clip: Clip) -> None:
+    """Draw the ticks and the frame in the theme's colour for text."""
+    ink = tuple(channel / 255 for channel in find_theme(clip.scene.theme or DEFAULT_THEME).text)
     ax.set_facecolor("none")
     ax.tick_params(colors=ink, labelsize=7.5, length=3, width=0.6)
     for axis in (ax.xaxis, ax.yaxis):

@@ -6,54 +6,67 @@ from typing import NamedTuple
 
 from lifeanim.life.pattern import Pattern
 
-MOST_MARKS = 256
+MOST_CHECKPOINTS = 256
 MOST_UNDOS = 200
 MOST_CELLS = 2_000_000  # in one past, and again in all that can be undone: 17 bytes each
 
 
-class Mark(NamedTuple):
-    """The world at one beat. Any later beat is found by running on from the mark before it."""
+class Checkpoint(NamedTuple):
+    """The world at one source frame. Any later one is found by running on from the checkpoint before it."""
 
-    beat: int
+    source_frame: int
     generation: int
     pattern: Pattern
-    drawn: bool = False  # it does not follow from the marks before it
+    drawn: bool = False  # it does not follow from the checkpoints before it
 
 
 @dataclass(frozen=True)
-class Past:
-    start: Mark
-    marks: tuple[Mark, ...]  # the latest ones, in order
+class History:
+    start: Checkpoint
+    checkpoints: tuple[Checkpoint, ...]  # the latest ones, in order
 
     @classmethod
-    def beginning(cls, pattern: Pattern) -> "Past":
-        start = Mark(0, 0, pattern, drawn=True)
+    def beginning(cls, pattern: Pattern) -> "History":
+        start = Checkpoint(0, 0, pattern, drawn=True)
         return cls(start, (start,))
 
-    def including(self, mark: Mark) -> "Past":
+    def including(self, checkpoint: Checkpoint) -> "History":
         """What is drawn before the first step becomes the start."""
-        marks = [*(older for older in self.marks if older.beat < mark.beat), mark][-MOST_MARKS:]
-        cells = _cells(marks)
-        while len(marks) > 1 and cells > MOST_CELLS:
-            cells -= marks.pop(0).pattern.population
-        return Past(self.start if mark.beat else mark, tuple(marks))
+        checkpoints = [
+            *(older for older in self.checkpoints if older.source_frame < checkpoint.source_frame),
+            checkpoint,
+        ][-MOST_CHECKPOINTS:]
+        cells = _cells(checkpoints)
+        while len(checkpoints) > 1 and cells > MOST_CELLS:
+            cells -= checkpoints.pop(0).pattern.population
+        return History(self.start if checkpoint.source_frame else checkpoint, tuple(checkpoints))
 
-    def up_to(self, beat: int) -> "Past":
-        return replace(self, marks=tuple(mark for mark in self.marks if mark.beat <= beat) or (self.start,))
+    def up_to(self, source_frame: int) -> "History":
+        return replace(
+            self,
+            checkpoints=tuple(
+                checkpoint for checkpoint in self.checkpoints if checkpoint.source_frame <= source_frame
+            )
+            or (self.start,),
+        )
 
-    def mark_before(self, generation: int) -> Mark:
-        """The mark to run on from, so as to pass through `generation` if nothing was drawn since."""
-        usable = (mark for mark in reversed(self.marks) if mark.drawn or mark.generation <= generation)
-        return next(usable, self.marks[0])
+    def checkpoint_before(self, generation: int) -> Checkpoint:
+        """The checkpoint to run on from, so as to pass through `generation` if nothing was drawn since."""
+        usable = (
+            checkpoint
+            for checkpoint in reversed(self.checkpoints)
+            if checkpoint.drawn or checkpoint.generation <= generation
+        )
+        return next(usable, self.checkpoints[0])
 
 
 class Moment(NamedTuple):
-    past: Past
-    beat: int
-    first_generation: int  # the one shown at beat 0
+    past: History
+    source_frame: int
+    first_generation: int  # the one shown at source_frame 0
 
 
-class Undoing:
+class UndoStack:
     def __init__(self) -> None:
         self._before: list[Moment] = []
         self._after: list[Moment] = []
@@ -65,7 +78,11 @@ class Undoing:
         cells = 0
         for place in reversed(range(len(self._before))):
             past = self._before[place].past
-            fresh = {id(mark): mark for mark in (past.start, *past.marks) if id(mark) not in seen}
+            fresh = {
+                id(checkpoint): checkpoint
+                for checkpoint in (past.start, *past.checkpoints)
+                if id(checkpoint) not in seen
+            }
             seen |= fresh.keys()
             cells += _cells(fresh.values())
             if cells > MOST_CELLS and place < len(self._before) - 1:
@@ -86,5 +103,5 @@ def _swap(source: list[Moment], target: list[Moment], now: Moment) -> Moment | N
     return source.pop()
 
 
-def _cells(marks: Iterable[Mark]) -> int:
-    return sum(mark.pattern.population for mark in marks)
+def _cells(checkpoints: Iterable[Checkpoint]) -> int:
+    return sum(checkpoint.pattern.population for checkpoint in checkpoints)

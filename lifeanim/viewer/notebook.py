@@ -2,36 +2,58 @@
 
 import base64
 import html
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Iterator
 
-from lifeanim.export.saving import Recording
-from lifeanim.plan import Director, Plan
-from lifeanim.viewer import route_for
+import numpy as np
 
-MOST_BYTES = 40_000_000
+from lifeanim.clips import Clip, Shot
+from lifeanim.clips.wrapped import WrappedClip
+from lifeanim.export.saving import to_bytes
+from lifeanim.life.pattern import Pattern
+from lifeanim.options import merge
+from lifeanim.render.frame import Frame, Pixels
+from lifeanim.render.view import Size
+from lifeanim.viewer.axes import as_saved
+
+MOST_PAGE_BYTES = 40_000_000
+MOST_GIF_BYTES = MOST_PAGE_BYTES * 3 // 4 - 1000  # base64 makes four bytes of three, and the tag needs a few
 
 
-def inline_html(director: Director) -> str:
-    plan = director.plan()
-    enlargement = int(plan.view(0).zoom) if _is_plain_squares(plan) else 1
-    options = {"max_size": director.scene.max_size or MOST_BYTES} | ({"cell": 1} if enlargement > 1 else {})
-    scene = director.scene.overlaid(options)
-    with TemporaryDirectory() as folder:
-        recording = Recording(Director(scene, director.pattern), route_for(scene), None, None)
-        (saved,) = recording.save([Path(folder, "inline.gif")])
-        data = base64.b64encode(saved.path.read_bytes()).decode()
-    assert saved.size
-    name, width = html.escape(director.pattern.name or "Game of Life"), saved.size[0] * enlargement
+def inline_html(clip: Clip) -> str:
+    """Return an <img> that holds the whole film."""
+    clip = as_saved(clip.with_options({"max_size": clip.scene.max_size or MOST_GIF_BYTES, "recipe": False}))
+    data = base64.b64encode(to_bytes(_OnePixelABlock(clip), "gif")).decode()
     return (
-        f'<img alt="{name}" width="{width}" style="image-rendering: pixelated" '
-        f'src="data:image/gif;base64,{data}">'
+        f'<img alt="{html.escape(clip.name or "Game of Life")}" width="{clip.size[0]}" '
+        f'style="image-rendering: pixelated" src="data:image/gif;base64,{data}">'
     )
 
 
-def _is_plain_squares(plan: Plan) -> bool:
-    """Then the browser can enlarge one pixel a cell to the very same picture, from far fewer bytes."""
-    scene, zoom = plan.scene, plan.view(0).zoom
-    moves = plan.view(0) is not plan.view(1)
-    decorated = zoom >= plan.look.grid_from or plan.look.round_cells or plan.band or scene.axes
-    return zoom >= 1 and not (moves or decorated or scene.size or scene.grid)
+def pattern_png(pattern: Pattern) -> bytes:
+    """Return a picture of a pattern's cells."""
+    return to_bytes(Shot.of(pattern, merge({"recipe": False})), "png")
+
+
+class _OnePixelABlock(WrappedClip):
+    """A clip of plain squares at one pixel each. The browser enlarges it to the very same picture."""
+
+    def around(self, inner: Clip) -> Clip:
+        return _OnePixelABlock(inner)
+
+    @property
+    def size(self) -> Size:
+        width, height = (side // self.inner.block_size for side in self.inner.size)
+        return width, height
+
+    @property
+    def palette(self) -> Pixels | None:
+        return self.inner.palette
+
+    def frames(self) -> Iterator[Frame]:
+        side = self.inner.block_size
+        for frame in self.inner.frames():
+            if side > 1:
+                frame = Frame(
+                    frame.generation, np.ascontiguousarray(frame.indices[::side, ::side]), frame.palette
+                )
+            yield frame

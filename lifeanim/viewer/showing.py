@@ -10,20 +10,24 @@ import matplotlib
 from matplotlib import pyplot
 from matplotlib.backends.registry import backend_registry
 
+from lifeanim.clips import Clip, Shot
 from lifeanim.errors import LifeanimError, printable
-from lifeanim.plan import Director
-from lifeanim.viewer.chrome import Chrome
 from lifeanim.viewer.controls import Controls
 from lifeanim.viewer.editor import Editor
-from lifeanim.viewer.figure import DPI
-from lifeanim.viewer.keeper import Keeper
+from lifeanim.viewer.figure import DPI, animate_new_figure
 from lifeanim.viewer.notebook import inline_html
+from lifeanim.viewer.saver import Saver
 from lifeanim.viewer.window import Window
+from lifeanim.viewer.window_renderer import WindowRenderer
 
 
-def show(director: Director) -> None:
+def show(clip: Clip) -> None:
     if _has_windows():
-        window = open_window(director)
+        if not isinstance(clip, Shot):
+            animate_new_figure(clip)
+            pyplot.show()
+            return
+        window = open_window(clip)
         if matplotlib.is_interactive():
             window.figure.show()
             return
@@ -32,11 +36,11 @@ def show(director: Director) -> None:
                 pyplot.show()
         except BaseException:
             window.stop()  # at exit matplotlib waits for Tk to fall idle
-            window.controls.keeper.abandon()
+            window.controls.saver.abandon()
             raise
-        window.controls.keeper.finish()
+        window.controls.saver.finish()
     elif hasattr("IPython" in sys.modules and sys.modules["IPython"].get_ipython(), "kernel"):
-        sys.modules["IPython"].display.display_html(inline_html(director), raw=True)
+        sys.modules["IPython"].display.display_html(inline_html(clip), raw=True)
     else:
         raise LifeanimError(
             "Cannot open a window: there is no display, or this Python has neither tkinter nor lifeanim's "
@@ -44,12 +48,12 @@ def show(director: Director) -> None:
         )
 
 
-def open_window(director: Director) -> Window:
-    editor = Editor(director.plan())
-    controls = Controls(editor, Keeper(lambda line: print(printable(line), flush=True)))  # noqa: T201
-    width, height = editor.lens.size
-    height += Chrome(controls, width, 1).height
-    background = tuple(editor.painter.look.palette.rgba[0, :3] / 255)
+def open_window(shot: Shot) -> Window:
+    editor = Editor(shot)
+    controls = Controls(editor, Saver(lambda line: print(printable(line), flush=True)))  # noqa: T201
+    width, height = editor.viewport.size
+    height += WindowRenderer(controls, width, 1).height
+    background = tuple(editor.painter.style.palette.rgba[0, :3] / 255)
     # The toolbar's pan and zoom work on axes, and the window has none.
     with matplotlib.rc_context({"toolbar": "none"}):
         figure = pyplot.figure(

@@ -12,35 +12,10 @@ from matplotlib.backend_bases import KeyEvent, MouseEvent
 from matplotlib.figure import Figure
 
 from lifeanim.viewer.artist import FrameArtist
-from lifeanim.viewer.chrome import Chrome
 from lifeanim.viewer.clock import Clock
 from lifeanim.viewer.controls import LEFT, Controls, Pixel
-
-
-class _Shutter:
-    """The FuncAnimation's event source. It fires only when there is something new to draw."""
-
-    interval = 0  # FuncAnimation sets it, and the clock overrules it
-
-    def __init__(self) -> None:
-        self.open = False
-        self._callbacks: list[Callable[[], Any]] = []
-
-    def add_callback(self, callback: Callable[[], Any]) -> None:
-        self._callbacks.append(callback)
-
-    def remove_callback(self, callback: Callable[[], Any]) -> None:
-        self._callbacks = [other for other in self._callbacks if other != callback]
-
-    def start(self) -> None:
-        self.open = True
-
-    def stop(self) -> None:
-        self.open = False
-
-    def fire(self) -> None:
-        for callback in self._callbacks:
-            callback()
+from lifeanim.viewer.event_source import ManualEventSource
+from lifeanim.viewer.window_renderer import WindowRenderer
 
 
 class Window:
@@ -48,13 +23,13 @@ class Window:
 
     def __init__(self, figure: Figure, controls: Controls) -> None:
         self.figure, self.controls = figure, controls
-        self._clock, self._shutter, self._stale = Clock(), _Shutter(), False
+        self._clock, self._trigger, self._stale = Clock(), ManualEventSource(), False
         self._artist = FrameArtist(figure.bbox)
         figure.add_artist(self._artist)
-        figure.patch.set_visible(not controls.editor.painter.look.palette.rgba[0, 3])
+        figure.patch.set_visible(not controls.editor.painter.style.palette.rgba[0, 3])
         self._lay_out()
         self._animation = FuncAnimation(
-            figure, self._draw, count(), self._draw, event_source=self._shutter, cache_frame_data=False
+            figure, self._draw, count(), self._draw, event_source=self._trigger, cache_frame_data=False
         )
 
         canvas = figure.canvas
@@ -84,27 +59,29 @@ class Window:
         controls, editor = self.controls, self.controls.editor
         began = perf_counter()
         # Play waits for the first frame to be on screen.
-        if beats := self._clock.due(began, editor.fps if editor.running and self._shutter.open else None):
+        if source_frames := self._clock.due(
+            began, editor.fps if editor.running and self._trigger.started else None
+        ):
             with controls.noticing():
-                editor.play(beats)
-            self._clock.played(beats, perf_counter() - began)
-        if news := controls.keeper.news():
+                editor.play(source_frames)
+            self._clock.played(source_frames, perf_counter() - began)
+        if news := controls.saver.news():
             controls.notice = news
-        if beats or news or self._stale:
+        if source_frames or news or self._stale:
             self._stale = False
-            self._shutter.fire()
-        wait = self._clock.wait(perf_counter()) if self._shutter.open else 0.01
+            self._trigger.fire()
+        wait = self._clock.wait(perf_counter()) if self._trigger.started else 0.01
         self._timer.interval = max(math.ceil(1000 * wait), 1)
 
     def _draw(self, _: int = 0) -> list[Artist]:
         with self.controls.noticing():
-            self._artist.show(self._chrome.frame())
+            self._artist.show(self._renderer.frame())
         return [self._artist]
 
     def _lay_out(self) -> None:
         width, height = (max(round(side), 1) for side in self.figure.bbox.size)
-        self._chrome = Chrome(self.controls, width, self.figure.canvas.device_pixel_ratio)
-        self.controls.editor.lens.size = (width, max(height - self._chrome.height, 1))
+        self._renderer = WindowRenderer(self.controls, width, self.figure.canvas.device_pixel_ratio)
+        self.controls.editor.viewport.size = (width, max(height - self._renderer.height, 1))
         self._draw()
 
     def _wake(self) -> None:
@@ -124,9 +101,9 @@ class Window:
         pixel = self._pixel(event)
         if not isinstance(event.button, int) or self.figure.canvas.widgetlock.locked():
             return
-        if pixel[1] < self.controls.editor.lens.size[1]:
+        if pixel[1] < self.controls.editor.viewport.size[1]:
             self.controls.press(event.button, pixel, "shift" in event.modifiers)
-        elif event.button == LEFT and (key := self._chrome.key_at(pixel)):
+        elif event.button == LEFT and (key := self._renderer.key_at(pixel)):
             self.controls.key(key)
         self._wake()
 

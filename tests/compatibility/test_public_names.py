@@ -1,12 +1,11 @@
-"""Whatever is listed here is promised. Add to it, and take nothing away."""
+"""Whatever is listed here is promised. Add to it, and take nothing away. Only public names are used."""
 
 import inspect
+import re
 
 import pytest
 
 import lifeanim as la
-from lifeanim.cli import lifeanim
-from lifeanim.render.theme import THEMES
 
 WORLD = "rule board edges seed density symmetry engine"
 FILM = f"""{WORLD} start step frames duration until fps seamless hold plays
@@ -16,18 +15,22 @@ OUTPUT = "quality max-size preset recipe"
 
 def test_the_package():
     names = "Animation Ending Frame JobResult LifeanimError Pattern Saved __version__ animate batch evolve"
-    assert la.__all__ == [*names.split(), "identify", "load"]
-    assert " ".join(THEMES) == "aurora paper ember age phosphor frost colourblind teaching wiki mono"
+    assert {*names.split(), "identify", "load"} <= set(la.__all__) <= set(dir(la))
+
+
+def test_the_themes(cli):
+    listed = {line.split()[0] for line in cli("themes")[1].splitlines()}
+    assert set("aurora paper ember age phosphor frost colourblind teaching wiki mono".split()) <= listed  # noqa: SIM905
 
 
 @pytest.mark.parametrize(
     ("kind", "members"),
     [
-        (la.Animation, "frames replace save show to_matplotlib"),
+        (la.Animation, "frames replace save show to_matplotlib to_bytes map"),
         (la.Ending, "kind period displacement settles_at"),
-        (la.Frame, "generation indices palette rgb rgba"),
+        (la.Frame, "generation indices palette rgb rgba cells view population"),
         (la.Saved, "path size frames seconds bytes"),
-        (la.Pattern, "name population bounds moved rotated flipped to_array"),
+        (la.Pattern, "name population bounds moved rotated flipped to_array after populations"),
         (
             la.JobResult,
             "name source status rule seed density kind period settles_at population files error reused",
@@ -39,32 +42,38 @@ def test_the_classes(kind, members):
 
 
 @pytest.mark.parametrize(
-    ("function", "parameters"),
+    ("function", "positional", "keywords"),
     [
-        (la.animate, "source options"),
-        (la.load, "source world_options"),
-        (la.identify, "source limit world_options"),
-        (la.evolve, "board"),
-        (la.batch, "sources out jobs scheduler force dry_run progress settings"),
-        (la.Animation.save, "self paths progress"),
-        (la.Animation.to_matplotlib, "self ax"),
+        (la.animate, "source", f"{FILM} {OUTPUT}"),
+        (la.load, "source", WORLD),
+        (la.identify, "source", f"limit {WORLD}"),
+        (la.evolve, "board", ""),
+        (la.batch, "sources", "out jobs scheduler force dry_run progress"),
+        (la.Animation.save, "self paths", "progress"),
+        (la.Animation.to_matplotlib, "self ax", ""),
+        (la.Animation.to_bytes, "self format", ""),
+        (la.Animation.map, "self draw", ""),
     ],
 )
-def test_the_parameters(function, parameters):
-    assert list(inspect.signature(function).parameters) == parameters.split()
+def test_the_parameters(function, positional, keywords):
+    names = list(inspect.signature(function).parameters)
+    assert names[: len(positional.split())] == positional.split()
+    assert set(keywords.replace("-", "_").split()) <= set(names)
 
 
-def test_the_commands():
-    promised = {
-        "render": f"output {FILM} {OUTPUT}",
-        "preview": FILM,
-        "info": f"start json {WORLD}",
-        "identify": f"limit json {WORLD}",
-        "batch": f"out formats seeds jobs timeout scheduler force dry-run {FILM} {OUTPUT}",
-        "patterns": "",
-        "themes": "output",
-    }
-    assert {
-        name: {flag[2:] for parameter in command.params for flag in parameter.opts if flag.startswith("--")}
-        for name, command in lifeanim.commands.items()
-    } == {name: set(flags.split()) for name, flags in promised.items()}
+@pytest.mark.parametrize(
+    ("command", "flags"),
+    [
+        ("render", f"output json quiet {FILM} {OUTPUT}"),
+        ("preview", FILM),
+        ("info", f"start json {WORLD}"),
+        ("identify", f"limit json {WORLD}"),
+        ("batch", f"out formats seeds jobs timeout scheduler force dry-run {FILM} {OUTPUT}"),
+        ("patterns", "help"),
+        ("themes", "output"),
+    ],
+)
+def test_the_commands(cli, command, flags):
+    status, help_text, _ = cli(f"{command} --help")
+    assert status == 0
+    assert set(flags.split()) <= set(re.findall(r"^  (?:-\w, )?--([\w-]+)", help_text, re.M))

@@ -75,7 +75,7 @@ def test_a_large_pattern_is_compressed_and_a_huge_one_left_out():
 @pytest.mark.parametrize(
     ("recipe", "reason"),
     [
-        ({"lifeanim": 2}, "Upgrade"),
+        ({"lifeanim": 3}, "Upgrade"),
         ({"lifeanim": 1, "options": {}}, "damaged"),
         ({"lifeanim": 1, "soup": "ship.rle", "options": {}}, "damaged"),
         ({"lifeanim": 1, "rle": "ship.rle", "options": {}}, "its pattern"),

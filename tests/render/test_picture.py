@@ -88,10 +88,10 @@ def test_round_cells_are_symmetric_discs():
 def test_a_cell_keeps_its_brightness_between_whole_zooms():
     keys = [{"time": 0, "centre": [-3, -2], "zoom": 4}, {"time": 2, "centre": [5, 4], "zoom": 9}]
     film = la.animate("block", theme="mono", camera=keys, size="200x200")
-    plan = film._director.plan()
+    plan = film._clip.plan
     for k, frame in enumerate(film.frames()):
         area = frame.rgb()[..., 0].sum() / 255
-        assert area == pytest.approx(4 * float(plan.view(k).zoom) ** 2, rel=0.04)
+        assert area == pytest.approx(4 * float(plan.camera.view_at(k).zoom) ** 2, rel=0.04)
 
 
 @pytest.mark.parametrize("side", [300, 10_000, 10**9])

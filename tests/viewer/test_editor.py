@@ -11,18 +11,18 @@ from media import GLIDER, frames, live_cells, normalised
 
 import lifeanim as la
 from lifeanim.viewer import history
-from lifeanim.viewer.chrome import Chrome
 from lifeanim.viewer.clock import SLACK, Clock
 from lifeanim.viewer.controls import BINDINGS, LEFT, MIDDLE, RIGHT, Controls
 from lifeanim.viewer.editor import Editor
-from lifeanim.viewer.keeper import Keeper
+from lifeanim.viewer.saver import Saver
+from lifeanim.viewer.window_renderer import WindowRenderer
 
 
 def opened(source="b!", said=None, **options):
     if source == "b!":
         options = {"board": "80x40", "cell": 10} | options
-    plan = la.animate(source, **options)._director.plan()
-    return Controls(Editor(plan), Keeper(([] if said is None else said).append))
+    plan = la.animate(source, **options)._clip
+    return Controls(Editor(plan), Saver(([] if said is None else said).append))
 
 
 def cells(controls):
@@ -91,7 +91,7 @@ def test_enter_runs_space_toggles_and_r_clears(clear):
 def test_an_empty_board_shows_its_first_cell():
     controls = opened(theme="mono")
     drag(controls, (799, 399))
-    assert live_cells(Chrome(controls, 800, 1).frame().rgb()[:400], 10) == {(79, 39)}
+    assert live_cells(WindowRenderer(controls, 800, 1).frame().rgb()[:400], 10) == {(79, 39)}
 
 
 def test_a_cell_drawn_while_running_is_seen_before_it_dies():
@@ -186,13 +186,13 @@ def test_history_is_bounded_and_says_where_it_ends(monkeypatch):
     controls = opened("glider", board="9x9")
     for _ in range(10):
         controls.editor.play(64)
-    assert len(controls.editor._past.marks) == 4
+    assert len(controls.editor._history.checkpoints) == 4
     keys(controls, *["left"] * 200)
     assert controls.editor.generation == 7 * 64
     assert "History ends" in controls.notice
     for _ in range(30):
         controls.key("n")
-    assert len(controls.editor._undoing._before) <= 2
+    assert len(controls.editor._undo_stack._before) <= 2
 
 
 def test_the_wheel_keeps_the_cell_under_the_pointer():
@@ -233,10 +233,10 @@ def test_an_export_is_what_its_printed_command_makes_and_overwrites_nothing(cli)
     said = []
     controls = opened("soup:30x20", said, seed=1, frames=9, theme="mono", cell=4, caption="it's {rule}")
     keys(controls, "right", "s", "e")
-    controls.keeper.finish()
+    controls.saver.finish()
     assert Path("lifeanim-1.gif").read_text() == "mine"
     assert la.load("lifeanim-2.rle") == controls.editor.pattern()
-    assert controls.keeper.news() == said[2] == "Exported lifeanim-3.gif."
+    assert controls.saver.news() == said[2] == "Exported lifeanim-3.gif."
     assert live_cells(frames("lifeanim-3.gif")[8][:80], 4) == oracle.run(cells(controls), 8, board=(30, 20))
     assert cli([*shlex.split(said[1])[1:-1], "again.gif"])[0] == 0
     assert Path("again.gif").read_bytes() == Path("lifeanim-3.gif").read_bytes()
@@ -268,8 +268,8 @@ def test_any_input_in_any_order_leaves_a_window_that_draws(seed):
         controls.scroll(chance.choice([0, 0, 0, 2, -2, -10]), pixel)
         drag(controls, pixel, pixel[::-1], button=chance.choice([LEFT, MIDDLE, RIGHT]))
         controls.editor.play(chance.randrange(3))
-        width, height = controls.editor.lens.size = (chance.choice([1, 90, 400]), chance.choice([1, 200]))
-        chrome = Chrome(controls, width, chance.choice([1, 1.5]))
+        width, height = controls.editor.viewport.size = (chance.choice([1, 90, 400]), chance.choice([1, 200]))
+        chrome = WindowRenderer(controls, width, chance.choice([1, 1.5]))
         assert chrome.frame().indices.shape == (height + chrome.height, width)
 
 

@@ -1,0 +1,110 @@
+"""What every kind of film offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from lifeanim.direction.reduction import UNREDUCED, Reduction
+from lifeanim.errors import UsageError
+from lifeanim.life.box import Box
+from lifeanim.life.pattern import Pattern
+from lifeanim.options import Scene
+from lifeanim.render.frame import Frame, Pixels
+from lifeanim.render.view import Size
+
+
+class Clip(ABC):
+    """Frames of one size, at one rate. A clip is immutable, and does no work until it is asked something.
+
+    A new kind needs only the abstract members. The rest have answers that are safe for any clip.
+    """
+
+    @property
+    @abstractmethod
+    def scene(self) -> Scene:
+        """The options in force, those of any preset included."""
+
+    @property
+    @abstractmethod
+    def size(self) -> Size:
+        """The width and height of every frame, in pixels."""
+
+    @property
+    @abstractmethod
+    def fps(self) -> Fraction:
+        """The frames per second."""
+
+    @property
+    @abstractmethod
+    def frame_count(self) -> int | None:
+        """The number of frames, or None if that is not known until they end."""
+
+    @abstractmethod
+    def frames(self) -> Iterator[Frame]:
+        """Yield each frame from the first, drawing it only when it is asked for."""
+
+    @abstractmethod
+    def with_options(self, options: Mapping[str, Any]) -> "Clip":
+        """Return the same film with these options on top of its own."""
+
+    @property
+    def palette(self) -> Pixels | None:
+        """The RGBA rows that every frame's indices refer to, or None if frames have colours of their own."""
+        return None
+
+    @property
+    def name(self) -> str | None:
+        """What the film shows, in a few words."""
+        return None
+
+    @property
+    def loops(self) -> bool:
+        """Whether the first frame follows from the last without a seam."""
+        return False
+
+    @property
+    def picture(self) -> Box:
+        """The pixels of a frame that show cells, as opposed to text beside them."""
+        return Box(0, 0, *self.size)
+
+    @property
+    def camera_moves(self) -> bool:
+        """Whether frames may show different parts of a world."""
+        return True
+
+    @property
+    def block_size(self) -> int:
+        """The side of the squares of one colour that make up every frame, in pixels."""
+        return 1
+
+    @property
+    def source_files(self) -> tuple[Path, ...]:
+        """The files that the film was made from, which saving it must not replace."""
+        return ()
+
+    @property
+    def reduction(self) -> Reduction:
+        """What the film has given up to make a smaller file."""
+        return UNREDUCED
+
+    def reduced(self, reduction: Reduction) -> "Clip":
+        """Return the film with as much of `reduction` as it can take."""
+        return self
+
+    def changes_from(self, full: "Clip") -> list[str]:
+        """Return, in words, what this reduced clip lacks that `full` has."""
+        return []
+
+    def still(self, beside_film: bool) -> "Clip":
+        """Return the clip whose first frame is the film's still. `beside_film` if both are being saved."""
+        return self
+
+    def first_pattern(self) -> Pattern:
+        """Return the cells at generation `start`, for a file that holds a pattern."""
+        raise UsageError("This animation is no single pattern, so it cannot be saved as one.")
+
+    def recipe(self) -> dict[str, Any] | None:
+        """Return JSON data from which the film can be made again, or None if there can be none."""
+        return None

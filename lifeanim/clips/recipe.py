@@ -1,0 +1,122 @@
+"""The recipe that media carries, so that it can be made again. It holds no path, and is read as data.
+
+Version 1 has the pattern and the options that were given. Version 2 adds what was chosen for them: the
+theme, among the options, and the plan, under "resolved".
+"""
+
+import base64
+import json
+import re
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from lifeanim.direction.plan import Plan
+from lifeanim.direction.stored import plan_from_data, plan_to_data
+from lifeanim.errors import LifeanimError
+from lifeanim.life.pattern import Pattern
+from lifeanim.options import WORLD_OPTIONS, Scene, merge, with_preset
+from lifeanim.render.theme import DEFAULT_THEME
+from lifeanim.sources import is_soup, read_bytes, rle
+
+VERSION = 2
+OPENING = '{"lifeanim":'  # how a recipe's text begins
+VERSION_1_THEME = "aurora"
+MOST_PLAIN_BYTES = 2_000  # longer RLE is compressed,
+MOST_PACKED_BYTES = 48_000  # and if it is still longer than this, left out
+MOST_RLE_BYTES = 4_000_000
+MOST_CELLS = 500_000
+
+
+class StoredPlan(NamedTuple):
+    """A plan, and whether it was made for a still alone."""
+
+    plan: Plan
+    is_still: bool
+
+
+class Recipe(NamedTuple):
+    """All that makes one shot."""
+
+    source: str | Pattern  # a soup, or else the cells
+    scene: Scene
+    plan: StoredPlan | None
+
+    def to_data(self) -> dict[str, Any]:
+        """Return JSON data. A soup is stored by its seed, and anything else by its cells, rule and board."""
+        options = _with_theme(self.scene, DEFAULT_THEME).options()
+        options.pop("engine", None)
+        data: dict[str, Any]
+        if isinstance(self.source, str):
+            data = {"soup": self.source}
+        else:
+            options = {name: value for name, value in options.items() if name not in WORLD_OPTIONS}
+            data = _pattern_to_data(self.source)
+        data["options"] = options
+        if self.plan and "omitted" not in data:
+            data["resolved"] = plan_to_data(self.plan.plan) | ({"still": True} if self.plan.is_still else {})
+        return data
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> "Recipe":
+        """Read what `to_data` gave, in any version. Call it within `reading`."""
+        source, scene = _source(data), _with_theme(merge(dict(data["options"])), VERSION_1_THEME)
+        if "resolved" not in data:
+            return cls(source, scene, None)
+        plan = plan_from_data(data["resolved"], scene)
+        return cls(source, scene, StoredPlan(plan, data["resolved"].get("still") is True))
+
+
+def to_text(data: Mapping[str, Any]) -> str:
+    """Return a clip's recipe as the ASCII text that a file carries."""
+    return json.dumps({"lifeanim": VERSION, **data}, separators=(",", ":"))
+
+
+@contextmanager
+def reading(text: str, file_name: str) -> Iterator[dict[str, Any]]:
+    """Give the data in a recipe's text, and turn any fault in it into an error that names the file."""
+    try:
+        data = json.loads(text)
+        if data["lifeanim"] not in range(1, VERSION + 1):
+            raise LifeanimError(f"it has version {data['lifeanim']!r:.20}. Upgrade lifeanim to read it.")
+        yield data
+    except LifeanimError as error:
+        raise LifeanimError(f"Cannot use the recipe in {file_name}: {error}") from None
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, zlib.error):
+        raise LifeanimError(
+            f"The recipe in {file_name} is damaged. Render from the pattern instead."
+        ) from None
+
+
+def _with_theme(scene: Scene, default: str) -> Scene:
+    """Return the scene with its theme named: its own, its preset's, or else `default`."""
+    return merge({"theme": with_preset(scene).theme or default}, base=scene)
+
+
+def _pattern_to_data(pattern: Pattern) -> dict[str, Any]:
+    """Return a pattern as RLE, compressed if it is long, or only its name if it is too long even then."""
+    if pattern.population <= MOST_CELLS and len(text := rle.dumps(pattern)) <= MOST_RLE_BYTES:
+        if len(text) <= MOST_PLAIN_BYTES:
+            return {"rle": text}
+        packed = base64.b64encode(zlib.compress(text.encode())).decode()
+        if len(packed) <= MOST_PACKED_BYTES:
+            return {"rle_zlib": packed}
+    return {"omitted": {"name": (pattern.name or "")[:200], "population": pattern.population}}
+
+
+def _source(data: Mapping[str, Any]) -> str | Pattern:
+    """Return the soup or the pattern that a recipe holds."""
+    if "omitted" in data:
+        raise LifeanimError("its pattern was too large to embed. Render from the pattern's own file.")
+    if "soup" in data:
+        if not re.fullmatch(r"[\w: \u00d7]+", data["soup"]) or not is_soup(data["soup"]):
+            raise ValueError
+        return str(data["soup"])
+    if "rle" in data:
+        return read_bytes(data["rle"].encode(), "its pattern")
+    unpacker = zlib.decompressobj()
+    text = unpacker.decompress(base64.b64decode(data["rle_zlib"]), 4 * MOST_RLE_BYTES)
+    if not unpacker.eof:
+        raise ValueError
+    return read_bytes(text, "its pattern")

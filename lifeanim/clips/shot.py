@@ -1,0 +1,207 @@
+"""The clip that shows one run of one pattern."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from lifeanim import sources
+from lifeanim.clips.clip import Clip
+from lifeanim.clips.filming import film
+from lifeanim.clips.recipe import Recipe, StoredPlan
+from lifeanim.direction.layout import Layout, lay_out
+from lifeanim.direction.pacing import choose_timeline
+from lifeanim.direction.plan import Plan, plan_shot, warn_if_hard_to_see
+from lifeanim.direction.reduction import UNREDUCED, Reduction
+from lifeanim.direction.style import choose_style
+from lifeanim.direction.survey import Survey
+from lifeanim.direction.timeline import Timeline
+from lifeanim.life.box import Box
+from lifeanim.life.pattern import Pattern
+from lifeanim.options import Scene, merge, with_preset
+from lifeanim.options.merge import revise
+from lifeanim.render.frame import Frame, Pixels
+from lifeanim.render.raster import RasterStyle
+from lifeanim.render.view import Size
+from lifeanim.sources import Source
+
+log = logging.getLogger("lifeanim")
+
+# A recipe's plan still holds when only these options are changed.
+_BESIDE_THE_PLAN = dict.fromkeys(("engine", "hold", "plays", "quality", "recipe"))
+
+
+@dataclass(frozen=True, eq=False)
+class Shot(Clip):
+    """A source, the options given for it, and what `direction` makes of them."""
+
+    source: Source  # in a form that loads the same again, for options that change the world
+    given: Scene
+    survey: Survey  # shared with the shot's still and its reductions
+    stored: StoredPlan | None = None  # from a recipe, to be followed instead of planning
+    is_still: bool = False
+    smaller: tuple["Shot", Reduction] | None = None  # the full shot that this one is a reduction of
+
+    @classmethod
+    def of(cls, source: Source, given: Scene) -> "Shot":
+        """Load a source. A soup with no seed is given one, which is reported."""
+        if sources.is_soup(source) and given.seed is None:
+            given = merge({"seed": sources.draw_seed()}, base=given)
+            log.warning("Drew seed %d. Give it as the seed to get this soup again.", given.seed)
+        source = sources.snapshot(source)
+        return cls(source, given, Survey(sources.load(source, **with_preset(given).world()), given.engine))
+
+    @classmethod
+    def from_recipe(cls, recipe: Recipe, options: Mapping[str, Any]) -> "Shot":
+        """Remake a stored shot, with these options on top of its own."""
+        given = revise(recipe.scene, options)
+        return replace(
+            cls.of(recipe.source, given), stored=_unless_outdated(recipe.plan, recipe.scene, given)
+        )
+
+    @property
+    def pattern(self) -> Pattern:
+        """The cells at generation 0."""
+        return self.survey.pattern
+
+    @cached_property
+    def scene(self) -> Scene:
+        return with_preset(merge({"frames": 1}, base=self.given) if self.is_still else self.given)
+
+    @cached_property
+    def plan(self) -> Plan:
+        """Every choice that the options left open."""
+        if self.smaller:
+            full, reduction = self.smaller
+            return plan_shot(self.scene, self.survey, full._chosen_timeline, reduction)
+        plan = self._stored_plan or plan_shot(self.scene, self.survey, self._chosen_timeline)
+        warn_if_hard_to_see(self.scene, plan)
+        return plan
+
+    @cached_property
+    def style(self) -> RasterStyle:
+        """How the cells are drawn."""
+        return choose_style(self.scene, self.pattern, self.reduction.colour_reduction, self.plan.camera.zooms)
+
+    @cached_property
+    def layout(self) -> Layout:
+        """Where the cells and the text lie in a frame."""
+        return lay_out(self.scene, self.survey, self.plan.timeline, self.style.palette, self.plan.room)
+
+    @property
+    def size(self) -> Size:
+        return self.layout.size
+
+    @property
+    def fps(self) -> Fraction:
+        return self.plan.timeline.fps
+
+    @property
+    def frame_count(self) -> int | None:
+        return self.plan.timeline.frames
+
+    @property
+    def palette(self) -> Pixels:
+        return self.style.palette.rgba
+
+    @property
+    def name(self) -> str | None:
+        return self.pattern.name
+
+    @property
+    def loops(self) -> bool:
+        return self.plan.timeline.loop is not None
+
+    @property
+    def picture(self) -> Box:
+        return self.layout.picture
+
+    @property
+    def camera_moves(self) -> bool:
+        return self.plan.camera.moves
+
+    @property
+    def block_size(self) -> int:
+        view = self.plan.camera.view_at(0)
+        whole_cells = view.zoom.denominator == view.left.denominator == view.top.denominator == 1
+        whole_cells &= view.width % view.zoom == view.height % view.zoom == 0
+        plain = self.style.draws_plain_squares(view.zoom) and self.picture[2:] == self.size
+        return int(view.zoom) if whole_cells and plain and not self.camera_moves else 1
+
+    @property
+    def source_files(self) -> tuple[Path, ...]:
+        path = self.source.path if isinstance(self.source, sources.FileContent) else None
+        return (path,) if path else ()
+
+    @property
+    def reduction(self) -> Reduction:
+        return self.plan.reduction
+
+    def frames(self) -> Iterator[Frame]:
+        return film(self.scene, self.pattern, self.plan, self.style, self.layout)
+
+    def with_options(self, options: Mapping[str, Any]) -> "Shot":
+        given = revise(self.given, options)
+        if with_preset(given).world() != self.scene.world():
+            return Shot.of(self.source, given)
+        survey = self.survey if given.engine == self.given.engine else Survey(self.pattern, given.engine)
+        return Shot(self.source, given, survey, _unless_outdated(self.stored, self.given, given))
+
+    def reduced(self, reduction: Reduction) -> "Shot":
+        return self if reduction == UNREDUCED else replace(self, smaller=(self, reduction))
+
+    def changes_from(self, full: Clip) -> list[str]:
+        assert isinstance(full, Shot)
+        before, after = (shot.plan.camera.view_at(0).zoom for shot in (full, self))
+        was, now = full.style.palette, self.style.palette
+        changes = []
+        if self.size != full.size:
+            in_cells = before >= 1 and not self.plan.camera.zooms
+            sizes = "size {}x{} to {}x{}".format(*full.size, *self.size)
+            changes.append(f"cell {before} to {after}" if in_cells else sizes)
+        if len(now.theme.trail) < len(was.theme.trail):
+            changes.append("no trails")
+        if now.ages < was.ages:
+            changes.append("one colour of cell")
+        if before >= full.style.grid_from and after < self.style.grid_from:
+            changes.append("no grid")
+        if self.frame_count != full.frame_count:
+            changes.append(f"a longer step, with {self.frame_count:,} of {full.frame_count:,} frames")
+        return changes
+
+    def still(self, beside_film: bool) -> "Shot":
+        scene = self.scene
+        if scene.has_length or scene.seamless or scene.keyframes:
+            return self
+        film_is_planned = beside_film or self._stored_plan
+        if film_is_planned and self.plan.timeline.start == (scene.start or 0):
+            return self
+        return replace(self, is_still=True)
+
+    def first_pattern(self) -> Pattern:
+        universe = self.survey.launch()
+        universe.advance(self.scene.start or 0)
+        return universe.snapshot()
+
+    def recipe(self) -> dict[str, Any]:
+        soup = self.source if isinstance(self.source, str) and sources.is_soup(self.source) else None
+        return Recipe(soup or self.pattern, self.given, StoredPlan(self.plan, self.is_still)).to_data()
+
+    @property
+    def _stored_plan(self) -> Plan | None:
+        """The recipe's plan, unless that is of a still and this is a film, or the other way round."""
+        return self.stored.plan if self.stored and self.stored.is_still == self.is_still else None
+
+    @cached_property
+    def _chosen_timeline(self) -> Timeline:
+        """The timeline before any reduction."""
+        history_length = choose_style(self.scene, self.pattern).palette.history_length
+        return choose_timeline(self.scene, self.survey, history_length)
+
+
+def _unless_outdated(stored: StoredPlan | None, before: Scene, after: Scene) -> StoredPlan | None:
+    """Return a stored plan if new options leave it true, and None if the film must be planned anew."""
+    return stored if merge(_BESIDE_THE_PLAN, base=before) == merge(_BESIDE_THE_PLAN, base=after) else None

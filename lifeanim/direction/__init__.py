@@ -1,0 +1,6 @@
+"""Chooses what no option gave: the film's pace, its framing and its layout.
+
+    Scene + Survey -> choose_timeline -> Timeline -> plan_shot -> Plan
+
+The survey alone runs the pattern. The rest are pure functions, and their taste is in `taste.py`.
+"""

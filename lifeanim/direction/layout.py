@@ -1,0 +1,88 @@
+"""Shares a frame's pixels between the cells, the caption bar and the margins of any axes."""
+
+from dataclasses import dataclass
+
+from lifeanim.direction import taste
+from lifeanim.direction.survey import Survey
+from lifeanim.direction.timeline import Timeline
+from lifeanim.errors import UsageError
+from lifeanim.life.box import Box
+from lifeanim.life.pattern import Pattern
+from lifeanim.options import Scene
+from lifeanim.options.limits import MAX_PIXELS, MAX_SIDE
+from lifeanim.render.caption_bar import CaptionBar, fill_caption
+from lifeanim.render.palette import Palette
+from lifeanim.render.view import Size
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where the parts of a frame lie. The margins of any axes are not part of it."""
+
+    size: Size
+    picture: Box  # the pixels that show cells
+    caption_bar: CaptionBar | None
+
+
+def lay_out(scene: Scene, survey: Survey, timeline: Timeline, palette: Palette, room: Size) -> Layout:
+    """Return the layout for `room`. Under a given size the text takes from it, and else it is added."""
+    check_size(room)
+    bar = _caption_bar(scene, survey, timeline, palette, room) if min(room) > 0 else None
+    bar_height = bar.height if bar else 0
+    width, height = (room[0], room[1] - bar_height) if scene.size else room
+    if scene.size and (2 * width < scene.size[0] or 2 * height < scene.size[1]):
+        raise UsageError(
+            f"At size {scene.size[0]}x{scene.size[1]}, the caption, graph or axes would take more room "
+            "than the cells. Raise size."
+        )
+    layout = Layout((width, height + bar_height), Box(0, 0, width, height), bar)
+    check_size(with_margins(scene, layout.size))
+    return layout
+
+
+def margins(scene: Scene) -> tuple[int, int, int, int]:
+    """Return the pixels that axes take to the left of the cells, above, to the right and below."""
+    return taste.AXES_MARGINS if scene.axes else (0, 0, 0, 0)
+
+
+def with_margins(scene: Scene, size: Size, sign: int = 1) -> Size:
+    """Return a size with the margins of any axes added, or taken away if `sign` is -1."""
+    left, top, right, bottom = margins(scene)
+    return size[0] + sign * (left + right), size[1] + sign * (top + bottom)
+
+
+def width_for_text(scene: Scene, width: int) -> int:
+    """Return a picture's width, or a greater one if that would be too narrow for its text."""
+    cramped = (scene.caption or scene.graph) and width < taste.NARROWEST_CAPTIONED
+    return taste.WIDENED_CAPTIONED if cramped else width
+
+
+def caption_text(scene: Scene, pattern: Pattern, generation: int, population: int) -> str:
+    """Return the caption with its fields filled in."""
+    values = {
+        "generation": f"{generation:,}",
+        "population": f"{population:,}",
+        "rule": pattern.rule.name,
+        "name": pattern.name or "",
+    }
+    return fill_caption(scene.caption or "", values)
+
+
+def check_size(size: Size) -> None:
+    """Refuse a picture that is past the limits."""
+    if max(size) > MAX_SIDE or size[0] * size[1] > MAX_PIXELS:
+        raise UsageError(
+            f"The picture would be {size[0]:,}x{size[1]:,} pixels, and the limit is {MAX_SIDE:,} a side and "
+            f"{MAX_PIXELS:,} in all. Lower cell, or give size or view."
+        )
+
+
+def _caption_bar(
+    scene: Scene, survey: Survey, timeline: Timeline, palette: Palette, room: Size
+) -> CaptionBar | None:
+    """Return the bar for the caption and the graph, sized for the longest caption of the film."""
+    if not scene.caption and not scene.graph:
+        return None
+    most = int(survey.populations(timeline).max()) if "{population}" in (scene.caption or "") else 0
+    longest = caption_text(scene, survey.pattern, timeline.generation(timeline.source_frames - 1), most)
+    return CaptionBar(room, palette, longest, survey.populations(timeline) if scene.graph else None)

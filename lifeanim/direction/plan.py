@@ -1,0 +1,88 @@
+"""Puts pace, framing and layout together as a plan."""
+
+import logging
+from dataclasses import dataclass
+from fractions import Fraction
+
+from lifeanim.direction import framing, layout, taste
+from lifeanim.direction.reduction import UNREDUCED, Reduction
+from lifeanim.direction.style import choose_style
+from lifeanim.direction.survey import Survey
+from lifeanim.direction.timeline import Timeline
+from lifeanim.direction.zoom import reduced_zoom, size_at, usual_zoom
+from lifeanim.life.box import Box
+from lifeanim.options import Scene
+from lifeanim.render.camera import Camera
+from lifeanim.render.raster import RasterStyle
+from lifeanim.render.view import Size, View
+
+log = logging.getLogger("lifeanim")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Every choice that was made for a film, as plain data. A recipe stores it: see `stored.py`."""
+
+    timeline: Timeline
+    camera: Camera
+    room: Size  # what `lay_out` shares out
+    crop: Box | None  # nothing is drawn outside it
+    reduction: Reduction = UNREDUCED
+
+
+def plan_shot(scene: Scene, survey: Survey, timeline: Timeline, reduction: Reduction = UNREDUCED) -> Plan:
+    """Return the plan that shows a timeline, made smaller by `reduction`."""
+    style = choose_style(scene, survey.pattern, reduction.colour_reduction)
+    crop = framing.choose_crop(scene, survey)
+    if scene.size or scene.zooms:
+        room, camera = _camera_for_size(scene, survey, timeline, style, reduction)
+    else:
+        subject = framing.choose_subject(scene, survey, timeline)
+        first = _view_for_subject(scene, subject, style, reduction, bounded=bool(crop))
+        room, camera = (first.width, first.height), framing.steady_camera(scene, survey, timeline, first)
+        if first.left < subject.x and not (crop or camera.moves):
+            crop = subject  # it was widened for its text, but a gun repeats only this far
+    same_duration = bool(scene.duration or scene.keyframes)
+    return Plan(timeline.thinned(reduction.frame_stride, same_duration), camera, room, crop, reduction)
+
+
+def warn_if_hard_to_see(scene: Scene, plan: Plan) -> None:
+    """Warn if the grid or the motion will be too small to see."""
+    if plan.camera.zooms:
+        return
+    zoom, frames = plan.camera.view_at(0).zoom, plan.timeline.source_frames
+    if scene.grid and zoom < taste.ASKED_GRID_FROM:
+        log.warning("The grid is not drawn: it needs at least %d pixels a cell.", taste.ASKED_GRID_FROM)
+    if frames > 1 and not scene.step and plan.timeline.elapsed(frames) * zoom < 1:
+        log.warning(
+            "A pixel is %s cells wide, so little will move. Try a long step, or a view.",
+            f"{round(1 / zoom):,}",
+        )
+
+
+def _camera_for_size(
+    scene: Scene, survey: Survey, timeline: Timeline, style: RasterStyle, reduction: Reduction
+) -> tuple[Size, Camera]:
+    """Return the room and the camera where the picture's size comes first, and the zoom follows from it."""
+    if scene.size:
+        room, scale = layout.with_margins(scene, scene.size, sign=-1), Fraction(1)
+    else:
+        width, height = (2 * round(side * reduction.shrink / 2) for side in taste.ZOOMING_SIZE)
+        room, scale = (width, height), reduction.shrink
+    picture = layout.lay_out(scene, survey, timeline, style.palette, room).picture[2:]
+    if scene.zooms:
+        return room, framing.zooming_camera(scene, survey, timeline, picture, scale)
+    first = framing.view_in_size(scene, survey, framing.choose_subject(scene, survey, timeline), picture)
+    return room, framing.steady_camera(scene, survey, timeline, first)
+
+
+def _view_for_subject(
+    scene: Scene, subject: Box, style: RasterStyle, reduction: Reduction, bounded: bool
+) -> View:
+    """Return the first view where the zoom comes first, and the picture's size follows from it."""
+    zoom = reduced_zoom(Fraction(scene.cell or usual_zoom(subject)), reduction)
+    closing_line = zoom >= style.grid_from and not bounded
+    width, height = (side + closing_line for side in size_at(subject, zoom))
+    widened = layout.width_for_text(scene, width)
+    view = View(Fraction(subject.x), Fraction(subject.y), zoom, widened, height)
+    return view.panned((width - widened) // 2, 0)

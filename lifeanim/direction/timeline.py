@@ -1,0 +1,89 @@
+"""Which generation each frame shows."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from lifeanim.life.box import Box
+
+
+@dataclass(frozen=True)
+class Loop:
+    """A stretch of generations after which the picture is the same again."""
+
+    start: int
+    period: int
+    displacement: tuple[int, int] = (0, 0)
+    lead: int = 0  # generations run unseen, in whole periods, so that the first frame has its trails
+    subject: Box | None = None  # what to frame, where ships leave the picture
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """The generation of each frame, and the rate at which frames play.
+
+    Source frame k shows generation `start + floor(k * step)`. A film shows all of its source frames,
+    unless a size budget has thinned it.
+    """
+
+    start: int
+    step: Fraction
+    source_frames: int
+    fps: Fraction
+    last: int | None = None  # a generation that is not to be passed
+    loop: Loop | None = None
+    paced: tuple[int, ...] | None = None  # generations since the start, where keyframes set the speed
+    kept: int | None = None  # the number of source_frames shown, if not all
+
+    @property
+    def frames(self) -> int:
+        """The number of frames shown."""
+        return self.kept or self.source_frames
+
+    def source_frame(self, frame: int) -> int:
+        """Return which source frame a frame of the film shows."""
+        if not self.kept:
+            return frame
+        return (
+            frame * self.source_frames // self.kept
+            if self.loop
+            else frame * (self.source_frames - 1) // (self.kept - 1)
+        )
+
+    def generation(self, source_frame: int) -> int:
+        """Return the generation of a source frame."""
+        elapsed = (
+            math.floor(source_frame * self.step) if self.paced is None else int(self.paced[source_frame])
+        )
+        return self.start + elapsed if self.last is None else min(self.start + elapsed, self.last)
+
+    def elapsed(self, source_frame: int) -> int:
+        """Return the generations since the start, also for a source frame past the film's end."""
+        if source_frame < self.source_frames:
+            return self.generation(source_frame) - self.start
+        if self.paced is None and self.step:
+            return math.floor(source_frame * self.step)
+        last = self.elapsed(self.source_frames - 1)
+        return last + (source_frame + 1 - self.source_frames) * max(
+            last - self.elapsed(max(self.source_frames - 2, 0)), 1
+        )
+
+    def generations(self) -> Iterator[int]:
+        """Yield the generation of each source frame."""
+        return map(self.generation, range(self.source_frames))
+
+    def thinned(self, factor: int, same_duration: bool) -> "Timeline":
+        """Return about one frame in `factor`, with the same first and last frame, or the same loop."""
+        kept = max(math.ceil(self.source_frames / factor), 2)
+        if self.loop:
+            kept = next(
+                count
+                for count in range(kept, max(self.source_frames, 2) + 1)
+                if self.source_frames % count == 0 or count >= self.source_frames
+            )
+        if kept >= self.source_frames:
+            return self
+        return replace(
+            self, kept=kept, fps=self.fps * kept / self.source_frames if same_duration else self.fps
+        )

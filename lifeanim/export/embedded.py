@@ -1,0 +1,77 @@
+"""Finds the recipe in a GIF, PNG, WebP or video that lifeanim wrote."""
+
+import html
+import re
+from pathlib import Path
+
+from lifeanim.clips.recipe import OPENING
+from lifeanim.errors import LifeanimError
+
+
+def embedded_recipe(path: Path) -> str | None:
+    """Return the text of a file's recipe, or None if it has none."""
+    text = _embedded_text(path)
+    return text if text.startswith(OPENING) else None
+
+
+def _embedded_text(path: Path) -> str:
+    """Return the comment of a media file, or nothing if it is no such file."""
+    try:
+        if not path.is_file():  # a pipe can be read only once
+            return ""
+        with path.open("rb") as file:
+            head = file.read(12)
+    except (OSError, ValueError):
+        return ""  # no file name at all, or one whose fault the pattern reader reports
+    if head[4:8] == b"ftyp" or head.startswith(b"\x1a\x45\xdf\xa3"):
+        return _video_comment(path, "mp4" if head[4:8] == b"ftyp" else "matroska")
+    if head.startswith((b"GIF8", b"\x89PNG", b"RIFF")):
+        return _image_comment(path)
+    return ""
+
+
+def _image_comment(path: Path) -> str:
+    """Return the comment of a GIF, a PNG or a WebP."""
+    from PIL import GifImagePlugin, PngImagePlugin, WebPImagePlugin
+
+    from lifeanim.export.png import RECIPE_KEY
+
+    # The format classes read only the header, so Pillow's limit on decoded pixels does not apply.
+    for image_class in (
+        GifImagePlugin.GifImageFile,
+        PngImagePlugin.PngImageFile,
+        WebPImagePlugin.WebPImageFile,
+    ):
+        try:
+            with image_class(path) as image:
+                info = image.info
+        except Exception:  # another format, or damaged, which the image reader reports
+            continue
+        in_xmp = re.search(r"<dc:source>(.*)</dc:source>", info.get("xmp", b"").decode("latin-1"))
+        return str(
+            info.get(RECIPE_KEY)
+            or info.get("comment", b"").decode("latin-1")
+            or html.unescape(in_xmp[1] if in_xmp else "")
+        )
+    return ""
+
+
+def _video_comment(path: Path, container_format: str) -> str:
+    """Return a video's recipe. A video is no source without one, so that is an error."""
+    import av
+
+    try:
+        with (
+            path.open("rb") as file,
+            av.open(file, "r", container_format) as video,
+        ):
+            comment = {key.lower(): value for key, value in video.metadata.items()}.get("comment", "")
+    except (av.FFmpegError, OSError) as error:
+        raise LifeanimError(f"{path} is a damaged video: {error.strerror}.") from None
+    except UnicodeDecodeError:  # some other program's tags
+        comment = ""
+    if not comment.startswith(OPENING):
+        raise LifeanimError(
+            f"{path} is a video with no lifeanim recipe in it. Render from the pattern instead."
+        )
+    return comment

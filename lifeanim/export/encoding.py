@@ -1,0 +1,103 @@
+"""Plays one clip into several staged files at once."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice
+from pathlib import Path
+
+from lifeanim.clips import Clip, recipe
+from lifeanim.export.atomic import Staging
+from lifeanim.export.output import Output
+from lifeanim.export.plugin import EncodeSettings
+from lifeanim.export.target import Target
+from lifeanim.render.frame import Pixels, rgba_of
+
+Progress = Callable[[int, int], None]  # frames done, and frames in all
+
+
+@dataclass(frozen=True)
+class Saved:
+    """What was written. `size` is in pixels, and None for RLE; `seconds` is None for what does not play."""
+
+    path: Path
+    size: tuple[int, int] | None
+    frames: int
+    seconds: float | None
+    bytes: int
+
+
+class OverBudget(Exception):
+    """A file has grown past `max_size`, so the rest of it need not be made."""
+
+
+def encode(
+    clip: Clip, targets: Sequence[Target], staging: Staging, progress: Progress | None, threads: int
+) -> list[Saved]:
+    """Write a clip to each target, from one run of its frames."""
+    settings = _settings(clip, threads)
+    with ExitStack() as stack:
+        outputs = [stack.enter_context(closing(Output(target, settings, staging))) for target in targets]
+        _play(clip, outputs, settings, progress)
+        for output in outputs:
+            output.finish()
+        _check_budget(outputs, clip.scene.max_size)
+    return [_saved(output, settings) for output in outputs]
+
+
+def _settings(clip: Clip, threads: int) -> EncodeSettings:
+    """Return what the writers need to know of a clip."""
+    scene = clip.scene
+    data = None if scene.recipe is False else clip.recipe()
+    return EncodeSettings(
+        clip.fps,
+        clip.palette,
+        bool(scene.transparent),
+        hold=scene.hold or Fraction(0),
+        plays=scene.plays if isinstance(scene.plays, int) else None,
+        quality=scene.quality or "standard",
+        extra_crf=clip.reduction.extra_crf,
+        comment=recipe.to_text(data) if data else None,
+        threads=threads,
+    )
+
+
+def _play(clip: Clip, outputs: list[Output], settings: EncodeSettings, progress: Progress | None) -> None:
+    """Hand each frame to the outputs. A video has no loop flag, so it is written once for each play."""
+    videos = [output for output in outputs if output.target.kind == "video"]
+    plays = (settings.plays or 1) if videos else 1
+    count = 1 if all(output.target.kind == "still" for output in outputs) else clip.frame_count
+    held = round(settings.hold * settings.fps)  # as frames, since players expect one rate throughout
+    done = 0
+
+    def write(pixels: Pixels, receivers: list[Output]) -> None:
+        for output in receivers:
+            output.write(pixels)
+        _check_budget(receivers, clip.scene.max_size)
+
+    for play in range(plays):
+        for frame in islice(clip.frames(), count):
+            pixels = rgba_of(frame) if settings.palette is None else frame.indices
+            write(pixels, videos if play else outputs)
+            done += 1
+            if progress:
+                progress(done, count * plays if count else done)
+        for _ in range(held if videos else 0):
+            write(pixels, videos)
+
+
+def _check_budget(outputs: list[Output], max_size: int | None) -> None:
+    """Raise OverBudget if a file is too large."""
+    if max_size and any(output.bytes > max_size for output in outputs):
+        raise OverBudget
+
+
+def _saved(output: Output, settings: EncodeSettings) -> Saved:
+    """Return the facts of a finished output."""
+    (width, height), seconds = output.size, None
+    if output.target.kind == "video":
+        width, height, seconds = width + width % 2, height + height % 2, float(output.frames / settings.fps)
+    elif output.target.kind == "animation":
+        seconds = float(output.frames / settings.fps + settings.hold)
+    return Saved(output.target.path, (width, height), output.frames, seconds, output.bytes)

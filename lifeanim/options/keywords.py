@@ -1,0 +1,92 @@
+"""The options as keyword arguments: their types for editors and mypy, and their text for `help`.
+
+A type checker cannot run `schema.py`, so the names are listed here once more. A test fails
+if the two lists differ.
+"""
+
+import inspect
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from itertools import groupby
+from typing import Any, SupportsIndex, TypedDict, TypeVar
+
+from numpy.typing import NDArray
+
+from lifeanim.options.schema import OPTIONS
+
+# Whatever can be typed on the command line, such as "1/8" or "640x480", can be given in Python too.
+Number = float | Fraction | SupportsIndex | str | None
+Numbers = Sequence[Any] | NDArray[Any] | None
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class WorldOptions(TypedDict, total=False):
+    """The options that decide which cells there are, and how they live."""
+
+    rule: str | None
+    board: Numbers
+    edges: str | None
+    seed: Number
+    density: Number
+    symmetry: str | None
+    engine: str | None
+
+
+class Options(WorldOptions, total=False):
+    """Every option of an animation."""
+
+    start: Number
+    step: Number
+    frames: Number
+    duration: Number
+    until: Number
+    fps: Number
+    seamless: bool | None
+    hold: Number
+    plays: Number
+
+    cell: Number
+    size: Numbers
+    view: Numbers
+    camera: str | Sequence[Mapping[str, Any]] | None
+    theme: str | Sequence[str] | Mapping[str, Any] | None
+    shape: str | None
+    grid: bool | None
+    caption: str | None
+    graph: bool | None
+    transparent: bool | None
+    axes: bool | None
+
+    quality: str | None
+    max_size: Number
+    preset: str | None
+    recipe: bool | None
+
+
+def documented(*groups: str) -> Callable[[Function], Function]:
+    """Return a decorator that lists the options of these groups, or of all, in a function's help.
+
+    They also join its signature, which is what notebooks complete from.
+    """
+    chosen = {name: option for name, option in OPTIONS.items() if not groups or option.group in groups}
+
+    def decorate(function: Function) -> Function:
+        sections = [inspect.cleandoc(function.__doc__ or "")]
+        for group, members in groupby(chosen.items(), lambda item: item[1].group):
+            entries = (_entry(name, option.metavar, option.help) for name, option in members)
+            sections.append("\n".join([title := f"{group} options", "-" * len(title), *entries]))
+        function.__doc__ = "\n\n".join(sections)
+
+        signature = inspect.signature(function)
+        *named, catch_all = signature.parameters.values()
+        keywords = [inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None) for name in chosen]
+        vars(function)["__signature__"] = signature.replace(parameters=[*named, *keywords, catch_all])
+        return function
+
+    return decorate
+
+
+def _entry(name: str, metavar: str | None, meaning: str) -> str:
+    """Return one option's help, laid out as numpy's docstrings are."""
+    return f"{name} : {metavar or 'bool'}\n{textwrap.indent(textwrap.fill(meaning, 90), '    ')}"

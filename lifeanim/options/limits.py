@@ -1,0 +1,8 @@
+"""The largest film that may be asked for."""
+
+MAX_FRAMES = 10_000_000
+MAX_SECONDS = 10**6
+MAX_CELL = 1024  # pixels
+MAX_SIDE = 16_383  # pixels: WebP's limit, the lowest of the formats
+MAX_PIXELS = 8192 * 8192
+MAX_SEARCH = 10_000_000  # generations in which an ending is looked for

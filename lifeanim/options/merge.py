@@ -1,0 +1,68 @@
+"""Decides which option wins. Every layering of options goes through this module.
+
+From weakest to strongest: a preset, a recipe or an earlier animation, a manifest's tables, and what is
+given last.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from lifeanim.errors import UsageError, suggestion
+from lifeanim.options.schema import OPTIONS, PRESETS, Scene
+
+# What users of matplotlib and of Life tutorials try first, and the option that they want.
+_USUAL_GUESSES = {"generations": "until", "steps": "frames", "cmap": "theme", "interval": "fps"}
+
+
+def merge(*layers: Mapping[str, Any], base: Scene | None = None) -> Scene:
+    """Return the scene that layers of options make, each beating those before it, and all beating `base`.
+
+    A value of None takes an option away. An option also drops the weaker ones that it would contradict.
+    """
+    scene = base or Scene()
+    for layer in layers:
+        scene = _overlaid(scene, layer)
+    return scene
+
+
+def revise(finished: Scene, options: Mapping[str, Any]) -> Scene:
+    """Return a finished animation's scene with new options. Here a new preset beats the old options."""
+    preset = Scene(preset=options.get("preset")).preset
+    return merge(PRESETS[preset] if preset else {}, options, base=finished)
+
+
+def with_preset(scene: Scene) -> Scene:
+    """Return the scene with its preset's values wherever nothing else was given."""
+    return Scene(**(PRESETS[scene.preset] | scene.given())) if scene.preset else scene
+
+
+def displaced_by(name: str, value: object) -> tuple[str, ...]:
+    """Return the options of weaker layers that giving this one drops."""
+    return () if value is None or value is False else OPTIONS[name].displaces
+
+
+def _overlaid(scene: Scene, options: Mapping[str, Any]) -> Scene:
+    """Return the scene with one more layer on top."""
+    merged = scene.given()
+    for name, value in options.items():
+        _check_known(name)
+        for displaced in displaced_by(name, value):
+            merged.pop(displaced, None)
+    merged |= options
+    if merged.get("until") is not None and merged.get("step") is not None:
+        # Step, end and length fix one another, so the newest two decide.
+        for name in ("frames", "duration") if "step" in options else ("step",):
+            if name not in options and (merged.get("frames") or merged.get("duration")):
+                merged.pop(name, None)
+    if "edges" in merged and "edges" not in options and Scene(board=merged.get("board")).board == "infinite":
+        del merged["edges"]
+    return Scene(**merged)
+
+
+def _check_known(name: str) -> None:
+    """Refuse an option that does not exist, and name the one that was probably meant."""
+    if name in _USUAL_GUESSES:
+        meant = _USUAL_GUESSES[name]
+        raise UsageError(f"Unknown option {name!r}. Use {meant}: {OPTIONS[meant].help}")
+    if name not in OPTIONS:
+        raise UsageError(f"Unknown option {name!r}.{suggestion(str(name), OPTIONS)}")

@@ -1,0 +1,191 @@
+"""Parsers for option values. Each takes command-line text or a TOML or Python value.
+
+A parser raises ValueError with the end of the sentence "`option` must be ...".
+"""
+
+import json
+import numbers
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from lifeanim.errors import UsageError, suggestion
+from lifeanim.life.box import Box
+from lifeanim.life.limits import MAX_COORDINATE
+
+Parser = Callable[[Any], Any]
+_NUMBER = re.compile(
+    r"[-+]?(\d{1,40}/0*[1-9]\d{0,39}|(\d{1,40}\.?\d{0,40}|\.\d{1,40})(e[-+]?\d{1,2})?)", re.I
+)
+_BYTES = {"": 1, "b": 1, "kb": 10**3, "mb": 10**6, "gb": 10**9, "kib": 2**10, "mib": 2**20, "gib": 2**30}
+
+
+def parse(name: str, parser: Parser, value: object) -> Any:
+    """Return the parsed value of the option `name`, or raise a UsageError that says what it must be."""
+    try:
+        return parser(value)
+    except ValueError as error:
+        wanted, *hint = error.args
+        raise UsageError(f"{name} must be {wanted}, not {_shown(value)}.{''.join(hint)}") from None
+
+
+def _shown(value: object) -> str:
+    """Return a value as an error quotes it, cut short if it is long."""
+    if isinstance(value, int) and value.bit_length() > 200:
+        return "a number that long"
+    shown = repr(value)
+    return shown if len(shown) < 70 else shown[:66] + "..."
+
+
+def _exact(value: object) -> Fraction | None:
+    """Return a number as an exact fraction, or None if it is no number. 0.1 means a tenth."""
+    if isinstance(value, numbers.Rational) and not isinstance(value, bool):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, str | float | np.floating):
+        text = str(value).strip().replace("_", "")
+        if power := re.fullmatch(r"(\d{1,4})(?:\^|\*\*)(\d{1,3})", text):
+            return Fraction(int(power[1]) ** int(power[2]))
+        return Fraction(text) if _NUMBER.fullmatch(text) else None
+    return None
+
+
+def number(low: float, high: float) -> Callable[[object], Fraction]:
+    """Return a parser of numbers from `low` to `high`."""
+
+    def parser(value: object) -> Fraction:
+        exact = _exact(value)
+        if exact is None or not Fraction(str(low)) <= exact <= high:
+            raise ValueError(f"a number from {low:,} to {high:,}")
+        return exact
+
+    return parser
+
+
+def whole(low: int, high: int) -> Callable[[object], int]:
+    """Return a parser of whole numbers from `low` to `high`."""
+
+    def parser(value: object) -> int:
+        exact = _exact(value)
+        if exact is None or exact.denominator != 1 or not low <= exact <= high:
+            raise ValueError(f"a whole number from {low:,} to {high:,}")
+        return int(exact)
+
+    return parser
+
+
+def offering(words: Collection[str], parser: Parser) -> Parser:
+    """Mark a parser with the words that shell completion offers for it."""
+    vars(parser)["words"] = words
+    return parser
+
+
+def one_of(choices: Collection[str]) -> Callable[[object], str]:
+    """Return a parser of these words, in any case."""
+
+    def parser(value: object) -> str:
+        spelled = {choice.lower(): choice for choice in choices}
+        if not isinstance(value, str) or value.strip().lower() not in spelled:
+            raise ValueError(f"one of {', '.join(choices)}", suggestion(_shown(value).strip("'"), choices))
+        return spelled[value.strip().lower()]
+
+    return offering(choices, parser)
+
+
+def word_or(word: str, other: Parser) -> Parser:
+    """Return a parser of one word, or else of whatever `other` parses."""
+
+    def parser(value: object) -> Any:
+        if isinstance(value, str) and value.strip().lower() == word:
+            return word
+        try:
+            return other(value)
+        except ValueError as error:
+            raise ValueError(f"`{word}` or {error.args[0]}") from None
+
+    return offering((word,), parser)
+
+
+def switch(value: object) -> bool:
+    """Parse true or false."""
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError("true or false")
+    return bool(value)
+
+
+def text(longest: int) -> Callable[[object], str]:
+    """Return a parser of text, up to `longest` characters."""
+
+    def parser(value: object) -> str:
+        if not isinstance(value, str) or len(value) > longest:
+            raise ValueError(f"text of at most {longest:,} characters")
+        return value
+
+    return parser
+
+
+def parts(value: object, separator: str) -> Sequence[object]:
+    """Split text at a separator, or return the items of a list or an array."""
+    if isinstance(value, str):
+        return re.split(separator, value)
+    return list(value) if isinstance(value, list | tuple) or np.ndim(value) == 1 else []  # type: ignore[call-overload,arg-type]
+
+
+def dimensions(longest_side: int, largest_area: int) -> Callable[[object], tuple[int, int]]:
+    """Return a parser of WIDTHxHEIGHT."""
+
+    def parser(value: object) -> tuple[int, int]:
+        try:
+            width, height = map(whole(1, longest_side), parts(value, "[xX\u00d7]"))
+        except ValueError:
+            raise ValueError(f"WIDTHxHEIGHT, each from 1 to {longest_side:,}") from None
+        if width * height > largest_area:
+            raise ValueError(f"at most {largest_area:,} in area")
+        return width, height
+
+    return parser
+
+
+def box(value: object) -> Box:
+    """Parse X,Y,WIDTH,HEIGHT."""
+    try:
+        found = Box(*map(whole(-MAX_COORDINATE, MAX_COORDINATE), parts(value, ",")))
+    except (ValueError, TypeError):
+        found = None
+    if found is None or found.width < 1 or found.height < 1:
+        raise ValueError("X,Y,WIDTH,HEIGHT in whole cells within 2^60, with a width and height of 1 or more")
+    return found
+
+
+def byte_count(value: object) -> int:
+    """Parse a number of bytes, such as 2MB."""
+    match = re.fullmatch(r"(.*?)\s*([kmg]i?b|b|)", value.strip().lower()) if isinstance(value, str) else None
+    amount, unit = (_exact(match[1]), _BYTES[match[2]]) if match else (_exact(value), 1)
+    if amount is None or not 1 <= amount * unit <= 10**12:
+        raise ValueError("a size such as 2MB or 500kB, from 1B to 1000GB")
+    return int(amount * unit)
+
+
+def structured(value: object) -> object:
+    """Decode text that holds JSON, which is how the command line gives a list or a table."""
+    if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
+        try:
+            return json.loads(value)
+        except (ValueError, RecursionError):
+            raise ValueError("valid JSON if it starts with a bracket") from None
+    return value
+
+
+def plain(value: Any) -> Any:
+    """Return a parsed value as JSON data that parses to the same."""
+    if isinstance(value, Fraction):
+        if value.denominator == 1:
+            return int(value)
+        return float(value) if Fraction(str(float(value))) == value else str(value)
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return plain(vars(value)) if hasattr(value, "__dataclass_fields__") else value

@@ -1,0 +1,225 @@
+"""Declares each option once. Flags, TOML keys, recipes and help all derive from these declarations."""
+
+import json
+from dataclasses import dataclass, field, fields
+from fractions import Fraction
+from typing import Any, Literal
+
+from lifeanim.engines import ENGINES
+from lifeanim.errors import UsageError
+from lifeanim.life.box import Box
+from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_GENERATION
+from lifeanim.options import compound, parsers
+from lifeanim.options.compound import CAMERAS
+from lifeanim.options.limits import MAX_CELL, MAX_FRAMES, MAX_PIXELS, MAX_SECONDS, MAX_SIDE
+from lifeanim.options.parsers import dimensions, number, offering, one_of, switch, whole, word_or
+from lifeanim.render.camera import Keyframe
+from lifeanim.render.theme import THEMES
+from lifeanim.sources import MAX_SEED, SYMMETRIES
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "readme": {"max_size": "2MB"},
+    "wiki": {"theme": "wiki"},
+    "slides": {"size": "1280x720", "theme": "frost"},
+    "1080p": {"size": "1920x1080", "fps": 30},
+    "4k": {"size": "3840x2160", "fps": 30},
+}
+
+
+@dataclass(frozen=True)
+class Option:
+    """One option's declaration."""
+
+    group: str
+    metavar: str | None  # None for a switch
+    parser: parsers.Parser
+    help: str
+    displaces: tuple[str, ...] = ()  # options of lower precedence that giving this one drops
+
+
+def _option(*declaration: Any, displaces: tuple[str, ...] = ()) -> Any:
+    """Declare a field of `Scene` as an option, with the fields of `Option`."""
+    return field(default=None, metadata={"option": Option(*declaration, displaces=displaces)})  # type: ignore[misc]
+
+
+_generation = whole(0, MAX_GENERATION)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scene:
+    """The options that were given, parsed and checked. The rest are None, and are left to `direction`."""
+
+    rule: str | None = _option(
+        "World", "RULE", parsers.text(300), "Such as B36/S23 or HighLife. Default: the source's, else B3/S23."
+    )
+    board: tuple[int, int] | Literal["infinite"] | None = _option(
+        "World", "WxH", word_or("infinite", dimensions(MAX_BOARD_CELLS, MAX_BOARD_CELLS)),
+        "A board's size, or `infinite`. Default: infinite, but for soups, grids, images and bounded rules.",
+    )  # fmt: skip
+    edges: Literal["wrap", "dead"] | None = _option(
+        "World", "wrap|dead", one_of(("wrap", "dead")), "What lies past a board's edge. Default: wrap."
+    )
+    seed: int | None = _option(
+        "World", "N", whole(0, MAX_SEED), "Picks a soup. Default: one is drawn and reported."
+    )
+    density: Fraction | None = _option(
+        "World", "SHARE", number(0, 1), "The chance that a cell of a soup is alive. Default: 0.35."
+    )
+    symmetry: str | None = _option(
+        "World", "NAME", one_of(SYMMETRIES), f"A soup's symmetry: {', '.join(SYMMETRIES)}."
+    )
+    engine: str | None = _option(
+        "World", "NAME", one_of(ENGINES), f"{', '.join(ENGINES)}. It changes speed, never a pixel."
+    )
+
+    start: int | None = _option("Time", "N", _generation, "The first generation shown. Default: 0.")
+    step: Fraction | None = _option(
+        "Time", "N", number(1e-6, MAX_GENERATION), "Generations per frame, such as 10 or 1/8. Default: 1."
+    )
+    frames: int | None = _option(
+        "Time", "N", whole(1, MAX_FRAMES), "The length in frames.", displaces=("duration",)
+    )
+    duration: Fraction | None = _option(
+        "Time", "SECONDS", number(0.001, MAX_SECONDS), "The length in seconds.", displaces=("frames",)
+    )
+    until: int | Literal["settled"] | None = _option(
+        "Time", "N", word_or("settled", _generation),
+        "The last generation shown, or `settled`. With a length, it sets the step.", displaces=("seamless",),
+    )  # fmt: skip
+    fps: Fraction | None = _option(
+        "Time", "N", number(0.01, 1000), "Frames per second. Default: 20, and slower for a very short film."
+    )
+    seamless: bool | None = _option(
+        "Time",
+        None,
+        switch,
+        "One perfect loop, or an error that says why there is none.",
+        displaces=("until",),
+    )
+    hold: Fraction | None = _option(
+        "Time", "SECONDS", number(0, 3600), "Seconds added to the last frame. Default: 0."
+    )
+    plays: int | Literal["forever"] | None = _option(
+        "Time", "N", word_or("forever", whole(1, 65535)), "Times to play. Default: forever; a video, once."
+    )
+
+    cell: int | None = _option("Picture", "PIXELS", whole(1, MAX_CELL), "Pixels per cell.")
+    size: tuple[int, int] | None = _option(
+        "Picture", "WxH", dimensions(MAX_SIDE, MAX_PIXELS), "The output's size, exactly.", displaces=("cell",)
+    )
+    view: Box | None = _option(
+        "Picture", "X,Y,W,H", parsers.box, "A fixed window, in cells.", displaces=("camera",)
+    )
+    camera: str | tuple[Keyframe, ...] | None = _option(
+        "Picture", "NAME", offering(CAMERAS, compound.camera),
+        "`fixed` holds the whole run, `fit` follows the action, `track` a spaceship; or keyframes as JSON.",
+        displaces=("view",),
+    )  # fmt: skip
+    theme: str | dict[str, Any] | None = _option(
+        "Picture", "NAME", offering(THEMES, compound.theme),
+        "A theme, a matplotlib colormap, or colours as BACKGROUND,ALIVE,... Default: aurora.",
+    )  # fmt: skip
+    shape: str | None = _option(
+        "Picture", "square|round", one_of(("square", "round")), "The shape of a cell. Default: square."
+    )
+    grid: bool | None = _option(
+        "Picture", None, switch, "Grid lines. Default: as the theme has it, from 5 pixels a cell."
+    )
+    caption: str | None = _option(
+        "Picture", "TEXT", compound.caption,
+        "Text under the cells, with {generation}, {population}, {rule} and {name}.",
+    )  # fmt: skip
+    graph: bool | None = _option("Picture", None, switch, "A population plot under the cells.")
+    transparent: bool | None = _option("Picture", None, switch, "No background. MP4 cannot do this.")
+    axes: bool | None = _option("Picture", None, switch, "Draw in a matplotlib figure, with axes and ticks.")
+
+    quality: str | None = _option(
+        "Output", "NAME", one_of(("draft", "standard", "high")),
+        "For video: draft, standard or high. Default: standard.",
+    )  # fmt: skip
+    max_size: int | None = _option(
+        "Output",
+        "BYTES",
+        parsers.byte_count,
+        "Such as 2MB or 500kB: trade cell size, colours and step to fit.",
+    )
+    preset: str | None = _option(
+        "Output", "NAME", one_of(PRESETS), f"Settings for a destination: {', '.join(PRESETS)}."
+    )
+    recipe: bool | None = _option(
+        "Output", None, switch, "Embed the pattern and options, so the file can be made again. Default: yes."
+    )
+
+    def __post_init__(self) -> None:
+        """Parse each value, and refuse options that contradict each other."""
+        for name, value in self.given().items():
+            object.__setattr__(self, name, parsers.parse(name, OPTIONS[name].parser, value))
+        if contradiction := self._contradiction():
+            raise UsageError(contradiction)
+
+    def given(self) -> dict[str, Any]:
+        """Return the options that were given, with their parsed values."""
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+    def options(self) -> dict[str, Any]:
+        """Return what was given as JSON data, which `merge` reads back."""
+        return {name: parsers.plain(value) for name, value in self.given().items()}
+
+    def flags(self) -> list[str]:
+        """Return what was given as command-line arguments."""
+        arguments = []
+        for name, value in self.options().items():
+            flag = name.replace("_", "-")
+            if isinstance(value, bool):
+                arguments.append(f"--{flag}" if value else f"--no-{flag}")
+            elif isinstance(value, list) and name != "camera":
+                arguments += [f"--{flag}", ("," if name == "view" else "x").join(map(str, value))]
+            else:
+                arguments += [f"--{flag}", value if isinstance(value, str) else json.dumps(value)]
+        return arguments
+
+    def world(self) -> dict[str, Any]:
+        """Return the keyword arguments for `sources.load`."""
+        given = {name: getattr(self, name) for name in WORLD_OPTIONS}
+        return given | {"density": None if self.density is None else float(self.density)}
+
+    @property
+    def keyframes(self) -> tuple[Keyframe, ...]:
+        """The camera's keyframes, if it has any."""
+        return self.camera if isinstance(self.camera, tuple) else ()
+
+    @property
+    def has_length(self) -> bool:
+        """Whether the film's length was given, in any way."""
+        return bool(self.frames or self.duration) or self.until is not None
+
+    @property
+    def zooms(self) -> bool:
+        """Whether the camera asked for changes its zoom."""
+        return self.camera == "fit" or bool(self.keyframes)
+
+    def _contradiction(self) -> str | None:
+        """Return a message that names two options which cannot both hold, if there are any."""
+        paced = bool(self.keyframes) and self.keyframes[0].speed is not None
+        if self.frames and self.duration:
+            return "frames and duration both set the length. Give one."
+        if self.until is not None and self.step and (self.frames or self.duration):
+            return "until and a length (frames or duration) already set step. Leave one of the three out."
+        if isinstance(self.until, int) and self.until < (self.start or 0):
+            return f"until ({self.until}) is before start ({self.start})."
+        if self.seamless and self.until is not None:
+            return "A seamless loop sets its own end. Leave out until or seamless."
+        if self.seamless and self.zooms:
+            return "A seamless loop needs a fixed or tracking camera. Leave out camera or seamless."
+        if self.view and self.camera not in (None, "fixed"):
+            return "view is a fixed window, so the camera cannot move. Leave out view or camera."
+        if self.cell and self.zooms:
+            return "This camera chooses its own zoom. Give size instead of cell."
+        if paced and (self.step or self.until is not None):
+            return "The camera's keyframes set the speed. Leave out step and until."
+        return None
+
+
+OPTIONS: dict[str, Option] = {declared.name: declared.metadata["option"] for declared in fields(Scene)}
+# The options that change which pattern a source is.
+WORLD_OPTIONS = tuple(name for name in OPTIONS if OPTIONS[name].group == "World" and name != "engine")
