@@ -11,8 +11,9 @@ import click
 
 from lifeanim.cli import console
 from lifeanim.cli.batch import batch
-from lifeanim.cli.films import preview, render
+from lifeanim.cli.films import render
 from lifeanim.cli.listings import patterns, themes
+from lifeanim.cli.preview import preview
 from lifeanim.cli.reports import identify, info
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.version import __version__

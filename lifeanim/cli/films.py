@@ -1,4 +1,4 @@
-"""`render` and `preview`."""
+"""The `render` command."""
 
 import json
 from dataclasses import asdict
@@ -12,8 +12,6 @@ from lifeanim.cli.options import SOURCES_HELP, GroupedCommand, complete_source, 
 from lifeanim.export.encoding import Saved
 from lifeanim.export.formats import FORMATS
 from lifeanim.export.target import Target
-
-BLANK_BOARD, BLANK_CELL = "80x40", 10
 
 
 @click.command(
@@ -57,26 +55,3 @@ def summary(saved: Saved) -> str:
     if saved.seconds is not None:
         facts.append(f"{round(saved.seconds, 2):g} s")
     return f"{saved.path}: {', '.join([*facts, console.in_bytes(saved.bytes)])}"
-
-
-@click.command(
-    cls=GroupedCommand,
-    epilog=f"""{SOURCES_HELP}
-
-\b
-Examples:
-  lifeanim preview
-  lifeanim preview soup:120x80 --theme ember --fps 30""",
-)
-@click.argument("source", required=False, shell_complete=complete_source)
-@scene_options("World", "Time", "Picture")
-def preview(source: str | None, **options: Any) -> None:
-    """Play SOURCE in a window that you can draw in, or start on an empty board. Press ? for the keys."""
-    options = given(options)
-    if source is None:
-        source = "b!"
-        if ":" not in options.get("rule", ""):
-            options.setdefault("board", BLANK_BOARD)
-        if options.keys().isdisjoint(("size", "camera")) and options.get("board") == BLANK_BOARD:
-            options.setdefault("cell", BLANK_CELL)
-    animate(source, **options).show()

@@ -1,0 +1,40 @@
+"""The `preview` command."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import click
+
+from lifeanim.animation import animate
+from lifeanim.cli.options import SOURCES_HELP, GroupedCommand, complete_source, given, scene_options
+from lifeanim.options import merge
+
+NO_CELLS = "b!"
+BLANK_BOARD, BLANK_CELL = (80, 40), 10
+
+
+@click.command(
+    cls=GroupedCommand,
+    epilog=f"""{SOURCES_HELP}
+
+\b
+Examples:
+  lifeanim preview
+  lifeanim preview soup:120x80 --theme ember --fps 30""",
+)
+@click.argument("source", required=False, shell_complete=complete_source)
+@scene_options("World", "Time", "Picture")
+def preview(source: str | None, **options: Any) -> None:
+    """Play SOURCE in a window that you can draw in, or start on an empty board. Press ? for the keys."""
+    options = given(options)
+    if source is None:
+        source, options = NO_CELLS, merge(_blank_board(options), options).given()
+    animate(source, **options).show()
+
+
+def _blank_board(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the options of an empty window, which are weaker than the user's."""
+    scene = merge(options)
+    if ":" in (scene.rule or "") or scene.board not in (None, BLANK_BOARD):
+        return {}  # the user has chosen a world, and the size of its cells follows from that
+    return {"board": BLANK_BOARD, "cell": None if scene.camera else BLANK_CELL}
