@@ -13,7 +13,7 @@ import pytest
 from media import frames
 
 import lifeanim as la
-from lifeanim.batches.settings import KEYS
+from lifeanim.batches.reading.settings import KEYS
 from lifeanim.options import OPTIONS, PRESETS
 from lifeanim.render.theme import THEMES
 from lifeanim.viewer.controls import BINDINGS

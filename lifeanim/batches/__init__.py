@@ -33,7 +33,7 @@ def batch(
 
     A job that fails raises nothing: its result has the status `failed`, and the reason.
     """
-    from lifeanim.batches.manifest import read_request
-    from lifeanim.batches.runner import run
+    from lifeanim.batches.reading.manifest import read_request
+    from lifeanim.batches.running.runner import run
 
     return run(read_request(sources, out, settings), jobs, scheduler, force, dry_run, progress)

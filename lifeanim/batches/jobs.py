@@ -7,10 +7,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, Literal
 
-from lifeanim.batches.finding import Source
 from lifeanim.batches.names import Names
+from lifeanim.batches.reading.finding import Source
+from lifeanim.batches.reading.series import Series, Variant
 from lifeanim.batches.result import JobResult
-from lifeanim.batches.series import Series, Variant
 from lifeanim.batches.tasks import Facts, Media, Outcome
 from lifeanim.sources import DEFAULT_DENSITY, is_soup
 

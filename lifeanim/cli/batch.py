@@ -43,8 +43,8 @@ def batch(
     **settings: Any,
 ) -> int:
     """Render many sources or seeds, with a table and a gallery. Run it again to resume."""
-    from lifeanim.batches.manifest import read_request
-    from lifeanim.batches.runner import run
+    from lifeanim.batches.reading.manifest import read_request
+    from lifeanim.batches.running.runner import run
 
     request = read_request(sources, out, given(settings))
     with console.progress_bar("Jobs") as progress:

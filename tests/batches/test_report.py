@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import pytest
 
 import lifeanim as la
-from lifeanim.batches.plots import MOST_TICKS, Scale
+from lifeanim.batches.reporting.plots import MOST_TICKS, Scale
 
 pytestmark = pytest.mark.usefixtures("folder")
 SVG = "{http://www.w3.org/2000/svg}"

@@ -8,7 +8,7 @@ import pytest
 from media import frames
 
 import lifeanim as la
-from lifeanim.batches.records import Records
+from lifeanim.batches.running.records import Records
 
 STORED = Path(__file__).with_name("stored")
 

@@ -7,8 +7,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from lifeanim.batches.folder import write_files
-from lifeanim.batches.remote import Shipment, perform_remotely
+from lifeanim.batches.running.folder import write_files
+from lifeanim.batches.running.remote import Shipment, perform_remotely
 from lifeanim.batches.tasks import Outcome, Task
 from lifeanim.errors import LifeanimError
 from lifeanim.sources.checks import MAX_FILE_BYTES
@@ -32,47 +32,47 @@ class ClusterWorkers:
             raise LifeanimError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
         self._address, self._count, self._folder = address, count, folder
 
-    def run(self, parcels: list[list[Task]]) -> Iterator[tuple[int, list[Outcome]]]:
-        """Each parcel's number and outcomes, as it finishes. Dask redoes those of a worker that is lost."""
+    def run(self, chunks: list[list[Task]]) -> Iterator[tuple[int, list[Outcome]]]:
+        """Each chunk's number and outcomes, as it finishes. Dask redoes those of a worker that is lost."""
         from distributed import as_completed
 
-        waiting = enumerate(parcels)
+        waiting = enumerate(chunks)
         numbers: dict[Any, int] = {}
         flying = as_completed(loop=self._client.loop)
         try:
             if not (threads := sum(self._client.nthreads().values())):
                 log.warning("The scheduler at %s has no workers yet. Waiting for one.", self._address)
-            # Finished files wait in the cluster's memory, so only so many parcels are out at a time.
+            # Finished files wait in the cluster's memory, so only so many chunks are out at a time.
             most = self._count or max(2 * threads, LEAST_IN_FLIGHT)
             while True:
-                for number, parcel in islice(waiting, most - len(numbers)):
-                    future = self._submit(parcel)
+                for number, chunk in islice(waiting, most - len(numbers)):
+                    future = self._submit(chunk)
                     numbers[future] = number
                     flying.add(future)
                 if not numbers:
                     return
                 future = next(flying)
                 number = numbers.pop(future)
-                yield number, self._received(future, parcels[number])
+                yield number, self._received(future, chunks[number])
         except (OSError, CancelledError):
             raise LifeanimError(f"Lost the scheduler at {self._address}. Run again to resume.") from None
 
     def close(self) -> None:
         self._client.close()
 
-    def _submit(self, parcel: list[Task]) -> Any:
-        files = {task.source: task.path for task in parcel if task.path}
+    def _submit(self, chunk: list[Task]) -> Any:
+        files = {task.source: task.path for task in chunk if task.path}
         contents = {source: _content(path) for source, path in files.items()}
-        tasks = [task._replace(path=None) for task in parcel]
+        tasks = [task._replace(path=None) for task in chunk]
         return self._client.submit(perform_remotely, Shipment(tasks, contents, __version__), pure=False)
 
-    def _received(self, future: Any, parcel: list[Task]) -> list[Outcome]:
+    def _received(self, future: Any, chunk: list[Task]) -> list[Outcome]:
         from distributed import KilledWorker
 
         try:
             outcomes, files = future.result()
         except KilledWorker:
-            return [Outcome(error="Every Dask worker that took it died.")] * len(parcel)
+            return [Outcome(error="Every Dask worker that took it died.")] * len(chunk)
         except (OSError, CancelledError, LifeanimError):
             raise
         except Exception as error:
@@ -85,7 +85,7 @@ class ClusterWorkers:
         try:
             write_files(self._folder, files)
         except LifeanimError as error:
-            return [Outcome(error=str(error))] * len(parcel)
+            return [Outcome(error=str(error))] * len(chunk)
         return list(outcomes)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from lifeanim.batches.jobs import Job
-from lifeanim.batches.lifespans import Comparison, Sample, lifespan
+from lifeanim.batches.reporting.lifespans import Comparison, Sample, lifespan
 from lifeanim.batches.wording import listed
 
 # Places and sizes are percentages of a row's strip, which is as wide as there is room for.

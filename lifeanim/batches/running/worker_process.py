@@ -13,7 +13,7 @@ from typing import Any
 from loky import ProcessPoolExecutor
 
 import lifeanim
-from lifeanim.batches import work
+from lifeanim.batches.running import work
 from lifeanim.batches.tasks import Outcome, Task
 from lifeanim.errors import LifeanimError
 
@@ -26,7 +26,7 @@ _ENVIRONMENT = {
 }
 
 
-class Lane:
+class WorkerProcess:
     """`run` serves one thread, and `close` may come from another. An idle process ends after `linger`."""
 
     def __init__(self, threads: int, linger: float | None = None) -> None:

@@ -1,11 +1,11 @@
-"""What runs on a Dask worker. Each of its threads has a lane, as each core has on one machine."""
+"""What runs on a Dask worker. Each of its threads has a process, as each core has on one machine."""
 
 import multiprocessing
 import threading
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from lifeanim.batches.lane import Lane
+from lifeanim.batches.running.worker_process import WorkerProcess
 from lifeanim.batches.tasks import Outcome, Task
 from lifeanim.errors import LifeanimError
 from lifeanim.version import __version__
@@ -26,10 +26,10 @@ def perform_remotely(shipment: Shipment) -> tuple[list[Outcome], dict[str, bytes
 
     if shipment.version != __version__:
         raise LifeanimError(f"A Dask worker has lifeanim {__version__}. Install {shipment.version} there.")
-    if not hasattr(_thread, "lane"):
-        # Dask's workers are daemons, which may not have children lest they be orphaned. A lane cannot be.
+    if not hasattr(_thread, "process"):
+        # Dask's workers are daemons, which may not have children lest they be orphaned. A process cannot be.
         multiprocessing.current_process().daemon = False
-        _thread.lane = Lane(threads=1, linger=LINGER_SECONDS)
+        _thread.process = WorkerProcess(threads=1, linger=LINGER_SECONDS)
     with TemporaryDirectory(dir=get_worker().local_directory) as scratch:
         folder = Path(scratch).absolute() / "out"
         folder.mkdir()
@@ -37,6 +37,6 @@ def perform_remotely(shipment: Shipment) -> tuple[list[Outcome], dict[str, bytes
         for source, path in paths.items():
             path.write_bytes(shipment.contents[source])
         tasks = [task._replace(path=paths.get(task.source)) for task in shipment.tasks]
-        outcomes = _thread.lane.run(tasks, folder)
+        outcomes = _thread.process.run(tasks, folder)
         written = [file for outcome in outcomes for file in outcome.digests or ()]
         return outcomes, {file: (folder / file).read_bytes() for file in written}

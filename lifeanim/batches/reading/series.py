@@ -8,9 +8,9 @@ from typing import Any
 
 from lifeanim import sources
 from lifeanim.analysis import DEFAULT_LIMIT
-from lifeanim.batches.finding import Source
 from lifeanim.batches.names import fill_template
-from lifeanim.batches.settings import DEFAULT_TIMEOUT, Keep, Layer
+from lifeanim.batches.reading.finding import Source
+from lifeanim.batches.reading.settings import DEFAULT_TIMEOUT, Keep, Layer
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.rule import LIFE
 from lifeanim.options import Scene, merge
@@ -92,13 +92,13 @@ class Series:
     """Cheap to make and to count, so that a sweep past the limit is refused before it is spelled out."""
 
     def __init__(self, found: list[Source], layers: Sequence[Layer]) -> None:
-        conduct = {key: value for layer in layers for key, value in layer.conduct.items()}
+        job_settings = {key: value for layer in layers for key, value in layer.job_settings.items()}
         self.sources = found
-        self.formats: tuple[str, ...] = conduct.get("formats", ("gif",))
-        self.keep: Keep | None = conduct.get("keep")
-        self.limit: int = conduct.get("limit", DEFAULT_LIMIT)
-        self.timeout = float(conduct.get("timeout", DEFAULT_TIMEOUT))
-        self._template: str | None = conduct.get("name")
+        self.formats: tuple[str, ...] = job_settings.get("formats", ("gif",))
+        self.keep: Keep | None = job_settings.get("keep")
+        self.limit: int = job_settings.get("limit", DEFAULT_LIMIT)
+        self.timeout = float(job_settings.get("timeout", DEFAULT_TIMEOUT))
+        self._template: str | None = job_settings.get("name")
         self._sweeps = {sort: Sweep.of(layers, sort) for sort in {source.takes_seed for source in found}}
         self._variants: dict[bool, list[Variant]] = {}
         self.count = sum(self._sweeps[source.takes_seed].count for source in found)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from lifeanim.analysis import find_ending
 from lifeanim.batches.names import FRAME_NAME, SEQUENCE, thumbnail_file
+from lifeanim.batches.running.thumbnail import save_thumbnail
 from lifeanim.batches.tasks import Facts, Media, Outcome, Task, digest
-from lifeanim.batches.thumbnail import save_thumbnail
 from lifeanim.clips import Shot
 from lifeanim.direction.survey import GLANCE_EFFORT
 from lifeanim.errors import LifeanimError

@@ -10,7 +10,7 @@ from queue import Empty, LifoQueue, SimpleQueue
 
 from loky import cpu_count
 
-from lifeanim.batches.lane import Lane
+from lifeanim.batches.running.worker_process import WorkerProcess
 from lifeanim.batches.tasks import Outcome, Task
 
 log = logging.getLogger("lifeanim")
@@ -28,15 +28,17 @@ class LocalWorkers:
         cores = cpu_count()
         count = _affordable(count or cores)
         self._folder = folder.absolute()
-        self._lanes = [Lane(threads=max(cores // count, 1)) for _ in range(count)]
-        self._idle: LifoQueue[Lane] = LifoQueue()  # the last used is the one that has started and warmed up
-        for lane in self._lanes:
-            self._idle.put(lane)
+        self._processes = [WorkerProcess(threads=max(cores // count, 1)) for _ in range(count)]
+        self._idle: LifoQueue[WorkerProcess] = (
+            LifoQueue()
+        )  # the last used is the one that has started and warmed up
+        for process in self._processes:
+            self._idle.put(process)
         self._threads = ThreadPoolExecutor(count)
 
-    def run(self, parcels: list[list[Task]]) -> Iterator[tuple[int, list[Outcome]]]:
-        """Yield each parcel's number and outcomes, as it finishes."""
-        numbers = {self._threads.submit(self._run, parcel): number for number, parcel in enumerate(parcels)}
+    def run(self, chunks: list[list[Task]]) -> Iterator[tuple[int, list[Outcome]]]:
+        """Yield each chunk's number and outcomes, as it finishes."""
+        numbers = {self._threads.submit(self._run, chunk): number for number, chunk in enumerate(chunks)}
         finished: SimpleQueue[Future[list[Outcome]]] = SimpleQueue()
         for future in numbers:
             future.add_done_callback(finished.put)
@@ -48,17 +50,17 @@ class LocalWorkers:
     def close(self) -> None:
         """End every process, whatever it is doing."""
         self._threads.shutdown(wait=False, cancel_futures=True)
-        for lane in self._lanes:
-            lane.close()
+        for process in self._processes:
+            process.close()
         self._threads.shutdown()
 
-    def _run(self, parcel: list[Task]) -> list[Outcome]:
-        """Run a parcel on a process that is idle."""
-        lane = self._idle.get()
+    def _run(self, chunk: list[Task]) -> list[Outcome]:
+        """Run a chunk on a process that is idle."""
+        process = self._idle.get()
         try:
-            return lane.run(parcel, self._folder)
+            return process.run(chunk, self._folder)
         finally:
-            self._idle.put(lane)
+            self._idle.put(process)
 
 
 def _affordable(wanted: int) -> int:

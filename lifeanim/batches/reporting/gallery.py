@@ -9,13 +9,13 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lifeanim.batches import wording
-from lifeanim.batches.command import remaking_command
-from lifeanim.batches.folder import write_files
 from lifeanim.batches.jobs import Job
-from lifeanim.batches.lifespans import comparisons
 from lifeanim.batches.names import FRAME_NAME, GALLERY, SEQUENCE, TABLE, thumbnail_file
-from lifeanim.batches.plots import lay_out
+from lifeanim.batches.reporting.command import remaking_command
+from lifeanim.batches.reporting.lifespans import comparisons
+from lifeanim.batches.reporting.plots import lay_out
 from lifeanim.batches.result import JobResult
+from lifeanim.batches.running.folder import write_files
 from lifeanim.batches.tasks import Media
 
 MOST_FAILURES = 1000

@@ -5,11 +5,11 @@ import io
 from collections.abc import Sequence
 from pathlib import Path
 
-from lifeanim.batches.command import remaking_command
-from lifeanim.batches.folder import write_files
 from lifeanim.batches.jobs import Job
 from lifeanim.batches.names import TABLE
+from lifeanim.batches.reporting.command import remaking_command
 from lifeanim.batches.result import JobResult
+from lifeanim.batches.running.folder import write_files
 
 COLUMNS = (
     *("name", "source", "rule", "seed", "density", "status", "kind", "period", "settles_at", "population"),

@@ -10,13 +10,13 @@ from itertools import groupby
 from pathlib import Path
 from typing import Literal, Protocol
 
-from lifeanim.batches import folder as output_folder
-from lifeanim.batches.gallery import write_gallery
 from lifeanim.batches.jobs import Job, spell_out
-from lifeanim.batches.manifest import Request
-from lifeanim.batches.records import Records, key_of
+from lifeanim.batches.reading.manifest import Request
+from lifeanim.batches.reporting.gallery import write_gallery
+from lifeanim.batches.reporting.table import write_table
 from lifeanim.batches.result import JobResult
-from lifeanim.batches.table import write_table
+from lifeanim.batches.running import folder as output_folder
+from lifeanim.batches.running.records import Records, key_of
 from lifeanim.batches.tasks import Outcome, Task, digest
 from lifeanim.errors import UsageError, reason_of
 from lifeanim.export.encoding import Progress
@@ -28,14 +28,14 @@ log = logging.getLogger("lifeanim")
 MAX_WORKERS = 4096
 MOST_NOTICES = 100
 # A survey can take less time than its trip to a worker, so several travel together.
-LARGEST_PARCEL, FEWEST_PARCELS = 50, 100
+LARGEST_CHUNK, FEWEST_CHUNKS = 50, 100
 MANY_SOUPS = 100  # from here on the compiled engine is sure to repay its loading
 
 Stage = Literal["survey", "film"]
 
 
 class Workers(Protocol):
-    def run(self, parcels: list[list[Task]]) -> Iterator[tuple[int, list[Outcome]]]: ...
+    def run(self, chunks: list[list[Task]]) -> Iterator[tuple[int, list[Outcome]]]: ...
 
     def close(self) -> None: ...
 
@@ -76,10 +76,10 @@ def run(
 
 def _workers(scheduler: str | None, count: int | None, out: Path) -> Workers:
     if scheduler:
-        from lifeanim.batches.cluster import ClusterWorkers
+        from lifeanim.batches.running.cluster import ClusterWorkers
 
         return ClusterWorkers(scheduler, count, out)
-    from lifeanim.batches.local import LocalWorkers
+    from lifeanim.batches.running.local import LocalWorkers
 
     return LocalWorkers(count, out)
 
@@ -120,12 +120,12 @@ class _Batch:
         if not tasks or not self._workers:
             return
         keys = list(tasks)
-        size = min(max(len(keys) // FEWEST_PARCELS, 1), LARGEST_PARCEL) if stage == "survey" else 1
-        parcels = [keys[first : first + size] for first in range(0, len(keys), size)]
+        size = min(max(len(keys) // FEWEST_CHUNKS, 1), LARGEST_CHUNK) if stage == "survey" else 1
+        chunks = [keys[first : first + size] for first in range(0, len(keys), size)]
         done = 0
         self._progress(done, len(keys))
-        for number, outcomes in self._workers().run([[tasks[key] for key in parcel] for parcel in parcels]):
-            arrived = list(zip(parcels[number], outcomes, strict=True))
+        for number, outcomes in self._workers().run([[tasks[key] for key in chunk] for chunk in chunks]):
+            arrived = list(zip(chunks[number], outcomes, strict=True))
             for key, outcome in arrived:
                 for job in askers[key]:
                     self._settle(stage, job, outcome)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lifeanim.batches.finding import Source, find_sources
-from lifeanim.batches.series import SOUP_OPTIONS, Series
-from lifeanim.batches.settings import KEYS, Layer, check_count, naming, read_layer
+from lifeanim.batches.reading.finding import Source, find_sources
+from lifeanim.batches.reading.series import SOUP_OPTIONS, Series
+from lifeanim.batches.reading.settings import KEYS, Layer, check_count, naming, read_layer
 from lifeanim.errors import LifeanimError, UsageError, reason_of, suggestion
 from lifeanim.options import parsers
 

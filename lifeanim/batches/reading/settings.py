@@ -31,7 +31,7 @@ class Layer:
     where: str  # what errors start with
     options: dict[str, Any]
     sweep: dict[str, Sequence[Any]]
-    conduct: dict[str, Any]  # formats, name, keep, limit and timeout
+    job_settings: dict[str, Any]  # formats, name, keep, limit and timeout
 
 
 @contextmanager
@@ -46,15 +46,15 @@ def naming(where: str) -> Iterator[None]:
 def read_layer(where: str, table: Mapping[str, Any]) -> Layer:
     options: dict[str, Any] = {}
     sweep: dict[str, Sequence[Any]] = {}
-    conduct: dict[str, Any] = {}
+    job_settings: dict[str, Any] = {}
     with naming(where):
         for key, value in table.items():
             if key in OPTIONS:
                 options[key] = None if value is None else _option(key, value)
             elif key not in KEYS:
                 raise UsageError(f"Unknown key {key!r}.{_hint(key)}")
-            elif key in _CONDUCT and value is not None:
-                conduct[key] = parsers.parse(key, _CONDUCT[key], value)
+            elif key in JOB_SETTINGS and value is not None:
+                job_settings[key] = parsers.parse(key, JOB_SETTINGS[key], value)
         if table.get("sweep") is not None:
             sweep = parsers.parse("sweep", _sweep, table["sweep"])
         if (seeds := table.get("seeds")) is not None:
@@ -63,7 +63,7 @@ def read_layer(where: str, table: Mapping[str, Any]) -> Layer:
             sweep["seed"] = _axis("seeds", "seed", [seeds] if isinstance(seeds, int) else seeds)
         if twice := [name for name in sweep if name in options]:
             raise UsageError(f"{twice[0]} is both set and swept. Give one.")
-    return Layer(where, options, sweep, conduct)
+    return Layer(where, options, sweep, job_settings)
 
 
 def check_count(jobs: int) -> None:
@@ -147,11 +147,11 @@ def _name(value: object) -> str:
     return template
 
 
-_CONDUCT: dict[str, parsers.Parser] = {
+JOB_SETTINGS: dict[str, parsers.Parser] = {
     "formats": _formats,
     "name": _name,
     "keep": _keep,
     "limit": parsers.whole(1, MAX_SEARCH),
     "timeout": parsers.number(0.001, 10**6),
 }
-KEYS = (*OPTIONS, *_CONDUCT, "sweep", "seeds")
+KEYS = (*OPTIONS, *JOB_SETTINGS, "sweep", "seeds")

@@ -1,0 +1,1 @@
+"""Makes the table and the gallery of a batch. Nothing here runs a pattern or touches the folder."""
