@@ -9,7 +9,7 @@ import pytest
 import lifeanim as la
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.topology import PLANE, Topology
-from lifeanim.sources import load
+from lifeanim.sources import load, snapshot
 from lifeanim.sources.generators.pixel_font import GLYPHS
 
 GLIDER = "bo$2bo$3o!"
@@ -39,6 +39,20 @@ def test_content_wins_over_the_suffix():
 def test_stdin(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(GLIDER.encode())))
     assert load("-") == load(GLIDER)
+
+
+def test_a_snapshot_outlives_changes_to_its_source():
+    Path("ship.rle").write_text(GLIDER)
+    rows = [[0, 1, 0]]
+    file, grid = snapshot("ship.rle"), snapshot(rows)
+    Path("ship.rle").unlink()
+    rows[0][1] = 0
+    assert (load(file), file.path, load(grid).population) == (load(GLIDER), Path.cwd() / "ship.rle", 1)
+
+
+def test_a_name_that_is_a_files_loses_its_suffix():
+    assert load("#N p67loop.rle\nx = 1, y = 1\no!").name == "p67loop"
+    assert load("#N Mr. Life\nx = 1, y = 1\no!").name == "Mr. Life"
 
 
 def test_rle_text_longer_than_any_file_name():

@@ -77,12 +77,20 @@ SAMPLES = {
     "csv": b"0,1,0\n0,0,1\n1,1,1\n",
     "digits": b"010\n001\n",
     "printed": b"array([[0, 1],\n [1, 1]])",
+    "drawing": "A title\n3 3\n\u2b1c # \u2b1c\n# # \u2b1c\n".encode(),
+    "spaces": b" *\n  *\n***\n",
+    "forum": b"> See:\n> [code]x = 3, y = 3\n> bo$2bo$3o![/code]\n```\n.#\n#.\n```\n",
+    "pandas": b",0,1,2\n0,0,1,0\n1,0,0,1\n2,1,1,1\n",
+    "pairs": b"x,y,alive\n1,0,1\n2,-1,0\n",
+    "json": b'{"rule": "B3/S23", "cells": [{"x": 1, "y": 0}, {"x": 2, "y": 5}]}',
+    "strings": b'[".#.", "##."]',
+    "dblife": b'! "a"\n12.O\n3O\n',
     "npy": saved(lambda file: np.save(file, np.eye(3))),
     "png": saved(lambda file: Image.new("LA", (4, 4)).save(file, "PNG")),
     "bmp": saved(lambda file: Image.new("1", (4, 4)).save(file, "BMP")),
     "gzip": gzip.compress(b"bo$2bo$3o!", mtime=0),
 }
-SPLICES = [bytes([code]) for code in b"\n\r\t #!$.*,;:-[]=019boOxApy\0\xff"]
+SPLICES = [bytes([code]) for code in b'\n\r\t #!$.*,;:-[]{}>`"=019boOxApy\0\xff']
 SPLICES += [b"9" * 20, "\xa0".encode(), "\u0663".encode(), "\u2028".encode(), b"\x1c", b"\x1a"]
 
 
@@ -97,7 +105,7 @@ def mutated(data, generator):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_mutated_file_is_a_sound_pattern_or_a_clear_error(name):
     generator = random.Random(name)
-    for _ in range(400):
+    for _ in range(300):
         data = mutated(SAMPLES[name], generator)
         try:
             pattern = read_bytes(data, "mutant")

@@ -50,11 +50,12 @@ def find_body(text: str) -> Body | None:
     if not symbols and (digits := _unspaced_digits(rows)):
         symbols = digits
     has_heading = bool(start and not symbols and _names_columns(lines[start - 1], rows[0]))
-    is_alone = kinds.count(_TEXT) <= has_heading
+    text_lines = kinds.count(_TEXT) + (kinds.count(_COMMENT) if symbols and "#" in symbols else 0)
+    is_alone = text_lines <= has_heading
     if not (_is_drawing(rows, symbols, is_alone) if symbols else _is_table(rows, is_alone)):
         return None
     is_plainly_life = len(rows) > 2 and symbols in (frozenset(".O"), frozenset(".*"))
-    if kinds.count(_TEXT) > max(MOST_TEXT_LINES, kinds.count(_ROW)) and not is_plainly_life:
+    if text_lines > max(MOST_TEXT_LINES, kinds.count(_ROW)) and not is_plainly_life:
         raise amid_text(start + 1)
 
     # Lines of tabs above and below are empty rows of a spreadsheet.
@@ -250,6 +251,8 @@ def _is_numbers_only(row: str) -> bool:
 
 def _is_drawing(rows: list[str], symbols: frozenset[str], is_alone: bool) -> bool:
     """Tell a drawing from the short words, bullets and rules of prose."""
+    if symbols == {"/", "*"}:  # a comment in C
+        return False
     widths = {len(row.strip()) for row in rows}
     odd_letters = [symbol for symbol in symbols - _USUAL_LETTERS if symbol.isalnum()]
     if odd_letters:

@@ -13,15 +13,12 @@ _VALUE = (
 )
 _FIRST_ROW = rf"{_OPEN}\s*+{_VALUE}(?:[^\[\](){{}}]|(?<=[0-9])\([-0-9]++\))*+(?:{_CLOSE}|\Z)"
 _NEXT_ROW = rf"[\s,]*+(?:(?:#|//).*+\s*+)?{_OPEN}"
-_STRING = r"""["']([^"'\n]{2,}+)["']"""
-_STARTS = (
-    re.compile(rf"(?:\[\s*+)?{_OPEN}\s*+(?={_FIRST_ROW}{_NEXT_ROW})"),  # rows in outer brackets, anywhere
-    re.compile(rf"^(?:[\w \t]*+[=:])?[ \t]*+(?={_FIRST_ROW}{_NEXT_ROW})", re.MULTILINE),  # rows without them
-    re.compile(
-        rf"\A\s*+(?:[\w.]{{0,12}}\()?(?:{_OPEN}\s*+){{0,2}}(?={_FIRST_ROW}[\s,\])}}]*+(?:\Z|dtype))"
-    ),  # one
-    re.compile(r"\A\s*+[\w.(]{0,12}\[\s*+(?=\[)"),  # damaged
-)
+_STRING = r"""["']([^"'\n]{3,}+)["']"""
+_ROWS_IN_BRACKETS = rf"(?:\[\s*+)?{_OPEN}\s*+(?={_FIRST_ROW}{_NEXT_ROW})"
+_LOOSE_ROWS = rf"(?m)^(?:[\w \t]*+[=:])?[ \t]*+(?={_FIRST_ROW}{_NEXT_ROW})"
+_ONE_ROW = rf"\A\s*+(?:[\w.]{{0,12}}\()?(?:{_OPEN}\s*+){{0,2}}(?={_FIRST_ROW}[\s,\])}}]*+(?:\Z|dtype))"
+_DAMAGED_ROWS = r"\A\s*+[\w.(]{0,12}\[\s*+(?=\[)"  # read all the same, for a message that names the fault
+_STARTS = (_ROWS_IN_BRACKETS, _LOOSE_ROWS, _ONE_ROW, _DAMAGED_ROWS)
 _STRINGS = re.compile(rf"{_OPEN}(?:\s*+{_STRING}\s*+,?){{2,}}+\s*+{_CLOSE}")
 
 
@@ -29,10 +26,12 @@ def find_start(text: str) -> int | None:
     """Return the offset at which rows in brackets start, if the text has any."""
     if not any(bracket in text for bracket in "[({"):
         return None
-    found = next(filter(None, (start.search(text) for start in _STARTS)), None) or _STRINGS.search(text)
-    if found and found.re is _STRINGS and len(set("".join(re.findall(_STRING, found[0])))) > 2:
-        return None
-    return found.start() if found else None
+    if found := next(filter(None, (re.search(start, text) for start in _STARTS)), None):
+        return found.start()
+    strings = _STRINGS.search(text)
+    rows = re.findall(_STRING, strings[0]) if strings else []
+    is_drawing = len(set("".join(rows))) <= 2 and len(set(map(len, rows))) == 1
+    return strings.start() if strings and is_drawing else None
 
 
 def read(text: str, start: int, alive: str | None) -> ParsedSource:
@@ -53,12 +52,15 @@ def read(text: str, start: int, alive: str | None) -> ParsedSource:
     around = [line for line in (text[:start] + rest).split("\n") if re.match(r"\s*+[^\s#\[({\])}]", line)]
     if len(around) > max(layout.MOST_TEXT_LINES, literal.count("\n")):
         raise layout.amid_text(first_line)
-    names = sorted(
-        re.findall(r"(\w++)[\"']?\s*+:", re.split(_CLOSE, literal, maxsplit=1)[0].rpartition("{")[2])
-    )
-    names = names if "{" in literal else []
+    names = _keys(literal)
     parsed = tables.read(tables.Table.of(_rows(literal, first_line, names)), names, alive)
     return parsed.warning(SEVERAL_PATTERNS) if find_start(rest) is not None else parsed
+
+
+def _keys(literal: str) -> list[str]:
+    """Return the keys of the first row, if it is an object such as {"x": 1, "y": 0}."""
+    _, brace, members = re.split(_CLOSE, literal, maxsplit=1)[0].rpartition("{")
+    return re.findall(r"""(?<!\w)(\w++)["']?\s*+:""", members) if brace else []
 
 
 def _end(literal: str) -> int:

@@ -1,0 +1,186 @@
+"""Images and lettering as cells."""
+
+import io
+import re
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from lifeanim.errors import LifeanimError, UsageError
+from lifeanim.life.topology import PLANE, Topology
+from lifeanim.sources import load, read_bytes
+
+GLIDER = [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
+FRAMED = np.pad(GLIDER, 2)
+RAMP = Image.fromarray(np.tile(np.linspace(0, 255, 400).astype(np.uint8), (100, 1)))
+
+
+def read(content, **options):
+    return read_bytes(content, "my.file", **options)
+
+
+def encoded(image, kind="PNG", **options):
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()
+
+
+INK = Image.fromarray(np.where(GLIDER, 40, 220).astype(np.uint8))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(encoded(INK, kind) for kind in ("PNG", "GIF", "BMP", "TIFF", "PPM")),
+        encoded(INK.convert("RGB"), "WEBP", lossless=True),
+        encoded(INK, "JPEG", quality=100),
+        encoded(Image.fromarray(np.asarray(INK).astype(np.uint16) * 257)),
+        encoded(Image.fromarray(np.uint8(np.multiply.outer(GLIDER, [0, 0, 0, 255])))),
+    ],
+    ids=range(9),
+)
+def test_dark_pixels_are_alive_and_transparent_ones_dead(content):
+    assert read(content) == load(GLIDER)
+
+
+def test_an_image_is_scaled_to_the_board():
+    assert read(encoded(INK.resize((30, 21), Image.Resampling.NEAREST)), board=(3, 3)) == load(GLIDER)
+    assert read(encoded(INK), board=(6, 6)).population == 20
+    assert read(encoded(INK), board="infinite") == load("bo$2bo$3o!")
+
+
+def test_a_photograph_is_turned_upright():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    assert read(encoded(INK, exif=exif)) == load(GLIDER).rotated(90)
+
+
+def test_an_image_with_nothing_dark_is_a_warning(caplog):
+    assert read(encoded(Image.new("L", (4, 4), 200))).population == 0
+    assert "No pixel is dark" in caplog.text
+
+
+def test_a_damaged_image_is_refused():
+    with pytest.raises(LifeanimError, match="The image is damaged"):
+        read(encoded(INK)[:45])
+
+
+def painted(grid, dead, alive, cell=1, lines=None):
+    pixels = np.array([dead, alive], np.uint8)[np.kron(grid, np.ones((cell, cell), int))]
+    if lines is not None:
+        pixels = np.pad(pixels, ((0, 1), (0, 1)))
+        pixels[::cell], pixels[:, ::cell] = lines, lines
+    return Image.fromarray(pixels)
+
+
+@pytest.mark.parametrize(
+    ("image", "kind"),
+    [
+        (painted(FRAMED, 0, 255), "PNG"),
+        (painted(FRAMED, (0, 0, 0), (0, 0, 255)), "PNG"),
+        (painted(FRAMED, (255, 255, 255), (255, 153, 0)), "PNG"),
+        (painted(FRAMED, (0, 0, 0, 0), (255, 153, 0, 255)), "PNG"),
+        (painted(FRAMED, 255, 0, 2), "PNG"),
+        (painted(FRAMED, 255, 0, 16, lines=198), "PNG"),
+        (painted(FRAMED, 255, 0, 4 + 2, lines=0), "PNG"),
+        (painted(FRAMED, 0, 255, 20, lines=60), "PNG"),
+        (painted(FRAMED, 255, 0, 20, lines=198).resize((300, 300), Image.Resampling.BILINEAR), "PNG"),
+        (painted(FRAMED, 255, 0, 30), "JPEG"),
+    ],
+    ids=range(10),
+)
+def test_following_the_advice_gives_the_right_cells_and_no_more_advice(image, kind, caplog):
+    content = encoded(image, kind, quality=90)
+    read(content)
+    options = dict(re.findall(r"--(alive|board) (\w+)", caplog.text))
+    if "board" in options:
+        options["board"] = tuple(map(int, options["board"].split("x")))
+    caplog.clear()
+    assert options
+    assert read(content, **options) == load(FRAMED)
+    assert caplog.text == ""
+
+
+@pytest.mark.parametrize("name", ["glider", "gosper-gun", "pulsar", "block", "soup:90x60"])
+def test_a_picture_with_one_pixel_a_cell_gets_no_advice(name, caplog):
+    grid = np.pad(load(name, seed=1 if "soup" in name else None).to_array(), 2)
+    assert read(encoded(painted(grid, 255, 0))) == load(grid)
+    assert caplog.text == ""
+
+
+def test_a_missing_side_follows_the_upright_aspect():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    assert read(encoded(RAMP), board=(160, None)).topology == Topology("T", 160, 40)
+    assert read(encoded(RAMP, "JPEG", exif=exif), board=(None, 80), edges="dead").topology == Topology(
+        "P", 20, 80
+    )
+    with pytest.raises(LifeanimError, match="limit"):
+        read(encoded(RAMP), board=(None, 8000))
+    with pytest.raises(UsageError, match="only for images and text"):
+        load("glider", board=(160, None))
+
+
+@pytest.mark.parametrize(
+    ("options", "dark_is_alive"),
+    [
+        ({}, True),
+        ({"alive": "light"}, False),
+        ({"light_cells": True}, False),
+        ({"light_cells": True, "alive": "dark"}, True),
+    ],
+)
+def test_dither_makes_greys_densities_and_no_negative(options, dark_is_alive):
+    densities = read(encoded(RAMP), dither=True, board=(200, None), **options).to_array().reshape(50, 5, 40)
+    brightness = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
+    assert densities.mean(axis=(0, 2)) == pytest.approx(
+        1 - brightness if dark_is_alive else brightness, abs=0.03
+    )
+
+
+def test_the_theme_does_not_turn_a_drawing_inside_out():
+    assert read(encoded(painted(FRAMED, 255, 0)), dither=True, light_cells=True) == load(FRAMED)
+
+
+def test_a_photo_gets_advice(caplog):
+    assert read(encoded(RAMP), light_cells=True).topology == Topology("T", 400, 100)
+    assert "--board 160x --dither" in caplog.text
+    assert "negative" in caplog.text
+
+
+def test_alive_is_a_shade_for_an_image():
+    with pytest.raises(UsageError, match="dark, light or opaque"):
+        read(encoded(INK), alive="#")
+
+
+def test_an_accent_is_drawn_however_it_is_typed():
+    plain, accented = load("text:e", font="DejaVu Sans").to_array(), load("text:\xe9").to_array()
+    assert len(accented) > len(plain)
+    assert np.array_equal(accented[-len(plain) :], plain)
+    assert load("text:e\u0301") == load("text:\xe9")
+    assert load("text:\u0416\u03a9").topology == PLANE
+
+
+@pytest.mark.parametrize(
+    "options", [{"board": (120, None)}, {"board": (None, 50)}, {"board": (120, 90), "font": "DejaVu Serif"}]
+)
+def test_lettering_fills_a_board_without_touching_its_edges(options):
+    pattern = load("text:Life", **options)
+    x, y, width, height = pattern.bounds
+    board = pattern.topology
+    assert all(
+        side in (None, real) for side, real in zip(options["board"], (board.width, board.height), strict=True)
+    )
+    assert width > 0.85 * board.width
+    assert 0 < x < board.width - width
+    assert 0 < y < board.height - height
+
+
+def test_ascii_keeps_the_pixel_font_on_a_board_with_both_sides():
+    assert load("text:HI", board=(100, 50)).bounds[2:] == (9, 7)
+
+
+def test_letters_too_small_to_read_are_a_warning(caplog):
+    load("text:A rather long line of words", board=(40, None))
+    assert "too small" in caplog.text
