@@ -150,8 +150,8 @@ class HashLife:
     def _resize(self, level: int) -> None:
         """Add empty space around the root, or take it away."""
         store = self._store
-        if not store.has_room(5 * LEVELS):
-            self._root = int(store.make_room(np.array([self._root]))[0])
+        while not store.has_room(5 * LEVELS):
+            self._root = int(store.make_room(np.array([self._root]), 5 * LEVELS)[0])
         change = level - int(store.facts(self._root)[self._root, LEVEL])
         quarters = store.forest.nodes[self._root, :4]
         for _ in range(change):
@@ -172,7 +172,7 @@ class HashLife:
             if not store.has_room(HEADROOM):
                 stack[: store.forest.state[DEPTH]] = 0
                 squares = stack[:, : NODE + 1]
-                squares[:] = store.make_room(squares.ravel()).reshape(squares.shape)
+                squares[:] = store.make_room(squares.ravel(), HEADROOM).reshape(squares.shape)
                 self._root = int(stack[level, NODE])
         return int(stack[level + 1, 0])
 

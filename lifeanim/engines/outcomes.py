@@ -1,6 +1,9 @@
-"""Teaching HashLife a rule of many states, one neighbourhood at a time as each first occurs."""
+"""Teaching HashLife a rule of many states: all at once if it is small, or else as neighbourhoods occur."""
+
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifeanim.engines.compiled.byte_steps import LEFT, RIGHT, SIDE, STATE_SHIFT, Outcomes, remember
 from lifeanim.engines.compiled.words import LANES, Words, zeroed_words
@@ -8,6 +11,7 @@ from lifeanim.life.cells import Grid
 from lifeanim.life.rule import Rule
 from lifeanim.life.rule.rule_file import FileRule
 
+_MOST_LISTED = 2**19  # neighbourhoods: 4 states with eight neighbours, or 13 with four
 _FEWEST_SLOTS, _MOST_SLOTS = 2**12, 2**22
 _SLOTS_AN_ENTRY = 8  # a look-up that finds another entry first costs as much as ten that do not
 _LESSON_WORK = 150_000  # in units of roughly a nanosecond
@@ -19,13 +23,20 @@ class Learner:
     def __init__(self, rule: Rule) -> None:
         self.work = 0
         self._rule, self._count = rule, 0
-        self._read = np.full((1, 3, 3), 0xFF, np.uint8)
-        if isinstance(rule, FileRule):
-            self._read[:] = [[0xFF * ((x, y) in rule.lookup.places) for x in (-1, 0, 1)] for y in (-1, 0, 1)]
+        self._read = _cells_read(rule).reshape(1, 3, 3) * np.uint8(0xFF)
         left_mask, right_mask = _packed(self._read)[0].tolist()
         words = zeroed_words(2 * SIDE * SIDE // 8 + LANES)
         entries, missing = np.zeros((_FEWEST_SLOTS, 2), np.int64), np.zeros((SIDE * SIDE, 2), np.int64)
-        self.outcomes = Outcomes(entries, left_mask, right_mask, missing, words.view(np.uint8), words)
+        self.outcomes = Outcomes(
+            *_listing(rule),
+            np.zeros(SIDE * SIDE, np.uint32),
+            entries,
+            left_mask,
+            right_mask,
+            missing,
+            words.view(np.uint8),
+            words,
+        )
 
     def copy(self) -> "Learner":
         """Return an independent learner that knows as much."""
@@ -45,7 +56,7 @@ class Learner:
         wanted = np.concatenate([wanted, wanted[:, :, ::-1]])
         wanted = np.concatenate([wanted, wanted.transpose(0, 2, 1)]) & self._read
         learned = _packed(wanted)
-        learned[:, RIGHT] |= self._rule.step(wanted.reshape(-1, 3))[::3, 0].astype(np.int64) << STATE_SHIFT
+        learned[:, RIGHT] |= _next_states(self._rule, wanted).astype(np.int64) << STATE_SHIFT
         self._make_room(len(learned))
         self._count += remember(self.outcomes.entries, learned)
         self.work += _LESSON_WORK
@@ -57,6 +68,33 @@ class Learner:
             kept = old[(old[:, LEFT] | old[:, RIGHT]) != 0] if needed <= _MOST_SLOTS else old[:0]
             entries = np.zeros((min(2 << needed.bit_length(), _MOST_SLOTS), 2), np.int64)
             self._count, self.outcomes = remember(entries, kept), self.outcomes._replace(entries=entries)
+
+
+def _cells_read(rule: Rule) -> NDArray[np.bool_]:
+    """Return, for each of the 3x3 cells in reading order, whether it can matter to a rule."""
+    places = [(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)]
+    return np.array([not isinstance(rule, FileRule) or place in rule.lookup.places for place in places])
+
+
+@lru_cache(maxsize=8)
+def _listing(rule: Rule) -> tuple[Grid, tuple[int, ...]]:
+    """Return every next state and the weights that number a neighbourhood, or none if they are too many."""
+    read = _cells_read(rule)
+    if rule.states ** int(read.sum()) > _MOST_LISTED:
+        return np.zeros(0, np.uint8), (0,) * 9
+    choices = np.where(read, rule.states, 1)
+    neighbourhoods = np.indices(choices, np.uint8).reshape(3, 3, -1).transpose(2, 0, 1)
+    weights = choices.prod() // choices.cumprod() * read
+    return _next_states(rule, neighbourhoods), tuple(weights.tolist())
+
+
+def _next_states(rule: Rule, neighbourhoods: Grid) -> Grid:
+    """Return the next state of each neighbourhood, from states indexed [neighbourhood, y, x]."""
+    if isinstance(rule, FileRule):  # which need not work out the cells between them
+        return rule.lookup.next_states(
+            np.array([neighbourhoods[:, y + 1, x + 1] for x, y in rule.lookup.places])
+        )
+    return rule.step(neighbourhoods.transpose(1, 0, 2).reshape(3, -1))[0, ::3].copy()
 
 
 def _packed(neighbourhoods: Grid) -> Words:

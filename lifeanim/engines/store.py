@@ -17,12 +17,14 @@ from lifeanim.engines.compiled.forest import (
     Squares,
     add_leaves,
     add_nodes,
+    has_room,
     index,
+    rehash,
 )
 from lifeanim.engines.compiled.words import LANES, Words, zeroed_words
 
 _BYTES_A_SQUARE = 160  # a node, half a leaf, two slots and the facts
-_FIRST_CAPACITY = 2**12
+_FIRST_CAPACITY, _FIRST_SLOTS = 2**12, 2**14
 _SQUARES_A_CALL = 2**19
 
 
@@ -32,7 +34,8 @@ class Store:
     def __init__(self, memory: int, leaf_level: int, counted: int) -> None:
         self.memory, self.leaf_level, self.counted = memory, leaf_level, counted
         self._most = memory // _BYTES_A_SQUARE
-        self._adopt(np.zeros((1, 8), np.int32), np.zeros((1, LANES), np.int64), np.zeros(4, np.int64), 0)
+        self._state = np.zeros(4, np.int64)
+        self._adopt(np.zeros((1, 8), np.int32), np.zeros((1, LANES), np.int64), 0)
 
     @property
     def node_count(self) -> int:
@@ -68,13 +71,11 @@ class Store:
 
     def has_room(self, count: int) -> bool:
         """Return whether that many more squares fit in the arrays as they are."""
-        nodes, leaves = self._counts
-        return nodes + leaves + count <= len(self.forest.nodes) and leaves + count <= len(self.forest.leaves)
+        return has_room.py_func(self.forest, count)  # type: ignore[attr-defined]
 
-    def make_room(self, roots: Words) -> Words:
+    def make_room(self, roots: Words, count: int) -> Words:
         """Grow, or at the cap drop what `roots` do not need. Return the roots' new numbers."""
-        if len(self.forest.nodes) < self._most:
-            self._grow()
+        if self._grow(count):
             return roots
         # Results are worth keeping, but not if they would bring on the next collection at once.
         kept = self.reachable(roots, results=True)
@@ -113,7 +114,8 @@ class Store:
             nodes[:, column] = np.where(known, renamed[squares * known], UNKNOWN)
         nodes.view(np.int64)[nodes[:, PARTIAL] == UNKNOWN, PARTIAL_STEP] = 0
         capacity = max(capacity, 2 * source._capacity_for(kept))
-        self._adopt(nodes, source.forest.leaves[old_leaves], source.forest.state, capacity)
+        self._state[:] = source._state
+        self._adopt(nodes, source.forest.leaves[old_leaves], capacity)
         return renamed
 
     @property
@@ -128,18 +130,34 @@ class Store:
     def _reserve(self, count: int) -> None:
         """Grow until that many more squares fit."""
         while not self.has_room(count):
-            if len(self.forest.nodes) == self._most:
+            if not self._grow(count):
                 raise self._out_of_room()
-            self._grow()
 
-    def _grow(self) -> None:
-        """Move to larger arrays."""
-        # In large strides: each one hashes every square again, and untouched memory costs nothing.
-        (nodes, leaves), capacity = self._counts, 16 * len(self.forest.nodes)
-        self._adopt(self.forest.nodes[:nodes], self.forest.leaves[:leaves], self.forest.state, capacity)
+    def _grow(self, count: int) -> bool:
+        """Enlarge whichever array lacks room for that many more squares. Return False at the cap."""
+        (nodes, leaves), forest = self._counts, self.forest
+        if 2 * (nodes + leaves + count) > len(forest.slots):
+            # Every page of a hash table gets touched, so it grows only as it must.
+            self.forest = forest._replace(slots=np.zeros(4 * len(forest.slots), np.int64))
+            rehash(forest.slots, self.forest.slots)
+        elif len(forest.nodes) < self._most:
+            # In large strides: each one copies every square, and untouched memory costs nothing.
+            self._allocate(forest.nodes[:nodes], forest.leaves[:leaves], forest.slots, 16 * len(forest.nodes))
+        else:
+            return False
+        return True
 
-    def _adopt(self, nodes: Squares, leaves: Words, state: Words, capacity: int) -> None:
-        """Make a new forest of these squares."""
+    def _adopt(self, nodes: Squares, leaves: Words, capacity: int) -> None:
+        """Make a new forest of these squares, with a new hash table."""
+        slots = _FIRST_SLOTS
+        while slots < 3 * (len(nodes) + len(leaves)):
+            slots *= 4
+        self._allocate(nodes, leaves, np.zeros(slots, np.int64), capacity)
+        for first, end in _chunks(1 - len(leaves), len(nodes)):
+            index(self.forest, first, end)
+
+    def _allocate(self, nodes: Squares, leaves: Words, slots: Words, capacity: int) -> None:
+        """Make a forest of these squares and their hash table, with room for `capacity` squares."""
         capacity = min(max(capacity, _FIRST_CAPACITY), self._most)
         wide_nodes = zeroed_words(capacity * 4).reshape(-1, 4)
         forest = Forest(
@@ -147,13 +165,11 @@ class Store:
             nodes=wide_nodes.view(np.int32),
             wide_nodes=wide_nodes,
             leaves=zeroed_words(capacity // 2 * LANES).reshape(-1, LANES),
-            slots=np.zeros(1 << (capacity * 3 // 2).bit_length(), np.int64),
-            state=state.copy(),
+            slots=slots,
+            state=self._state,
         )
         forest.nodes[: len(nodes)], forest.leaves[: len(leaves)] = nodes, leaves
         forest.state[NODES], forest.state[LEAVES] = len(nodes), len(leaves)
-        for first, end in _chunks(1 - len(leaves), len(nodes)):
-            index(forest, first, end)
         self.forest, self._facts = forest, np.zeros((capacity, 6), np.int64)
 
     def _out_of_room(self) -> OutOfRoom:

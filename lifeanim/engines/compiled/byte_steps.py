@@ -1,9 +1,11 @@
 """HashLife's smallest step under a rule of many states, in which a cell is a byte and a leaf is 8x8.
 
-Compiled code knows nothing of any such rule. It looks each 3x3 neighbourhood up in a hash table of those
-that have occurred, and lists the ones that are missing, for Python to put to the rule.
+Compiled code knows nothing of any such rule, and only looks up each 3x3 neighbourhood:
 
-A neighbourhood is two words: its left two columns, and its right one. A column is three bytes, top first.
+- With few states, the neighbourhood is read as a number, which indexes a list of every next state.
+- With many, a hash table holds the neighbourhoods that have occurred. Those that are missing are noted, for
+  Python to put to the rule. A key is two words: the left two columns, and the right one. A column is three
+  bytes, top first.
 """
 
 from typing import NamedTuple
@@ -26,8 +28,11 @@ _AREA_WORDS = _AREA // 8
 
 
 class Outcomes(NamedTuple):
-    """The neighbourhoods whose next state is known, and scratch space, so it serves one thread."""
+    """The next states that are known, and scratch space, so it serves one thread."""
 
+    listed: NDArray[np.uint8]  # by a neighbourhood's number; empty if the hash table is used instead
+    weights: tuple[int, ...]  # of the nine cells in that number
+    numbers: NDArray[np.uint32]  # of each cell of the square
     entries: Words  # [slot, word]. A free slot is all 0, which also says that empty space stays empty.
     left_mask: int  # the bytes of a neighbourhood that the rule reads
     right_mask: int
@@ -68,7 +73,11 @@ def centre(forest: Forest, outcomes: Outcomes, nw: int, ne: int, sw: int, se: in
         words[2 * y + 16], words[2 * y + 17] = leaves[-sw, y], leaves[-se, y]
     for generation in range(generations):
         # Only the cells that can still reach the centre are stepped.
-        _step(outcomes, generation % 2 * _AREA, 5 - generations + generation)
+        source, margin = generation % 2 * _AREA, 5 - generations + generation
+        if len(outcomes.listed):
+            _step_by_list(outcomes, source, margin)
+        else:
+            _step_by_hashing(outcomes, source, margin)
         if outcomes.missing[0, 0]:
             break
     first = generations % 2 * _AREA_WORDS + 8
@@ -78,8 +87,32 @@ def centre(forest: Forest, outcomes: Outcomes, nw: int, ne: int, sw: int, se: in
 
 
 @inner
-def _step(outcomes: Outcomes, source: int, margin: int) -> None:
+def _step_by_list(outcomes: Outcomes, source: int, margin: int) -> None:
     """Step the generation that starts at `source` into the other, but for a margin on every side."""
+    cells, numbers, listed = outcomes.cells, outcomes.numbers, outcomes.listed
+    nw, n, ne, w, c, e, sw, s, se = outcomes.weights
+    # One loop with a fixed length becomes vector instructions. It strays into the next array, to no harm.
+    for at in range(_AREA - 2 * SIDE):
+        top, middle, bottom = source + at, source + at + SIDE, source + at + 2 * SIDE
+        numbers[at + SIDE + 1] = (
+            _weighted(cells, top, nw, n, ne)
+            + _weighted(cells, middle, w, c, e)
+            + _weighted(cells, bottom, sw, s, se)
+        )
+    for y in range(margin, SIDE - margin):
+        for x in range(1, SIDE - 1):
+            cells[np.uint64((source ^ _AREA) + y * SIDE + x)] = listed[numbers[np.uint64(y * SIDE + x)]]
+
+
+@inner
+def _weighted(cells: NDArray[np.uint8], at: int, first: int, second: int, third: int) -> int:
+    """Return the weighted sum of three cells in a row. An unsigned index is spared a test for its sign."""
+    return cells[np.uint64(at)] * first + cells[np.uint64(at + 1)] * second + cells[np.uint64(at + 2)] * third
+
+
+@inner
+def _step_by_hashing(outcomes: Outcomes, source: int, margin: int) -> None:
+    """Step as `_step_by_list` does, and note the neighbourhoods that are missing."""
     cells, entries, missing = outcomes.cells, outcomes.entries, outcomes.missing
     for y in range(margin, SIDE - margin):
         start = source + y * SIDE
@@ -97,6 +130,6 @@ def _step(outcomes: Outcomes, source: int, margin: int) -> None:
 
 @inner
 def _column(cells: NDArray[np.uint8], at: int) -> int:
-    """Return a cell with the ones above and below it. An unsigned index is spared a test for its sign."""
+    """Return a cell with the ones above and below it."""
     above, below = widened(cells[np.uint64(at - SIDE)]), widened(cells[np.uint64(at + SIDE)])
     return above | widened(cells[np.uint64(at)]) << 8 | below << 16

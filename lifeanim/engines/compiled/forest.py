@@ -123,6 +123,25 @@ def add_leaves(forest: Forest, words: Words, added: Squares) -> None:
         added[n] = leaf(forest, load(words, n * LANES))
 
 
+@inner
+def has_room(forest: Forest, count: int) -> bool:
+    """Return whether that many more squares fit in the arrays, and leave the hash table half empty."""
+    leaves = forest.state[LEAVES] + count
+    squares = forest.state[NODES] + leaves
+    return squares <= min(len(forest.nodes), len(forest.slots) // 2) and leaves <= len(forest.leaves)
+
+
+@entry
+def rehash(old: Words, slots: Words) -> None:
+    """Copy a hash table's entries into a larger one. They go nearly in order, which memory is quick at."""
+    for n in range(len(old)):
+        if old[n]:
+            slot = old[n] >> 32
+            while slots[slot & len(slots) - 1]:
+                slot += 1
+            slots[slot & len(slots) - 1] = old[n]
+
+
 @entry
 def index(forest: Forest, first: int, end: int) -> None:
     """Enter a range of squares in the hash table."""

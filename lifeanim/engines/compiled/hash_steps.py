@@ -24,13 +24,12 @@ from lifeanim.engines.compiled.forest import (
     BYTE_LEAF_LEVEL,
     DEPTH,
     FULL,
-    LEAVES,
-    NODES,
     PARTIAL,
     PARTIAL_STEP,
     UNKNOWN,
     WORK,
     Forest,
+    has_room,
     join,
     leaf,
     leaf_cells,
@@ -61,9 +60,7 @@ def descend(forest: Forest, circuit: Circuit, outcomes: Outcomes, stack: Words, 
     nodes, state = forest.nodes, forest.state
     level, work = state[DEPTH], work + state[WORK]
     while level <= top and state[WORK] < work:
-        if state[NODES] + state[LEAVES] + HEADROOM > len(nodes) or state[LEAVES] + HEADROOM > len(
-            forest.leaves
-        ):
+        if not has_room(forest, HEADROOM):
             break
         stage, half = stack[level, STAGE], 1 << level - 3
         step = min(stack[level, STEP], half) if stage < 9 else max(stack[level, STEP] - half, 0)
