@@ -1,8 +1,8 @@
 """What becomes of a pattern: its kind, period, displacement and settling time, and the objects it leaves."""
 
+from lifeanim.analysis.action import action_box
 from lifeanim.analysis.census import count_objects, objects_in
 from lifeanim.analysis.ending import DEFAULT_LIMIT, Ending, Findings, Progress, examine, find_ending
-from lifeanim.analysis.ships import action_box
 
 __all__ = [
     "DEFAULT_LIMIT",

@@ -37,7 +37,9 @@ class Puffer:
 
     cycle: Cycle
     tip: Point  # a cell at its front
-    is_rake: bool  # it leaves only ships
+    clearance: float  # from the tip to the nearest place that does not repeat
+    ships: frozenset[Cycle]  # those of the ships that it emits
+    is_rake: bool  # it leaves nothing else
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class _Sighting:
     @property
     def clearance(self) -> float:
         """How far from the tip everything repeats."""
-        return float(_distances(self.mismatch, self.tip).min(initial=np.inf))
+        return float(distances_from(self.mismatch, self.tip).min(initial=np.inf))
 
 
 def find_puffer(universe: Universe, rhythm: int, origin: Box) -> Puffer | None:
@@ -84,7 +86,8 @@ def find_puffer(universe: Universe, rhythm: int, origin: Box) -> Puffer | None:
         return None
     if not _has_wick(after):  # a wick makes one object of both ends, whose period is that of both
         cycle = _shortest_cycle(later, cycle, after.tip, after.clearance)
-    return Puffer(cycle, tip, is_rake=bool(emitted) and debris <= 0)
+    cycles = frozenset(ship.cycle for ship in emitted)
+    return Puffer(cycle, tip, before.clearance, cycles, is_rake=bool(emitted) and debris <= 0)
 
 
 def _has_wick(now: _Sighting) -> bool:
@@ -98,7 +101,7 @@ def _is_undisturbed(
 ) -> bool:
     """Return whether no ship will come to the core, as a slide gun's do, or meet one of its streams."""
     clearance, index = now.clearance, CellIndex(now.mismatch)
-    far = [ship for ship in ships if _distances(ship.cells, now.tip).max() >= clearance]
+    far = [ship for ship in ships if distances_from(ship.cells, now.tip).max() >= clearance]
     strays = [ship for ship in far if index.states(ship.cells.xs, ship.cells.ys).any()]
     return (
         all(_recedes(ship, now.tip, velocity) for ship in emitted + strays)
@@ -118,7 +121,7 @@ def _shortest_cycle(universe: Universe, cycle: Cycle, tip: Point, clearance: flo
         part = Cycle(cycle.period // parts, (dx // parts, dy // parts))
         later.advance(universe.generation + part.period - later.generation)
         mismatch = _mismatch(now.cells.expanded(), cells_of(later), part.displacement)
-        if (_distances(mismatch, tip) >= clearance).all():
+        if (distances_from(mismatch, tip) >= clearance).all():
             return part
     return cycle
 
@@ -126,7 +129,7 @@ def _shortest_cycle(universe: Universe, cycle: Cycle, tip: Point, clearance: flo
 def _farthest_from(origin: Box, finder: ShipFinder) -> Point | None:
     """Return the cell that is farthest from the middle of `origin`, ships aside."""
     cells = finder.objects.cells
-    distances = _distances(cells, _middle(origin))
+    distances = distances_from(cells, middle(origin))
     by_distance = np.argsort(-distances, kind="stable")
     firsts = np.sort(np.unique(finder.objects.labels[by_distance], return_index=True)[1])
     for cell in by_distance[firsts].tolist():
@@ -139,7 +142,7 @@ def _cycle_at(
     universe: Universe, cells: Cells, tip: Point, rhythm: int, radius: int
 ) -> tuple[Cycle, Cells] | None:
     """Return the cycle after which most of the world has moved along with its tip, and what has not."""
-    distances = _distances(cells, tip)
+    distances = distances_from(cells, tip)
     nearest = np.argsort(distances, kind="stable")[:TIP_CELLS]
     around = Cells(cells.xs[nearest] - tip[0], cells.ys[nearest] - tip[1], cells.states[nearest])
     later = universe.copy()
@@ -152,7 +155,7 @@ def _cycle_at(
         mismatches = {shift: _mismatch(cells, then, shift) for shift in shifts[:MOST_SHIFTS]}
         for shift, mismatch in sorted(mismatches.items(), key=lambda item: item[1].population):
             # If the period is only that of the engine's tip, the exhaust is out of step.
-            if mismatch.population and _front_repeats(distances, _distances(mismatch, tip)):
+            if mismatch.population and _front_repeats(distances, distances_from(mismatch, tip)):
                 return Cycle(period, shift), mismatch
     return None
 
@@ -207,15 +210,15 @@ def _output(before: ShipFinder, after: ShipFinder, tip: Point) -> tuple[list[Shi
 
 def _recedes(ship: Ship, tip: Point, velocity: Velocity) -> bool:
     """Return whether a ship is coming no closer to a tip that moves with this velocity."""
-    (x, y), (vx, vy) = _middle(ship.box), ship.velocity
+    (x, y), (vx, vy) = middle(ship.box), ship.velocity
     return (x - tip[0]) * (vx - velocity[0]) + (y - tip[1]) * (vy - velocity[1]) >= 0
 
 
-def _middle(box: Box) -> Point:
+def middle(box: Box) -> Point:
     """Return the cell in the middle of a box."""
     return box.x + box.width // 2, box.y + box.height // 2
 
 
-def _distances(cells: Cells, point: Point) -> NDArray[np.float64]:
+def distances_from(cells: Cells, point: Point) -> NDArray[np.float64]:
     """Return each cell's distance from a point."""
     return np.hypot(cells.xs - point[0], cells.ys - point[1])

@@ -8,22 +8,18 @@ import numpy as np
 
 from lifeanim.analysis.isolation import Cycle, Shape, cycle_of, phases
 from lifeanim.analysis.objects import Objects, split
-from lifeanim.engines.universe import Universe
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
-from lifeanim.life.marks import without_marks
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule import Rule
 
 Velocity = tuple[Fraction, Fraction]
 Searches = tuple[tuple[int, int], ...]  # for each: the grain that groups the cells, and the longest period
 
-COMMON_SHIPS: Searches = ((1, 4),)
 SMALL_SHIPS: Searches = ((1, 32),)
 ALL_SHIPS: Searches = ((1, 32), (4, 200), (12, 200))  # a Cordership is slow, and in parts that lie far apart
 LARGEST_SHIP = 400  # cells along a side
 MOST_SHIPS = 3000  # any more are taken to be part of the core
-MOST_CELLS_TO_FRAME = 20_000  # above this, the action is taken to be everything
 
 
 @dataclass(frozen=True)
@@ -102,20 +98,6 @@ class ShipFinder:
         if grain not in self._groupings:
             self._groupings[grain] = split(self.objects.cells, grain * self._rule.radius)
         return self._groupings[grain]
-
-
-def action_box(universe: Universe) -> Box | None:
-    """Return the box around everything but the ships that are leaving."""
-    if not 0 < universe.population <= MOST_CELLS_TO_FRAME:
-        return universe.bounds
-    core, ships = ShipFinder(without_marks(universe.snapshot()), COMMON_SHIPS).core_and_ships()
-    if core is None:
-        return universe.bounds
-    action = core
-    for ship in ships:
-        if not ship.leaves(core):
-            action = action.union(ship.swept)
-    return action
 
 
 def _as_ship(objects: Objects, number: int, rule: Rule, longest_period: int) -> Ship | None:
