@@ -4,10 +4,12 @@ import importlib.util
 import unicodedata
 from functools import lru_cache
 from pathlib import Path
-
-from PIL import ImageFont
+from typing import TYPE_CHECKING
 
 from lifeanim.errors import UsageError, reason_of, suggestion
+
+if TYPE_CHECKING:
+    from PIL.ImageFont import FreeTypeFont
 
 DEFAULT_FAMILY = "DejaVu Sans"
 FIXED_WIDTH_FAMILY = "DejaVu Sans Mono"
@@ -38,13 +40,15 @@ def find_font(font: str | None = None) -> Path:
     return _family_file(font)
 
 
-def open_font(font: str | None, size: float) -> ImageFont.FreeTypeFont:
+def open_font(font: str | None, size: float) -> "FreeTypeFont":
     """Return a font, given as for `find_font`, with an em of `size` pixels."""
     return _opened(find_font(font), size)
 
 
 def missing_characters(font: str | None, text: str) -> str:
     """Return the characters of `text` that the font cannot draw, each once and in order."""
+    from PIL import ImageFont
+
     face = _opened(find_font(font), _PROBE_SIZE).font_variant(layout_engine=ImageFont.Layout.BASIC)
     missing_sign = bytes(face.getmask(_NOT_A_CHARACTER))
     drawn = (c for c in dict.fromkeys(text) if not c.isspace() and unicodedata.category(c) != "Cf")
@@ -52,8 +56,10 @@ def missing_characters(font: str | None, text: str) -> str:
 
 
 @lru_cache(maxsize=64)
-def _opened(path: Path, size: float) -> ImageFont.FreeTypeFont:
+def _opened(path: Path, size: float) -> "FreeTypeFont":
     """Open a font's file. Python reads it, since FreeType cannot open every path on Windows."""
+    from PIL import ImageFont
+
     try:
         with path.open("rb") as file:
             return ImageFont.truetype(file, size)
@@ -73,5 +79,5 @@ def _family_file(family: str) -> Path:
     except ValueError:
         hint = suggestion(family, font_manager.get_font_names())
         raise UsageError(
-            f"font: {family!r} is neither a file nor an installed family. Give the font's path.{hint}"
+            f"font: {family!r:.80} is neither a file nor an installed family. Give the font's path.{hint}"
         ) from None

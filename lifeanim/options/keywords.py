@@ -5,6 +5,7 @@ if the two lists differ.
 """
 
 import inspect
+import os
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
@@ -30,6 +31,9 @@ class WorldOptions(TypedDict, total=False):
     seed: Number
     density: Number
     symmetry: str | None
+    alive: str | int | None
+    dither: bool | None
+    font: str | os.PathLike[str] | None
     engine: str | None
 
 

@@ -5,6 +5,7 @@ A parser raises ValueError with the end of the sentence "`option` must be ...".
 
 import json
 import numbers
+import os
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from fractions import Fraction
@@ -12,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from lifeanim import fonts
 from lifeanim.errors import UsageError, suggestion
 from lifeanim.life.box import Box
 from lifeanim.life.limits import MAX_COORDINATE
@@ -148,6 +150,34 @@ def dimensions(longest_side: int, largest_area: int) -> Callable[[object], tuple
     return parser
 
 
+def board(largest_area: int) -> Callable[[object], tuple[int | None, ...]]:
+    """Return a parser of WIDTHxHEIGHT, in which one side may be left out, as in `160x`."""
+
+    def parser(value: object) -> tuple[int | None, ...]:
+        sides = [None if side is None or side == "" else side for side in parts(value, "[xX\u00d7]")]
+        if len(sides) != 2 or sides.count(None) != 1:
+            return dimensions(largest_area, largest_area)(value)
+        return tuple(None if side is None else whole(1, largest_area)(side) for side in sides)
+
+    return parser
+
+
+def symbol(value: object) -> str:
+    """Parse a short word or a symbol. A number stands for its digits, and an emoji for its plain form."""
+    if isinstance(value, bool) or not isinstance(value, str | int) or not 0 < len(str(value)) <= 40:
+        raise ValueError("dark, light, opaque or a symbol")
+    return str(value).replace("\ufe0f", "")
+
+
+def font(value: object) -> str:
+    """Parse the family or the path of a font that is there."""
+    name = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if not isinstance(name, str) or not name:
+        raise ValueError("a font's file or family")
+    fonts.find_font(name)
+    return name
+
+
 def box(value: object) -> Box:
     """Parse X,Y,WIDTH,HEIGHT."""
     try:
@@ -186,6 +216,8 @@ def plain(value: Any) -> Any:
         return float(value) if Fraction(str(float(value))) == value else str(value)
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items() if item is not None}
+    if isinstance(value, tuple) and None in value:  # a board with one side; TOML has no None
+        return "x".join(str(side or "") for side in value)
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     return plain(vars(value)) if hasattr(value, "__dataclass_fields__") else value

@@ -14,8 +14,8 @@ from lifeanim.options.compound import CAMERAS
 from lifeanim.options.limits import MAX_CELL, MAX_FRAMES, MAX_PIXELS, MAX_SECONDS, MAX_SIDE
 from lifeanim.options.parsers import dimensions, number, offering, one_of, switch, whole, word_or
 from lifeanim.render.camera import Keyframe
-from lifeanim.render.theme import THEMES
-from lifeanim.sources import MAX_SEED, SYMMETRIES
+from lifeanim.render.theme import DEFAULT_THEME, THEMES, find_theme
+from lifeanim.sources import MAX_SEED, SHADES, SYMMETRIES
 
 PRESETS: dict[str, dict[str, Any]] = {
     "readme": {"max_size": "2MB"},
@@ -52,9 +52,9 @@ class Scene:
     rule: str | None = _option(
         "World", "RULE", parsers.text(300), "Such as B36/S23 or HighLife. Default: the source's, else B3/S23."
     )
-    board: tuple[int, int] | Literal["infinite"] | None = _option(
-        "World", "WxH", word_or("infinite", dimensions(MAX_BOARD_CELLS, MAX_BOARD_CELLS)),
-        "A board's size, or `infinite`. Default: infinite, but for soups, grids, images and bounded rules.",
+    board: tuple[int | None, int | None] | Literal["infinite"] | None = _option(
+        "World", "WxH", word_or("infinite", parsers.board(MAX_BOARD_CELLS)),
+        "A board's size, `160x` or `x90` for an image or lettering, or `infinite`. Default: the source's.",
     )  # fmt: skip
     edges: Literal["wrap", "dead"] | None = _option(
         "World", "wrap|dead", one_of(("wrap", "dead")), "What lies past a board's edge. Default: wrap."
@@ -67,6 +67,14 @@ class Scene:
     )
     symmetry: str | None = _option(
         "World", "NAME", one_of(SYMMETRIES), f"A soup's symmetry: {', '.join(SYMMETRIES)}."
+    )
+    alive: str | None = _option(
+        "World", "WHICH", offering(SHADES, parsers.symbol),
+        "What is alive: an image's `dark`, `light` or `opaque` pixels, or a grid's symbol. Default: dark.",
+    )  # fmt: skip
+    dither: bool | None = _option("World", None, switch, "Turn an image's greys into densities of cells.")
+    font: str | None = _option(
+        "World", "FONT", parsers.font, "A font's file or family, for `text:` and for text in the picture."
     )
     engine: str | None = _option(
         "World", "NAME", one_of(ENGINES), f"{', '.join(ENGINES)}. It changes speed, never a pixel."
@@ -181,7 +189,11 @@ class Scene:
     def world(self) -> dict[str, Any]:
         """Return the keyword arguments for `sources.load`."""
         given = {name: getattr(self, name) for name in WORLD_OPTIONS}
-        return given | {"density": None if self.density is None else float(self.density)}
+        theme = find_theme(self.theme or DEFAULT_THEME)
+        return given | {
+            "density": None if self.density is None else float(self.density),
+            "light_cells": sum(theme.alive[0]) > sum(theme.background),
+        }
 
     @property
     def keyframes(self) -> tuple[Keyframe, ...]:

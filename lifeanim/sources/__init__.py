@@ -8,12 +8,14 @@ from lifeanim.sources.files import FileContent
 from lifeanim.sources.formats import rle
 from lifeanim.sources.formats.detection import PATTERN_SUFFIXES
 from lifeanim.sources.generators.soup import DEFAULT_DENSITY, MAX_SEED, SYMMETRIES, draw_seed, is_soup
+from lifeanim.sources.images import SHADES
 from lifeanim.sources.loading import Source, load, read_bytes, snapshot
 
 __all__ = [
     "DEFAULT_DENSITY",
     "MAX_SEED",
     "PATTERN_SUFFIXES",
+    "SHADES",
     "SYMMETRIES",
     "FileContent",
     "Source",

@@ -62,6 +62,8 @@ def load(
         light_cells=light_cells,
     )
     if isinstance(source, str) and soup.is_soup(source):
+        if alive:
+            raise UsageError("alive is only for images and grids of two symbols. A soup takes density.")
         if seed is None:
             raise UsageError(f"{source} needs a seed.")
         return _load((source, lambda: soup.read(source, seed, density, symmetry)), overrides, options)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import lifeanim as la
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.topology import PLANE, Topology
 from lifeanim.sources import load, read_bytes
@@ -147,6 +148,17 @@ def test_a_photo_gets_advice(caplog):
     assert read(encoded(RAMP), light_cells=True).topology == Topology("T", 400, 100)
     assert "--board 160x --dither" in caplog.text
     assert "negative" in caplog.text
+
+
+@pytest.mark.parametrize("theme", ["mono", "wiki"])
+def test_a_film_of_a_photo_is_no_negative_and_its_recipe_remakes_it(theme, tmp_path):
+    RAMP.save(tmp_path / "ramp.png")
+    film = la.animate(tmp_path / "ramp.png", board="80x", dither=True, theme=theme, cell=1)
+    film.save(tmp_path / "film.png")
+    pixels = np.asarray(Image.open(tmp_path / "film.png").convert("L"))
+    assert pixels.shape == (20, 80)
+    assert pixels[:, :20].mean() < 64 < 192 < pixels[:, -20:].mean()
+    assert np.array_equal(la.load(tmp_path / "film.png").to_array(), next(film.frames()).cells)
 
 
 def test_alive_is_a_shade_for_an_image():

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lifeanim import fonts
 from lifeanim.life.cells import Cells, Grid
 from lifeanim.sources.checks import ParseError, check_area
 from lifeanim.sources.generators.pixel_font import GLYPHS, HEIGHT
@@ -66,8 +67,6 @@ def _glyph(letter: str) -> Grid:
 
 def _check_font(text: str, font: str | None) -> None:
     """Refuse text that the font would draw as empty boxes."""
-    from lifeanim import fonts
-
     if missing := fonts.missing_characters(font, text):
         raise ParseError(
             f"The font {font or fonts.DEFAULT_FAMILY} has no {missing[:10]!r}. "
@@ -98,8 +97,6 @@ def _filling_board(text: str, name: str | None, options: ReadOptions) -> ParsedS
 def _drawn(text: str, font: str | None, em: float, mode: str) -> "Image":
     """Draw the text white on black, cropped to its ink. Pillow's mode 1 fits strokes to whole pixels."""
     from PIL import Image, ImageDraw
-
-    from lifeanim import fonts
 
     face, spacing = fonts.open_font(font, em), em / 4
     ruler = ImageDraw.Draw(Image.new(mode, (1, 1)))

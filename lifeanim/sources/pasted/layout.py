@@ -14,10 +14,11 @@ from lifeanim.sources.checks import SEVERAL_PATTERNS, ParseError, excerpt
 
 _ROW, _COMMENT, _BLANK, _TEXT = "r", "#", " ", "t"  # a letter a line, so that an expression can find runs
 _SEPARATORS = ",;|"
-_NUMBER = re.compile(r"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:e[+-]?[0-9]++)?|true|false", re.IGNORECASE)
+_NUMBER = re.compile(r"[+-]?(?:\d++\.?\d*+|\.\d++)(?:e[+-]?[0-9]++)?|true|false", re.IGNORECASE)
 _SIZE_LINE = re.compile(r"[\s,;]*+(?:[0-9]{1,9}+[\s,;x\xd7]*+){1,3}")
 _RULED_COMMENT = re.compile(r"[#!] ++([^\s#!])\1{2,}+")
-_COMMENT_LINE = re.compile(r"\s*+(?:[#!]|sep=|[\[\]]\s*+$)")  # or a bracket around rows of strings
+# A bracket around rows of strings counts as a comment. A spreadsheet's #N/A does not.
+_COMMENT_LINE = re.compile(r"\s*+(?:!|#(?![A-Z][A-Z/0]++[!?,;\t])|sep=|[\[\]]\s*+$)")
 _UNDERLINE = re.compile(r"-{3,}+|={3,}+")
 _NEVER_CELLS = frozenset("()[]{}\"'`\ufffd")
 _USUAL_LETTERS = frozenset("OoXx01")
@@ -102,6 +103,7 @@ def first_of_several(body: list[str]) -> int | None:
 def _classified(lines: list[str]) -> tuple[frozenset[str] | None, str]:
     """Return the symbols of the drawing, or None if more is written in numbers, and each line's kind."""
     in_numbers = _kinds(lines, _is_numbers)
+    in_numbers = re.sub("(?<=r)t|t(?=r)", lambda line: _kind_beside_numbers(lines, line), in_numbers)
     numbers = [line for line, kind in zip(lines, in_numbers, strict=True) if kind == _ROW]
     is_separated = any(re.search(r"[\t,;]|\S +\S", line.lstrip()) for line in numbers)
     if is_separated and not in_numbers.strip(_ROW + _BLANK) and "0" in numbers[0]:
@@ -130,6 +132,18 @@ def _kinds(lines: list[str], is_row: Callable[[str], bool]) -> str:
         return _ROW if is_row(line) else _COMMENT if _COMMENT_LINE.match(line) else _TEXT
 
     return "".join(map(kind, lines))
+
+
+def _kind_beside_numbers(lines: list[str], found: re.Match[str]) -> str:
+    """Tell a title from a damaged row, which has a number and as many separators as the row beside it."""
+    n, kinds = found.start(), found.string
+    line, row = lines[n], lines[n + 1 if kinds[n + 1 : n + 2] == _ROW else n - 1]
+    is_alike = any(line.count(mark) == row.count(mark) > 0 for mark in ",;\t")
+    is_between = kinds[n - 1 : n + 2] == "rtr" and len(_fields(line)) == len(_fields(row)) > 1
+    has_number = any(
+        _NUMBER.fullmatch(field.strip()) for field in re.split("[,;\t]" if is_alike else " ", line)
+    )
+    return _ROW if (is_alike or is_between) and has_number else _TEXT
 
 
 def _kind_under_title(lines: list[str], n: int) -> str:
@@ -192,19 +206,21 @@ def _is_numbers(line: str) -> bool:
     """Tell whether a line is a row of numbers, or mostly of 0 and 1."""
     if not line.strip("01,; \t"):
         return bool(line.strip())
-    if re.match(r"\s*+(?:!|#(?![A-Z/0]++[!?,;\t]))", line):  # a comment, unlike a spreadsheet's #N/A
+    if _COMMENT_LINE.match(line):
         return False
     fields = Counter(_fields(line))
     words = sum(count for field, count in fields.items() if not _NUMBER.fullmatch(field))
     cells = sum(fields[cell] for cell in ("0", "1", "0.0", "1.0", "255", "TRUE", "FALSE", "True", "False"))
     is_separated = any(mark in line.strip() for mark in ",;\t") or fields.total() > 2
-    return not words or (is_separated and cells >= words)
+    is_pair_and_remark = re.match(r"\s*+-?[0-9]++ *+([,;\t]) *+-?[0-9]++ *+\1", line)
+    return not words or bool(is_pair_and_remark) or (is_separated and cells >= words)
 
 
 def _names_columns(heading: str, row: str) -> bool:
     """Tell whether a line has a name for each value of a row, or for each but the index."""
-    names = len(_fields(heading))
-    return names > 1 and len(_fields(row)) - names in (0, 1) and ("," in heading) == ("," in row)
+    if "," in row:
+        return heading.count(",") == row.count(",") and ",," not in heading
+    return len(names := _fields(heading)) > 1 and len(_fields(row)) - len(names) in (0, 1)
 
 
 def _after_size_lines(lines: list[str], rows: list[int]) -> int:

@@ -156,19 +156,22 @@ def _width(line: str, separator: str | None) -> int:
 
 def read(table: Table, names: list[str], alive: str | None) -> ParsedSource:
     """Read a table as a grid or as a list of cells. `names` are those of its columns, if it has any."""
-    table, warnings = _without_headings(table, names)
-    columns = [_COLUMN_NAMES.get(name, name) for name in names if name][-table.trimmed().codes.shape[1] :]
-    if sorted(columns) in (["x", "y"], ["alive", "x", "y"]):
-        return _read_pairs(table.trimmed(), columns)
-    values = set(table.numbers[table.used()].tolist())
-    is_grid = values <= {0, 1} or values == {0, 255}
-    if not is_grid and table.trimmed().codes.shape[1] == 2 and not np.isnan(list(values)).any():
-        return _read_pairs(table.trimmed(), ["x", "y"]).warning(*warnings)
+    table, names, warnings = _without_headings(table, names)
+    inner = table.trimmed()
+    values = table.numbers[table.used()]
+    is_grid = np.isin(values, (0, 1)).all() or np.isin(values, (0, 255)).all()
+    columns = [_COLUMN_NAMES.get(name, name) for name in names if name]
+    others = [name for name in columns if name not in _COLUMN_NAMES.values()]
+    if {"x", "y"} <= set(columns) and not (is_grid and others):  # a spreadsheet's letters have X and Y too
+        warnings += [f"The column {excerpt(name)} is left out." for name in others[:1]]
+        return _read_pairs(inner, columns).warning(*warnings)
+    if not is_grid and inner.codes.shape[1] == 2 and not np.isin(values[~np.isnan(values)], (0, 1)).all():
+        return _read_pairs(inner, ["x", "y"]).warning(*warnings)
     return _read_grid(table, alive).warning(*warnings)
 
 
-def _without_headings(table: Table, names: list[str]) -> tuple[Table, list[str]]:
-    """Drop a row that numbers the columns and a column that labels the rows. Warn if that is a guess."""
+def _without_headings(table: Table, names: list[str]) -> tuple[Table, list[str], list[str]]:
+    """Return the table and its column names without a header of numbers or an index, and any warning."""
     inner, dropped = table.trimmed(), []
     if _numbers_columns(inner):
         names = [inner.words[code] for code in inner.codes[0] if code != _ABSENT]
@@ -178,12 +181,12 @@ def _without_headings(table: Table, names: list[str]) -> tuple[Table, list[str]]
     has_corner = len(named) == width - 1 and ((len(names) == width and not names[0]) or bool(dropped))
     is_coordinate = len(names) == width and {"x", "y"} <= set(names) and names[0] in ("x", "y")
     if not is_coordinate and _labels_rows(inner, has_corner):
-        inner = inner.part(columns=slice(1, None))
+        inner, names = inner.part(columns=slice(1, None)), names[1 - width :]
         dropped.append("column")
     if not dropped:
-        return table, []
+        return table, names, []
     warning = f"Its first {' and '.join(dropped)} seem{'s' * (len(dropped) == 1)} to hold labels, not cells."
-    return inner, [] if has_corner else [warning]
+    return inner, names, [] if has_corner else [warning]
 
 
 def _numbers_columns(table: Table) -> bool:
@@ -217,19 +220,19 @@ def _read_pairs(table: Table, columns: list[str]) -> ParsedSource:
     if table.codes.shape[1] == 2 and len(table.lines) > 1 and table.codes[0, 1] <= _BLANK:
         count, found = table.words[table.codes[0, 0]], len(table.lines) - 1
         raise ParseError(f"It promises {excerpt(count)} cells, but {found:,} follow.", int(table.lines[0]))
+    wanted = [columns.index(name) for name in ("x", "y", "alive") if name in columns]
+    if not max(wanted) < table.codes.shape[1] <= len(columns):
+        raise ParseError(f"The heading has {len(columns)} names, but the rows differ.", int(table.lines[0]))
+    table = table.part(columns=wanted)
     _check_full(table)
-    if len(columns) != table.codes.shape[1]:
-        raise ParseError(
-            f"The heading names {len(columns)} columns, but the rows differ.", int(table.lines[0])
-        )
     numbers = table.numbers
     table.refuse(numbers != np.floor(numbers), "is not a whole number, as x and y must be.")
     table.refuse(abs(numbers) >= _LARGEST_EXACT, "is past the limit of 2^53 for a list. Use Life 1.06.")
     if "alive" in columns:
-        states = table.part(columns=[columns.index("alive")])
+        states = table.part(columns=[2])
         states.refuse(~np.isin(numbers, (0, 1)), "is not 0 or 1.")
         table = table.part(numbers[states.codes[:, 0]] == 1)
-    return coordinates.read(numbers[table.codes[:, [columns.index("x"), columns.index("y")]]])
+    return coordinates.read(numbers[table.codes[:, :2]])
 
 
 def _read_grid(table: Table, alive: str | None) -> ParsedSource:
