@@ -10,7 +10,7 @@ from lifeanim.life.box import Box
 from lifeanim.life.pattern import Pattern
 from lifeanim.options import Scene
 from lifeanim.options.limits import MAX_PIXELS, MAX_SIDE
-from lifeanim.render.caption_bar import CaptionBar, fill_caption
+from lifeanim.render.caption_bar import CaptionBar, fill_fields
 from lifeanim.render.palette import Palette
 from lifeanim.render.view import Size
 
@@ -65,7 +65,7 @@ def caption_text(scene: Scene, pattern: Pattern, generation: int, population: in
         "rule": pattern.rule.name,
         "name": pattern.name or "",
     }
-    return fill_caption(scene.caption or "", values)
+    return fill_fields(scene.caption or "", values)
 
 
 def check_size(size: Size) -> None:
@@ -85,4 +85,5 @@ def _caption_bar(
         return None
     most = int(survey.populations(timeline).max()) if "{population}" in (scene.caption or "") else 0
     longest = caption_text(scene, survey.pattern, timeline.generation(timeline.source_frames - 1), most)
-    return CaptionBar(room, palette, longest, survey.populations(timeline) if scene.graph else None)
+    populations = survey.populations(timeline) if scene.graph else None
+    return CaptionBar(room, palette, longest, populations, scene.font)

@@ -11,7 +11,7 @@ from lifeanim.life.limits import MAX_COORDINATE
 from lifeanim.options import parsers
 from lifeanim.options.limits import MAX_CELL, MAX_SECONDS
 from lifeanim.render.camera import EASINGS, Keyframe
-from lifeanim.render.caption_bar import check_caption
+from lifeanim.render.caption_bar import check_fields
 from lifeanim.render.theme import find_theme
 
 CAMERAS = ("fixed", "fit", "track")
@@ -82,5 +82,5 @@ def theme(value: object) -> str | dict[str, Any]:
 def caption(value: object) -> str:
     """Parse a caption, and check its fields."""
     template = parsers.text(500)(value)
-    check_caption(template)
+    check_fields("caption", template)
     return template

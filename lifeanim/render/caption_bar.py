@@ -1,120 +1,189 @@
-"""The strip under the cells that holds the caption and the population graph."""
+"""The strips above and below the cells, which hold the title, the caption and the population graph."""
 
 import re
-import textwrap
 from collections.abc import Mapping
-from functools import lru_cache
-from importlib.util import find_spec
-from pathlib import Path
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont
+from PIL import ImageFont
 
 from lifeanim.errors import UsageError, suggestion
-from lifeanim.render.palette import BACKGROUND, LEVELS, Indices, Palette
+from lifeanim.fonts import FIXED_WIDTH_FAMILY, open_font
+from lifeanim.render.marks import Line, Mark, Text, draw_marks
+from lifeanim.render.palette import Indices, Palette
+from lifeanim.render.text import (
+    CAPTION_TYPE,
+    SMALLEST_TYPE,
+    TITLE_TYPE,
+    TextStyle,
+    type_size,
+    warn_of_missing_glyphs,
+)
 from lifeanim.render.view import Size
 
 FIELDS = ("generation", "population", "rule", "name")
-SMALLEST_TYPE = 11
-FEWEST_COLUMNS = 6
+NARROWEST_BAR = 5 * SMALLEST_TYPE  # pixels: room for a short word
+TALLEST_TEXT = 1 / 5  # of the picture: past this, type gets smaller rather than taking another line
+PADDING = 0.6  # ems around the text
+LONGEST_COUNT = 5  # ems by which a line may be shorter than its longest, and still start where that does
+GRAPH_HEIGHT = 2.5  # ems
+GRAPH_FILL, GRAPH_AHEAD, GRAPH_LABEL = (
+    0.28,
+    0.3,
+    0.65,
+)  # opacities: under the curve, of its future, of its label
 _FIELD = re.compile(r"\{(\w+)([:!][^{}]*)?\}")
 
 
-def check_caption(template: str) -> None:
+def check_fields(option: str, template: str) -> None:
+    """Refuse a field that does not exist."""
     for match in _FIELD.finditer(template):
         if match[1] not in FIELDS or match[2]:
             known = ", ".join(f"{{{name}}}" for name in FIELDS)
-            raise UsageError(f"caption: {match[0]} is not one of {known}.{suggestion(match[1], FIELDS)}")
+            raise UsageError(f"{option}: {match[0]} is not one of {known}.{suggestion(match[1], FIELDS)}")
 
 
-def fill_caption(template: str, values: Mapping[str, str]) -> str:
+def has_fields(template: str) -> bool:
+    """Return whether a text has a field, such as {rule}."""
+    return bool(_FIELD.search(template))
+
+
+def fill_fields(template: str, values: Mapping[str, str]) -> str:
+    """Return a text with its fields filled in."""
     return _FIELD.sub(lambda match: values[match[1]], template)
 
 
-@lru_cache(maxsize=8)
 def font(size: int) -> ImageFont.FreeTypeFont:
-    """matplotlib's fixed-width font, so that digits do not dance, found without importing matplotlib."""
-    package = find_spec("matplotlib")
-    assert package and package.origin
-    with (Path(package.origin).parent / "mpl-data/fonts/ttf/DejaVuSansMono.ttf").open("rb") as file:
-        return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
+    """Return the window's fixed-width font."""
+    return open_font(FIXED_WIDTH_FAMILY, size)
 
 
-class CaptionBar:
-    """Laid out once, for the longest caption of the film, so that nothing moves."""
+class TextBar:
+    """A strip of centred text. It is laid out once, for the longest text of the film, so nothing moves."""
+
+    def __init__(self, picture: Size, palette: Palette, longest: str, style: TextStyle) -> None:
+        if picture[0] < NARROWEST_BAR:
+            raise UsageError(
+                f"A picture {picture[0]} pixels wide has no room for a title, caption or graph. "
+                "Raise cell or size."
+            )
+        warn_of_missing_glyphs(longest, style.font, style.bold)
+        self.width, self._palette = picture[0], palette
+        self._pad = min(round(style.size * PADDING), self.width // 12)
+        self._text_width = self.width - 2 * self._pad
+        tallest = max(round(picture[1] * TALLEST_TEXT), style.line_height)
+        self._style = style.shrunk_to_fit(longest, (self._text_width, tallest))
+        self._longest_lines = self._style.wrap(longest, self._text_width)
+        self.height = _even(2 * self._pad + len(self._longest_lines) * self._style.line_height)
+        self._drawn: tuple[str, Indices] | None = None
+
+    def marks(self, text: str, progress: float = 1) -> list[Mark]:
+        """Return what the strip shows. Any graph is lit as far as `progress`, from 0 to 1."""
+        return self._text_marks(text)
+
+    def draw(self, text: str, progress: float = 1) -> Indices:
+        """Return the strip's pixels, which are not to be changed."""
+        if not self._drawn or self._drawn[0] != text:
+            self._drawn = text, self._inked(self._text_marks(text))
+        return self._drawn[1]
+
+    def _text_marks(self, text: str) -> list[Mark]:
+        """Return the lines of a text. Each starts where the longest does, so a counter does not shake it."""
+        style, marks = self._style, list[Mark]()
+        for row, (line, longest) in enumerate(
+            zip(style.wrap(text, self._text_width), self._longest_lines, strict=False)
+        ):
+            counts = 0 <= style.width(longest) - style.width(line) <= LONGEST_COUNT * style.size
+            x = (self.width - style.width(longest if counts else line)) // 2
+            marks.append(Text(line, style, x, self._pad + row * style.line_height, self._palette.text))
+        return marks
+
+    def _inked(self, marks: list[Mark]) -> Indices:
+        """Return a strip with these marks on it."""
+        pixels = np.zeros((self.height, self.width), np.uint8)
+        draw_marks(pixels, marks, self._palette)
+        return pixels
+
+
+class TitleBar(TextBar):
+    """The heading over the cells."""
+
+    def __init__(self, picture: Size, palette: Palette, longest: str, font: str | None = None) -> None:
+        super().__init__(
+            picture, palette, longest, TextStyle(type_size(picture, TITLE_TYPE), font, bold=True)
+        )
+
+
+class CaptionBar(TextBar):
+    """The caption under the cells, and the population graph under that."""
 
     def __init__(
-        self, picture: Size, palette: Palette, longest_caption: str, populations: NDArray[np.float64] | None
+        self,
+        picture: Size,
+        palette: Palette,
+        longest: str,
+        populations: NDArray[np.float64] | None = None,
+        font: str | None = None,
     ) -> None:
         """`populations` has one value for each frame, if there is to be a graph."""
-        self.width, self._palette = picture[0], palette
-        size = max(SMALLEST_TYPE + 2, min(picture[0] // 24, max(picture[0] // 64, picture[1] // 36)))
-        longest_line = max(map(len, longest_caption.splitlines()), default=0)
-        while size > SMALLEST_TYPE and self._columns_at(size) < longest_line:
-            size -= 1
-        self._size, self._columns, self._pad = size, self._columns_at(size), size * 2 // 3
-        if self._columns < FEWEST_COLUMNS:
-            raise UsageError(
-                f"A picture {self.width} pixels wide has no room for a caption or graph. Raise cell or size."
-            )
-        self._leading = size * 4 // 3
-        self._text_height = len(self._lines(longest_caption)) * self._leading
-        self._graph = None if populations is None else self._plot(populations)
-        graph_height = 0 if self._graph is None else len(self._graph[0]) + self._pad // 2
-        self.height = 2 * self._pad + self._text_height + graph_height
-        self.height += self.height % 2
+        super().__init__(picture, palette, longest, TextStyle(type_size(picture, CAPTION_TYPE), font))
+        self._populations = populations
+        if populations is not None:
+            self._label_style = replace(self._style, size=max(SMALLEST_TYPE, self._style.size * 3 // 4))
+            self._label_top = self.height - self._pad * 3 // 4
+            self._curve_top = self._label_top + self._label_style.line_height
+            self._curve_bottom = self._curve_top + round(GRAPH_HEIGHT * self._style.size)
+            self.height = _even(self._curve_bottom + self._pad)
 
-    def draw(self, caption: str, progress: float) -> Indices:
-        """The graph is lit as far as `progress`, from 0 to 1."""
-        band = np.zeros((self.height, self.width), np.uint8)
-        band[0] = self._palette.grid
-        if caption:
-            text = self._lettered(self._lines(caption), self._text_height)
-            band[self._pad : self._pad + len(text), self._pad : -self._pad] = text
-        if self._graph is not None:
-            future, past = self._graph
-            plot = band[-self._pad - len(past) : -self._pad, self._pad : -self._pad]
-            now = round(progress * (plot.shape[1] - 1))
-            plot[:, now:], plot[:, : now + 1] = future[:, now:], past[:, : now + 1]
-            plot[self._leading :, now] = self._palette.text
-        return band
+    def marks(self, text: str, progress: float = 1) -> list[Mark]:
+        if self._populations is None:
+            return self._text_marks(text)
+        return [*self._text_marks(text), *self._graph(GRAPH_AHEAD), *self._curve(1, self._now(progress))]
 
-    def _columns_at(self, size: int) -> int:
-        return int((self.width - 2 * (size * 2 // 3)) // font(size).getlength("0"))
+    def draw(self, text: str, progress: float = 1) -> Indices:
+        pixels = super().draw(text)
+        if self._populations is None:
+            return pixels
+        pixels, (ahead, lit), now = pixels.copy(), self._graph_pixels, self._now(progress)
+        pixels[self._label_top :] = np.hstack([lit[:, :now], ahead[:, now:]])
+        pixels[self._curve_top : self._curve_bottom, now] = self._palette.text
+        return pixels
 
-    def _lines(self, caption: str) -> list[str]:
-        return [part for line in caption.splitlines() for part in textwrap.wrap(line, self._columns) or [""]]
+    def _now(self, progress: float) -> int:
+        """Return the x that the graph is lit to."""
+        return self._pad + round(progress * (self._text_width - 1))
 
-    def _lettered(self, lines: list[str], height: int, strength: float = 1) -> Indices:
-        ink = Image.new("L", (self.width - 2 * self._pad, height))
-        for row, line in enumerate(lines):
-            ImageDraw.Draw(ink).text((0, row * self._leading), line, 255, font(self._size))
-        return self._inked(ink, self._palette.text, strength)
+    @cached_property
+    def _graph_pixels(self) -> list[Indices]:
+        """The whole graph dim, and the whole graph lit. Each frame takes a part of both."""
+        return [self._inked(self._graph(opacity))[self._label_top :] for opacity in (GRAPH_AHEAD, 1)]
 
-    def _inked(self, ink: Image.Image, index: int, strength: float) -> Indices:
-        levels = np.rint(np.linspace(0, LEVELS * strength, 256)).astype(np.intp)
-        return np.array(ink.point(self._palette.blend(BACKGROUND, index, levels).tolist()))
+    def _graph(self, opacity: float) -> list[Mark]:
+        """Return the whole curve, under the longest label that fits."""
+        assert self._populations is not None
+        style, peak = self._label_style, f"peak {self._populations.max():,.0f}"
+        label = next(one for one in (f"population, {peak}", peak, "") if style.width(one) <= self._text_width)
+        text = Text(label, style, self._pad, self._label_top, self._palette.text, GRAPH_LABEL)
+        return [text, *self._curve(opacity, self.width)]
 
-    def _plot(self, populations: NDArray[np.float64]) -> tuple[Indices, Indices]:
-        """The whole curve under its label, dim and lit."""
-        fine = 3
-        width, height = self.width - 2 * self._pad, self._size * 5 // 2
-        peak = populations.max()
-        places = np.linspace(0, len(populations) - 1, width)
+    def _curve(self, opacity: float, last_x: int) -> list[Mark]:
+        """Return the curve as far as `last_x`, and the area under it."""
+        assert self._populations is not None
+        populations, stroke = self._populations, max(1, self._style.size / 12)
+        places = np.linspace(0, len(populations) - 1, self._text_width)
         sampled = np.interp(places, np.arange(len(populations)), populations)
-        if len(populations) > width:
+        if len(populations) > self._text_width:
             sampled = np.maximum.reduceat(populations, places.astype(np.intp))
-        stroke = max(fine, fine * self._size // 10)
-        ys = stroke + (height * fine - 2 * stroke) * (1 - sampled / max(peak, 1))
-        curve = list(zip(np.linspace(0, width * fine, width).tolist(), ys.tolist(), strict=True))
-        ink = Image.new("L", (width * fine, height * fine))
-        ImageDraw.Draw(ink).polygon([*curve, ink.size, (0, ink.height)], 70)
-        ImageDraw.Draw(ink).line(curve, 255, stroke, joint="curve")
-        ink = ink.reduce(fine)
-        labels = (f"population, peak {peak:,.0f}", f"peak {peak:,.0f}", "")
-        label = self._lettered(
-            [next(text for text in labels if len(text) <= self._columns)], self._leading, 0.65
-        )
-        future, past = (np.vstack([label, self._inked(ink, self._palette.ages, share)]) for share in (0.3, 1))
-        return future, past
+        lowest, highest = self._curve_bottom - stroke, self._curve_top + stroke
+        ys = lowest + (highest - lowest) * sampled / max(populations.max(), 1)
+        points = tuple(enumerate(ys.tolist(), self._pad))[: last_x + 1 - self._pad]
+        area = (*points, (points[-1][0], self._curve_bottom), (self._pad, self._curve_bottom))
+        colour = self._palette.ages
+        return [Line(area, 0, colour, opacity * GRAPH_FILL), Line(points, stroke, colour, opacity)]
+
+
+def _even(pixels: int) -> int:
+    """Round up to an even number, which keeps cells on the colour grid of a video."""
+    return pixels + pixels % 2

@@ -1,0 +1,121 @@
+"""What is drawn over cells: lines of text, rounded boxes and lines.
+
+A mark is plain data, in pixels and palette indices. `draw_marks` inks it, and the vector writer traces it.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from lifeanim.render.palette import LEVELS, Indices, Palette
+from lifeanim.render.text import Ink, TextStyle
+
+Point = tuple[float, float]
+SUPERSAMPLING = 3  # of lines, which Pillow does not antialias
+
+
+@dataclass(frozen=True)
+class Text:
+    """One line of text, from its top left corner."""
+
+    line: str
+    style: TextStyle
+    x: int
+    y: int
+    colour: int
+    opacity: float = 1
+
+    def ink(self) -> Ink:
+        """Return the pixels that it covers."""
+        coverage, x, y = self.style.ink(self.line)
+        return Ink(coverage, self.x + x, self.y + y)
+
+
+@dataclass(frozen=True)
+class RoundedBox:
+    """A box with round corners: filled, or with a `stroke`, a line of that width inside its edge."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+    radius: float
+    colour: int
+    opacity: float = 1
+    stroke: float = 0
+
+    def ink(self) -> Ink:
+        """Return the pixels that it covers."""
+        return Ink(_box_coverage(self.width, self.height, self.radius, self.stroke), self.x, self.y)
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line through points, or with no `stroke`, the area that they enclose."""
+
+    points: tuple[Point, ...]
+    stroke: float
+    colour: int
+    opacity: float = 1
+
+    def ink(self) -> Ink:
+        """Return the pixels that it covers."""
+        points, margin = np.array(self.points), math.ceil(self.stroke)
+        corner = np.floor(points.min(axis=0)).astype(int) - margin
+        size = (np.ceil(points.max(axis=0)).astype(int) + margin + 1 - corner) * SUPERSAMPLING
+        fine = ((points - corner) * SUPERSAMPLING).ravel().tolist()
+        image = Image.new("L", tuple(size.tolist()))
+        if self.stroke:
+            ImageDraw.Draw(image).line(fine, 255, round(self.stroke * SUPERSAMPLING), joint="curve")
+        else:
+            ImageDraw.Draw(image).polygon(fine, 255)
+        return Ink(np.asarray(image.reduce(SUPERSAMPLING)), *corner.tolist())
+
+
+Mark = Text | RoundedBox | Line
+
+
+def draw_marks(pixels: Indices, marks: Iterable[Mark], palette: Palette) -> None:
+    """Draw marks on a picture, in order. Whatever lies outside the picture is left out."""
+    for mark in marks:
+        coverage, x, y = mark.ink()
+        area = pixels[max(y, 0) : max(y + coverage.shape[0], 0), max(x, 0) : max(x + coverage.shape[1], 0)]
+        coverage = coverage[max(-y, 0) :, max(-x, 0) :][: area.shape[0], : area.shape[1]]
+        inked = coverage > 0
+        area[inked] = palette.blend(area[inked], mark.colour, levels_of(coverage[inked], mark.opacity))
+
+
+def levels_of(coverage: Indices, opacity: float = 1) -> Indices:
+    """Return coverage from 0 to 255 as the levels that `Palette.blend` takes."""
+    return np.rint(coverage * np.float32(opacity * LEVELS / 255)).astype(np.uint8)
+
+
+def centred_lines(
+    lines: Iterable[str], style: TextStyle, middle: float, top: int, colour: int, opacity: float = 1
+) -> list[Mark]:
+    """Return lines of text one under another, each centred on x = `middle`."""
+    return [
+        Text(
+            line, style, round(middle - style.width(line) / 2), top + row * style.line_height, colour, opacity
+        )
+        for row, line in enumerate(lines)
+    ]
+
+
+@lru_cache(maxsize=64)
+def _box_coverage(width: int, height: int, radius: float, stroke: float) -> Indices:
+    """Return the coverage of a rounded box, from each pixel's distance to its edge."""
+    radius = min(radius, width / 2, height / 2)
+    across, down = (
+        np.abs(np.arange(side, dtype=np.float32) + 0.5 - side / 2) - side / 2 + radius
+        for side in (width, height)
+    )
+    down = down[:, None]
+    outside = np.hypot(np.maximum(across, 0), np.maximum(down, 0)) + np.minimum(np.maximum(across, down), 0)
+    depth = radius - outside + 0.5
+    coverage = np.clip(depth, 0, 1) - (np.clip(depth - stroke, 0, 1) if stroke else 0)
+    return np.rint(coverage * 255).astype(np.uint8)
