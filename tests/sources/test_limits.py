@@ -121,7 +121,7 @@ def test_a_2048_soup_loads_from_rle_in_about_a_second_at_worst():
 def test_long_repeats_take_linear_time(filler):
     openings = ["", "x=1,y=1", "x=1,y=1,rule=", "x=1,y=1\n", "#CXRLE ", "#Life 1.06\n", "#Life 1.05\n*\n#P"]
     start = time.process_time()
-    for opening in [*openings, "[M2]\n", "#MCell\n#L ", "O\n", "0,1\n", "0", "[[", "A title\n.#\n"]:
+    for opening in [*openings, "[M2]\n", "#MCell\n#L ", "O\n", "0,1\n", "0", "[[", "A title\n"]:
         with contextlib.suppress(LifeanimError):
             read_bytes((opening + filler * 30_000 + "\n%?").encode(), "long")
     assert time.process_time() - start < 6

@@ -100,8 +100,8 @@ def _any_reader(text: str, alive: str | None) -> Reader | None:
     marks = (
         header,
         _SIGNATURE_LINE.search(text),
-        rle.LINE_OF_RUNS.search(text),
-        life105.FIRST_BLOCK.search(text),
+        "$" in text and rle.LINE_OF_RUNS.search(text),  # each test spares a slow scan
+        "#P" in text and life105.FIRST_BLOCK.search(text),
     )
     start = min((mark.start() for mark in marks if mark), default=None)
     if start is None or _has_two_symbols(text):
@@ -125,7 +125,7 @@ def _typed_reader(text: str, alive: str | None) -> Reader | None:
     check_rows(text)
     if (start := literals.find_start(text)) is not None:
         return lambda: _with_stated_rule(literals.read(text, start, alive), text)
-    if not _has_two_symbols(text) and (rows := dblife.find_rows(text)):
+    if "O" in text and not _has_two_symbols(text) and (rows := dblife.find_rows(text)):
         return _below(text[: rows.start()], partial(dblife.read, rows[0]))
     if not (body := layout.find_body(text)):
         return None

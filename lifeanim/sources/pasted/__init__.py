@@ -1,5 +1,5 @@
 """Patterns as people type, print and paste them, in no fixed format.
 
-`markup` takes away quotation and code marks, and `layout` finds the rows among titles and remarks.
-`drawings`, `tables` and `literals` then read rows of symbols, of numbers, and in brackets.
+`markup` takes away quotation and code marks, `lines` tells rows from text, and `layout` finds the first
+pattern. `drawings`, `tables` and `literals` then read rows of symbols, of numbers, and in brackets.
 """

@@ -40,7 +40,7 @@ def read(text: str, start: int, alive: str | None) -> ParsedSource:
     if strings := _STRINGS.match(text, start):
         rows = re.findall(_STRING, strings[0])
         return drawings.read(rows, first_line, frozenset("".join(rows)) - {" "}, alive)
-    literal = re.sub(r"(?<=\s)(?:#|//)(?![\"']).*", "", text[start:])
+    literal = re.sub(r"[#/](?<=\s.)(?![\"']).*", "", text[start:])  # comments, in Python or C
     literal = re.sub(r"np\.u?int[0-9]{1,2}\(([-0-9]++)\)", r"\1", literal)
     end = _end(literal)
     literal, rest = literal[:end], literal[end:]
@@ -67,8 +67,8 @@ def _end(literal: str) -> int:
     """Return the offset after the outer brackets, or after the last of rows that have none."""
     depth, is_nested = 0, False
     is_continued = re.compile(rf"[\s,;]*+{_OPEN}").match
-    for bracket in re.finditer(f"({_OPEN})|{_CLOSE}", literal):
-        depth += 1 if bracket[1] else -1
+    for bracket in re.finditer(r"[\[\](){}]", literal):
+        depth += 1 if bracket[0] in "[({" else -1
         is_nested |= depth > 1
         if depth == 0 and (is_nested or not is_continued(literal, bracket.end())):
             return bracket.end()
