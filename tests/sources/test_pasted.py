@@ -70,6 +70,9 @@ PLAIN = [
     pd.DataFrame(PAIRS, columns=["x", "y"]).to_csv(),
     pd.DataFrame(PAIRS).to_csv(),
     ",x,y\n1,1,0\n2,2,1\n3,0,2\n4,1,2\n5,2,2",
+    ",A,B,C\n1,,x,\n2,,,x\n3,x,x,x",
+    ",0,1,2\n0,.,#,.\n1,.,.,#\n2,#,#,#",
+    "  0 1 2\n0 . # .\n1 . . #\n2 # # #",
     "row;col\n0;1\n1;2\n2;0\n2;1\n2;2",
     "x,y,alive\n0,0,0\n1,0,1\n2,1,1\n0,2,1\n1,2,1\n2,2,1",
     "20 20\n5\n1 0\n2 1\n0 2\n1 2\n2 2",
@@ -131,6 +134,8 @@ def test_what_is_plain_is_read_without_a_warning(text, caplog):
         (f"{np.array(GLIDER)}\n{np.eye(3)}", "more than one"),
         ("#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n#Life 1.06\n9 9\n", "more than one"),
         ("x,y,note\n1,0,the nose\n2,1,\n0,2,\n1,2,\n2,2,end", "column 'note'"),
+        ("year,sales\n1,0\n2,1\n0,2\n1,2\n2,2", "'year' and 'sales' are taken as x and y"),
+        (". O .\n. . O\nO O O\n\n. . .\nO . O\n. O O", "more than one"),
         (str(PAIRS * 2), "5 of them repeat"),
     ],
     ids=lambda value: repr(value)[:30],
@@ -171,7 +176,9 @@ def test_a_rule_is_taken_from_above_the_cells():
     assert read("!Name: Ship\n.#\n#.").name == "Ship"
 
 
-@pytest.mark.parametrize("source", ["[[0,0],[1,0],[1,1]]", "0 0\n1 0\n1 1", [(0, 0), (1, 0), (1, 1)]])
+@pytest.mark.parametrize(
+    "source", ["[[0,0],[1,0],[1,1]]", "0 0\n1 0\n1 1", "3 2\n0 0\n1 0\n1 1", [(0, 0), (1, 0), (1, 1)]]
+)
 def test_pairs_of_0_and_1_stay_a_grid_with_a_warning(source, caplog):
     assert load(source).to_array().tolist() == [[0, 0], [1, 0], [1, 1]]
     assert "grid with two columns" in caplog.text

@@ -9,6 +9,7 @@ import numpy as np
 
 from lifeanim.life.limits import MAX_BOARD_CELLS
 from lifeanim.sources.checks import ParseError, check_area
+from lifeanim.sources.options import ReadOptions
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -26,7 +27,7 @@ class Pixels(NamedTuple):
     alpha: "Image | None"  # None if every pixel is opaque
 
 
-def decode(data: bytes, will_shrink: bool) -> Pixels:
+def decode(data: bytes, options: ReadOptions) -> Pixels:
     """Decode an image, or an animation's first frame, and turn it as its EXIF tag says."""
     from PIL import Image, ImageOps
 
@@ -36,11 +37,11 @@ def decode(data: bytes, will_shrink: bool) -> Pixels:
             warnings.catch_warnings(action="ignore"),
             Image.open(io.BytesIO(data), formats=_FORMATS) as image,
         ):
-            if will_shrink and image.width * image.height > MAX_BOARD_CELLS:
+            if options.board and image.width * image.height > MAX_BOARD_CELLS:
                 image.draft("L", (image.width // 2, image.height // 2))  # only a JPEG can
             check_area(*image.size)
             ImageOps.exif_transpose(image, in_place=True)
-            return _pixels(image)
+            return _pixels(image, needs_greys=options.dither or bool(options.alive))
     except ParseError:
         raise
     except Image.DecompressionBombError:
@@ -49,12 +50,14 @@ def decode(data: bytes, will_shrink: bool) -> Pixels:
         raise ParseError("The image is damaged or cut short.") from None
 
 
-def _pixels(image: "Image") -> Pixels:
+def _pixels(image: "Image", needs_greys: bool) -> Pixels:
     """Split an image of any mode into brightness and opacity."""
     from PIL import Image
 
     if image.mode.startswith(("I", "F")):  # Pillow would clip these to 255, not scale them
         white = 1 if image.mode == "F" else 65535
+        if not needs_greys:  # cut at half brightness before rounding can move a pixel across it
+            return Pixels(Image.fromarray((np.asarray(image) > white / 2) * np.uint8(255)), None)
         scaled = np.nan_to_num(np.asarray(image, np.float32), copy=True) * np.float32(255 / white)
         return Pixels(Image.fromarray(scaled.round().clip(0, 255).astype(np.uint8)), None)
     if not image.has_transparency_data:

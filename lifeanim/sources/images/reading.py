@@ -30,7 +30,7 @@ def read(data: bytes, options: ReadOptions) -> ParsedSource:
     """Read an image as one cell a pixel, or scaled to the board."""
     if options.alive and options.alive.lower() not in SHADES:
         raise UsageError(f"For an image, alive must be dark, light or opaque, not {options.alive!r}.")
-    pixels = decode(data, will_shrink=bool(options.board))
+    pixels = decode(data, options)
     size = options.size_for(*pixels.grey.size)
     size = size if size and all(size) else None  # a tube or a strip has a side of 0
     if size:

@@ -26,9 +26,10 @@ def read(lines: list[str], first_line: int, symbols: frozenset[str], alive: str 
     rows, warnings = _one_character_a_cell(rows, first_line, symbols)
     drawn = "".join(rows)
     is_digits = " " not in drawn and not drawn.strip("01")
-    if " " not in drawn and (end := first_of_several(rows)):
-        # In digits, and in dots and O, a blank line already has a meaning.
-        if len(set(map(len, rows)) - {0}) == 1 and (is_digits or not drawn.strip(".O*")):
+    # Where rows stop at their last live cell, an empty line is a dead row.
+    is_trimmed = " " in drawn or ("." in drawn and not any(row.endswith(".") for row in rows))
+    if not is_trimmed and (end := first_of_several(rows)):
+        if is_digits and len(set(map(len, rows)) - {0}) == 1:  # blank lines in a grid are skipped
             warnings.append(MAY_BE_SEVERAL)
         else:
             rows, drawn = rows[:end], "".join(rows[:end])

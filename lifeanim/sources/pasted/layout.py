@@ -100,6 +100,8 @@ def _after_size_lines(lines: list[str], rows: list[int]) -> int:
         stated.update(map(int, re.findall("[0-9]+", lines[above])))
         rest = len(rows) - count
         starts_rows = _shape(lines[above]) != _shape(lines[below]) == _shape(lines[rows[-1]])
+        # A size has the shape of a row if the grid has two columns.
+        starts_rows |= stated == {rest, 2} and not "".join(lines[n] for n in rows[count:]).strip("01, ")
         if rest > 1 and rest in stated and starts_rows:
             return below
     return rows[0]

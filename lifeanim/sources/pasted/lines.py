@@ -15,6 +15,8 @@ NUMBER = re.compile(r"[+-]?(?:\d++\.?\d*+|\.\d++)(?:e[+-]?[0-9]++)?|true|false",
 _RULED_COMMENT = re.compile(r"[#!] ++([^\s#!])\1{2,}+")
 # A bracket around rows of strings counts as a comment. A spreadsheet's #N/A does not.
 _COMMENT_LINE = re.compile(r"\s*+(?:!|#(?![A-Z][A-Z/0]++[!?,;\t])|sep=|[\[\]]\s*+$)")
+_PAIR_AND_REMARK = re.compile(r"\s*+-?[0-9]++ *+([,;\t]) *+-?[0-9]++ *+\1")  # 4,7,the nose
+_INDEX_AND_MARKS = re.compile(r"\s*+[0-9]++(?:[,;\t ]++[^\s\d,;]){2,}+[,;\s]*+")  # 3,x,,x
 _UNDERLINE = re.compile(r"-{3,}+|={3,}+")
 _NEVER_CELLS = frozenset("()[]{}\"'`\ufffd")
 
@@ -131,5 +133,5 @@ def _is_numbers(line: str) -> bool:
     words = sum(count for field, count in fields.items() if not NUMBER.fullmatch(field))
     cells = sum(fields[cell] for cell in ("0", "1", "0.0", "1.0", "255", "TRUE", "FALSE", "True", "False"))
     is_separated = any(mark in line.strip() for mark in ",;\t") or fields.total() > 2
-    is_pair_and_remark = re.match(r"\s*+-?[0-9]++ *+([,;\t]) *+-?[0-9]++ *+\1", line)
-    return not words or bool(is_pair_and_remark) or (is_separated and cells >= words)
+    starts_as_row = _PAIR_AND_REMARK.match(line) or _INDEX_AND_MARKS.fullmatch(line)
+    return not words or bool(starts_as_row) or (is_separated and cells >= words)

@@ -166,6 +166,8 @@ def read(table: Table, names: list[str], alive: str | None) -> ParsedSource:
         warnings += [f"The column {excerpt(name)} is left out." for name in others[:1]]
         return _read_pairs(inner, columns).warning(*warnings)
     if not is_grid and inner.codes.shape[1] == 2 and not np.isin(values[~np.isnan(values)], (0, 1)).all():
+        if len(others) == 2 and not others[0].isdigit():
+            warnings.append(f"The columns {' and '.join(map(excerpt, others))} are taken as x and y.")
         return _read_pairs(inner, ["x", "y"]).warning(*warnings)
     return _read_grid(table, alive).warning(*warnings)
 
