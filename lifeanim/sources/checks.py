@@ -15,6 +15,7 @@ class ParseError(LifeanimError):
     """A fault in a source. Readers know its line, and `load` adds the source's name."""
 
     def __init__(self, cause: str, line: int | None = None) -> None:
+        """Keep the line apart from the cause."""
         super().__init__(cause)
         self.line = line
 
