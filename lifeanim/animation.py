@@ -8,18 +8,20 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
 from lifeanim.analysis import DEFAULT_LIMIT, Ending, find_ending
+from lifeanim.analysis.recorded import recorded_ending
 from lifeanim.clips import Clip, Shot
 from lifeanim.clips.mapped import Draw, Mapped
 from lifeanim.errors import UsageError
 from lifeanim.export import saving
 from lifeanim.export.encoding import Progress, Saved
 from lifeanim.life.pattern import Pattern
+from lifeanim.life.rule.recorded import Recorded
 from lifeanim.opening import open_shot
 from lifeanim.options import OPTIONS, parsers
 from lifeanim.options.keywords import Options, WorldOptions, documented
 from lifeanim.options.limits import MAX_SEARCH
 from lifeanim.render.frame import Frame
-from lifeanim.sources import Source
+from lifeanim.sources.simulations import AnySource
 from lifeanim.viewer.axes import as_saved
 
 if TYPE_CHECKING:
@@ -33,7 +35,7 @@ class Animation:
     It is immutable, and nothing runs until it is used. As the last line of a notebook's cell, it plays.
     """
 
-    def __init__(self, source: Source, **options: Unpack[Options]) -> None:
+    def __init__(self, source: AnySource, **options: Unpack[Options]) -> None:
         self._clip: Clip = open_shot(source, options)
 
     @documented()
@@ -112,14 +114,15 @@ class Animation:
 
 
 @documented()
-def animate(source: Source, **options: Unpack[Options]) -> Animation:
+def animate(source: AnySource, **options: Unpack[Options]) -> Animation:
     """Return an `Animation` of a pattern. Whatever no option gives is chosen to suit the pattern.
 
     Parameters
     ----------
     source
         A name from `lifeanim patterns`, a file, RLE text, an apgcode, "soup:64x48", "text:HELLO", a
-        `Pattern`, or an array of cells.
+        `Pattern`, or an array of cells. For your own simulation: a 3-D array, any iterable of 2-D
+        arrays, or one board with a function as `rule`.
 
     Examples
     --------
@@ -130,7 +133,7 @@ def animate(source: Source, **options: Unpack[Options]) -> Animation:
 
 
 @documented("World")
-def load(source: Source, **world_options: Unpack[WorldOptions]) -> Pattern:
+def load(source: AnySource, **world_options: Unpack[WorldOptions]) -> Pattern:
     """Return the `Pattern` of any source that `animate` takes, in its rule and on its board.
 
     Examples
@@ -142,7 +145,9 @@ def load(source: Source, **world_options: Unpack[WorldOptions]) -> Pattern:
 
 
 @documented("World")
-def identify(source: Source, *, limit: int = DEFAULT_LIMIT, **world_options: Unpack[WorldOptions]) -> Ending:
+def identify(
+    source: AnySource, *, limit: int = DEFAULT_LIMIT, **world_options: Unpack[WorldOptions]
+) -> Ending:
     """Return the `Ending` of a source: what it becomes, looking at up to `limit` generations.
 
     Examples
@@ -151,6 +156,8 @@ def identify(source: Source, *, limit: int = DEFAULT_LIMIT, **world_options: Unp
     (1, 1)
     """
     limit, shot = read_limit(limit), open_world(source, world_options)
+    if isinstance(shot.pattern.rule, Recorded):
+        return recorded_ending(shot.pattern.rule, limit)
     return find_ending(shot.pattern, limit, shot.scene.engine)[0]
 
 
@@ -166,7 +173,7 @@ def read_limit(limit: object) -> int:
     return int(parsers.parse("limit", parsers.whole(1, MAX_SEARCH), limit))
 
 
-def open_world(source: Source, options: Mapping[str, Any]) -> Shot:
+def open_world(source: AnySource, options: Mapping[str, Any]) -> Shot:
     """Open a source for its cells alone, and refuse the options that only a film could use."""
     for name in options:
         if name in OPTIONS and OPTIONS[name].group != "World":

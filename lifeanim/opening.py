@@ -8,10 +8,10 @@ from typing import Any
 from lifeanim.clips import Shot, recipe
 from lifeanim.export.embedded import embedded_recipe
 from lifeanim.options import merge
-from lifeanim.sources import Source
+from lifeanim.sources.simulations import AnySource
 
 
-def open_shot(source: Source, options: Mapping[str, Any]) -> Shot:
+def open_shot(source: AnySource, options: Mapping[str, Any]) -> Shot:
     """Return the shot of a source. If the source has a recipe, the options go on top of the recipe's."""
     given = merge(options)
     if isinstance(source, str | os.PathLike) and (text := embedded_recipe(Path(source))):

@@ -1,17 +1,21 @@
 """Runs a pattern along a plan, and draws each frame."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 
 from lifeanim.direction.layout import Layout, caption_text
 from lifeanim.direction.plan import Plan
+from lifeanim.direction.timeline import Loop
 from lifeanim.engines import launch
 from lifeanim.engines.world import World
 from lifeanim.life.box import Box
 from lifeanim.life.pattern import Pattern
+from lifeanim.life.recording import RunEnded
 from lifeanim.options import Scene
+from lifeanim.options.limits import MAX_FRAMES
+from lifeanim.render.exposure import Exposure, check_exposable
 from lifeanim.render.frame import Frame, Subject
 from lifeanim.render.painter import Painter
 from lifeanim.render.raster import RasterStyle
@@ -21,16 +25,23 @@ FASTEST_PAN = 4  # pictures' worth of cells that are followed for their trails: 
 
 def film(scene: Scene, pattern: Pattern, plan: Plan, style: RasterStyle, layout: Layout) -> Iterator[Frame]:
     """Yield the frames of a plan."""
-    timeline = plan.timeline
-    lead = timeline.loop.lead if timeline.loop else 0
-    pattern = _set_back(pattern, plan)
-    painter = Painter(launch(pattern, scene.engine), style, plan.crop)
+    timeline, lead = plan.timeline, _lead(scene, plan)
+    pattern = _set_back(pattern, timeline.loop, lead)
+    exposure = None
+    if scene.envelope:
+        if timeline.source_frames < MAX_FRAMES:  # else it is a stream, whose end is not known
+            check_exposable(timeline.generation(timeline.source_frames - 1))
+        exposure = Exposure(_ever_seen(plan), pattern.rule)
+    painter = Painter(launch(pattern, scene.engine), style, plan.crop, exposure)
     replay = _Replay(pattern, scene.engine, painter.world)
     for number in range(timeline.frames):
         source_frame = timeline.source_frame(number)
         generation, view = timeline.generation(source_frame), plan.camera.view_at(source_frame)
         if generation + lead > painter.world.generation:
-            painter.advance_to(generation + lead, _soon_seen(plan, number, style.palette.history_length))
+            try:
+                painter.advance_to(generation + lead, _soon_seen(plan, number, style.palette.history_length))
+            except RunEnded:  # the boards of a generator are filmed until they end
+                return
         pixels = painter.paint(view)
         if bar := layout.caption_bar:
             text = caption_text(scene, pattern, generation, painter.world.population if scene.caption else 0)
@@ -60,12 +71,27 @@ class _Replay:
         return _Replay, (self._pattern, self._engine)
 
 
-def _set_back(pattern: Pattern, plan: Plan) -> Pattern:
-    """Return a ship moved back by as far as it flies unseen, so that it arrives where it was."""
+def _lead(scene: Scene, plan: Plan) -> int:
+    """Return the generations that a loop runs unseen. A ship's envelope must first leave the picture."""
     loop = plan.timeline.loop
-    if not (loop and loop.lead and any(loop.displacement)):
+    if not (loop and loop.lead and scene.envelope and any(loop.displacement)):
+        return loop.lead if loop else 0
+    cells = plan.camera.view_at(0).cells
+    return loop.lead + loop.period * (max(cells[2:]) // max(map(abs, loop.displacement)) + 1)
+
+
+def _set_back(pattern: Pattern, loop: Loop | None, lead: int) -> Pattern:
+    """Return a ship moved back by as far as it flies unseen, so that it arrives where it was."""
+    if not (loop and lead and any(loop.displacement)):
         return pattern
-    return pattern.moved(*(-shift * (loop.lead // loop.period) for shift in loop.displacement))
+    return pattern.moved(*(-shift * (lead // loop.period) for shift in loop.displacement))
+
+
+def _ever_seen(plan: Plan) -> Box:
+    """Return the cells that any frame shows."""
+    frames = range(plan.timeline.source_frames if plan.camera.moves else 1)
+    seen = reduce(Box.union, (plan.camera.view_at(frame).cells for frame in frames))
+    return (plan.crop and plan.crop.overlap(seen)) or seen
 
 
 def _soon_seen(plan: Plan, first: int, history_length: int) -> Box | None:

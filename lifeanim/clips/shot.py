@@ -12,21 +12,26 @@ from lifeanim import sources
 from lifeanim.clips.clip import Clip
 from lifeanim.clips.filming import film
 from lifeanim.clips.recipe import Recipe, StoredPlan
+from lifeanim.direction.hexagons import on_hexagons
 from lifeanim.direction.layout import Layout, lay_out
 from lifeanim.direction.pacing import choose_timeline
 from lifeanim.direction.plan import Plan, plan_shot, warn_if_hard_to_see
+from lifeanim.direction.recorded import recorded_timeline
 from lifeanim.direction.reduction import UNREDUCED, Reduction
-from lifeanim.direction.style import choose_style
+from lifeanim.direction.style import choose_style, draws_hexagons
 from lifeanim.direction.survey import Survey
 from lifeanim.direction.timeline import Timeline
 from lifeanim.life.box import Box
 from lifeanim.life.pattern import Pattern
+from lifeanim.life.rule.recorded import Recorded
 from lifeanim.options import Scene, merge, with_preset
+from lifeanim.options.limits import MAX_FRAMES
 from lifeanim.options.merge import revise
 from lifeanim.render.frame import Frame, Pixels
 from lifeanim.render.raster import RasterStyle
 from lifeanim.render.view import Size
-from lifeanim.sources import Source
+from lifeanim.sources import simulations
+from lifeanim.sources.simulations import AnySource
 
 log = logging.getLogger("lifeanim")
 
@@ -38,7 +43,7 @@ _BESIDE_THE_PLAN = dict.fromkeys(("engine", "hold", "plays", "quality", "recipe"
 class Shot(Clip):
     """A source, the options given for it, and what `direction` makes of them."""
 
-    source: Source  # in a form that loads the same again, for options that change the world
+    source: AnySource  # in a form that loads the same again, for options that change the world
     given: Scene
     survey: Survey  # shared with the shot's still and its reductions
     stored: StoredPlan | None = None  # from a recipe, to be followed instead of planning
@@ -46,13 +51,15 @@ class Shot(Clip):
     smaller: tuple["Shot", Reduction] | None = None  # the full shot that this one is a reduction of
 
     @classmethod
-    def of(cls, source: Source, given: Scene) -> "Shot":
+    def of(cls, source: AnySource, given: Scene) -> "Shot":
         """Load a source. A soup with no seed is given one, which is reported."""
         if sources.is_soup(source) and given.seed is None:
             given = merge({"seed": sources.draw_seed()}, base=given)
             log.warning("Drew seed %d. Give it as the seed to get this soup again.", given.seed)
-        source = sources.snapshot(source)
-        return cls(source, given, Survey(sources.load(source, **with_preset(given).world()), given.engine))
+        source = simulations.snapshot(source)
+        return cls(
+            source, given, Survey(simulations.load(source, **with_preset(given).world()), given.engine)
+        )
 
     @classmethod
     def from_recipe(cls, recipe: Recipe, options: Mapping[str, Any]) -> "Shot":
@@ -74,12 +81,8 @@ class Shot(Clip):
     @cached_property
     def plan(self) -> Plan:
         """Every choice that the options left open."""
-        if self.smaller:
-            full, reduction = self.smaller
-            return plan_shot(self.scene, self.survey, full._chosen_timeline, reduction)
-        plan = self._stored_plan or plan_shot(self.scene, self.survey, self._chosen_timeline)
-        warn_if_hard_to_see(self.scene, plan)
-        return plan
+        plan = self._square_plan
+        return on_hexagons(self.scene, plan) if draws_hexagons(self.scene, self.pattern) else plan
 
     @cached_property
     def style(self) -> RasterStyle:
@@ -101,7 +104,8 @@ class Shot(Clip):
 
     @property
     def frame_count(self) -> int | None:
-        return self.plan.timeline.frames
+        streamed = isinstance(self.pattern.rule, Recorded) and self.plan.timeline.frames == MAX_FRAMES
+        return None if streamed else self.plan.timeline.frames
 
     @property
     def palette(self) -> Pixels:
@@ -129,11 +133,15 @@ class Shot(Clip):
         whole_cells = view.zoom.denominator == view.left.denominator == view.top.denominator == 1
         whole_cells &= view.width % view.zoom == view.height % view.zoom == 0
         plain = self.style.draws_plain_squares(view.zoom) and self.picture[2:] == self.size
-        return int(view.zoom) if whole_cells and plain and not self.camera_moves else 1
+        return int(view.zoom) if whole_cells and plain and not view.hexagonal and not self.camera_moves else 1
 
     @property
     def source_files(self) -> tuple[Path, ...]:
-        path = self.source.path if isinstance(self.source, sources.FileContent) else None
+        path = (
+            self.source.path
+            if isinstance(self.source, sources.FileContent | simulations.FileRecording)
+            else None
+        )
         return (path,) if path else ()
 
     @property
@@ -186,9 +194,23 @@ class Shot(Clip):
         universe.advance(self.scene.start or 0)
         return universe.snapshot()
 
-    def recipe(self) -> dict[str, Any]:
+    def recipe(self) -> dict[str, Any] | None:
+        if isinstance(self.pattern.rule, Recorded):
+            return None  # code is never stored, and boards are too large
         soup = self.source if isinstance(self.source, str) and sources.is_soup(self.source) else None
-        return Recipe(soup or self.pattern, self.given, StoredPlan(self.plan, self.is_still)).to_data()
+        return Recipe(
+            soup or self.pattern, self.given, StoredPlan(self._square_plan, self.is_still)
+        ).to_data()
+
+    @cached_property
+    def _square_plan(self) -> Plan:
+        """The plan as it would be for square cells."""
+        if self.smaller:
+            full, reduction = self.smaller
+            return plan_shot(self.scene, self.survey, full._chosen_timeline, reduction)
+        plan = self._stored_plan or plan_shot(self.scene, self.survey, self._chosen_timeline)
+        warn_if_hard_to_see(self.scene, plan)
+        return plan
 
     @property
     def _stored_plan(self) -> Plan | None:
@@ -199,6 +221,8 @@ class Shot(Clip):
     def _chosen_timeline(self) -> Timeline:
         """The timeline before any reduction."""
         history_length = choose_style(self.scene, self.pattern).palette.history_length
+        if isinstance(rule := self.pattern.rule, Recorded):
+            return recorded_timeline(self.scene, self.survey, rule, history_length)
         return choose_timeline(self.scene, self.survey, history_length)
 
 

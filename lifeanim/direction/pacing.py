@@ -24,7 +24,7 @@ def choose_timeline(scene: Scene, survey: Survey, history_length: int) -> Timeli
     length = scene.frames or (max(1, round(scene.duration * fps)) if scene.duration else 0)
     plain = Timeline(scene.start or 0, scene.step or Fraction(1), length or taste.OPEN_ENDED, fps)
     if scene.seamless:
-        timeline = _looped(
+        timeline = looped_timeline(
             scene, find_loop(scene, survey, survey.ending(DEFAULT_LIMIT), history_length), length
         )
     elif scene.until is not None:
@@ -55,7 +55,7 @@ def default_timeline(scene: Scene, survey: Survey, history_length: int, open_end
     may_loop = scene.seamless is None and scene.camera != "fit"
     if may_loop and ending.settles_at <= start and ending.kind != "ash":
         try:
-            looped = _looped(scene, find_loop(scene, survey, ending, history_length), 0)
+            looped = looped_timeline(scene, find_loop(scene, survey, ending, history_length), 0)
         except LifeanimError:
             return open_ended  # a gun whose stream has yet to fill the picture, or a ship on a fixed camera
         return looped if looped.source_frames <= taste.LONGEST_DEFAULT else open_ended
@@ -101,7 +101,7 @@ def _keyframed(scene: Scene, plain: Timeline, length: int) -> Timeline:
     return replace(plain, source_frames=length, paced=(0, *map(int, np.cumsum(steps) + 1e-6)))
 
 
-def _looped(scene: Scene, loop: Loop, length: int) -> Timeline:
+def looped_timeline(scene: Scene, loop: Loop, length: int) -> Timeline:
     """Return a whole number of turns of the loop, as near to `length` frames as that allows."""
     moves = any(loop.displacement)
     if moves and (scene.camera == "fixed" or scene.view):

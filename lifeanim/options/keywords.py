@@ -25,7 +25,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 class WorldOptions(TypedDict, total=False):
     """The options that decide which cells there are, and how they live."""
 
-    rule: str | None
+    rule: str | Callable[[Any], Any] | None
     board: Numbers
     edges: str | None
     seed: Number
@@ -34,6 +34,7 @@ class WorldOptions(TypedDict, total=False):
     alive: str | int | None
     dither: bool | None
     font: str | os.PathLike[str] | None
+    value_range: Numbers
     engine: str | None
 
 
@@ -56,6 +57,7 @@ class Options(WorldOptions, total=False):
     camera: str | Sequence[Mapping[str, Any]] | None
     theme: str | Sequence[str] | Mapping[str, Any] | None
     shape: str | None
+    envelope: bool | None
     grid: bool | None
     caption: str | None
     graph: bool | None

@@ -110,6 +110,19 @@ def word_or(word: str, other: Parser) -> Parser:
     return offering((word,), parser)
 
 
+def function_or(other: Parser) -> Parser:
+    """Return a parser that takes a Python function as it is, or else whatever `other` parses."""
+    return lambda value: value if callable(value) else other(value)
+
+
+def interval(value: object) -> tuple[Fraction, Fraction]:
+    """Parse LOW,HIGH."""
+    ends = [_exact(end) for end in parts(value, ",")]
+    if len(ends) != 2 or ends[0] is None or ends[1] is None or not -1e99 < ends[0] < ends[1] < 1e99:
+        raise ValueError("LOW,HIGH: two numbers, with the lower first")
+    return ends[0], ends[1]
+
+
 def switch(value: object) -> bool:
     """Parse true or false."""
     if not isinstance(value, bool | np.bool_):
@@ -210,6 +223,8 @@ def structured(value: object) -> object:
 
 def plain(value: Any) -> Any:
     """Return a parsed value as JSON data that parses to the same."""
+    if callable(value):
+        return value
     if isinstance(value, Fraction):
         if value.denominator == 1:
             return int(value)

@@ -9,6 +9,7 @@ from lifeanim.engines import ENGINES
 from lifeanim.errors import UsageError
 from lifeanim.life.box import Box
 from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_GENERATION
+from lifeanim.life.recording import StepFunction
 from lifeanim.options import compound, parsers
 from lifeanim.options.compound import CAMERAS
 from lifeanim.options.limits import MAX_CELL, MAX_FRAMES, MAX_PIXELS, MAX_SECONDS, MAX_SIDE
@@ -49,8 +50,11 @@ _generation = whole(0, MAX_GENERATION)
 class Scene:
     """The options that were given, parsed and checked. The rest are None, and are left to `direction`."""
 
-    rule: str | None = _option(
-        "World", "RULE", parsers.text(300), "Such as B36/S23 or HighLife. Default: the source's, else B3/S23."
+    rule: str | StepFunction | None = _option(
+        "World",
+        "RULE",
+        parsers.function_or(parsers.text(300)),
+        "Such as B36/S23 or HighLife. Default: the source's, else B3/S23.",
     )
     board: tuple[int | None, int | None] | Literal["infinite"] | None = _option(
         "World", "WxH", word_or("infinite", parsers.board(MAX_BOARD_CELLS)),
@@ -76,6 +80,10 @@ class Scene:
     font: str | None = _option(
         "World", "FONT", parsers.font, "A font's file or family, for `text:` and for text in the picture."
     )
+    value_range: tuple[Fraction, Fraction] | None = _option(
+        "World", "LOW,HIGH", parsers.interval,
+        "For your own simulation: the values at the ends of the colormap. Default: 0,1.",
+    )  # fmt: skip
     engine: str | None = _option(
         "World", "NAME", one_of(ENGINES), f"{', '.join(ENGINES)}. It changes speed, never a pixel."
     )
@@ -125,11 +133,13 @@ class Scene:
     )  # fmt: skip
     theme: str | dict[str, Any] | None = _option(
         "Picture", "NAME", offering(THEMES, compound.theme),
-        "A theme, a matplotlib colormap, or colours as BACKGROUND,ALIVE,... Default: aurora.",
+        "A theme, a matplotlib colormap, or colours as BACKGROUND,ALIVE,... Default: mint.",
     )  # fmt: skip
     shape: str | None = _option(
-        "Picture", "square|round", one_of(("square", "round")), "The shape of a cell. Default: square."
-    )
+        "Picture", "square|round|hex", one_of(("square", "round", "hex")),
+        "The shape of a cell. Default: hex under a hexagonal rule, else square.",
+    )  # fmt: skip
+    envelope: bool | None = _option("Picture", None, switch, "Tint every cell that has ever lived.")
     grid: bool | None = _option(
         "Picture", None, switch, "Grid lines. Default: as the theme has it, from 5 pixels a cell."
     )
@@ -181,7 +191,10 @@ class Scene:
             if isinstance(value, bool):
                 arguments.append(f"--{flag}" if value else f"--no-{flag}")
             elif isinstance(value, list) and name != "camera":
-                arguments += [f"--{flag}", ("," if name == "view" else "x").join(map(str, value))]
+                arguments += [
+                    f"--{flag}",
+                    ("," if name in ("view", "value_range") else "x").join(map(str, value)),
+                ]
             else:
                 arguments += [f"--{flag}", value if isinstance(value, str) else json.dumps(value)]
         return arguments
@@ -189,6 +202,8 @@ class Scene:
     def world(self) -> dict[str, Any]:
         """Return the keyword arguments for `sources.load`."""
         given = {name: getattr(self, name) for name in WORLD_OPTIONS}
+        if value_range := given.pop("value_range"):
+            given["value_range"] = tuple(map(float, value_range))
         theme = find_theme(self.theme or DEFAULT_THEME)
         return given | {
             "density": None if self.density is None else float(self.density),

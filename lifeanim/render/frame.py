@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from lifeanim.engines.recorded import Playback
 from lifeanim.engines.world import World
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
@@ -63,13 +64,14 @@ class Frame:
 
     @cached_property
     def cells(self) -> NDArray[Any]:
-        """The states of the cells in view, indexed [y, x]."""
+        """The states of the cells in view, indexed [y, x]. Your own simulation gives its own values."""
         if self.view.area > MAX_BOARD_CELLS:
             raise LifeanimError(
                 f"This frame shows {self.view.width:,}x{self.view.height:,} cells, and an array's limit is "
                 f"{MAX_BOARD_CELLS:,}. Give a smaller view."
             )
-        return self._of_one_world().world().window(self.view)
+        world = self._of_one_world().world()
+        return world.values(self.view) if isinstance(world, Playback) else world.window(self.view)
 
     @cached_property
     def population(self) -> int:

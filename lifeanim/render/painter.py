@@ -1,75 +1,103 @@
-"""Runs a world while following ages and trails, and paints views of it."""
+"""Runs a universe while following ages and trails, and paints views of it."""
 
 import math
-from typing import Generic, TypeVar
+from contextlib import suppress
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lifeanim.engines.world import World
+from lifeanim.engines.universe import Universe
 from lifeanim.life.box import Box
-from lifeanim.render.density import draw_density
-from lifeanim.render.palette import BACKGROUND, Indices
+from lifeanim.life.recording import RunEnded
+from lifeanim.render.distant import draw_distant, draw_envelope
+from lifeanim.render.exposure import Exposure, check_exposable
+from lifeanim.render.hexagons import draw_hexagons
+from lifeanim.render.motion import MOTION_BORDER, stirred_cells
+from lifeanim.render.palette import BACKGROUND, NEWBORN, Indices
 from lifeanim.render.raster import RasterStyle, rasterise
 from lifeanim.render.view import View
 
-AnyWorld = TypeVar("AnyWorld", bound=World)
 
-
-class Painter(Generic[AnyWorld]):
-    """A cell's shade depends on its last `palette.history_length` generations and on nothing else.
+class Painter:
+    """Gives each cell its shade, which depends on its last `palette.history_length` generations at most.
 
     So a jump of any length is exact: leap to that many generations before the goal, and walk the rest.
     Cells whose past was not followed count as settled.
     """
 
-    def __init__(self, world: AnyWorld, style: RasterStyle, crop: Box | None = None) -> None:
-        """Nothing is drawn outside `crop`, not even the grid."""
-        self.world = world
-        self.style = style
-        self.crop = crop
+    def __init__(
+        self, world: Universe, style: RasterStyle, crop: Box | None = None, exposure: Exposure | None = None
+    ) -> None:
+        """Nothing is drawn outside `crop`, not even the grid. With an exposure, the envelope is drawn."""
+        self.world, self.style, self.crop, self._exposure = world, style, crop, exposure
         self._followed: Box | None = None
         self._shades: Indices = np.zeros((0, 0), np.uint8)
+        self._next: Universe | None = None  # the world one generation on, once that has been needed
+        self._expose()
 
     def advance_to(self, generation: int, follow: Box | None) -> None:
-        """`follow` holds the cells that will be painted in the next `history_length` generations."""
+        """Run on. `follow` holds the cells that will be painted in the next `history_length` generations."""
         palette, world = self.style.palette, self.world
+        self._next = None
+        if self._exposure:
+            check_exposable(generation)
         walk = min(generation - world.generation, palette.history_length if follow else 0)
         if leap := generation - world.generation - walk:
-            world.advance(leap)
+            for stride in [1] * leap if self._exposure else [leap]:
+                world.advance(stride)
+                self._expose()
             self._followed = None
         if not follow or not walk:
             return
-        self._follow(follow)
+        follow = follow.grown(MOTION_BORDER if palette.theme.shows_motion else 0)
+        self._shades, self._followed = self._remembered(follow), follow
         for _ in range(walk):
             world.advance(1)
-            states = world.window(follow)
-            if len(palette.of_state) == 2:
-                self._shades = palette.next_shade.take(self._shades * 2 + states)
-            else:
-                aged = palette.next_shade.take(self._shades * 2 + 1)
-                self._shades = np.where(states == 1, aged, palette.of_state.take(states))
+            self._expose()
+            self._shades = palette.next_shades(self._shades, world.window(follow))
 
-    def swap(self, world: AnyWorld) -> None:
+    def swap(self, world: Universe) -> None:
         """Carry on with an edited world. The cells that are as they were keep their shades."""
-        if box := self._followed:
+        if self.style.palette.theme.shows_motion:
+            self._followed = None  # so that what was drawn shows whether it is going to move
+        elif box := self._followed:
             states = world.window(box)
             unchanged = states == self.world.window(box)
             self._shades = np.where(unchanged, self._shades, self.style.palette.of_state.take(states))
-        self.world = world
+        self.world, self._next = world, None
+        self._expose()
+
+    def shades(self, box: Box) -> Indices:
+        """Return the palette index of each cell in a box."""
+        palette = self.style.palette
+        shades = self._with_motion(box) if palette.theme.shows_motion else self._remembered(box)
+        if self._exposure:
+            shades = np.where(self._exposure.window(box) & (shades == BACKGROUND), palette.envelope, shades)
+        return shades
 
     def paint(self, view: View) -> Indices:
+        """Return the pixels of a view."""
+        style = self.style
         if view.zoom < 1:
-            pixels = draw_density(self.world, view, self.style.palette)
+            pixels = draw_distant(self.world, view, style.palette)
+            if self._exposure:
+                draw_envelope(pixels, self._exposure, view, style.palette)
+        elif view.hexagonal:
+            shades = _cropped(self.shades(view.cells), view.cells, self.crop)
+            pixels = draw_hexagons(shades, view, style.palette, view.zoom >= style.grid_from, self.crop)
         else:
-            pixels = rasterise(self._shades_in(view.cells), view, self.style)
-        if self.crop:
-            fill_outside(pixels, self.crop, view, BACKGROUND, closing_line=view.zoom >= self.style.grid_from)
+            pixels = rasterise(self.shades(view.cells), view, style)
+        if self.crop and not view.hexagonal:
+            fill_outside(pixels, self.crop, view, BACKGROUND, closing_line=view.zoom >= style.grid_from)
         return pixels
 
-    def _follow(self, box: Box) -> None:
-        self._shades, self._followed = self._shades_in(box), box
+    def _expose(self) -> None:
+        """Add this generation to the envelope, if there is one."""
+        if self._exposure:
+            self._exposure.add(self.world)
 
-    def _shades_in(self, box: Box) -> Indices:
+    def _remembered(self, box: Box) -> Indices:
+        """Return the shades that were followed in a box, and settled ones for the rest of it."""
         known = self._followed and self._followed.overlap(box)
         if self._followed and known == box:
             return self._shades[box.slices_in(self._followed)]
@@ -78,12 +106,46 @@ class Painter(Generic[AnyWorld]):
             shades[known.slices_in(box)] = self._shades[known.slices_in(self._followed)]
         return shades
 
+    def _with_motion(self, box: Box) -> Indices:
+        """Return the shades in a box, with whatever takes part in a change as newborn."""
+        palette = self.style.palette
+        wide = box.grown(MOTION_BORDER)
+        shades = self._remembered(wide)
+        changed = palette.has_just_changed(shades)
+        known = self._followed and self._followed.overlap(wide)
+        if known != wide:  # with no past to go by, as in the first frame, the coming change serves
+            coming = self._about_to_change(wide)
+            if known:
+                coming[known.slices_in(wide)] = False
+            changed |= coming
+        settled = shades == palette.ages
+        stirred = stirred_cells(changed, settled | (shades == NEWBORN)) & settled[box.slices_in(wide)]
+        return shades[box.slices_in(wide)] - stirred.view(np.uint8) * np.uint8(palette.ages - NEWBORN)
+
+    def _about_to_change(self, box: Box) -> NDArray[np.bool_]:
+        """Return which cells of a box will be born or die in the next generation."""
+        if self._next is None:
+            self._next = self.world.copy()
+            with suppress(RunEnded):
+                self._next.advance(1)
+        return (self.world.window(box) == 1) != (self._next.window(box) == 1)
+
 
 def fill_outside(pixels: Indices, box: Box, view: View, index: int, closing_line: bool = False) -> None:
-    """`closing_line` spares one more pixel to the right and below."""
+    """Fill the pixels outside a box of square cells. `closing_line` spares one more right and below."""
     for lines, first, last in (
         (pixels, box.y - view.top, box.bottom - view.top),
         (pixels.T, box.x - view.left, box.right - view.left),
     ):
         lines[: max(math.floor(first * view.zoom), 0)] = index
         lines[max(math.ceil(last * view.zoom) + closing_line, 0) :] = index
+
+
+def _cropped(shades: Indices, box: Box, crop: Box | None) -> Indices:
+    """Return the shades of a box, with background for the cells outside `crop`."""
+    if not crop:
+        return shades
+    cropped = np.zeros_like(shades)
+    if inside := crop.overlap(box):
+        cropped[inside.slices_in(box)] = shades[inside.slices_in(box)]
+    return cropped

@@ -1,5 +1,7 @@
 """A theme's colours as at most 255 palette entries, and what each index means."""
 
+import math
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
@@ -11,65 +13,122 @@ Indices = NDArray[np.uint8]
 BACKGROUND = 0
 LEVELS = 8  # a pixel's coverage is counted in eighths
 DENSITY_LEVELS = 24
+NEWBORN = 1
+MOST_ENTRIES = 255  # which leaves a GIF one index for transparency
+MOST_SOLIDS = MOST_ENTRIES - DENSITY_LEVELS - LEVELS - 3  # less the background, envelope, grid and text
+TRAIL_OPACITY, FAINT_TRAIL_OPACITY = 90, 36
 
 
 class Palette:
-    """In order: background, ages, trail or dying states, grid, text, densities, and background mixes.
+    """The colours of a film, and which index stands for what.
 
-    A pixel that two things share takes the entry nearest to the mix of their colours.
+    In order: background, ages, trail or dying states, other states, grid, text, densities, and mixes with
+    the background. A pixel that two things share takes the entry nearest to the mix of their colours.
     """
 
-    def __init__(self, theme: Theme, states: int = 2, transparent: bool = False, gaps: bool = False) -> None:
-        """With `gaps`, grid lines are holes in a transparent picture."""
-        self.theme = theme
-        self.ages = len(theme.alive)
-        self.trail = len(theme.trail) if states == 2 else 0
-        dead = theme.trail if states == 2 else _dying_colours(theme, min(states - 2, MAX_SHADES))
-        solids = [*theme.alive, *dead, theme.grid, theme.text]
+    def __init__(
+        self,
+        theme: Theme,
+        states: int = 2,
+        transparent: bool = False,
+        gaps: bool = False,
+        state_colours: Mapping[int, Colour] | None = None,
+        with_envelope: bool = False,
+    ) -> None:
+        """With `gaps`, grid lines are holes. Without `state_colours`, states past 1 are dying cells."""
+        self.theme, self.colour_is_state = theme, 1 in (state_colours or ())
+        dying = 0 if state_colours else states - 2
+        dead = _dying_colours(theme, min(dying, MAX_SHADES)) if dying else theme.trail
+        self.ages, self.trail = len(theme.alive), 0 if dying else len(dead)
+        solids = [*theme.alive, *dead]
+        of_state = [BACKGROUND, self.ages, *(1 + self.ages + n * len(dead) // dying for n in range(dying))]
+        self.of_state: Indices = np.array(of_state + [0] * (states - len(of_state)), np.uint8)  # with no past
+        for state, colour in (state_colours or {}).items():
+            self.of_state[state] = _entry_for(colour, solids, theme.background)
+        solids += [theme.envelope] * with_envelope
+        self.envelope = np.uint8(len(solids) if with_envelope else BACKGROUND)
+        solids += [theme.grid, theme.text]
         self.grid = BACKGROUND if gaps else len(solids) - 1
         self.text = len(solids)
         self.densest = len(solids) + DENSITY_LEVELS
-
-        dying = 1 + self.ages + np.arange(states - 2) * len(dead) // max(states - 2, 1)
-        self.of_state: Indices = np.array([BACKGROUND, self.ages, *dying], np.uint8)  # with no past known
-
-        shares = [(solid, 1.0) for solid in solids]
-        shares += _density_shares(theme)
-        shares += [(solid, level / LEVELS) for solid in solids for level in range(1, LEVELS)]
-        if transparent:
-            entries = [(*theme.background, 0), *((*solid, round(255 * share)) for solid, share in shares)]
-            for n in range(self.trail):
-                # On an unknown background a trail can only fade by opacity, and stays under GIF's half.
-                entries[1 + self.ages + n] = (*theme.alive[-1], round(90 * (1 - n / self.trail) ** 1.5))
-        else:
-            entries = [(*mix(theme.background, solid, share), 255) for solid, share in shares]
-            entries.insert(0, (*theme.background, 255))
-        self.rgba: NDArray[np.uint8] = np.array(entries, np.uint8)
+        self.rgba = self._entries(solids, transparent)
         self.rgba.flags.writeable = False
 
     @property
     def history_length(self) -> int:
-        """How many generations back a cell's colour depends on."""
-        return max(self.ages - 1, self.trail)
+        """How many generations back a cell's colour depends on. A loop with an envelope needs warming too."""
+        return max(self.ages - 1, self.trail, bool(self.envelope))
+
+    def next_shades(self, shades: Indices, states: Indices) -> Indices:
+        """Return each cell's shade, from its shade one generation ago and its state now."""
+        if len(self.of_state) == 2:
+            return self._next_shade.take(shades * 2 + states)
+        aged = self._next_shade.take(shades * np.uint16(2) + (states & 1))
+        return np.where(states < 2, aged, self.of_state.take(states))
+
+    def has_just_changed(self, shades: Indices) -> NDArray[np.bool_]:
+        """Return which cells were born in the last generation, or died in it and left a trail."""
+        return (shades == NEWBORN) | (shades == self.ages + 1) if self.trail else shades == NEWBORN
 
     @cached_property
-    def next_shade(self) -> Indices:
-        """Indexed by `2 * shade + alive`: the shade one generation later."""
-        table = np.zeros((128, 2), np.uint8)
-        table[:, 1] = 1
+    def flattened(self) -> NDArray[np.uint8]:
+        """The RGB of each entry, over the theme's background."""
+        alpha = self.rgba[:, 3:] / 255
+        return np.rint(self.rgba[:, :3] * alpha + self.rgba[0, :3] * (1 - alpha)).astype(np.uint8)
+
+    def nearest(self, rgb: NDArray[np.uint8]) -> Indices:
+        """Return the entry nearest to each colour, as it looks over the theme's background."""
+        coarse = (rgb >> 3).astype(np.uint16)
+        return self._nearest.take(coarse[..., 0] << 10 | coarse[..., 1] << 5 | coarse[..., 2])
+
+    def blend(self, base: Indices | int, other: Indices | int, level: NDArray[np.integer]) -> Indices:
+        """Return the entry for `level` eighths of `other` over `base`."""
+        pairs = np.left_shift(base, 8, dtype=np.uint16, casting="unsafe") | other
+        return self._blends.take(pairs + (level.astype(np.intp) << 16))
+
+    def _entries(self, solids: list[Colour], transparent: bool) -> NDArray[np.uint8]:
+        """Return the RGBA rows. Where not every mix has room, those of text go first."""
+        theme = self.theme
+        shares = [(solid, 1.0) for solid in solids] + _density_shares(theme)
+        all_fit = len(shares) + len(solids) * (LEVELS - 1) < MOST_ENTRIES
+        mixed = solids if all_fit else [theme.text, *solids]
+        shares += [(solid, level / LEVELS) for solid in mixed for level in range(1, LEVELS)]
+        if transparent:
+            entries = [(*theme.background, 0), *((*solid, round(255 * share)) for solid, share in shares)]
+            for n in range(self.trail):
+                # On an unknown background a trail can only fade by opacity, and stays under GIF's half.
+                opacity = FAINT_TRAIL_OPACITY if theme.shows_motion else TRAIL_OPACITY
+                entries[1 + self.ages + n] = (*theme.alive[-1], round(opacity * (1 - n / self.trail) ** 1.5))
+            if self.envelope:
+                entries[self.envelope] = (*theme.alive[-1], TRAIL_OPACITY)
+        else:
+            entries = [(*mix(theme.background, solid, share), 255) for solid, share in shares]
+            entries.insert(0, (*theme.background, 255))
+        return np.array(entries[:MOST_ENTRIES], np.uint8)
+
+    @cached_property
+    def _next_shade(self) -> Indices:
+        """The shade one generation later, indexed by `2 * shade + alive`."""
+        table = np.zeros((256, 2), np.uint8)
+        table[:, 1] = NEWBORN
         table[1 : self.ages + 1, 1] = np.minimum(np.arange(2, self.ages + 2), self.ages)
         if self.trail:
             table[1 : self.ages + 1, 0] = self.ages + 1
             table[self.ages + 1 : self.ages + self.trail, 0] = np.arange(2, self.trail + 1) + self.ages
         return table.ravel()
 
-    def blend(self, base: Indices | int, other: Indices | int, level: NDArray[np.integer]) -> Indices:
-        """`level` eighths of `other` over `base`."""
-        pairs = np.left_shift(base, 8, dtype=np.uint16, casting="unsafe") | other
-        return self._blends.take(pairs + (level.astype(np.intp) << 16))
+    @cached_property
+    def _nearest(self) -> Indices:
+        """The nearest entry to each colour of five bits a channel."""
+        colours = self.flattened.astype(np.float32)
+        cube = (np.indices((32, 32, 32)).reshape(3, -1).T * 8 + 4).astype(np.float32)
+        table = ((colours**2).sum(axis=1) - 2 * cube @ colours.T).argmin(axis=1).astype(np.uint8)
+        table.reshape(32, 32, 32)[tuple(self.flattened[BACKGROUND] >> 3)] = BACKGROUND
+        return table
 
     @cached_property
     def _blends(self) -> Indices:
+        """The entry nearest to each mix of two, indexed by its level and then by the two."""
         count = len(self.rgba)
         colours = self.rgba.astype(np.float32)
         colours[:, :3] *= colours[:, 3:] / 255
@@ -85,8 +144,17 @@ class Palette:
         return table.ravel()
 
 
+def _entry_for(colour: Colour, solids: list[Colour], background: Colour) -> int:
+    """Return the index of a state's colour, adding it to `solids` if there is room, or else the nearest's."""
+    if colour == background:
+        return BACKGROUND
+    if colour not in solids and len(solids) < MOST_SOLIDS:
+        solids.append(colour)
+    return 1 + min(range(len(solids)), key=lambda index: math.dist(solids[index], colour))
+
+
 def _dying_colours(theme: Theme, count: int) -> tuple[Colour, ...]:
-    """Embers that never look alive, nor dead."""
+    """Return the colours of dying states: embers that look neither alive nor dead."""
     tint = theme.trail[0] if theme.trail else theme.background
     return ramp(
         [mix(tint, theme.alive[-1], 0.5), mix(mix(theme.background, tint, 0.7), theme.alive[-1], 0.12)], count
@@ -94,8 +162,8 @@ def _dying_colours(theme: Theme, count: int) -> tuple[Colour, ...]:
 
 
 def _density_shares(theme: Theme) -> list[tuple[Colour, float]]:
-    """From nothing up to the settled colour, and on through the younger ones where cells are thickest."""
-    young = DENSITY_LEVELS // 3 if len(theme.alive) > 2 else 0
+    """Return the colours for pooled cells: up to the settled one, and on through the younger ones."""
+    young = DENSITY_LEVELS // 3 if len(theme.alive) > 2 or theme.shows_motion else 0
     rising = DENSITY_LEVELS - young
     shares = [(theme.alive[-1], level / rising) for level in range(1, rising + 1)]
     return shares + [(shade, 1.0) for shade in ramp(theme.alive[::-1], young + 1)[1:]]

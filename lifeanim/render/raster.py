@@ -21,6 +21,8 @@ SMALLEST_ROUND_CELL = 4
 
 @dataclass(frozen=True)
 class RasterStyle:
+    """How cells are drawn: their colours, their shape and their grid."""
+
     palette: Palette
     grid_from: float = math.inf  # the zoom from which there are lines; they fade in from one less
     round_cells: bool = False
@@ -39,7 +41,7 @@ class _Axis(NamedTuple):
     length: int
 
     def cell_edges(self) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-        """For each pixel: the cell it starts in, and how many pixels into that cell."""
+        """Return, for each pixel, the cell that it starts in, and how many pixels into that cell."""
         cells, into = np.divmod(np.arange(self.length) + self.offset, self.zoom)
         return cells.astype(np.intp), into
 
@@ -52,13 +54,14 @@ class _Share(NamedTuple):
 
     @classmethod
     def of(cls, coverage: NDArray[np.float64]) -> "_Share":
+        """Return the rows that have any coverage, which runs from 0 to 1."""
         levels = np.rint(coverage * LEVELS).astype(np.intp)
         rows = np.flatnonzero(levels > 0)
         return cls(rows, levels[rows, None])
 
 
 def rasterise(shades: Indices, view: View, style: RasterStyle) -> Indices:
-    """`shades` covers `view.cells`."""
+    """Return the pixels of `shades`, which covers `view.cells`."""
     zoom = float(view.zoom)
     across = _Axis(float(view.left % 1 * view.zoom), zoom, view.width)
     down = _Axis(float(view.top % 1 * view.zoom), zoom, view.height)
@@ -78,6 +81,7 @@ def rasterise(shades: Indices, view: View, style: RasterStyle) -> Indices:
 
 
 def _stretched(shades: Indices, axis: _Axis, palette: Palette) -> Indices:
+    """Return rows of cells as rows of pixels."""
     cells, straddling = _cell_shares(axis)
     shades = np.ascontiguousarray(shades)
     pixels = shades.take(cells, axis=0, mode="clip")
@@ -88,6 +92,7 @@ def _stretched(shades: Indices, axis: _Axis, palette: Palette) -> Indices:
 
 
 def _rule_lines(pixels: Indices, axis: _Axis, opacity: float, palette: Palette) -> None:
+    """Draw the grid's lines along one axis."""
     if not opacity:
         return
     lines = _line_shares(axis, opacity)
@@ -99,20 +104,21 @@ def _rule_lines(pixels: Indices, axis: _Axis, opacity: float, palette: Palette) 
 
 @lru_cache(maxsize=4)
 def _cell_shares(axis: _Axis) -> tuple[NDArray[np.intp], _Share]:
+    """Return the cell of each pixel, and the pixels that the next cell shares."""
     cells, into = axis.cell_edges()
     return cells, _Share.of(into + 1 - axis.zoom)
 
 
 @lru_cache(maxsize=4)
 def _line_shares(axis: _Axis, opacity: float) -> _Share:
-    """A line lies along the first pixels of each cell."""
+    """Return the pixels that grid lines cover. A line lies along the first pixels of each cell."""
     _, into = axis.cell_edges()
     own, following = np.clip(_line_width(axis.zoom) - into, 0, 1), np.clip(into + 1 - axis.zoom, 0, 1)
     return _Share.of(np.minimum(own + following, 1) * opacity)
 
 
 def _line_width(zoom: float) -> float:
-    """Whole at a whole zoom, and continuous between."""
+    """Return a grid line's width, which is whole at a whole zoom and continuous between."""
     whole = math.floor(zoom)
     thin, thick = (max(1, (side + 8) // 20) for side in (whole, whole + 1))
     return thin + (thick - thin) * (zoom - whole)
@@ -120,7 +126,7 @@ def _line_width(zoom: float) -> float:
 
 @lru_cache(maxsize=1)
 def _discs(across: _Axis, down: _Axis, line: float) -> tuple[NDArray[np.intp], NDArray[np.intp], Indices]:
-    """The cell under each column and row, and how much of each pixel that cell's disc covers."""
+    """Return the cell under each column and row, and how much of each pixel that cell's disc covers."""
     radius = (across.zoom - line) * 0.47
     cells, squares = [], []
     for axis in (across, down):

@@ -11,11 +11,14 @@ from lifeanim.errors import UsageError, suggestion
 
 Colour = tuple[int, ...]  # red, green and blue, 0 to 255
 MAX_SHADES = 12  # of age, and of trail: what a 256-colour palette has room for, with their mixes
-DEFAULT_THEME = "aurora"
+DEFAULT_THEME = "mint"
+ENVELOPE_SHARE = 0.24  # of a settled cell's colour, over the background
 
 
 @dataclass(frozen=True)
 class Theme:
+    """The colours of a film."""
+
     background: Colour
     alive: tuple[Colour, ...]  # by age: newborn first, and the last for every older cell
     trail: tuple[Colour, ...]  # by generations since death
@@ -23,15 +26,27 @@ class Theme:
     text: Colour
     lined: bool = True  # whether the grid is drawn unasked
     description: str = ""
+    shows_motion: bool = False  # the first of its two live colours is for all of a shape that changes
+    gradient: tuple[Colour, ...] = ()  # for continuous values, from low to high
+    on_transparent: "Theme | None" = None  # colours that read on a light page as well as a dark one
+    is_users: bool = False  # its colours were given by the user, and so beat a rule's own
+    yields_to_rule: bool = False  # a rule's own colours replace even its background and its live cells'
+
+    @property
+    def envelope(self) -> Colour:
+        """The tint of a cell that has lived."""
+        return mix(self.background, self.alive[-1], ENVELOPE_SHARE)
 
     def plainer(self, level: int) -> "Theme":
-        """Level 1 has no trails. Level 2 has one colour of cell, and no grid unless asked."""
+        """Return the theme with fewer colours. Level 1 has no trails; level 2 one colour and no grid."""
         if level >= 2:
-            return replace(self, alive=self.alive[-1:], trail=(), lined=False)
+            alive = self.alive[:1] if self.shows_motion else self.alive[-1:]
+            return replace(self, alive=alive, trail=(), lined=False, shows_motion=False)
         return replace(self, trail=()) if level else self
 
 
 def colour(text: object) -> Colour:
+    """Parse #rrggbb or a CSS name."""
     try:
         return ImageColor.getrgb(str(text).strip())[:3]
     except ValueError:
@@ -39,25 +54,26 @@ def colour(text: object) -> Colour:
 
 
 def ramp(stops: Sequence[Colour], count: int) -> tuple[Colour, ...]:
-    """`count` colours, evenly spaced from the first stop to the last."""
+    """Return `count` colours, evenly spaced from the first stop to the last."""
     places = np.linspace(0, len(stops) - 1, count)
     channels = [np.interp(places, range(len(stops)), channel) for channel in zip(*stops, strict=True)]
     return tuple(tuple(round(value) for value in row) for row in np.transpose(channels).tolist())
 
 
 def fading(first: Colour, background: Colour, count: int) -> tuple[Colour, ...]:
-    """From `first` towards the background, quickly at first, never quite reaching it."""
+    """Return `count` colours from `first` towards the background: quickly at first, and never reaching it."""
     return tuple(mix(background, first, (1 - n / count) ** 1.5) for n in range(count))
 
 
 def mix(base: Colour, other: Colour, share: float) -> Colour:
+    """Return `share` of `other` over `base`."""
     return tuple(round(a + (b - a) * share) for a, b in zip(base, other, strict=True))
 
 
 def _designed(
     description: str, background: str, alive: str, trail: str, grid: str, text: str, lined: bool = True
 ) -> Theme:
-    """`alive` and `trail` are colour stops and then a number of generations."""
+    """Return a built-in theme. `alive` and `trail` are colour stops, and then a number of generations."""
     *alive_stops, ages = alive.split()
     first_trail, length = trail.split() or (background, 0)
     return Theme(
@@ -71,7 +87,19 @@ def _designed(
     )
 
 
+_MINT = replace(
+    _designed(
+        "Mint for what moves and blue for what is still, on night blue",
+        "#0b1021", "#74f5c8 #549dfa 2", "#1a2247 1", "#141b31", "#cfd8f2",
+    ),
+    shows_motion=True,
+    gradient=tuple(map(colour, ("#0b1021", "#23307a", "#3474dc", "#41c4dc", "#74f5c8", "#f4ffe8"))),
+    yields_to_rule=True,
+)  # fmt: skip
+_MIDTONES = replace(_MINT, alive=(colour("#0ba878"), colour("#3f7fe6")), text=colour("#76809a"))
+
 THEMES = {
+    "mint": replace(_MINT, on_transparent=_MIDTONES),
     "aurora": _designed(
         "Mint cells that age to blue and leave violet trails, on night blue",
         "#0b1021", "#e4fff3 #5cf2c0 #38c8e8 #4f9dff 7", "#3a2f78 6", "#151c33", "#c9d4f2",
@@ -116,7 +144,7 @@ THEMES = {
 
 
 def find_theme(choice: str | Mapping[str, Any]) -> Theme:
-    """A built-in name, a colormap's name, `background,alive,...` or a table of colours."""
+    """Return the theme for a built-in name, a colormap's name, `background,alive,...` or a table."""
     if not isinstance(choice, str):
         return _own_theme(choice)
     if choice.lower() in THEMES:
@@ -128,6 +156,7 @@ def find_theme(choice: str | Mapping[str, Any]) -> Theme:
 
 
 def _own_theme(table: Mapping[str, Any]) -> Theme:
+    """Return the theme for the user's own table of colours."""
     keys = ("background", "alive", "trail", "grid", "text")
     for key in table:
         if key not in keys:
@@ -145,10 +174,11 @@ def _own_theme(table: Mapping[str, Any]) -> Theme:
     background, alive = colour(table["background"]), shades("alive")
     grid = colour(table["grid"]) if "grid" in table else mix(background, alive[-1], 0.15)
     text = colour(table["text"]) if "text" in table else alive[-1]
-    return Theme(background, alive, shades("trail"), grid, text, lined="grid" in table)
+    return Theme(background, alive, shades("trail"), grid, text, lined="grid" in table, is_users=True)
 
 
 def _colormap_theme(name: str) -> Theme:
+    """Return the theme in which cells age along a matplotlib colormap."""
     from matplotlib import colormaps
 
     if name not in colormaps:
@@ -164,4 +194,7 @@ def _colormap_theme(name: str) -> Theme:
     stops = samples[visible][:: 1 if lightness[visible][0] >= lightness[visible][-1] else -1]
     alive = ramp([tuple(stop) for stop in stops.tolist()], MAX_SHADES)
     trail = fading(mix(background, alive[-1], 0.35), background, 5)
-    return Theme(background, alive, trail, colour("#191921"), colour("#d8d8e0"))
+    gradient = tuple(map(tuple, colormaps[name](np.linspace(0, 1, 256), bytes=True)[:, :3].tolist()))
+    return Theme(
+        background, alive, trail, colour("#191921"), colour("#d8d8e0"), gradient=gradient, is_users=True
+    )

@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import product
+from typing import ClassVar
 
 from lifeanim.life.box import Box
 
@@ -21,6 +23,7 @@ class View:
     zoom: Fraction
     width: int
     height: int
+    hexagonal: ClassVar[bool] = False
 
     @classmethod
     def around(cls, x: Fraction, y: Fraction, zoom: Fraction, size: Size) -> "View":
@@ -44,7 +47,59 @@ class View:
         """Return the place in the world that lies at a place in the picture."""
         return self.left + Fraction(across) / self.zoom, self.top + Fraction(down) / self.zoom
 
+    def pixel_at(self, x: Fraction, y: Fraction) -> tuple[Fraction, Fraction]:
+        """Return the place in the picture of a place in the world. A cell's centre is half a cell in."""
+        return (x - self.left) * self.zoom, (y - self.top) * self.zoom
+
+    def cell_under(self, across: int, down: int) -> tuple[int, int]:
+        """Return the cell that a pixel shows."""
+        x, y = self.cell_at(across, down)
+        return math.floor(x), math.floor(y)
+
     def panned(self, across: int, down: int) -> "View":
         """Return the view moved by whole pixels, which keeps cells crisp."""
         left, top = self.cell_at(across, down)
         return replace(self, left=left, top=top)
+
+
+ROW_PITCH = Fraction(
+    7, 8
+)  # of hexagons, in cell widths. It is 1% over the true ratio, and keeps views exact.
+
+
+class HexView(View):
+    """A view of hexagons: each row lies half a cell left of the one above. `zoom` is a cell's width."""
+
+    hexagonal = True
+
+    @classmethod
+    def around(cls, x: Fraction, y: Fraction, zoom: Fraction, size: Size) -> "HexView":
+        across, down = cls(Fraction(0), Fraction(0), zoom, *size).cell_at(size[0] // 2, size[1] // 2)
+        return cls(x - across, y - down, zoom, *size)
+
+    @classmethod
+    def holding(cls, box: Box, zoom: Fraction, size: Size) -> "HexView":
+        return cls.around(box.x + Fraction(box.width, 2), box.y + Fraction(box.height, 2), zoom, size)
+
+    @property
+    def cells(self) -> Box:
+        return super().cells.grown(1)  # a hexagon's points reach past its square
+
+    def cell_at(self, across: float, down: float) -> tuple[Fraction, Fraction]:
+        rows = Fraction(down) / (self.zoom * ROW_PITCH)
+        return self.left + Fraction(across) / self.zoom + rows / 2, self.top + rows
+
+    def pixel_at(self, x: Fraction, y: Fraction) -> tuple[Fraction, Fraction]:
+        rows = y - self.top
+        return (x - self.left - rows / 2) * self.zoom, rows * self.zoom * ROW_PITCH
+
+    def cell_under(self, across: int, down: int) -> tuple[int, int]:
+        half = Fraction(1, 2)
+        x, y = self.cell_at(across + half, down + half)  # type: ignore[arg-type]
+
+        def distance(cell: tuple[int, int]) -> Fraction:
+            below = y - cell[1] - half
+            return (x - cell[0] - half - below / 2) ** 2 + below**2 * 3 / 4
+
+        near = Box(math.floor(x), math.floor(y), 1, 1).grown(1)
+        return min(product(range(near.x, near.right), range(near.y, near.bottom)), key=distance)

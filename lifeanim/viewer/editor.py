@@ -12,7 +12,7 @@ from lifeanim.clips import Shot
 from lifeanim.direction.style import choose_style
 from lifeanim.direction.taste import DEFAULT_FPS
 from lifeanim.direction.zoom import margin_for
-from lifeanim.engines import Universe, launch
+from lifeanim.engines import launch
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
@@ -63,7 +63,7 @@ class Editor:
         return self.painter.world.population
 
     @property
-    def painter(self) -> Painter[Universe]:
+    def painter(self) -> Painter:
         self._apply_drawing()
         return self._painter
 

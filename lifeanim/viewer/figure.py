@@ -16,9 +16,9 @@ from matplotlib.transforms import Bbox, TransformedBbox
 
 from lifeanim.clips import Clip
 from lifeanim.direction.layout import margins, with_margins
+from lifeanim.direction.style import choose_theme
 from lifeanim.life.box import Box
 from lifeanim.render.frame import Frame, RgbaFrame, rows_of, subject_of
-from lifeanim.render.theme import DEFAULT_THEME, find_theme
 from lifeanim.viewer.artist import FrameArtist
 from lifeanim.viewer.event_source import ManualEventSource
 
@@ -147,7 +147,7 @@ def _figure_settings(clip: Clip) -> dict[str, Any]:
     """Return the arguments for a figure of exactly the clip's pixels, margins included."""
     width, height = with_margins(clip.scene, clip.size)
     background = (
-        *find_theme(clip.scene.theme or DEFAULT_THEME).background,
+        *choose_theme(clip.scene).background,
         0 if clip.scene.transparent else 255,
     )
     colour = tuple(channel / 255 for channel in background)
@@ -177,7 +177,7 @@ def _fill(figure: Figure, clip: Clip) -> _Player:
 
 def _style(ax: Axes, clip: Clip) -> None:
     """Draw the ticks and the frame in the theme's colour for text."""
-    ink = tuple(channel / 255 for channel in find_theme(clip.scene.theme or DEFAULT_THEME).text)
+    ink = tuple(channel / 255 for channel in choose_theme(clip.scene).text)
     ax.set_facecolor("none")
     ax.tick_params(colors=ink, labelsize=7.5, length=3, width=0.6)
     for axis in (ax.xaxis, ax.yaxis):

@@ -1,0 +1,49 @@
+"""Cells to pixels, as hexagons, at one pixel a cell or more."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeanim.life.box import Box
+from lifeanim.render.palette import BACKGROUND, LEVELS, Indices, Palette
+from lifeanim.render.view import ROW_PITCH, Size, View
+
+SMALLEST_OUTLINED = 4  # pixels a cell: below this a gap between hexagons would only dim them
+WIDTHS_A_GAP = 14  # the gap is a pixel, or a cell's width over this
+
+
+def draw_hexagons(shades: Indices, view: View, palette: Palette, lined: bool, crop: Box | None) -> Indices:
+    """Return the pixels of `shades`, which covers `view.cells`. If `lined`, gaps have the grid's colour."""
+    cells = view.cells
+    corner = float(view.left - cells.x), float(view.top - cells.y)
+    places, coverage = _hexagons(corner, float(view.zoom), (view.width, view.height), cells.width)
+    pixels = shades.take(places, mode="clip")
+    if view.zoom < SMALLEST_OUTLINED:
+        return pixels
+    gaps = np.full(shades.shape, palette.grid if lined and not crop else BACKGROUND, np.uint8)
+    if lined and crop and (inside := crop.overlap(cells)):
+        gaps[inside.slices_in(cells)] = palette.grid
+    return palette.blend(gaps.take(places, mode="clip"), pixels, coverage)
+
+
+@lru_cache(maxsize=1)
+def _hexagons(
+    corner: tuple[float, float], zoom: float, size: Size, row_length: int
+) -> tuple[NDArray[np.int32], Indices]:
+    """Return the flat index of the cell under each pixel, and how many eighths its hexagon covers."""
+    rows_down = (np.arange(size[1])[:, None] + 0.5) / (zoom * float(ROW_PITCH))
+    y = corner[1] + rows_down - 0.5  # whole numbers are the centres of cells
+    across = ((np.arange(size[0]) + 0.5) / zoom).astype(np.float32)
+    candidates = []
+    for row in (np.floor(y), np.floor(y) + 1):
+        x = across + (corner[0] - 0.5 + (rows_down - (y - row)) / 2).astype(np.float32)
+        column = np.rint(x)
+        aside = np.abs(x - column)
+        # This is a half all along the hexagon's edge.
+        distance = np.maximum(aside, aside / 2 + (np.abs(y - row) * 0.75).astype(np.float32))
+        candidates.append((row.astype(np.int32) * row_length + column.astype(np.int32), distance))
+    (upper, to_upper), (lower, to_lower) = candidates
+    inside = (0.5 - np.minimum(to_upper, to_lower)) * zoom - max(1, zoom / WIDTHS_A_GAP) / 2
+    coverage = np.rint(np.clip(inside + 0.5, 0, 1) * LEVELS).astype(np.uint8)
+    return np.where(to_upper <= to_lower, upper, lower), coverage
