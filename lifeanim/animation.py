@@ -178,4 +178,4 @@ def open_world(source: AnySource, options: Mapping[str, Any]) -> Shot:
     for name in options:
         if name in OPTIONS and OPTIONS[name].group != "World":
             raise UsageError(f"{name} is an option of animations, and has no meaning here.")
-    return open_shot(source, options)
+    return open_shot(source, {**options, "theme": "paper"})  # with no film to match, dark pixels are alive

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lifeanim.analysis.isolation import Cycle
 from lifeanim.analysis.ships import Searches, Ship, ShipFinder
+from lifeanim.engines.recorded import Playback
 from lifeanim.engines.universe import Universe
 from lifeanim.life.box import Box
 from lifeanim.life.marks import without_marks
@@ -25,7 +26,7 @@ class Action(NamedTuple):
 
 def find_action(universe: Universe) -> Action:
     """Return where things are happening. Ships that fill an area count as part of the core."""
-    if not 0 < universe.population <= MOST_CELLS:
+    if isinstance(universe, Playback) or not 0 < universe.population <= MOST_CELLS:
         return Action(universe.bounds, universe.bounds)
     core, ships = ShipFinder(without_marks(universe.snapshot()), COMMON_SHIPS).core_and_ships()
     if core is None:

@@ -12,14 +12,15 @@ from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells, Grid
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.recording import Board, Recording
-from lifeanim.life.rule.recorded import Recorded
+from lifeanim.life.rule.recorded import RUNS_NO_OTHER_CELLS, Recorded
 
 
 class Playback:
     """Shows board k of a recording as generation k. Advancing past its last board raises `RunEnded`."""
 
     def __init__(self, pattern: Pattern, rule: Recorded) -> None:
-        assert pattern.topology.board
+        if not pattern.topology.board:
+            raise LifeanimError(RUNS_NO_OTHER_CELLS)
         self._pattern, self._box = pattern, pattern.topology.board
         self._rule = _continuing(rule, pattern.cells.expanded().window(self._box))
         self.generation = 0

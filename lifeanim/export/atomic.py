@@ -39,7 +39,7 @@ class Staging:
 
     def open(self, destination: Path) -> BinaryIO:
         """Return a new hidden file that will become `destination`."""
-        _check_replaceable(destination)
+        check_replaceable(destination)
         destination = Path(os.path.realpath(destination))  # a link stays a link
         partial = _hidden_beside(destination)
         self._stage(destination, partial)
@@ -100,7 +100,7 @@ class Staging:
         self._partials = {}
 
 
-def _check_replaceable(path: Path) -> None:
+def check_replaceable(path: Path) -> None:
     """Refuse to replace anything but an ordinary file that may be written."""
     if path.is_dir():
         raise LifeanimError(f"Cannot write {path}: it is a folder. Give a file name.")

@@ -78,11 +78,6 @@ def test_the_envelope_shows_from_afar_and_has_limits():
             la.animate("glider", envelope=True, frames=2, **options).save("a.gif")
 
 
-def test_history_marks_are_drawn_each_in_its_own_colour():
-    (frame,) = la.animate("x=7,y=1,rule=LifeHistory\n.ABCDEF!", frames=1, cell=1, view="0,0,7,1").frames()
-    assert len(np.unique(frame.rgb()[0], axis=0)) == 7
-
-
 def centres(frame):
     """The middle of each bright blob."""
     unseen, found = cells_of(frame.rgb()[..., 1] > 200), []

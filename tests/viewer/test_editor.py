@@ -225,7 +225,7 @@ def test_theme_grid_and_speed_keys():
     keys(controls, "g")
     assert np.count_nonzero(controls.editor.paint()) == 500 < np.count_nonzero(lined)
     keys(controls, "t", "+", "+", "-")
-    assert (controls.editor.scene.theme, controls.editor.fps) == ("paper", 30)
+    assert (controls.editor.scene.theme, controls.editor.fps) == ("aurora", 30)
 
 
 def test_an_export_is_what_its_printed_command_makes_and_overwrites_nothing(cli):

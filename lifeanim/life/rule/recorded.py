@@ -9,6 +9,7 @@ from lifeanim.life.cells import Grid
 from lifeanim.life.recording import Board, Recording
 from lifeanim.life.rule.base import MAX_STATES, Rule, StateMeaning
 
+RUNS_NO_OTHER_CELLS = "This needs a rule that lifeanim can run on any cells, not your own simulation."
 _TOP = MAX_STATES - 1
 
 
@@ -40,7 +41,7 @@ class Recorded(Rule):
 
     def step(self, padded: Grid) -> Grid:
         """Refuse, since a recording says nothing of any cells but its own."""
-        raise LifeanimError("This needs a rule that lifeanim can run on any cells, not your own simulation.")
+        raise LifeanimError(RUNS_NO_OTHER_CELLS)
 
     def states_of(self, board: Board) -> Grid:
         """Return the state of each cell of one of the recording's boards."""
