@@ -72,12 +72,12 @@ class Auto:
     @property
     def population(self) -> int:
         """Return the number of cells that count."""
-        return (self._engine or self._pattern.rule.counted(self._pattern.cells)).population
+        return (self._engine or self._pattern).population
 
     @property
     def bounds(self) -> Box | None:
         """Return the smallest box around the cells that count."""
-        return (self._engine or self._pattern.rule.counted(self._pattern.cells)).bounds
+        return (self._engine or self._pattern).bounds
 
     def advance(self, generations: int) -> None:
         """Move on by some generations."""

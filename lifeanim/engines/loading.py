@@ -13,6 +13,11 @@ def note_numpy_work(work: int) -> None:
     _numpy_work += work
 
 
+def expect_much_work() -> None:
+    """Tell `auto` that this process will run so many patterns that a compiled engine is sure to pay."""
+    note_numpy_work(LOADING_NUMBA)
+
+
 def pays(engine: str, work_ahead: int) -> bool:
     """Return whether the work done in numpy and the work ahead come to what it costs to get an engine."""
     return _numpy_work + work_ahead >= cost(engine)

@@ -30,11 +30,11 @@ def parse_rule(text: str) -> tuple[Rule, Topology | None]:
     try:
         if len(text) > _LONGEST_RULE:
             raise LifeanimError(f"no rule is longer than {_LONGEST_RULE:,} characters")
-        if not (rule := _plain_rule(spelling) or _history(spelling)):
+        if not (rule := _history(spelling) or _plain_rule(spelling)):
             raise UnknownRule(
                 "it is not a Life-like (B3/S23), isotropic (B2-a/S12), MAP, Generations (345/2/4), "
                 "Larger than Life (R5,C2,S33-57,B34-45) or Wolfram (W30) rule, nor a built-in name."
-                + suggestion(spelling.title(), [*NAMED_RULES, *BUILT_IN])
+                + name_suggestion(spelling)
             )
         return rule, parse_suffix(suffix) if colon else None
     except LifeanimError as error:
@@ -47,9 +47,9 @@ def rule_text(rule: Rule, topology: Topology) -> str:
     return rule.name + suffix_text(topology)
 
 
-def is_life_history(text: str) -> bool:
-    """Return whether cells under this rule carry marks, with the odd states alive."""
-    return plain_name(text.partition(":")[0]) == "lifehistory"
+def name_suggestion(name: str) -> str:
+    """Return a sentence to append to an error, if a name is near to that of a built-in rule."""
+    return suggestion(name.title(), [*NAMED_RULES, *BUILT_IN, "LifeHistory"])
 
 
 def _plain_rule(spelling: str) -> Rule | None:

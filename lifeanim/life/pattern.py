@@ -2,6 +2,7 @@
 
 import operator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -36,13 +37,13 @@ class Pattern:
 
     @property
     def population(self) -> int:
-        """The number of cells that are not dead."""
-        return self.cells.population
+        """The number of cells that are not dead. The marks of a History rule do not count."""
+        return self._counted.population
 
     @property
     def bounds(self) -> Box | None:
         """The (x, y, width, height) around the cells, or None if there are none."""
-        return self.cells.bounds
+        return self._counted.bounds
 
     def to_array(self) -> Grid:
         """Return a new uint8 array of states, indexed [y, x]: the board, or else the box around the cells."""
@@ -77,7 +78,7 @@ class Pattern:
             dx, dy = operator.index(dx), operator.index(dy)
         except TypeError:
             raise UsageError(f"A pattern moves by whole numbers of cells, not by ({dx!r}, {dy!r}).") from None
-        world, bounds = self.topology, self.bounds
+        world, bounds = self.topology, self.cells.bounds
         if bounds is None:
             return self
         wraps = world == Topology("T", world.width, world.height)
@@ -124,7 +125,7 @@ class Pattern:
                 f"Cannot combine patterns under {rule_text(self.rule, self.topology)} and "
                 f"{rule_text(other.rule, other.topology)}. Load them with one rule and one board."
             )
-        if self.population + other.population > MAX_CELLS:
+        if self.cells.population + other.cells.population > MAX_CELLS:
             raise LifeanimError(f"Together the patterns have more cells than the limit of {MAX_CELLS:,}.")
         a, b = self.cells.expanded(), other.cells.expanded()
         cells = Cells.of(np.append(a.xs, b.xs), np.append(a.ys, b.ys), np.append(a.states, b.states))
@@ -151,6 +152,11 @@ class Pattern:
 
         return pattern_png(self)
 
+    @cached_property
+    def _counted(self) -> Cells | Quadtree:
+        """The cells without any that are only marks."""
+        return self.rule.counted(self.cells)
+
     def _launched(self) -> "Universe":
         """Return the pattern running. The engines are built on patterns, so they are imported late."""
         from lifeanim.engines import launch
@@ -163,7 +169,7 @@ class Pattern:
 
     def _frame(self) -> Box:
         """Return the board, or else the box around the cells."""
-        return self.topology.extent(self.bounds or Box(0, 0, 0, 0))
+        return self.topology.extent(self.cells.bounds or Box(0, 0, 0, 0))
 
     def _transposed(self) -> "Pattern":
         """Return it mirrored along its diagonal."""

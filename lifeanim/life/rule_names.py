@@ -6,7 +6,6 @@ NAMED_RULES = {
     "Conway's Life": "B3/S23",
     "Conway's Game of Life": "B3/S23",
     "Game of Life": "B3/S23",
-    "LifeHistory": "B3/S23",
     "2x2": "B36/S125",
     "34 Life": "B34/S34",
     "Amoeba": "B357/S1358",

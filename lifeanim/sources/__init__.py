@@ -9,7 +9,8 @@ from lifeanim.sources.formats import rle
 from lifeanim.sources.formats.detection import PATTERN_SUFFIXES
 from lifeanim.sources.generators.soup import DEFAULT_DENSITY, MAX_SEED, SYMMETRIES, draw_seed, is_soup
 from lifeanim.sources.images import SHADES
-from lifeanim.sources.loading import Source, load, read_bytes, snapshot
+from lifeanim.sources.loading import Source, load, read_bytes, rule_file_for, snapshot
+from lifeanim.sources.rule_files import portable_rule
 
 __all__ = [
     "DEFAULT_DENSITY",
@@ -22,7 +23,9 @@ __all__ = [
     "draw_seed",
     "is_soup",
     "load",
+    "portable_rule",
     "read_bytes",
     "rle",
+    "rule_file_for",
     "snapshot",
 ]

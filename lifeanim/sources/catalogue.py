@@ -32,7 +32,7 @@ class Entry:
 
 @cache
 def entries() -> tuple[Entry, ...]:
-    """Every entry, grouped by kind."""
+    """Return every entry, grouped by kind."""
     import tomllib
     from importlib.resources import files
 
@@ -43,16 +43,18 @@ def entries() -> tuple[Entry, ...]:
 
 
 def find(name: str) -> Entry | None:
-    """Case, spaces, hyphens, underscores and apostrophes do not matter."""
+    """Return the entry with a name or an alias. Case, spaces and punctuation do not matter."""
     if any(mark in name for mark in "./\\$!:"):  # a path or RLE, whatever letters it has
         return None
     return _by_name().get(plain_name(name))
 
 
 def read(entry: Entry) -> ParsedSource:
+    """Return an entry as a source."""
     return replace(rle.read(entry.rle), name=entry.name, rule=Comment(entry.rule))
 
 
 @cache
 def _by_name() -> dict[str, Entry]:
+    """Return the entries by the plain forms of their names and aliases."""
     return {plain_name(name): entry for entry in entries() for name in (entry.name, *entry.aliases)}

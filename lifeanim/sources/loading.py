@@ -3,14 +3,17 @@
 import copy
 import os
 from collections.abc import Callable, Sequence, Set
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
 
 from lifeanim.errors import LifeanimError, UsageError, suggestion
 from lifeanim.life.pattern import Pattern
-from lifeanim.sources import catalogue
+from lifeanim.life.rule import Rule
+from lifeanim.sources import catalogue, images
 from lifeanim.sources.checks import ParseError, excerpt
 from lifeanim.sources.comments import Comment
 from lifeanim.sources.files import FileContent, content_of
@@ -19,6 +22,7 @@ from lifeanim.sources.generators import lettering, soup
 from lifeanim.sources.options import ReadOptions
 from lifeanim.sources.parsed import ParsedSource
 from lifeanim.sources.placing import Board, Edges, Overrides, place
+from lifeanim.sources.rule_files import RuleFinder, split_suffix
 
 Source = (
     str
@@ -35,7 +39,8 @@ _Reader = tuple[str, Callable[[], ParsedSource]]  # what to call a source, and h
 def load(
     source: Source,
     *,
-    rule: str | None = None,
+    rule: str | Rule | None = None,
+    rules: str | os.PathLike[str] | None = None,
     board: Board | None = None,
     edges: Edges | None = None,
     seed: int | None = None,
@@ -51,11 +56,14 @@ def load(
     A source is a catalogue name, a path, `-` for stdin, a file's text, an apgcode, `soup:WxH`, `text:WORDS`,
     a Pattern, a 2-D array or a set of (x, y). The options' values are taken as checked, and a soup needs
     its seed. `light_cells` says that the theme draws live cells lighter than its background.
+
+    `rule` is a name or a notation, the path of a rule file, or its text. `rules` is a folder of rule files.
     """
-    overrides = Overrides.of(rule, board, edges)
+    source = source if soup.is_soup(source) else content_of(source) or source
+    overrides = Overrides.of(rule, _finder(source, rules), board, edges)
     options = ReadOptions(
         board=None if board == "infinite" else overrides.size or board,
-        states=overrides.rule.states if overrides.rule else 2,
+        states=overrides.states,
         alive=alive,
         dither=bool(dither),
         font=font,
@@ -70,7 +78,7 @@ def load(
     for option, value in (("seed", seed), ("density", density), ("symmetry", symmetry)):
         if value is not None:
             raise UsageError(f"{option} is only for soups, such as soup:64x48. Leave it out for this source.")
-    return _load(_reader(content_of(source) or source, options), overrides, options)
+    return _load(_reader(source, options), overrides, options)
 
 
 def read_bytes(data: bytes, name: str, **options: Any) -> Pattern:
@@ -85,6 +93,33 @@ def snapshot(source: Source) -> Source:
     if isinstance(source, str | os.PathLike):
         return content_of(source) or source
     return copy.deepcopy(source) if _is_in_memory(source) else source
+
+
+def rule_file_for(
+    source: Source, rule: str | None = None, rules: str | os.PathLike[str] | None = None
+) -> Path | None:
+    """Return the absolute path of the rule file that `load` would read, without decoding any cells.
+
+    It is None if the rule needs no file, and also if `load` would fail to find one or to read the source.
+    """
+    with suppress(LifeanimError):
+        source = source if soup.is_soup(source) else content_of(source) or source
+        finder, name = _finder(source, rules), ""
+        may_name_rule = (
+            not images.SIGNATURE.match(source.data)
+            if isinstance(source, FileContent)
+            else isinstance(source, str) and _is_content(source)
+        )
+        if may_name_rule:
+            parsed = _reader(source, ReadOptions())[1]()
+            finder, name = replace(finder, definition=parsed.definition), parsed.rule.value
+        return finder.file_for(split_suffix(rule or name)[0], from_user=bool(rule))
+    return None
+
+
+def _finder(source: object, rules: str | os.PathLike[str] | None) -> RuleFinder:
+    """Return the places in which to look for a source's rule file."""
+    return RuleFinder(pattern_file=source.path if isinstance(source, FileContent) else None, folder=rules)
 
 
 def _load(reader: _Reader, overrides: Overrides, options: ReadOptions) -> Pattern:
@@ -172,6 +207,7 @@ def _parsed_from(pattern: Pattern) -> ParsedSource:
         lambda: pattern.cells,
         name=pattern.name,
         rule=Comment(pattern.rule.name),
+        definition=pattern.rule.definition or "",
         odd=pattern.rule.odd,
         world=pattern.topology,
         frame=pattern.topology.board,

@@ -9,8 +9,8 @@ import numpy as np
 
 from lifeanim.life.cells import Cells
 from lifeanim.life.limits import MAX_COORDINATE
-from lifeanim.life.quadtree import LEAF_LEVEL, Quadtree
-from lifeanim.sources.checks import ParseError, check_population, excerpt, too_far
+from lifeanim.life.quadtree import LEAF_LEVEL, Quadtree, packed_leaves
+from lifeanim.sources.checks import ParseError, excerpt, too_far
 from lifeanim.sources.comments import comment, is_odd
 from lifeanim.sources.parsed import ParsedSource, tidy_name
 
@@ -20,6 +20,7 @@ _NODE = re.compile(r"\s+".join(["([0-9]{1,9})"] * 5))
 
 
 def read(text: str) -> ParsedSource:
+    """Read a macrocell file, of two states or of many."""
     return ParsedSource(
         lambda: _decode(text),
         name=tidy_name(comment(text, r"#N\b").value),
@@ -30,17 +31,19 @@ def read(text: str) -> ParsedSource:
 
 
 class _Nodes:
-    """Numbered from 1 as in the file. A node of level 1 has four states in place of children."""
+    """The nodes read so far, numbered from 1 as in the file. One of level 1 has four states for children."""
 
     def __init__(self) -> None:
         self.levels, self.children, self.leaves = array("B", [0]), array("i", [0] * 4), array("Q", [0])
         self.populations = array("d", [0])
 
     def add_leaf(self, line: str) -> None:
+        """Add the 8x8 leaf that a line of dots and stars draws."""
         bits = sum(_row_bits(row) << 8 * y for y, row in enumerate(line.split("$", 8)[:8]))
         self._add(LEAF_LEVEL, [0] * 4, bits, bits.bit_count())
 
     def add_node(self, level: int, children: list[int], line: int) -> None:
+        """Add a node, and refuse one whose children cannot be."""
         if level > _TOP_LEVEL:
             raise too_far(line)
         if level == 1 and max(children) < 256:
@@ -56,6 +59,7 @@ class _Nodes:
         )
 
     def _add(self, level: int, children: list[int], bits: int, population: float) -> None:
+        """Add a node or a leaf."""
         self.levels.append(level)
         self.children.extend(children)
         self.leaves.append(bits)
@@ -64,10 +68,12 @@ class _Nodes:
 
 @lru_cache(maxsize=512)
 def _row_bits(row: str) -> int:
+    """Return a bit for each star in a row of a leaf."""
     return sum(1 << x for x, cell in enumerate(row) if cell == "*")
 
 
 def _decode(text: str) -> Cells | Quadtree:
+    """Return the cells that the lines of nodes describe."""
     nodes = _Nodes()
     for number, padded in enumerate(io.BytesIO(text.encode()), 1):
         line = padded.decode().strip()
@@ -91,19 +97,23 @@ def _decode(text: str) -> Cells | Quadtree:
     if not nodes.populations[-1]:
         return Cells.of()
     half = 1 << nodes.levels[-1] - 1
-    tree = Quadtree(levels, np.array(nodes.children, np.int32).reshape(-1, 4), leaves, -half, 1 - half)
-    if not multistate:
-        return tree
-    check_population(nodes.populations[-1])
-    return _expanded_states(tree)
+    children = np.array(nodes.children, np.int32).reshape(-1, 4)
+    tree = Quadtree(levels, children, leaves, -half, 1 - half)
+    return _with_leaves_of_states(tree) if multistate else tree
 
 
-def _expanded_states(tree: Quadtree) -> Cells:
-    """One level at a time, until the children are states."""
-    nodes, xs, ys = np.array([len(tree.levels) - 1]), np.array([tree.x]), np.array([tree.y])
-    for level in range(int(tree.levels[-1]), 0, -1):
-        children = tree.children[nodes]
-        parent, corner = np.nonzero(children)
-        nodes = children[parent, corner]
-        xs, ys = xs[parent] + (corner % 2 << level - 1), ys[parent] + (corner // 2 << level - 1)
-    return Cells.of(xs, ys, nodes)
+def _with_leaves_of_states(tree: Quadtree) -> Quadtree:
+    """Return a proper quadtree for one that goes down to nodes of four states, by making those 8x8 leaves."""
+    levels, children = tree.levels, tree.children
+    while levels[-1] < LEAF_LEVEL:  # so small a root becomes the top-left corner of a leaf
+        children = np.vstack([children, np.array([len(levels) - 1, 0, 0, 0], np.int32)])
+        levels = np.append(levels, levels[-1] + np.uint8(1))
+    kept = np.append(0, np.flatnonzero(levels >= LEAF_LEVEL))
+    renamed = np.zeros(len(levels), np.int32)
+    renamed[kept] = np.arange(len(kept))
+    levels, is_leaf = levels[kept], levels[kept] == LEAF_LEVEL
+    # Each level's corner is a bit of y and a bit of x.
+    states = children.astype(np.uint8)[children[children[kept[is_leaf]]]].reshape(-1, 2, 2, 2, 2, 2, 2)
+    grids = np.zeros((len(kept), 8, 8), np.uint8)
+    grids[is_leaf] = states.transpose(0, 1, 3, 5, 2, 4, 6).reshape(-1, 8, 8)
+    return Quadtree(levels, renamed[children[kept]], packed_leaves(grids), tree.x, tree.y)

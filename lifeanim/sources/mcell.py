@@ -15,16 +15,18 @@ _ALL_BUT_RUNS = re.compile(r"^[^\S\n]*+#(?:L(?![a-z]{2})|.*)", re.MULTILINE)
 
 
 def read(text: str) -> ParsedSource:
+    """Read an MCell file. Its rule is that of the #GOLLY line, or else of #GAME and #RULE."""
     body = _ALL_BUT_RUNS.sub("", text)
     if not body.strip():
         raise ParseError("It has no #L lines of cells. The file may be cut short.")
     game, rule = comment(text, r"#GAME\b").value, comment(text, r"#RULE\b")
-    if game.lower() not in ("", "life", "generations"):
+    if game.lower() not in ("", "life", "generations", "larger than life"):
         rule = Comment(f"{game} {rule.value}", rule.line)  # another family's digits could pass for Life's
     for_golly = comment(text, r"#GOLLY\b")
     world = _world(text)
 
     def decode() -> Cells:
+        """Decode the runs, and centre them on the board."""
         cells = decode_runs(body, 1, MCELL)
         if game.lower() == "life":  # its states above 1 only colour live cells by age
             cells = Cells(cells.xs, cells.ys, cells.states.clip(max=1))
@@ -37,6 +39,7 @@ def read(text: str) -> ParsedSource:
 
 
 def _world(text: str) -> Topology | None:
+    """Return the world that #BOARD and #WRAP give, if both are there."""
     (board, line), (wrap, wrap_line) = comment(text, r"#BOARD\b"), comment(text, r"#WRAP\b")
     if not board or not wrap:
         return None

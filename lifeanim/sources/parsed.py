@@ -29,6 +29,7 @@ class ParsedSource:
     decode: Callable[[], Cells | Quadtree]
     name: str | None = None
     rule: Comment = _NO_RULE  # as the source spells it, and where
+    definition: str = ""  # of a rule, after as many line breaks as lie above it in the source
     odd: bool = False  # the cells are an odd generation, which matters under B0
     world: Topology | None = None  # where the rule has no suffix
     frame: Box | None = None  # the source's own box, margins included

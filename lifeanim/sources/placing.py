@@ -1,52 +1,78 @@
 """From what a source says and what the user asks, to one pattern in one world."""
 
 import logging
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
+
+import numpy as np
 
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.bounded import check_world, parse_suffix, suffix_text
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
-from lifeanim.life.notation import is_life_history, parse_rule
+from lifeanim.life.notation import parse_rule
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.quadtree import Quadtree
-from lifeanim.life.rule import LIFE, Rule
+from lifeanim.life.rule import LIFE, MAX_STATES, Rule
+from lifeanim.life.rule.history import FROM_SUPER, History
 from lifeanim.life.topology import PLANE, Topology
 from lifeanim.sources.checks import ParseError, check_reach, excerpt
 from lifeanim.sources.parsed import ParsedSource
+from lifeanim.sources.rule_files import RuleFinder, split_suffix
 
 Board = tuple[int | None, int | None] | Literal["infinite"]  # a side of None follows the aspect
 Edges = Literal["wrap", "dead"]
+
+_STATES = np.arange(MAX_STATES, dtype=np.uint8)
 
 
 @dataclass(frozen=True)
 class Overrides:
     """The user's rule, board and edges, checked against each other before any source is read."""
 
-    rule: Rule | None
-    history: bool
+    rule: str | Rule | None  # without its suffix
+    finder: RuleFinder
     world: Topology | None  # from the rule's suffix
     size: tuple[int, int] | None  # (0, 0) is the plane
     edges: Edges | None
 
     @classmethod
-    def of(cls, rule: str | None, board: Board | None, edges: Edges | None) -> "Overrides":
-        """Parse the rule, and refuse a board or edges that contradict its suffix."""
+    def of(
+        cls, rule: str | Rule | None, finder: RuleFinder, board: Board | None, edges: Edges | None
+    ) -> "Overrides":
+        """Parse the rule's suffix, and refuse a board or edges that contradict it."""
         size = _board_size(board)
-        if rule is None:
-            return cls(None, False, None, size, edges)
+        rule, suffix = split_suffix(rule) if isinstance(rule, str) else (rule, None)
+        if suffix is None:
+            return cls(rule, finder, None, size, edges)
         try:
-            parsed, world = parse_rule(rule)
+            world = parse_suffix(suffix)
+        except LifeanimError as error:
+            raise UsageError(f"Cannot use the rule's board {excerpt(':' + suffix)}: {error}.") from None
+        if board and size != (world.width, world.height):
+            raise UsageError(f"board contradicts the suffix of the rule, :{suffix}. Give one or the other.")
+        if edges and world.kind != _KINDS[edges]:
+            raise UsageError(f"edges contradicts the suffix of the rule, :{suffix}. Give one or the other.")
+        return cls(rule, finder, world, (world.width, world.height), edges)
+
+    def find_rule(self, definition: str = "") -> Rule | None:
+        """Return the user's rule, if there is one. It may name the `definition` that came with the source."""
+        if not isinstance(self.rule, str):
+            return self.rule
+        try:
+            return replace(self.finder, definition=definition).given(self.rule)
+        except ParseError:
+            raise
         except LifeanimError as error:
             raise UsageError(str(error)) from None
-        if world and board and size != (world.width, world.height):
-            raise UsageError(f"board contradicts the suffix of the rule {rule}. Give one or the other.")
-        if world and edges and world.kind != _KINDS[edges]:
-            raise UsageError(f"edges contradicts the suffix of the rule {rule}. Give one or the other.")
-        return cls(
-            parsed, is_life_history(rule), world, (world.width, world.height) if world else size, edges
-        )
+
+    @property
+    def states(self) -> int:
+        """Return the number of states of the user's rule, or 2 if it cannot be known yet."""
+        with suppress(LifeanimError):  # the source may define the rule; if not, `place` says so
+            return (self.find_rule() or LIFE).states
+        return LIFE.states
 
 
 _KINDS: dict[Edges, Literal["T", "P"]] = {"wrap": "T", "dead": "P"}
@@ -71,20 +97,22 @@ def _checked(world: Topology) -> Topology:
 
 def place(parsed: ParsedSource, overrides: Overrides, label: str) -> Pattern:
     """Return the source's cells in the rule and the world to run. `label` names it in warnings."""
-    rule, own_world = _rule_and_own_world(parsed, overrides)
+    warnings = list(parsed.warnings)
+    rule = overrides.find_rule(parsed.definition) or _own_rule(parsed, overrides.finder, warnings)
+    own_world = _own_world(parsed, overrides)
     world = _world(own_world, overrides)
+    if unsuitable := rule.world_obstacle(world):
+        raise ParseError(unsuitable)
     cells = parsed.decode()
     check_reach(cells.bounds)
-    warnings = list(parsed.warnings)
-    if isinstance(cells, Cells) and cells.states.max(initial=0) > 1:
-        if is_life_history(parsed.rule.value) if parsed.rule.value else overrides.history:
-            cells = cells.where(cells.states % 2 == 1)
-            cells = replace(cells, states=cells.states % 2)
-        elif (foreign := cells.states >= rule.states).any():
-            if not (parsed.rule.value and overrides.rule):
-                raise _foreign_state(cells.where(foreign), rule)
-            warnings.append(f"{foreign.sum():,} cells in states that {rule.name} lacks are taken as dead.")
-            cells = cells.where(~foreign)
+    if cells.highest_state > 1:
+        cells = _with_marks_for(rule, cells, parsed)
+    if cells.highest_state >= rule.states:
+        if not (parsed.rule.value and overrides.rule):
+            raise _foreign_state(cells.expanded(), rule)
+        before, cells = cells.population, cells.recoded(_STATES * (rule.states > _STATES))
+        lost = before - cells.population
+        warnings.append(f"{lost:,} cells in states that {rule.name} lacks are taken as dead.")
     if not world.is_plane:
         at_home = (own_world.width, own_world.height) == (world.width, world.height)
         cells = _on_board(cells, parsed, world, at_home)
@@ -93,24 +121,51 @@ def place(parsed: ParsedSource, overrides: Overrides, label: str) -> Pattern:
     return Pattern(cells, rule.after(parsed.odd), world, parsed.name)
 
 
-def _rule_and_own_world(parsed: ParsedSource, overrides: Overrides) -> tuple[Rule, Topology]:
-    """Return the rule to run, and the world that the source names.
-
-    The part of the source's rule that the user overrides need not be one that we can run.
-    """
-    (spelling, _, suffix), line = parsed.rule.value.partition(":"), parsed.rule.line
+def _own_rule(parsed: ParsedSource, finder: RuleFinder, warnings: list[str]) -> Rule:
+    """Return the rule that the source names or defines, and add to `warnings` if those differ."""
+    finder = replace(finder, definition=parsed.definition)
+    name = (
+        parsed.rule.value.partition(":")[0].strip() if parsed.rule.value else finder.defined_name or LIFE.name
+    )
     try:
-        rule = overrides.rule or (parse_rule(spelling)[0] if parsed.rule.value else LIFE)
+        rule = finder.named(name)
+    except ParseError:
+        raise
     except LifeanimError as error:
-        raise ParseError(f"{error} To run the cells under another rule, give that rule.", line) from None
+        raise ParseError(
+            f"{error} To run the cells under another rule, give that rule.", parsed.rule.line
+        ) from None
+    if finder.defined_name and not finder.defines(name):
+        warnings.append(
+            f"Its header names {rule.name}, so the rule {excerpt(finder.defined_name)} in it is ignored."
+        )
+    return rule
+
+
+def _own_world(parsed: ParsedSource, overrides: Overrides) -> Topology:
+    """Return the world that the source names. It need not be one that runs, if the user gives another."""
+    suffix = parsed.rule.value.partition(":")[2]
     try:
-        return rule, parse_suffix(suffix) if suffix else parsed.world or PLANE
+        return parse_suffix(suffix) if suffix else parsed.world or PLANE
     except LifeanimError as error:
         if overrides.size:
-            return rule, PLANE
+            return PLANE
         raise ParseError(
-            f"Cannot use the board {excerpt(':' + suffix)}: {error}. Give another board.", line
+            f"Cannot use the board {excerpt(':' + suffix)}: {error}. Give another board.", parsed.rule.line
         ) from None
+
+
+def _with_marks_for(rule: Rule, cells: Cells | Quadtree, parsed: ParsedSource) -> Cells | Quadtree:
+    """Return the cells of a History or Super source in the states that a rule has. Others are left alone."""
+    own_rule = rule
+    if parsed.rule.value:
+        try:
+            own_rule = parse_rule(parsed.rule.value.partition(":")[0])[0]
+        except LifeanimError:
+            return cells
+    if not isinstance(own_rule, History) or rule.state_meaning == "distinct":
+        return cells
+    return cells.recoded(FROM_SUPER if isinstance(rule, History) else _STATES % 2)
 
 
 def _world(own: Topology, overrides: Overrides) -> Topology:
@@ -130,6 +185,7 @@ def _world(own: Topology, overrides: Overrides) -> Topology:
 
 def _foreign_state(cells: Cells, rule: Rule) -> ParseError:
     """Return the error for cells in states that the rule lacks."""
+    cells = cells.where(cells.states >= rule.states)
     return ParseError(
         f"The cell at x={cells.xs[0]}, y={cells.ys[0]} has state {cells.states[0]}, but {rule.name} has only "
         f"0 to {rule.states - 1}. Give the rule that it was made for, or use 0 for dead and 1 for alive."

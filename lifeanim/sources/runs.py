@@ -22,6 +22,8 @@ _ROW_END = -1
 
 
 class Dialect(NamedTuple):
+    """The letters that a format uses for cells, besides A to X."""
+
     dead: str
     alive: str  # besides A
     prefixes: str  # the first adds 24 to the state after it, the second 48, ...
@@ -32,6 +34,8 @@ MCELL = Dialect(dead=".", alive="", prefixes="abcdefghij")
 
 
 class _Runs(NamedTuple):
+    """Where each run of cells starts, how long it is, and its state."""
+
     xs: NDArray[np.int64]
     ys: NDArray[np.int64]
     lengths: NDArray[np.int64]
@@ -39,7 +43,7 @@ class _Runs(NamedTuple):
 
 
 def decode_runs(body: str, first_line: int, dialect: Dialect) -> Cells:
-    """The cells of `body`, which holds only runs and blanks and starts on line `first_line` of its file."""
+    """Return the cells of `body`, which holds only runs and blanks, and starts on line `first_line`."""
     check_population(body.count("o"))  # a quick floor, before any decoding
     _check_characters(body, first_line, dialect)
     data = body.encode("latin-1").translate(None, _BLANKS.encode("latin-1")).rstrip(b"0123456789")
@@ -64,6 +68,7 @@ def decode_runs(body: str, first_line: int, dialect: Dialect) -> Cells:
 
 
 def _check_characters(body: str, first_line: int, dialect: Dialect) -> None:
+    """Refuse, with its line, the first character that has no place in runs."""
     only_prefixes = "".join(sorted(set(dialect.prefixes) - set(dialect.alive)))
     allowed = f"0123456789${ascii_uppercase[:24]}{dialect.dead}{dialect.alive}{dialect.prefixes}{_BLANKS}"
     stray = first_stray(body, allowed)
@@ -78,7 +83,7 @@ def _check_characters(body: str, first_line: int, dialect: Dialect) -> None:
 
 
 def _runs(data: bytes, dialect: Dialect) -> Iterator[_Runs]:
-    """The runs of cells that are not dead, a chunk at a time."""
+    """Yield the runs of cells that are not dead, a chunk at a time."""
     chunk_end = re.compile(f"[^0-9{dialect.prefixes}]|[{dialect.prefixes}](?![A-X])".encode())
     x = y = start = 0
     while start < len(data):
@@ -104,7 +109,7 @@ def _runs(data: bytes, dialect: Dialect) -> Iterator[_Runs]:
 
 
 def _tokens(codes: NDArray[np.uint8], dialect: Dialect) -> tuple[NDArray[np.int64], NDArray[np.int16]]:
-    """The count and the state (or _ROW_END) of each run."""
+    """Return the count and the state (or _ROW_END) of each run."""
     places = np.flatnonzero(codes - ord("0") > 9)  # bytes below "0" wrap around
     counts, symbols = _counts(codes, places), codes.take(places)
     meanings, offsets = _tables(dialect)
@@ -118,7 +123,7 @@ def _tokens(codes: NDArray[np.uint8], dialect: Dialect) -> tuple[NDArray[np.int6
 
 
 def _counts(codes: NDArray[np.uint8], places: NDArray[np.intp]) -> NDArray[np.int64]:
-    """The number before each place. None means 1, and so does 0, as in Golly."""
+    """Return the number before each place. None means 1, and so does 0, as in Golly."""
     digits = np.concatenate((np.full(1, 255, np.uint8), codes - ord("0")))  # digits[n] precedes codes[n]
     units = digits.take(places)
     counts = (units * (units <= 9)).astype(np.uint64)
@@ -136,7 +141,7 @@ def _counts(codes: NDArray[np.uint8], places: NDArray[np.intp]) -> NDArray[np.in
 
 @cache
 def _tables(dialect: Dialect) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
-    """For each byte, its state when alone, and what it adds as a prefix."""
+    """Return, for each byte, its state when alone, and what it adds as a prefix."""
     meanings, offsets = np.zeros(256, np.int16), np.zeros(256, np.int16)
     meanings[ord("A") : ord("X") + 1] = range(1, 25)
     meanings[list(dialect.alive.encode())] = 1

@@ -10,6 +10,9 @@ from lifeanim.life.rule.lifelike import LIFE, LifeLike
 
 EMPTY, ALIVE, ENVELOPE, MARKED_ALIVE, MARKED_DEAD, START, WALL = range(7)
 
+# Golly's Super rules have more kinds of mark. Each becomes the plain mark, on a live cell or a dead one.
+FROM_SUPER = np.array([*range(WALL + 1), *[MARKED_ALIVE, MARKED_DEAD] * 125][:256], np.uint8)
+
 # The next state of each state: first if the cell is to be dead, then if it is to be alive.
 _MARKING = np.array(
     [

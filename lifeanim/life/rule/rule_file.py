@@ -20,6 +20,8 @@ from lifeanim.life.topology import Topology
 # What can stand in an RLE header, and before .rule in a file's name without leaving its folder.
 RULE_NAME = re.compile(r"[\w+-][\w+.'&()\[\]-]{0,199}")
 
+MAX_RULE_FILE = 2**24  # characters
+
 _MOST_LISTED = 2**24  # possible neighbourhoods, for each of which an array can then note the next state
 
 
@@ -118,9 +120,11 @@ class FileRule(Rule):
 @lru_cache(maxsize=8)
 def parse_rule_file(text: str, built_in: bool = False) -> FileRule:
     """Return the rule that the text of a rule file defines, or raise a `RuleFileError`."""
+    if len(text) > MAX_RULE_FILE:
+        raise RuleFileError(f"It is longer than the limit of {MAX_RULE_FILE:,} characters.", 1)
     found = sections(text)
     if "@RULE" not in found:
-        raise RuleFileError("A rule file must start with @RULE and the rule's name.", 1)
+        raise RuleFileError("A rule file must be UTF-8 text that starts with @RULE and the rule's name.", 1)
     heading = found["@RULE"][0]
     name = next(iter(heading.text.split()[1:]), "")
     if not RULE_NAME.fullmatch(name):

@@ -13,6 +13,7 @@ from lifeanim.life.pattern import Pattern
 from lifeanim.sources.checks import SEVERAL_PATTERNS, ParseError, check_reach, excerpt, line_at
 from lifeanim.sources.comments import Comment, comment, is_odd, without_comments
 from lifeanim.sources.parsed import ParsedSource, tidy_name
+from lifeanim.sources.rule_files import HEADING
 from lifeanim.sources.runs import RLE, decode_runs
 
 _HEADER = re.compile(r"^[^\S\n]*+[xX][^\S\n]*+=(?! *+(?:[\[({]|np\.)).*", re.MULTILINE)  # not `x = [...]`
@@ -32,6 +33,7 @@ _RUNS_AT_A_TIME = 1 << 16
 def read(text: str) -> ParsedSource:
     """Read the first pattern of RLE text, with or without a header."""
     warnings = []
+    text, definition = _without_definition(text)
     start = end_of_comments(text)
     header = find_header(text)
     if header and header.start() > start:
@@ -73,11 +75,26 @@ def read(text: str) -> ParsedSource:
         decode,
         name=tidy_name(comment(comments, r"#N\b").value),
         rule=rule,
+        definition=definition,
         odd=is_odd(comment(comments, r"#CXRLE\b.*?Gen *+=").value),
         frame=frame.moved(x, y) if frame else None,
         origin="middle" if position else "free",
         warnings=tuple(warnings),
     )
+
+
+def _without_definition(text: str) -> tuple[str, str]:
+    """Return the text without the rule file that follows its cells or precedes its header, and that file.
+
+    Both keep their line numbers.
+    """
+    heading = HEADING.search(text) if "@T" in text else None
+    if not heading:
+        return text, ""
+    header = find_header(text[heading.end() :])
+    start, end = heading.start(), heading.end() + header.start() if header else len(text)
+    rule = text[start:end]
+    return text[:start] + "\n" * rule.count("\n") + text[end:], "\n" * text.count("\n", 0, start) + rule
 
 
 def find_header(text: str) -> re.Match[str] | None:
@@ -125,7 +142,10 @@ def _position(comments: str) -> tuple[int, int] | None:
 
 
 def dumps(pattern: Pattern) -> str:
-    """Return RLE that Golly and `load` read back with the same cells, position, name, rule and world."""
+    """Return RLE that Golly and `load` read back with the same cells, position, name, rule and world.
+
+    A rule that came from a file follows the cells, so that `load` needs no file.
+    """
     cells, world = pattern.cells.expanded(), pattern.topology
     box = cells.bounds or Box(0, 0, 0, 0)
     lines = []
@@ -137,7 +157,7 @@ def dumps(pattern: Pattern) -> str:
     lines.append(f"x = {box.width}, y = {box.height}, rule = {rule_text(pattern.rule, world)}")
     body = "".join(_encoded(cells, box, pattern.rule.states)) + "!"
     lines += re.findall(rf".{{0,{_LINE_LENGTH - 1}}}[^0-9p-y]", body)
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines) + "\n" + (pattern.rule.definition or "")
 
 
 def _encoded(cells: Cells, box: Box, states: int) -> Iterator[str]:
