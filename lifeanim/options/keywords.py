@@ -25,7 +25,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 class WorldOptions(TypedDict, total=False):
     """The options that decide which cells there are, and how they live."""
 
-    rule: str | Callable[[Any], Any] | None
+    rule: str | os.PathLike[str] | Callable[[Any], Any] | None
+    rules: str | os.PathLike[str] | None
     board: Numbers
     edges: str | None
     seed: Number

@@ -141,6 +141,19 @@ def text(longest: int) -> Callable[[object], str]:
     return parser
 
 
+def path_or_text(longest: int) -> Callable[[object], str]:
+    """Return a parser of text that may also be given as a path."""
+    return lambda value: text(longest)(os.fspath(value) if isinstance(value, os.PathLike) else value)
+
+
+def folder(value: object) -> str:
+    """Parse the path of a folder that is there."""
+    name = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if not (isinstance(name, str) and os.path.isdir(os.path.expanduser(name))):  # noqa: PTH111, PTH112
+        raise ValueError("a folder that exists")
+    return name
+
+
 def parts(value: object, separator: str) -> Sequence[object]:
     """Split text at a separator, or return the items of a list or an array."""
     if isinstance(value, str):

@@ -10,6 +10,7 @@ from lifeanim.errors import UsageError
 from lifeanim.life.box import Box
 from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_GENERATION
 from lifeanim.life.recording import StepFunction
+from lifeanim.life.rule.rule_file import MAX_RULE_FILE
 from lifeanim.options import compound, parsers
 from lifeanim.options.compound import CAMERAS
 from lifeanim.options.limits import MAX_CELL, MAX_FRAMES, MAX_PIXELS, MAX_SECONDS, MAX_SIDE
@@ -51,10 +52,11 @@ class Scene:
     """The options that were given, parsed and checked. The rest are None, and are left to `direction`."""
 
     rule: str | StepFunction | None = _option(
-        "World",
-        "RULE",
-        parsers.function_or(parsers.text(300)),
-        "Such as B36/S23 or HighLife. Default: the source's, else B3/S23.",
+        "World", "RULE", parsers.function_or(parsers.path_or_text(MAX_RULE_FILE)),
+        "Such as B36/S23, HighLife, WireWorld or a .rule file. Default: the source's, else B3/S23.",
+    )  # fmt: skip
+    rules: str | None = _option(
+        "World", "FOLDER", parsers.folder, "A folder of .rule files. Default: ./rules."
     )
     board: tuple[int | None, int | None] | Literal["infinite"] | None = _option(
         "World", "WxH", word_or("infinite", parsers.board(MAX_BOARD_CELLS)),

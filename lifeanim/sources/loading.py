@@ -60,7 +60,7 @@ def load(
     `rule` is a name or a notation, the path of a rule file, or its text. `rules` is a folder of rule files.
     """
     source = source if soup.is_soup(source) else content_of(source) or source
-    overrides = Overrides.of(rule, _finder(source, rules), board, edges)
+    overrides = Overrides.of(rule, board, edges, _finder(source, rules))
     options = ReadOptions(
         board=None if board == "infinite" else overrides.size or board,
         states=overrides.states,

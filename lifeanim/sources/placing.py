@@ -39,9 +39,14 @@ class Overrides:
 
     @classmethod
     def of(
-        cls, rule: str | Rule | None, finder: RuleFinder, board: Board | None, edges: Edges | None
+        cls,
+        rule: str | Rule | None,
+        board: Board | None,
+        edges: Edges | None,
+        finder: RuleFinder | None = None,
     ) -> "Overrides":
         """Parse the rule's suffix, and refuse a board or edges that contradict it."""
+        finder = finder or RuleFinder()
         size = _board_size(board)
         rule, suffix = split_suffix(rule) if isinstance(rule, str) else (rule, None)
         if suffix is None:

@@ -7,7 +7,7 @@ import pytest
 
 import lifeanim as la
 
-WORLD = "rule board edges seed density symmetry alive dither font engine"
+WORLD = "rule rules board edges seed density symmetry alive dither font engine"
 FILM = f"""{WORLD} start step frames duration until fps seamless hold plays
     cell size view camera theme shape grid caption graph transparent axes"""
 OUTPUT = "quality max-size preset recipe"

@@ -22,7 +22,7 @@ def map_rule(outcomes):
     "text",
     [
         *["B3/S23", "b3/s23", "b3s23", "23/3", "S23/B3", "s23b3", "B3_S23", "B3/23", "3/S23", "B3/S32"],
-        *[" B3 / S23 ", "Life", "LIFE", "Conway's Life", "LifeHistory", "23/3/2", "B3aceijknqry/S23"],
+        *[" B3 / S23 ", "Life", "LIFE", "Conway's Life", "23/3/2", "B3aceijknqry/S23"],
         map_rule(LIFE.table),
         map_rule(LIFE.table) + "==",
     ],
@@ -60,6 +60,8 @@ def test_every_spelling_of_life_is_one_rule(text):
         ("w30", "W30"),
         ("Rule 110", "W110"),
         ("W0", "B/S012345678"),
+        ("B3/S23History", "LifeHistory"),
+        ("LifeSuper", "LifeHistory"),
         ("HighLife History", "B36/S23History"),
         ("B2/S34HSuper", "B2/S34HHistory"),
         ("wireworld", "WireWorld"),

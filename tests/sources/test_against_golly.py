@@ -10,11 +10,13 @@ from lifeanim.sources import PATTERN_SUFFIXES, load, rle
 
 pytestmark = golly.needs_golly
 
-FILES = sorted(path for path in golly.PATTERNS.rglob("*") if path.name.endswith(PATTERN_SUFFIXES))
-GENERATIONS = 6
-UNSUPPORTED = re.compile(
-    r"Cannot run the rule '(R\d+,|Larger than Life|w22|(?!Life'|LifeHistory|B\d)[A-Z][\w-]+')"
+# scripts/check_golly.py runs the large files too, for longer and on every engine.
+FILES = sorted(
+    path
+    for path in golly.PATTERNS.rglob("*")
+    if path.name.endswith(PATTERN_SUFFIXES) and path.stat().st_size < 12_000
 )
+GENERATIONS = 6
 
 
 def cells_after(pattern, generations):
@@ -24,11 +26,11 @@ def cells_after(pattern, generations):
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
-def test_each_file_of_golly_agrees_with_bgolly_or_is_refused_for_its_rule(path, tmp_path):
+def test_each_small_file_of_golly_agrees_with_bgolly_or_needs_its_jvn_algorithm(path):
     try:
         pattern = load(path)
     except LifeanimError as error:
-        assert UNSUPPORTED.search(str(error))
+        assert re.search("Cannot run the rule '(JvN29|Nobili32|Hutton32)'", str(error))
         return
     data = path.read_bytes()
     text = (gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data).decode("latin-1")
@@ -36,12 +38,8 @@ def test_each_file_of_golly_agrees_with_bgolly_or_is_refused_for_its_rule(path, 
     start = int(saved_at[1]) if saved_at else 0
     algorithm = golly.algorithm_for(pattern.rule, ".mc" in path.suffixes)
     if pattern.population > 150_000:  # too many to compare one by one
-        printed = golly.bgolly("-a", algorithm, "-m", start, path)
+        printed = golly.bgolly("-a", algorithm, "-s", f"{golly.RULES}/", "-m", start, path)
         assert printed.split()[-1] == f"{pattern.population:,}"
-    elif "rule = LifeHistory" in text:
-        rules, result = f"{golly.PATTERNS.parent}/Rules/", tmp_path / "out.rle"
-        golly.bgolly("-a", "RuleLoader", "-s", rules, "-m", start + 100, "-o", result, path)
-        assert cells_after(pattern, 100) == golly.cropped(load(result, board="infinite").cells)
     else:
         assert cells_after(pattern, GENERATIONS) == golly.run(path, start + GENERATIONS, algorithm)
 

@@ -78,7 +78,7 @@ def test_each_format_gives_the_glider_however_it_was_saved(name):
         ("#P -5 12\nx = 1, y = 1\no!", [(-5, 12)]),
         ("#R -5 12\nx = 1, y = 1\no!", [(-5, 12)]),
         ("x = 1, y = 1\no1000000000000bo!", [(0, 0), (10**12 + 1, 0)]),
-        ("x = 6, y = 1, rule = LifeHistory\nABCDEF!", [(0, 0), (2, 0), (4, 0)]),
+        ("x = 6, y = 1, rule = LifeHistory\nAB.F!", [(0, 0), (1, 0), (3, 0)]),
         (b"#C G\xf6tz\nx = 1, y = 1\no!", [(0, 0)]),
         ("! Gap\nO\n\n.O\n", [(0, 0), (1, 2)]),
         ("! Hello!\nOOO\n! The end\n", [(0, 0), (1, 0), (2, 0)]),
@@ -86,7 +86,7 @@ def test_each_format_gives_the_glider_however_it_was_saved(name):
         ("#Life 1.06\n0 0\n0 0\n#D twice\n\n+2\t-1", [(2, -1), (0, 0)]),
         ("[M2]\n*$\n4 1 0 0 1\n", [(-8, -7), (0, 1)]),
         ("[M2] (golly 3.3)\n#R B3/S23\n", []),
-        ("[M2]\n#R LifeHistory\n1 1 2 0 3\n2 0 0 0 1\n", [(0, 1), (1, 2)]),
+        ("[M2]\n#R LifeHistory\n1 1 2 0 3\n2 0 0 0 1\n", [(0, 1), (1, 1), (1, 2)]),
     ],
 )
 def test_oddities(content, cells):
@@ -102,7 +102,7 @@ def test_oddities(content, cells):
     ],
 )
 def test_generations_keep_their_states(content, states):
-    assert read(content).cells.states.tolist() == states
+    assert read(content).cells.expanded().states.tolist() == states
 
 
 def test_a_rule_may_come_in_a_comment():

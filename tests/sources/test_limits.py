@@ -44,7 +44,6 @@ TOO_LARGE = {
     "a far cell": lambda: b"#Life 1.06\n99999999999999999999 0",
     "the least int64": lambda: b"#Life 1.06\n-9223372036854775808 0",
     "a deep tree": lambda: full_tree(70),
-    "a full multi-state tree": lambda: full_tree(30),
     "an npy header": lambda: npy_header((10**6, 10**6)),
     "a large image": lambda: png(8200),
     "an image past Pillow's own limit": lambda: b"P4 99999 99999 ",
