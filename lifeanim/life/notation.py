@@ -1,6 +1,7 @@
 """Rules as text: every spelling in, one canonical spelling out. Rule files are `sources`' to find."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from lifeanim.errors import LifeanimError, suggestion
@@ -47,9 +48,9 @@ def rule_text(rule: Rule, topology: Topology) -> str:
     return rule.name + suffix_text(topology)
 
 
-def name_suggestion(name: str) -> str:
-    """Return a sentence to append to an error, if a name is near to that of a built-in rule."""
-    return suggestion(name.title(), [*NAMED_RULES, *BUILT_IN, "LifeHistory"])
+def name_suggestion(name: str, others: Iterable[str] = ()) -> str:
+    """Return a sentence to append to an error, if a name is near to a built-in rule's or to one of `others`."""
+    return suggestion(name.title(), [*NAMED_RULES, *BUILT_IN, "LifeHistory", *others])
 
 
 def _plain_rule(spelling: str) -> Rule | None:

@@ -13,8 +13,9 @@ from lifeanim.sources.parsed import ParsedSource
 class Entry:
     """A pattern and what is claimed of it.
 
-    `period` and `displacement` are those of the object, or of a gun's or a puffer's engine. `lifespan`
-    is the first generation from which the cells repeat or, if ships escape, the population does.
+    `period` and `displacement` are those of the object, of a gun's or a puffer's engine, or of an ant's
+    highway. `lifespan` is the first generation from which the cells repeat or, if ships escape, the
+    population does.
     """
 
     name: str

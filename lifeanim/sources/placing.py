@@ -19,7 +19,7 @@ from lifeanim.life.rule.history import FROM_SUPER, History
 from lifeanim.life.topology import PLANE, Topology
 from lifeanim.sources.checks import ParseError, check_reach, excerpt
 from lifeanim.sources.parsed import ParsedSource
-from lifeanim.sources.rule_files import RuleFinder, split_suffix
+from lifeanim.sources.rule_files import RuleFinder, may_need_a_file, split_suffix
 
 Board = tuple[int | None, int | None] | Literal["infinite"]  # a side of None follows the aspect
 Edges = Literal["wrap", "dead"]
@@ -49,6 +49,8 @@ class Overrides:
         finder = finder or RuleFinder()
         size = _board_size(board)
         rule, suffix = split_suffix(rule) if isinstance(rule, str) else (rule, None)
+        if isinstance(rule, str) and not may_need_a_file(rule):
+            rule = cls(rule, finder, None, size, edges).find_rule()
         if suffix is None:
             return cls(rule, finder, None, size, edges)
         try:

@@ -6,7 +6,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from lifeanim.errors import LifeanimError, reason_of, suggestion
+from lifeanim.errors import LifeanimError, reason_of
 from lifeanim.life.notation import UnknownRule, name_suggestion, parse_rule
 from lifeanim.life.rule import Rule
 from lifeanim.life.rule.rule_file import MAX_RULE_FILE, RULE_NAME, parse_rule_file
@@ -38,6 +38,11 @@ def split_suffix(text: str) -> tuple[str, str | None]:
     else:
         rule, colon, suffix = text.strip().partition(":")
     return rule, suffix if colon else None
+
+
+def may_need_a_file(rule: str) -> bool:
+    """Return whether a rule without its suffix could be the name or the path of a rule file."""
+    return bool(RULE_NAME.fullmatch(rule)) or _is_path(rule)
 
 
 def portable_rule(given: str | None, rule: Rule) -> str | None:
@@ -121,7 +126,7 @@ class RuleFinder:
         return LifeanimError(
             f"Cannot run the rule {name!r}: it is not built in, and there is no {name}.rule in "
             f"{' or '.join(places)}. Put that file there, or give its folder as `rules`."
-            + (name_suggestion(name) or suggestion(name, near))
+            + name_suggestion(name, near)
         )
 
 

@@ -38,7 +38,7 @@ def test_there_are_fifty_classics_under_distinct_names():
     assert len(set(names)) == len(names)
     assert {entry.kind for entry in entries} == {
         *("still life", "oscillator", "spaceship", "gun", "puffer"),
-        *("methuselah", "breeder", "spacefiller", "replicator"),
+        *("methuselah", "breeder", "spacefiller", "replicator", "seed"),
     }
     for entry in entries:
         pattern = load(entry.name)
@@ -96,4 +96,25 @@ def test_growth_is_quadratic(entry):
 @of_kind("replicator")
 def test_a_replicator_becomes_two(entry):
     first, last = history(entry, [0, entry.period])
-    assert last == moved(first, -2, -2) | moved(first, 2, 2)
+    if entry.name == "langtons-loop":  # the parent has turned to build its next copy upwards
+        assert {cell for cell in last if cell[0] > 10} == moved(first, 11, 0)
+    else:
+        assert last == moved(first, -2, -2) | moved(first, 2, 2)
+
+
+def test_the_ant_walks_as_langton_defined_and_builds_its_highway():
+    entry = catalogue.find("Langton's ant")
+    black, (x, y), (dx, dy), path = set(), (0, 0), (0, -1), []
+    for _ in range(10_200 + entry.period):
+        dx, dy = (dy, -dx) if (x, y) in black else (-dy, dx)
+        black ^= {(x, y)}
+        x, y = x + dx, y + dy
+        path.append((x, y))
+    (cells,) = history(entry, [len(path)])
+    assert {(x, y) for x, y, state in cells if state in (1, 6, 7, 8, 9)} == black
+    assert [cell[:2] for cell in cells if cell[2] > 1] == [(x, y)]
+    assert path[-1 - entry.period] == (x - entry.displacement[0], y - entry.displacement[1])
+
+
+def test_rule_30_has_its_known_middle_column():
+    assert "".join(map(str, load("rule 30").after(15).to_array()[:, 15])) == "1101110011000101"
