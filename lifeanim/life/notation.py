@@ -49,7 +49,7 @@ def rule_text(rule: Rule, topology: Topology) -> str:
 
 
 def name_suggestion(name: str, others: Iterable[str] = ()) -> str:
-    """Return a sentence to append to an error, if a name is near to a built-in rule's or to one of `others`."""
+    """Return a sentence to append to an error, if a name is near a built-in rule's or one of `others`."""
     return suggestion(name.title(), [*NAMED_RULES, *BUILT_IN, "LifeHistory", *others])
 
 
