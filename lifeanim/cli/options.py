@@ -13,7 +13,7 @@ from lifeanim.sources import catalogue
 SOURCES_HELP = """\b
 A source is one of:
   glider, gosper-gun, ...  a name from `lifeanim patterns`
-  FILE, or - for stdin     RLE, plaintext, Life 1.05 and 1.06, MCell, macrocell, a grid, a list of cells or an image
+  FILE, or - for stdin     RLE or another Life format, a grid, a list of cells, an image or a .npy
   old.gif                  a GIF, PNG or video made by lifeanim
   'bo$2bo$3o!', xq4_153    RLE text or an apgcode
   soup:64x48, text:HELLO   random cells, or lettering"""

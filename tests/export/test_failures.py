@@ -1,3 +1,5 @@
+import io
+import os
 import signal
 import subprocess
 import sys
@@ -6,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from media import frames
+from PIL import Image
 
 import lifeanim as la
 
@@ -34,15 +37,16 @@ def test_a_full_disk_leaves_the_old_file_and_nothing_else(folder, suffix):
 
 
 @posix_only
-@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
-def test_an_interruption_leaves_the_old_files_and_nothing_else(folder, number, status):
+@pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGTERM", 143), ("SIGHUP", 129)])
+def test_an_interruption_leaves_the_old_files_and_nothing_else(folder, name, status):
+    number = signal.Signals[name]
     Path("a.gif").write_bytes(b"old")
     command = [sys.executable, "-m", "lifeanim", *SOUP, "--frames", "1000000", "-o", "a.gif", "-o", "a.mp4"]
     with subprocess.Popen(
         command,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     ) as process:
         while len(list(folder.iterdir())) < 3 and process.poll() is None:
             time.sleep(0.02)
@@ -94,3 +98,94 @@ def test_a_link_stays_a_link_and_a_file_keeps_its_mode(folder):
     assert Path("link.gif").is_symlink()
     assert Path("real.gif").stat().st_mode & 0o777 == 0o640
     assert len(frames("real.gif")) == 2
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "s-1.png -o s-1.png",
+        "s-1.png -o ./other-name.png",
+        "s-1.png --frames 3 -o s-%d.png",
+        "a.rle --start 100 -o b.gif -o a.rle",
+    ],
+)
+def test_a_source_is_never_replaced_under_any_of_its_names(cli, folder, arguments):
+    Image.new("L", (8, 8)).save("s-1.png")
+    os.link("s-1.png", "other-name.png")
+    Path("a.rle").write_text("bo$2bo$3o!")
+    before = contents(folder)
+    status, _, error = cli(f"render {arguments}")
+    assert (status, "it is the source" in error, contents(folder)) == (2, True, before)
+
+
+def test_lifeanims_own_media_can_be_remade_in_place(cli):
+    assert cli("render glider -o a.gif")[0] == cli("render a.gif --size 64x64 -o a.gif")[0] == 0
+    assert frames("a.gif")[0].shape == (64, 64, 3)
+
+
+@pytest.mark.parametrize("protected", ["a.gif", "t-2.png"])
+def test_a_write_protected_file_is_refused(folder, protected):
+    Path(protected).touch(0o444)
+    with pytest.raises(la.LifeanimError, match=f"{protected}: it is write-protected"):
+        la.animate("glider", frames=4).save("a.gif", "t-%d.png")
+    assert contents(folder) == {protected: b""}
+
+
+def test_a_folder_in_the_way_of_one_frame_changes_no_file(folder):
+    Path("keep.gif").write_bytes(b"old")
+    Path("t-2.png").mkdir()
+    with pytest.raises(la.LifeanimError, match="is a folder"):
+        la.animate("glider", frames=4).save("keep.gif", "t-%d.png")
+    Path("t-2.png").rmdir()
+    assert contents(folder) == {"keep.gif": b"old"}
+
+
+@pytest.mark.parametrize("held", ["a.gif", "c.webp"])
+def test_a_file_that_is_held_open_leaves_every_file_as_it_was(folder, monkeypatch, held):
+    """Windows will neither replace nor rename such a file."""
+    Path("a.gif").write_bytes(b"old a")
+    Path("c.webp").write_bytes(b"old c")
+    before, move = contents(folder), Path.replace
+
+    def refusing(source, destination):
+        if held in (source.name, destination.name):
+            raise PermissionError(13, "Access is denied")
+        return move(source, destination)
+
+    monkeypatch.setattr(Path, "replace", refusing)
+    with pytest.raises(la.LifeanimError, match=f"{held}: Access is denied. No file was changed"):
+        la.animate("glider").save("a.gif", "b.apng", "c.webp")
+    assert contents(folder) == before
+
+
+def test_frames_left_from_a_longer_sequence_are_named_and_kept(folder, caplog):
+    la.animate("glider", frames=10).save("s-%02d.png")
+    assert not caplog.text
+    la.animate("glider", frames=3).save("s-%02d.png")
+    assert "7 older frames" in caplog.text
+    assert [f"s-{number:02}.png" in caplog.text for number in range(10)] == [False] * 3 + [True] * 7
+    assert len(contents(folder)) == 10
+
+
+def test_saving_needs_no_room_in_the_temporary_folder(folder, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(folder / "missing"))
+    la.animate("glider").save(*(f"a.{suffix}" for suffix in SUFFIXES))
+    assert len(contents(folder)) == len(SUFFIXES)
+
+
+def test_a_name_that_begins_with_a_tilde_and_a_file_object(folder):
+    la.animate("glider").save("~tmp.gif")
+    assert list(contents(folder)) == ["~tmp.gif"]
+    with pytest.raises(la.LifeanimError, match="to_bytes"):
+        la.animate("glider").save(io.BytesIO())
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_standard_output_is_a_clear_error():
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "lifeanim", "identify", "glider", "--json"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (
+        1,
+        "lifeanim: Cannot write to standard output: No space left on device.\n",
+    )

@@ -1,4 +1,6 @@
 import json
+from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +9,8 @@ from media import frames
 from PIL import Image
 
 import lifeanim as la
+from lifeanim.clips import shot
+from lifeanim.direction.reduction import Reduction
 
 pytestmark = pytest.mark.usefixtures("folder")
 KEYS = [{"time": 0, "centre": [1.5, 0], "zoom": 8, "speed": 4}, {"time": 0.5, "zoom": "1/3", "easing": "in"}]
@@ -89,3 +93,76 @@ def test_a_recipe_is_checked_like_any_input(recipe, reason):
     Path("ship.rle").write_text("bo$2bo$3o!")
     with pytest.raises(la.LifeanimError, match=reason):
         la.animate(with_recipe(recipe))
+
+
+@pytest.fixture
+def later_release(monkeypatch):
+    """Call it to get a lifeanim with another default theme, another pace and another framing."""
+    plan, pace = shot.plan_shot, shot.choose_timeline
+
+    def upgrade():
+        tiny = Reduction(Fraction(1, 7))
+        monkeypatch.setattr(shot, "plan_shot", lambda *given: plan(*given[:3], tiny))
+        monkeypatch.setattr(shot, "choose_timeline", lambda *given: replace(pace(*given), fps=Fraction(7)))
+        monkeypatch.setattr("lifeanim.direction.style.DEFAULT_THEME", "paper")
+
+    return upgrade
+
+
+@pytest.mark.parametrize(
+    ("source", "options"),
+    [
+        ("lwss", {}),
+        ("gosper-gun", {"cell": 2}),
+        ("diehard", {"caption": "{population}", "graph": True}),
+        ("acorn", {"camera": "fit", "frames": 40, "step": 5}),
+        ("acorn", {"camera": KEYS}),
+        ("soup:30x30", {"seed": 1, "frames": 60, "max_size": "6kB"}),
+        ("soup:9x9", {"seed": 1, "rule": "B2/S34H", "frames": 5}),
+    ],
+)
+def test_a_file_is_remade_byte_for_byte_whatever_later_releases_would_choose(source, options, later_release):
+    la.animate(source, **options).save("old.gif")
+    later_release()
+    la.animate("old.gif", engine="padded").save("new.gif")
+    assert Path("new.gif").read_bytes() == Path("old.gif").read_bytes()
+    assert la.animate(source, **options).to_bytes() != Path("old.gif").read_bytes()
+
+
+def test_options_given_with_a_recipe_plan_anew_and_keep_its_theme():
+    la.animate("r-pentomino", frames=5, theme="ember").save("old.gif")
+    expected = pixels(la.animate("r-pentomino", frames=90, theme="ember"))
+    assert np.array_equal(pixels(la.animate("old.gif", frames=90)), expected)
+    assert np.array_equal(pixels(la.animate("old.gif").replace(frames=90)), expected)
+
+
+@pytest.mark.parametrize("source", ["diehard", "gosper-gun"])
+@pytest.mark.parametrize("beside", [["a.gif"], []])
+def test_a_still_makes_the_same_still_again_and_can_make_the_film(source, beside):
+    la.animate(source).save("a.png", *beside)
+    la.animate("a.png").save("b.png")
+    assert np.array_equal(frames("a.png"), frames("b.png"))
+    assert np.array_equal(pixels(la.animate("a.png")), pixels(la.animate(source)))
+
+
+@pytest.mark.parametrize(("options", "theme"), [({}, "aurora"), ({"preset": "wiki"}, "wiki")])
+def test_a_version_1_recipe_keeps_the_theme_that_it_had(options, theme):
+    old = la.animate(with_recipe({"lifeanim": 1, "rle": "3o!", "options": options}))
+    assert np.array_equal(pixels(old), pixels(la.animate("3o!", theme=theme)))
+
+
+@pytest.mark.parametrize("source", [("glider", {}), ("acorn", {"camera": "fit", "frames": 4})], ids=str)
+def test_a_damaged_plan_is_an_error_or_a_film_and_never_a_traceback(source):
+    la.animate(source[0], size="40x40", **source[1]).save("a.gif")
+    recipe = json.loads(Image.open("a.gif").info["comment"])
+    refused = 0
+    for table in (recipe["resolved"], recipe["resolved"]["camera"]):
+        for key, good in list(table.items()):
+            for bad in (None, -1, 0, "x", 10**30, [], [0] * 5, [7, 7], {}, float("nan")):
+                table[key] = bad
+                try:
+                    la.animate(with_recipe(recipe)).save("b.gif")
+                except la.LifeanimError:
+                    refused += 1
+            table[key] = good
+    assert refused > 50

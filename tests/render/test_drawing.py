@@ -110,3 +110,8 @@ def test_square_gives_the_sheared_grid_and_hex_suits_any_rule():
     film = la.animate("glider", theme="mono", frames=1, view="0,0,3,3", cell=1)
     assert where(next(film.replace(rule="B2/S34H", shape="square").frames()), (255,) * 3) == GLIDER
     assert len(centres(next(film.replace(shape="hex", cell=12).frames()))) == 5
+
+
+def test_history_marks_are_drawn_each_in_its_own_colour():
+    (frame,) = la.animate("x=7,y=1,rule=LifeHistory\n.ABCDEF!", frames=1, cell=1, view="0,0,7,1").frames()
+    assert len(np.unique(frame.rgb()[0], axis=0)) == 7

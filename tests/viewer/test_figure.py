@@ -1,6 +1,11 @@
+import base64
+import gc
 import subprocess
 import sys
+import weakref
+from pathlib import Path
 
+import av
 import numpy as np
 import pytest
 from matplotlib import pyplot
@@ -88,3 +93,68 @@ def test_the_writer_leaves_the_old_file_when_drawing_fails(folder):
 def test_importing_lifeanim_registers_the_writer_in_either_order(imports):
     program = f"import {imports}; print(matplotlib.animation.writers.is_available('imageio'))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "True\n"
+
+
+def test_the_import_hook_goes_once_it_has_served():
+    program = "import sys, lifeanim, matplotlib.animation"
+    program += "; print([finder for finder in sys.meta_path if 'lifeanim' in repr(finder)])"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"
+
+
+@pytest.mark.parametrize("suffix", ["gif", "apng", "webp"])
+def test_axes_and_the_writer_can_be_transparent(suffix):
+    la.animate("glider", axes=True, transparent=True).save(f"a.{suffix}")
+    movie = la.animate("glider", transparent=True).to_matplotlib(pyplot.subplots()[1])
+    movie.save(f"b.{suffix}", writer="imageio", savefig_kwargs={"transparent": True})
+    for name in "ab":
+        alphas = np.array(frames(f"{name}.{suffix}", "RGBA"))[..., 3]
+        assert (alphas[:, 0, 0].max(), alphas.max()) == (0, 255)
+        assert (alphas[-1] == 255).sum() < 1.2 * (alphas[0] == 255).sum()
+
+
+def test_axes_have_the_themes_background_whatever_matplotlibrc_says():
+    with pyplot.rc_context({"savefig.facecolor": "red", "figure.facecolor": "red"}):
+        la.animate("glider", axes=True, theme="mono").save("a.gif")
+    assert frames("a.gif")[0][0, 0].tolist() == [0, 0, 0]
+
+
+def test_the_writer_honours_metadata_bitrate_and_codec(folder):
+    movie = la.animate("soup:60x60", seed=1, frames=20, cell=4).to_matplotlib()
+    movie.save("lean.mp4", writer="imageio", bitrate=50, metadata={"title": "Soup"})
+    movie.save("rich.mp4", writer="imageio", bitrate=2000, codec="mpeg4")
+    movie.save("a.gif", writer="imageio", metadata={"title": "Soup"})
+    with av.open("lean.mp4") as lean, av.open("rich.mp4") as rich:
+        assert (lean.metadata["title"], rich.streams.video[0].codec.name) == ("Soup", "mpeg4")
+        assert lean.size < rich.size / 5
+    assert b"Soup" in (folder / "a.gif").read_bytes()
+    with pytest.raises(la.LifeanimError, match="no video codec"):
+        movie.save("b.mp4", writer="imageio", codec="nonsense")
+
+
+def test_the_writer_serves_to_html5_video():
+    with pyplot.rc_context({"animation.writer": "imageio"}):
+        page = la.animate("glider", size="64x48").to_matplotlib().to_html5_video()
+    assert 'width="64" height="48"' in page
+    Path("a.mp4").write_bytes(base64.b64decode(page.split("base64,")[1].split('"')[0]))
+    assert np.shape(frames("a.mp4")) == (4, 48, 64, 3)
+
+
+def test_an_animation_lives_as_long_as_its_figure():
+    dropped = weakref.ref(la.animate("glider").to_matplotlib(pyplot.subplots()[1]))
+    gc.collect()
+    assert dropped() is not None
+    pyplot.gcf().canvas.draw()
+    pyplot.close("all")
+    gc.collect()
+    assert dropped() is None
+
+
+def test_two_animations_on_one_figure_both_play_in_a_file():
+    figure, (left, right) = pyplot.subplots(1, 2)
+    movie = la.animate("glider", frames=4, fps=5).to_matplotlib(left)
+    la.animate("blinker", fps=5).to_matplotlib(right)
+    movie.save("a.gif", writer="imageio")
+    blinker = np.array(frames("a.gif"))[:, :, 340:]
+    assert not np.array_equal(blinker[0], blinker[1])
+    assert np.array_equal(blinker[:2], blinker[2:])
+    figure.canvas.draw()
