@@ -49,13 +49,8 @@ def test_mypy_rejects_a_misspelt_option():
     command = [sys.executable, "-m", "mypy", "--follow-imports=silent", "--no-site-packages"]
     env = os.environ | {"MYPYPATH": str(Path(la.__file__).parents[1])}
     report = subprocess.run([*command, "use.py"], capture_output=True, text=True, env=env).stdout
-    assert [line.split(":")[1] for line in report.splitlines() if "error:" in line] == [
-        "5",
-        "6",
-        "7",
-        "10",
-        "11",
-    ]
+    refused = [lines[int(line.split(":")[1]) - 2] for line in report.splitlines() if "error:" in line]
+    assert refused == [line for line in lines if "them=" in line or "rool=" in line]
 
 
 @pytest.mark.parametrize("name", [name for name in la.__all__ if name != "__version__"])
