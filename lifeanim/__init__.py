@@ -1,7 +1,7 @@
 """Conway's Game of Life as animations. These names are the whole public API."""
 
 from lifeanim.analysis import Ending
-from lifeanim.animation import Animation, animate, identify, load
+from lifeanim.animation import Animation, animate, census, identify, load
 from lifeanim.batches import JobResult, batch
 from lifeanim.engines import evolve
 from lifeanim.errors import LifeanimError
@@ -22,6 +22,7 @@ __all__ = [
     "__version__",
     "animate",
     "batch",
+    "census",
     "evolve",
     "identify",
     "load",

@@ -4,10 +4,11 @@ source + options -> Clip -> frames -> files, a figure, a window or a notebook
 """
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
-from lifeanim.analysis import DEFAULT_LIMIT, Ending, find_ending
+from lifeanim.analysis import DEFAULT_LIMIT, Ending, count_objects, find_ending
 from lifeanim.analysis.recorded import recorded_ending
 from lifeanim.clips import Clip, Shot
 from lifeanim.clips.mapped import Draw, Mapped
@@ -159,6 +160,23 @@ def identify(
     if isinstance(shot.pattern.rule, Recorded):
         return recorded_ending(shot.pattern.rule, limit)
     return find_ending(shot.pattern, limit, shot.scene.engine)[0]
+
+
+@documented("World")
+def census(
+    source: Source, *, limit: int = DEFAULT_LIMIT, **world_options: Unpack[WorldOptions]
+) -> Counter[str]:
+    """Return a `Counter` of the objects that a source ends as, each by catalogue name or else by apgcode.
+
+    It looks at up to `limit` generations. What does not settle, or grows for ever, is an error.
+
+    Examples
+    --------
+    >>> lifeanim.census("r-pentomino").most_common(2)
+    [('block', 8), ('glider', 6)]
+    """
+    limit, shot = read_limit(limit), open_world(source, world_options)
+    return count_objects(shot.pattern, limit, shot.scene.engine)
 
 
 def animation_of(clip: Clip) -> Animation:

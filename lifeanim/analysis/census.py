@@ -41,13 +41,14 @@ def count_objects(
     objects = objects_in(findings)
     if objects is not None:
         return objects
+    subject = pattern.name or "the pattern"
     if findings.ending.kind == "unknown":
         raise LifeanimError(
-            f"There is nothing to count: the pattern was not seen to settle within "
+            f"There is nothing to count: {subject} was not seen to settle within "
             f"{findings.universe.generation:,} generations. Raise limit, or put it on a board."
         )
     raise LifeanimError(
-        f"There is no last count: the pattern ends as a {findings.ending.kind}, and adds objects for ever. "
+        f"There is no last count: {subject} ends as a {findings.ending.kind}, and adds objects for ever. "
         "Try identify, or put it on a board."
     )
 

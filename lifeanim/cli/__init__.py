@@ -14,7 +14,7 @@ from lifeanim.cli.batch import batch
 from lifeanim.cli.films import render
 from lifeanim.cli.listings import patterns, themes
 from lifeanim.cli.preview import preview
-from lifeanim.cli.reports import identify, info
+from lifeanim.cli.reports import census, identify, info
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.version import __version__
 
@@ -22,7 +22,7 @@ FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
 
 
 @click.group(
-    commands=[render, preview, info, identify, batch, patterns, themes],
+    commands=[render, preview, info, identify, census, batch, patterns, themes],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     epilog="""\b
 Examples:

@@ -1,14 +1,15 @@
-"""`info` and `identify`: one answer for each source."""
+"""`info`, `identify` and `census`: one answer for each source."""
 
 import json
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import click
 
 from lifeanim import animation
-from lifeanim.analysis import DEFAULT_LIMIT
+from lifeanim.analysis import DEFAULT_LIMIT, count_objects, find_ending
 from lifeanim.cli import console
 from lifeanim.cli.options import SOURCES_HELP, GroupedCommand, complete_source, given, scene_options
 from lifeanim.engines import launch
@@ -22,6 +23,12 @@ _sources = click.argument(
     "sources", nargs=-1, required=True, metavar="SOURCE...", shell_complete=complete_source
 )
 _json = click.option("--json", "as_json", is_flag=True, help="One line of JSON for each source.")
+_limit = click.option(
+    "--limit",
+    metavar="N",
+    default=str(DEFAULT_LIMIT),
+    help=f"Generations to look at. Default: {DEFAULT_LIMIT:,}.",
+)
 
 
 @click.command(
@@ -36,6 +43,7 @@ def info(sources: tuple[str, ...], as_json: bool, **options: Any) -> int:
     start = Scene(**options).start or 0
 
     def facts(source: str) -> Facts:
+        """Return what is to be said of one source."""
         shot = open_shot(source, given(options))
         scene, pattern = shot.scene, shot.pattern
         universe = launch(pattern, scene.engine) if start else None
@@ -54,6 +62,7 @@ def info(sources: tuple[str, ...], as_json: bool, **options: Any) -> int:
 
 
 def _described(facts: Facts) -> str:
+    """Return the facts of `info` in words."""
     box = facts["bbox"]
     parts = [
         facts["name"],
@@ -69,12 +78,7 @@ def _described(facts: Facts) -> str:
     cls=GroupedCommand, epilog=f"{SOURCES_HELP}\n\n\b\nExamples:\n  lifeanim identify glider r-pentomino"
 )
 @_sources
-@click.option(
-    "--limit",
-    metavar="N",
-    default=str(DEFAULT_LIMIT),
-    help=f"Generations to look at. Default: {DEFAULT_LIMIT:,}.",
-)
+@_limit
 @_json
 @scene_options("World")
 def identify(sources: tuple[str, ...], limit: str, as_json: bool, **options: Any) -> int:
@@ -83,27 +87,56 @@ def identify(sources: tuple[str, ...], limit: str, as_json: bool, **options: Any
     generations = animation.read_limit(limit)
 
     def facts(source: str) -> Facts:
-        return asdict(animation.identify(source, limit=generations, **given(options)))
+        """Return the ending of one source."""
+        shot = open_shot(source, given(options))
+        with console.progress_bar("Generations") as progress:
+            return asdict(find_ending(shot.pattern, generations, shot.scene.engine, progress=progress)[0])
 
-    def identified(facts: Facts) -> str:
-        if facts["kind"] == "unknown":
-            return (
-                f"unknown: it does not settle within {generations:,} generations, or grows too large to tell"
-            )
-        parts = [facts["kind"]]
-        if facts["period"] > 1:
-            parts.append(f"period {facts['period']:,}")
-        if any(facts["displacement"]):
-            parts.append(f"moves {facts['displacement']}")
-        return ", ".join([*parts, f"from generation {facts['settles_at']:,}"])
+    return _report(sources, facts, None if as_json else partial(_identified, limit=generations))
 
-    return _report(sources, facts, None if as_json else identified)
+
+def _identified(facts: Facts, limit: int) -> str:
+    """Return an ending in words."""
+    if facts["kind"] == "unknown":
+        return f"unknown: it does not settle within {limit:,} generations, or grows too large to tell"
+    parts = [facts["kind"]]
+    if facts["period"] > 1:
+        parts.append(f"period {facts['period']:,}")
+    if any(facts["displacement"]):
+        parts.append(f"moves {facts['displacement']}")
+    return ", ".join([*parts, f"from generation {facts['settles_at']:,}"])
+
+
+@click.command(
+    cls=GroupedCommand, epilog=f"{SOURCES_HELP}\n\n\b\nExamples:\n  lifeanim census r-pentomino acorn"
+)
+@_sources
+@_limit
+@_json
+@scene_options("World")
+def census(sources: tuple[str, ...], limit: str, as_json: bool, **options: Any) -> int:
+    """Count the objects that each SOURCE ends as, by name or apgcode."""
+    Scene(**options)  # wrong usage is one error, not one for each source
+    generations = animation.read_limit(limit)
+
+    def facts(source: str) -> Facts:
+        """Return the objects of one source."""
+        shot = open_shot(source, given(options))
+        with console.progress_bar("Generations") as progress:
+            return {"objects": count_objects(shot.pattern, generations, shot.scene.engine, progress)}
+
+    return _report(sources, facts, None if as_json else _counted)
+
+
+def _counted(facts: Facts) -> str:
+    """Return a census in words."""
+    return ", ".join(f"{count:,} {name}" for name, count in facts["objects"].items()) or "nothing"
 
 
 def _report(
     sources: tuple[str, ...], facts: Callable[[str], Facts], wording: Callable[[Facts], str] | None
 ) -> int:
-    """A source that fails does not stop the others."""
+    """Print the facts of each source, and return the exit status. One that fails does not stop the others."""
     failed = False
     for source in sources:
         try:
