@@ -156,15 +156,12 @@ def identify(
     >>> lifeanim.identify("glider").displacement
     (1, 1)
     """
-    limit, shot = read_limit(limit), open_world(source, world_options)
-    if isinstance(shot.pattern.rule, Recorded):
-        return recorded_ending(shot.pattern.rule, limit)
-    return find_ending(shot.pattern, limit, shot.scene.engine)[0]
+    return ending_of(read_limit(limit), open_world(source, world_options))
 
 
 @documented("World")
 def census(
-    source: Source, *, limit: int = DEFAULT_LIMIT, **world_options: Unpack[WorldOptions]
+    source: AnySource, *, limit: int = DEFAULT_LIMIT, **world_options: Unpack[WorldOptions]
 ) -> Counter[str]:
     """Return a `Counter` of the objects that a source ends as, each by catalogue name or else by apgcode.
 
@@ -177,6 +174,13 @@ def census(
     """
     limit, shot = read_limit(limit), open_world(source, world_options)
     return count_objects(shot.pattern, limit, shot.scene.engine)
+
+
+def ending_of(limit: int, shot: Shot, progress: Progress | None = None) -> Ending:
+    """Return the ending of a shot's pattern, or of the user's own run."""
+    if isinstance(shot.pattern.rule, Recorded):
+        return recorded_ending(shot.pattern.rule, limit)
+    return find_ending(shot.pattern, limit, shot.scene.engine, progress=progress)[0]
 
 
 def animation_of(clip: Clip) -> Animation:

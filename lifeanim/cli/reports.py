@@ -9,13 +9,12 @@ from typing import Any
 import click
 
 from lifeanim import animation
-from lifeanim.analysis import DEFAULT_LIMIT, count_objects, find_ending
+from lifeanim.analysis import DEFAULT_LIMIT, count_objects
 from lifeanim.cli import console
 from lifeanim.cli.options import SOURCES_HELP, GroupedCommand, complete_source, given, scene_options
 from lifeanim.engines import launch
 from lifeanim.errors import LifeanimError
 from lifeanim.life.notation import rule_text
-from lifeanim.opening import open_shot
 from lifeanim.options import Scene
 
 Facts = dict[str, Any]
@@ -44,7 +43,7 @@ def info(sources: tuple[str, ...], as_json: bool, **options: Any) -> int:
 
     def facts(source: str) -> Facts:
         """Return what is to be said of one source."""
-        shot = open_shot(source, given(options))
+        shot = animation.open_world(source, given(options | {"start": None}))
         scene, pattern = shot.scene, shot.pattern
         universe = launch(pattern, scene.engine) if start else None
         if universe:
@@ -88,9 +87,9 @@ def identify(sources: tuple[str, ...], limit: str, as_json: bool, **options: Any
 
     def facts(source: str) -> Facts:
         """Return the ending of one source."""
-        shot = open_shot(source, given(options))
+        shot = animation.open_world(source, given(options))
         with console.progress_bar("Generations") as progress:
-            return asdict(find_ending(shot.pattern, generations, shot.scene.engine, progress=progress)[0])
+            return asdict(animation.ending_of(generations, shot, progress))
 
     return _report(sources, facts, None if as_json else partial(_identified, limit=generations))
 
@@ -121,7 +120,7 @@ def census(sources: tuple[str, ...], limit: str, as_json: bool, **options: Any) 
 
     def facts(source: str) -> Facts:
         """Return the objects of one source."""
-        shot = open_shot(source, given(options))
+        shot = animation.open_world(source, given(options))
         with console.progress_bar("Generations") as progress:
             return {"objects": count_objects(shot.pattern, generations, shot.scene.engine, progress)}
 
