@@ -1,9 +1,9 @@
 """A universe that changes engine as it goes.
 
-Each engine counts its work, in units of roughly a nanosecond, and no clock is read. Every move is a bet
+Each engine counts its work, in units of roughly a nanosecond. Every move is a bet
 that costs no more than what has been spent already, or is about to be:
 
-- Padded, until this process has done as much work on it as getting a compiled engine takes.
+- Padded, until a compiled engine is worth loading.
 - Then tiles. When long jumps on the plane add up, HashLife gets a trial on a fraction of their cost.
   A rule that tiles cannot run goes straight to HashLife, if HashLife can run it.
 - HashLife stays while it does less work than tiles, or else padded, would.
@@ -40,7 +40,7 @@ _TRIAL_SHARE = 1 / 8
 _MOVING_A_CELL = 200
 _TILES_PER_CELL = 2  # for one generation
 _HASHLIFE_CALL = 100_000
-_LONG_JUMP, _FAR_JUMP = 64, 2**16
+_LONG_JUMP, _FAR_JUMP, _VAST_JUMP = 64, 2**16, 2**32
 _LEG = 32  # generations between decisions, where an engine cannot stop itself
 _LARGE_QUADTREE = 250_000
 _USUAL_GROWTH = 4  # generations for a growing pattern's edge to move by one cell
@@ -123,7 +123,8 @@ class Auto:
         if self._engine:
             return self._engine
         cells = self._pattern.cells
-        if self._can_hash and isinstance(cells, Quadtree) and cells.population > _LARGE_QUADTREE:
+        is_large_quadtree = isinstance(cells, Quadtree) and cells.population > _LARGE_QUADTREE
+        if self._can_hash and (is_large_quadtree or generations >= _VAST_JUMP):
             return self._settle_on(_new_hashlife(self._pattern, 0))
         if self._can_tile and loading.pays("tiles", generations * cells.population):
             return self._move_to_tiles()
@@ -186,7 +187,7 @@ class Auto:
         trial_is_due = at_stake > self._patience and (
             left >= _FAR_JUMP or self._jump_work > self._patience // 4
         )
-        if trial_is_due and at_stake > loading.cost("hashlife"):
+        if trial_is_due and loading.pays("hashlife", at_stake):
             self._patience = 4 * at_stake
             with suppress(OutOfRoom):
                 if self._try_hashlife(until, at_stake * _TRIAL_SHARE):

@@ -1,5 +1,7 @@
 """What every engine refuses, in the same words."""
 
+import os
+
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
 from lifeanim.life.limits import MAX_CELLS, MAX_COORDINATE, MAX_GENERATION, out_of_reach
@@ -56,6 +58,8 @@ def check_reach(bounds: Box | None) -> None:
 def obstacle(engine: str, pattern: Pattern) -> str | None:
     """Return what keeps an engine from running a pattern, or None. `auto` and `padded` run every one."""
     rule = pattern.rule
+    if engine in ("tiles", "hashlife") and os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
+        return "while NUMBA_DISABLE_JIT is set"
     if engine == "tiles" and not isinstance(rule, LifeLike):
         return f"{rule.name}, which is not a Life-like or Generations rule"
     if engine != "hashlife":

@@ -1,8 +1,24 @@
-"""What it costs this process to get a compiled engine, in units of roughly a nanosecond."""
+"""Whether a compiled engine is worth what it costs this process to get it.
 
+Work is in units of roughly a nanosecond. An engine that has never been compiled takes many seconds, so
+unless the work ahead is longer still, another process compiles it while this one carries on without it.
+"""
+
+import os
+import subprocess
 import sys
+import threading
+from contextlib import suppress
+from functools import cache, lru_cache
+from pathlib import Path
 
-LOADING_NUMBA = 600_000_000
+from lifeanim.engines import code_cache
+
+LOADING_NUMBA = 400_000_000
+COMPILING = 8_000_000_000
+
+_LONGEST_WAIT = 3 * COMPILING  # for the other process, which may have failed
+_BETWEEN_LOOKS = 100_000_000  # at the cache, while waiting
 
 _numpy_work = 0  # in the whole process, since it loads numba only once for all its universes
 
@@ -19,15 +35,42 @@ def expect_much_work() -> None:
 
 
 def pays(engine: str, work_ahead: int) -> bool:
-    """Return whether the work done in numpy and the work ahead come to what it costs to get an engine."""
-    return _numpy_work + work_ahead >= cost(engine)
+    """Return whether to take up tiles or hashlife now, given the work that lies ahead without it."""
+    if _is_imported(engine):
+        return True
+    work = _numpy_work + work_ahead
+    if work < LOADING_NUMBA and not _is_imported("compiled.jit"):
+        return False
+    if work_ahead > COMPILING or _numpy_work > _LONGEST_WAIT or _is_compiled(engine, work // _BETWEEN_LOOKS):
+        return True
+    _compile_elsewhere(engine)
+    return False
 
 
-def cost(engine: str) -> int:
-    """Return the work of getting tiles or hashlife."""
-    return 0 if _numba_is_loaded() else LOADING_NUMBA
+def _is_imported(module: str) -> bool:
+    """Return whether a module of the engines has been imported."""
+    return f"{__package__}.{module}" in sys.modules
 
 
-def _numba_is_loaded() -> bool:
-    """Return whether either compiled engine has been imported."""
-    return "lifeanim.engines.compiled.jit" in sys.modules
+@lru_cache(maxsize=2)
+def _is_compiled(engine: str, moment: int) -> bool:
+    """Return whether the cache holds an engine, looking only once for each `moment`."""
+    return code_cache.holds(engine)
+
+
+@cache
+def _compile_elsewhere(engine: str) -> None:
+    """Start a process that compiles an engine into the cache. It may outlive this one by some seconds."""
+    if not code_cache.folder() or not sys.executable or getattr(sys, "frozen", False):
+        return
+    this_package = str(Path(__file__).parents[2])  # and no other copy of lifeanim
+    path = os.pathsep.join(filter(None, [this_package, os.environ.get("PYTHONPATH")]))
+    with suppress(OSError):
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__package__}.precompile", engine],
+            env=os.environ | {"PYTHONPATH": path},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        threading.Thread(target=process.wait, daemon=True).start()  # so that it leaves no zombie

@@ -1,7 +1,4 @@
-import os
-import shutil
 import signal
-import subprocess
 import sys
 import threading
 import time
@@ -11,9 +8,10 @@ import golly
 import numpy as np
 import psutil
 import pytest
+import random_rules
 
 import lifeanim as la
-from lifeanim.engines import ENGINES, launch, tile_threads
+from lifeanim.engines import ENGINES, auto, launch, tile_threads
 from lifeanim.engines.compiled import tile_steps
 from lifeanim.engines.hashlife import HashLife
 from lifeanim.engines.tiles import Tiles
@@ -106,13 +104,30 @@ def test_ctrl_c_stops_a_run_that_would_never_end(engine):
         assert process.wait(60) == 130
 
 
-def test_it_says_that_it_compiles_and_needs_nowhere_to_write(folder):
-    shutil.copytree(Path(la.__file__).parent, "lifeanim", ignore=shutil.ignore_patterns("__pycache__"))
-    # A file where each cache folder would go stops even root.
-    for obstacle in ("lifeanim/engines/compiled/__pycache__", "home"):
-        Path(obstacle).touch()
-    env = os.environ | dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(folder / "home"))
-    command = [sys.executable, "-m", "lifeanim", "info", "acorn", "--start", "5206", "--engine", "tiles"]
-    done = subprocess.run(command, env=env, capture_output=True, text=True)
-    assert "population 633" in done.stdout
-    assert done.stderr.count("Compiling") == 1
+def test_a_far_jump_on_a_board_skips_whole_periods():
+    glider = la.load("glider", board=(20, 21))
+    assert at(glider, 10**12 + 3).snapshot() == at(glider, (10**12 + 3) % (4 * 20 * 21), "padded").snapshot()
+    bosco = la.load("bosco")
+    assert at(bosco, 166 * 10**12 + 7).snapshot() == at(bosco, 7).snapshot()
+
+
+def test_a_pattern_too_large_to_move_is_hashed_from_its_start(monkeypatch):
+    monkeypatch.setattr(auto, "MAX_CELLS", 1000)
+    monkeypatch.setattr(auto, "PATIENCE", 10**5)
+    monkeypatch.setattr(auto, "_TRIAL_SHARE", 10**6)
+    launch(pattern := la.load("spacefiller"), "hashlife").advance(1)  # so that neither engine has to be loaded
+    universe = at(pattern, 0)
+    launch(pattern, "tiles")
+    universe.populations(500)
+    assert (universe.engine, universe.population > 1000) == ("tiles", True)
+    universe.advance(10**6)
+    assert universe.population == at(pattern, 10**6 + 500, "hashlife").population
+
+
+def test_auto_hashes_a_rule_table_but_gives_up_on_a_chaotic_one(monkeypatch):
+    monkeypatch.setattr(auto, "PATIENCE", 10**7)
+    assert at(la.load("langtons-ant"), 10**15).bounds.width > 10**13
+    soup = la.load("soup:40x40", seed=1, board="infinite", rule=random_rules.tree(8, 256))
+    universe = at(soup, 30)
+    assert universe.engine == "padded"
+    assert universe.snapshot() == at(soup, 30, "padded").snapshot()

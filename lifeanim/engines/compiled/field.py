@@ -31,7 +31,7 @@ class Shape(NamedTuple):
 
 
 class Field(NamedTuple):
-    """Tile 0 is always empty, and stands for every tile that has not been made."""
+    """Every tile of a universe. Tile 0 is always empty, and stands for every tile that has not been made."""
 
     shape: Shape
     seams: Words  # [seam, column], in order of key
@@ -47,18 +47,19 @@ class Field(NamedTuple):
 
 @inner
 def start_of(shape: Shape, tile: int, parity: int) -> int:
-    """Where a tile's rows for a generation start in `words`."""
+    """Return where a tile's rows for a generation start in `words`."""
     return (2 * tile + parity) * shape.planes * LANES
 
 
 @inner
 def on_board(places: Words, tile: int) -> Rows:
+    """Return the cells of a tile that lie on the board."""
     return load(_STAIRS, LANES - places[tile, HEIGHT]) & places[tile, COLUMNS]
 
 
 @inner
 def occupied(field: Field, tile: int, parity: int) -> Rows:
-    """The cells of a tile that are on the board and not dead."""
+    """Return the cells of a tile that are on the board and not dead."""
     start = start_of(field.shape, tile, parity)
     cells = load(field.words, start)
     for plane in range(1, field.shape.planes):
@@ -68,7 +69,7 @@ def occupied(field: Field, tile: int, parity: int) -> Rows:
 
 @inner
 def slot_of(field: Field, x: int, y: int) -> int:
-    """The slot that holds the tile at (x, y), or the free one that would."""
+    """Return the slot that holds the tile at (x, y), or the free one that would."""
     slot = (x * 0x2545F4914F6CDD1D + y) * 0x61C8864680B583EB >> 36
     while True:
         slot &= len(field.slots) - 1
@@ -80,6 +81,7 @@ def slot_of(field: Field, x: int, y: int) -> int:
 
 @inner
 def _wrapped(shape: Shape, x: int, y: int) -> tuple[int, int]:
+    """Return a tile's position, brought back onto a torus of whole tiles."""
     if shape.wraps and shape.width:
         x %= shape.width // TILE_WIDTH
     if shape.wraps and shape.height:
@@ -89,13 +91,13 @@ def _wrapped(shape: Shape, x: int, y: int) -> tuple[int, int]:
 
 @inner
 def _extent(start: int, side: int, full: int) -> int:
-    """How many of a tile's lines are on the board."""
+    """Return how many of a tile's lines are on the board."""
     return full if not side else 0 if start < 0 else max(0, min(side - start, full))
 
 
 @inner
 def tile_at(field: Field, x: int, y: int) -> int:
-    """The tile at (x, y), made if need be; 0 if there is no room for it."""
+    """Return the tile at (x, y), made if need be; 0 if there is no room for it."""
     shape, places, links = field.shape, field.places, field.links
     x, y = _wrapped(shape, x, y)
     slot, tile = slot_of(field, x, y), field.state[COUNT]
@@ -121,6 +123,7 @@ def tile_at(field: Field, x: int, y: int) -> int:
 
 @inner
 def _first_seam(seams: Words, key: int) -> int:
+    """Return the first seam whose key is at least this one."""
     low, high = 0, len(seams)
     while low < high:
         middle = (low + high) // 2

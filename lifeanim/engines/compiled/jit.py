@@ -5,23 +5,25 @@ of a second so that Python can see a Ctrl-C.
 """
 
 import logging
+import pickle
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit
 from numba.core import event
-from numba.core.caching import FunctionCache
+from numba.core.caching import CompileResultCacheImpl, FunctionCache
+from numba.core.serialize import dumps
+
+from lifeanim.engines.code_cache import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without `_nrt`, numba counts no references to arrays, which would cost more than a tile does.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _INLINED: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
-_SOURCES = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
 
 
 def entry(function: Function) -> Function:
@@ -30,7 +32,7 @@ def entry(function: Function) -> Function:
     Call it with one set of types only: processes that save different ones at once can mix them up.
     """
     # numba checks only the function's own file for changes. The name of its cache covers the others.
-    function.__qualname__ += f"_{_SOURCES:08x}"
+    function.__qualname__ += f"_{fingerprint()}"
     compiled: Any = njit(function, nogil=True, **_OPTIONS)
     with suppress(RuntimeError):  # neither the package nor the user's cache folder can be written
         compiled._cache = _Cache(function)
@@ -42,10 +44,27 @@ def inner(function: Function) -> Function:
     return cast(Function, njit(function, **_OPTIONS, **_INLINED))
 
 
+class _CheckedCode(CompileResultCacheImpl):
+    """Stores machine code with a checksum, since running a damaged copy would crash the process."""
+
+    def reduce(self, cres: Any) -> Any:
+        """Return what to store."""
+        code = dumps(super().reduce(cres))
+        return zlib.crc32(code), code
+
+    def rebuild(self, target_context: Any, payload: Any) -> Any:
+        """Return the function that was stored, or None if it is damaged."""
+        checksum, code = payload
+        return super().rebuild(target_context, pickle.loads(code)) if zlib.crc32(code) == checksum else None
+
+
 class _Cache(FunctionCache):
     """What `cache=True` installs, but quicker to load, and never the reason that a job fails."""
 
+    _impl_class = _CheckedCode
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Return the cached function for a signature, or None."""
         # The base class first imports the whole compiler: half of the cost of loading numba.
         with suppress(Exception):  # a damaged file is a miss
             return self._load_overload(sig, target_context)
@@ -54,21 +73,26 @@ class _Cache(FunctionCache):
         return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
+        """Cache a function, if the disk allows it."""
         with suppress(OSError):
             super().save_overload(sig, data)
 
 
 class _Notice(event.Listener):
+    """Tells the user why nothing happens while an engine is compiled."""
+
     def on_start(self, event: Any) -> None:
+        """Announce it, if the function is one of ours."""
         if str(event.data["dispatcher"].py_func.__module__).startswith(__package__):
             _announce()
 
     def on_end(self, event: Any) -> None:
-        """numba requires it."""
+        """Do nothing. numba requires the method."""
 
 
 @cache
 def _announce() -> None:
+    """Log the notice, once."""
     logging.getLogger("lifeanim.compiling").warning(
         "Compiling an engine for large worlds. This takes some seconds, and is kept for later runs."
     )

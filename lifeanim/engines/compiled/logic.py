@@ -35,6 +35,7 @@ class Circuit(NamedTuple):
 
 
 def circuit_for(phases: tuple[bytes, ...]) -> Circuit:
+    """Return a circuit, with its own scratch space, for the tables of a rule's phases."""
     kind, gates = _design(phases)
     wires = zeroed_words((_FIRST_GATE + gates.shape[1]) * LANES)
     wires[LANES : 2 * LANES] = -1
@@ -43,6 +44,7 @@ def circuit_for(phases: tuple[bytes, ...]) -> Circuit:
 
 @lru_cache(maxsize=64)
 def _design(phases: tuple[bytes, ...]) -> tuple[int, Words]:
+    """Return a circuit's kind and its gates."""
     if phases == (LIFE.table,):
         return IS_LIFE, np.zeros((2, 0, 3), np.int64)
     counts = [found for table in phases if (found := counts_of(table))]
@@ -54,16 +56,17 @@ def _design(phases: tuple[bytes, ...]) -> tuple[int, Words]:
 
 
 def _by_sum(births: tuple[int, ...], survivals: tuple[int, ...]) -> bytes:
-    """The truth table over (fours, twos, twos, ones, centre). The sum includes the centre."""
+    """Return the truth table over (fours, twos, twos, ones, centre). The sum includes the centre."""
     sums = [4 * fours + 2 * twos + ones for fours in (0, 1) for twos in (0, 1, 1, 2) for ones in (0, 1)]
     return bytes(answer for total in sums for answer in (total in births, total - 1 in survivals))
 
 
 def _diagram(table: bytes) -> list[tuple[int, int, int]]:
-    """Split a truth table on each input in turn, highest bit first, and share the parts that are equal."""
+    """Return the gates for a truth table. It is split on each input, highest first, sharing equal parts."""
     wires: dict[tuple[int, int, int], int] = {}
 
     def wire(part: bytes, selector: int) -> int:
+        """Return the wire that gives a part of the table, adding gates for it if need be."""
         if len(part) == 1:
             return part[0]
         half = len(part) // 2
@@ -76,13 +79,14 @@ def _diagram(table: bytes) -> list[tuple[int, int, int]]:
 
 @inner
 def add(line: Line) -> Count:
+    """Return the sum of the three rows of a line."""
     a, b, c = line
     return a ^ b ^ c, (a & b) | (c & (a | b))
 
 
 @inner
 def life(above: Count, middle: Count, below: Count, centre: Rows) -> Rows:
-    """Alive where the nine cells sum to 3, or to 4 with the centre."""
+    """Return the next generation of Life: alive where the nine cells sum to 3, or to 4 with the centre."""
     ones, carry = add((above[0], middle[0], below[0]))
     twos, fours = add((above[1], middle[1], below[1]))
     return (
@@ -95,7 +99,7 @@ def life(above: Count, middle: Count, below: Count, centre: Rows) -> Rows:
 
 @inner
 def apply(circuit: Circuit, phase: int, above: Line, middle: Line, below: Line) -> Rows:
-    """Any rule but Life."""
+    """Return the next generation under any rule but Life."""
     wires, gates = circuit.wires, circuit.gates
     if circuit.kind == COUNTS:
         top, across, bottom = add(above), add(middle), add(below)
@@ -117,6 +121,7 @@ def apply(circuit: Circuit, phase: int, above: Line, middle: Line, below: Line) 
 
 @inner
 def _feed(wires: Words, first: int, line: Line) -> None:
+    """Put the three rows of a line on three wires."""
     store(wires, first * LANES, line[0])
     store(wires, (first + 1) * LANES, line[1])
     store(wires, (first + 2) * LANES, line[2])

@@ -22,7 +22,7 @@ class View(NamedTuple):
 
 @inner
 def low_bits(count: int) -> int:
-    """A word with its first `count` bits set, for any count."""
+    """Return a word with its first `count` bits set, for any count."""
     return -1 if count >= 64 else (1 << max(count, 0)) - 1
 
 

@@ -39,7 +39,7 @@ _FAR = 2**62
 
 @entry
 def plant(field: Field, xs: Words, ys: Words, states: NDArray[np.uint8], tiles: Words, places: Words) -> bool:
-    """Fill an empty field with cells, and with whole `tiles` at `places`. False if they do not fit."""
+    """Fill an empty field with cells, and with whole `tiles` at `places`. Return whether they fit."""
     words, tile = field.words, 0
     for n in range(len(places)):
         tile = tile_at(field, places[n, X], places[n, Y])
@@ -68,7 +68,7 @@ def plant(field: Field, xs: Words, ys: Words, states: NDArray[np.uint8], tiles: 
 
 @entry
 def measure(field: Field, parity: int, populations: Words) -> tuple[int, int, int, int, int]:
-    """The population, and the left, top, right and bottom of the cells. Also each tile's, if asked."""
+    """Return the population, left, top, right and bottom. Fill in each tile's population, if asked."""
     population, left, top, right, bottom = 0, _FAR, _FAR, -_FAR, -_FAR
     for tile in range(1, field.state[COUNT]):
         cells = occupied(field, tile, parity)
@@ -90,11 +90,13 @@ def measure(field: Field, parity: int, populations: Words) -> tuple[int, int, in
 
 @entry
 def draw_states(field: Field, view: View, picture: NDArray[np.uint8]) -> None:
+    """Draw the state of each cell in view."""
     _draw(field, view, picture, field.shape.planes)
 
 
 @entry
 def draw_counts(field: Field, view: View, picture: NDArray[np.float32]) -> None:
+    """Draw the population of each block in view."""
     _draw(field, view, picture, 1)
 
 

@@ -84,6 +84,7 @@ def run(field: Field, circuit: Circuit, until: int, work: int, populations: Word
 
 @inner
 def _finish(field: Field, active: int, growth: int, until: int, populations: Words) -> None:
+    """Note that a generation is done, and its population if that is wanted."""
     age = field.state[AGE]
     if len(populations):
         populations[age - until] = populations[age - until - 2] + growth
@@ -93,7 +94,7 @@ def _finish(field: Field, active: int, growth: int, until: int, populations: Wor
 
 @inner
 def _spread(field: Field, parity: int) -> int:
-    """Fill the next generation's queue and give its length, or -1 if the field is full."""
+    """Fill the next generation's queue and return its length, or -1 if the field is full."""
     links, places, seams = field.links, field.places, field.seams
     length = 0
     for n in range(field.state[ACTIVE]):
@@ -134,7 +135,7 @@ def _spread(field: Field, parity: int) -> int:
 
 @inner
 def _sew(field: Field, seam: int, source: int, target: int) -> int:
-    """Copy a seam's live cells into the padding, and give the changes."""
+    """Copy a seam's live cells into the padding, and return the changes."""
     words, seams = field.words, field.seams
     right, left = max(seams[seam, RIGHT], 0), max(-seams[seam, RIGHT], 0)
     changes = 0
@@ -148,18 +149,19 @@ def _sew(field: Field, seam: int, source: int, target: int) -> int:
 
 @inner
 def seen_from(top: int, anywhere: int, bottom: int) -> int:
-    """A bit for each of the 3x3 tiles that touches a changed cell."""
+    """Return a bit for each of the 3x3 tiles that touches a changed cell."""
     return _sides(top) | _sides(anywhere) << 3 | _sides(bottom) << 6
 
 
 @inner
 def _sides(word: int) -> int:
+    """Return three bits: whether a row changed at its left end, anywhere, and at its right end."""
     return (word & 1) | (word != 0) << 1 | (word >> 61 & 4)
 
 
 @inner
 def _compute(field: Field, circuit: Circuit, age: int, first: int, end: int, counting: bool) -> int:
-    """Step part of the queue on from `age`. If `counting`, give the growth over two generations."""
+    """Step part of the queue on from `age`. If `counting`, return the growth over two generations."""
     shape, words = field.shape, field.words
     parity, growth = age & 1, load(words, 0)  # tile 0 is all zeros
     has_rim = bool(shape.width or shape.height) and not shape.wraps
@@ -200,7 +202,7 @@ def _compute(field: Field, circuit: Circuit, age: int, first: int, end: int, cou
 
 @inner
 def _line(field: Field, tile: int, first: int, parity: int) -> Line:
-    """The middle one of three tiles side by side, which are the links of `tile` from `first` on."""
+    """Return the middle one of three tiles side by side, which are the links of `tile` from `first` on."""
     west = load(field.words, start_of(field.shape, field.links[tile, first], parity))
     centre = load(field.words, start_of(field.shape, field.links[tile, first + 1], parity))
     east = load(field.words, start_of(field.shape, field.links[tile, first + 2], parity))
@@ -209,7 +211,7 @@ def _line(field: Field, tile: int, first: int, parity: int) -> Line:
 
 @inner
 def _age(field: Field, tile: int, parity: int, wanted: Rows) -> tuple[Rows, Rows]:
-    """Generations: count the dying cells on by one. Give the live cells, and where the counts changed."""
+    """Count the dying cells on by one. Return the live cells, and where the counts changed."""
     shape, words = field.shape, field.words
     source, target = start_of(shape, tile, parity), start_of(shape, tile, 1 - parity)
     dying = changed = wanted & 0

@@ -27,14 +27,14 @@ _VECTOR = ir.VectorType(_WORD, LANES)
 
 
 def zeroed_words(count: int) -> Words:
-    """Zeros that start on a cache line, so that no vector straddles two."""
+    """Return zeros that start on a cache line, so that no vector straddles two."""
     spare = np.zeros(count + 8, np.int64)
     start = -spare.__array_interface__["data"][0] % 64 // 8
     return spare[start : start + count]
 
 
 class _RowsType(types.Type):  # type: ignore[misc, unused-ignore]
-    pass
+    """numba's type for `Rows`."""
 
 
 _ROWS = _RowsType("Rows")
@@ -45,6 +45,7 @@ def _operation(result: Any, *parameters: Any) -> Callable[[Callable[..., Any]], 
     """Make a function that compiled code can call from one that emits instructions."""
 
     def define(emit: Callable[..., Any]) -> Any:
+        """Tell numba the types of an operation, and how to emit it."""
         type_callable(emit)(lambda _: lambda a, b=None, c=None: result(*parameters))
         lower_builtin(emit, *parameters)(lambda _, builder, __, values: emit(builder, *values))
         return emit
@@ -53,29 +54,37 @@ def _operation(result: Any, *parameters: Any) -> Callable[[Callable[..., Any]], 
 
 
 def _shuffle(builder: Any, first: Any, second: Any, lanes: Any) -> Any:
+    """Emit a choice of lanes from two vectors."""
     return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(_LANE, LANES), list(lanes)))
 
 
 def _splat(builder: Any, word: Any) -> Any:
+    """Emit a vector with one word in every lane."""
     one = builder.insert_element(_VECTOR(ir.Undefined), word, _LANE(0))
     return _shuffle(builder, one, one, [0] * LANES)
 
 
 def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
+    """Emit a call of one of LLVM's intrinsics."""
     signature = ir.FunctionType(result, [value.type for value in values])
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}"), values)
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
+    """Emit the address of the vector that starts at an index of an array."""
     data = context.make_array(array_type)(context, builder, array).data
     return builder.bitcast(builder.gep(data, [index]), _VECTOR.as_pointer())
 
 
 def _define_operator(function: Any, instruction: str, operand: Any) -> None:
+    """Make a Python operator on `Rows` one instruction."""
+
     def result_type(left: Any, right: Any) -> Any:
+        """Return the type of the result, or None if the operator is not for these types."""
         return _ROWS if left == _ROWS and isinstance(right, operand) else None
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        """Emit the instructions."""
         left, right = values
         if signature.args[1] != _ROWS:
             right = _splat(builder, context.cast(builder, right, signature.args[1], types.int64))
@@ -101,9 +110,10 @@ lower_builtin(operator.invert, _RowsType)(lambda _, builder, __, values: builder
 
 @_intrinsic
 def load(_: Any, words: Any, index: Any) -> Any:
-    """The sixteen words from `index` on, counted as if the array were flat."""
+    """Return the sixteen words from `index` on, counted as if the array were flat."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        """Emit the instructions."""
         return builder.load(_address(context, builder, words, *values), align=8, typ=_VECTOR)
 
     return _ROWS(words, types.int64), emit
@@ -111,7 +121,10 @@ def load(_: Any, words: Any, index: Any) -> Any:
 
 @_intrinsic
 def store(_: Any, words: Any, index: Any, rows: Any) -> Any:
+    """Write sixteen words from `index` on."""
+
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        """Emit the instructions."""
         builder.store(values[2], _address(context, builder, words, *values[:2]), align=8)
 
     return types.void(words, types.int64, _ROWS), emit
@@ -119,7 +132,10 @@ def store(_: Any, words: Any, index: Any, rows: Any) -> Any:
 
 @_intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Ask memory for the element at an index, which will be needed soon."""
+
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        """Emit the instructions."""
         address = builder.bitcast(_address(context, builder, array, *values), cgutils.voidptr_t)
         _call(builder, "prefetch.p0", ir.VoidType(), address, _LANE(0), _LANE(3), _LANE(1))
 
@@ -128,9 +144,10 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
 
 @_intrinsic(prefer_literal=True)
 def slide(_: Any, first: Any, second: Any, start: Any) -> Any:
-    """The sixteen rows from `start` on, of `first` followed by `second`. Tuples slide member by member."""
+    """Return sixteen rows from `start` on, of `first` and then `second`. Tuples slide member by member."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        """Emit the instructions."""
         lanes = range(start.literal_value, start.literal_value + LANES)
         if first == _ROWS:
             return _shuffle(builder, values[0], values[1], lanes)
@@ -142,35 +159,41 @@ def slide(_: Any, first: Any, second: Any, start: Any) -> Any:
 
 @_operation(types.int64, _ROWS, types.int64)
 def row(builder: Any, rows: Any, index: Any) -> Any:
+    """Return one of the rows."""
     return builder.extract_element(rows, index)
 
 
 @_operation(types.int64, _ROWS)
 def merged(builder: Any, rows: Any) -> Any:
-    """The `|` of all the rows."""
+    """Return the `|` of all the rows."""
     return _call(builder, f"vector.reduce.or.v{LANES}i64", _WORD, rows)
 
 
 @_operation(types.int64, _ROWS)
 def summed(builder: Any, rows: Any) -> Any:
+    """Return the sum of all the rows."""
     return _call(builder, f"vector.reduce.add.v{LANES}i64", _WORD, rows)
 
 
 @_operation(_ROWS, _ROWS)
 def row_counts(builder: Any, rows: Any) -> Any:
+    """Return the number of bits set in each row."""
     return _call(builder, f"ctpop.v{LANES}i64", _VECTOR, rows)
 
 
 @_operation(types.int64, types.int64)
 def bit_count(builder: Any, word: Any) -> Any:
+    """Return the number of bits set in a word."""
     return builder.ctpop(word)
 
 
 @_operation(types.int64, types.int64)
 def lowest_bit(builder: Any, word: Any) -> Any:
+    """Return the position of the lowest bit set, or 64 if there is none."""
     return builder.cttz(word, cgutils.false_bit)
 
 
 @_operation(types.int64, types.int64)
 def bit_length(builder: Any, word: Any) -> Any:
+    """Return one more than the position of the highest bit set."""
     return builder.sub(_WORD(64), builder.ctlz(word, cgutils.false_bit))

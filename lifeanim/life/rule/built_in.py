@@ -51,7 +51,7 @@ def _wireworld() -> Iterator[str]:
     anything = ",".join(f"any{n}" for n in range(8))
     yield from (f"1,{anything},2", f"2,{anything},3")
     yield "3,1,any0," + ",".join(f"quiet{n}" for n in range(6)) + ",1"  # one or two heads
-    yield from ("@COLORS", "1 235 250 255", "2 60 150 255", "3 176 104 40")
+    yield from ("@COLORS", "1 235 250 255", "2 60 150 255", "3 146 88 38")
 
 
 def _langtons_ant() -> Iterator[str]:
