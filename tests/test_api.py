@@ -57,7 +57,9 @@ def test_mypy_rejects_a_misspelt_option():
 def test_the_examples_in_docstrings_are_true(name):
     """An example with no result shown has only to run."""
     public = getattr(la, name)
-    for test in doctest.DocTestFinder().find(public, name, module=False, globs={"lifeanim": la, name: public}):
+    for test in doctest.DocTestFinder().find(
+        public, name, module=False, globs={"lifeanim": la, name: public}
+    ):
         for example in test.examples:
             if example.want:
                 assert repr(eval(example.source, test.globs)) == example.want.strip()

@@ -5,20 +5,23 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 import numpy as np
-from PIL import Image
+from numpy.typing import NDArray
+from PIL import Image, ImageFile
 
 from lifeanim.export.patches import Patch, PatchPlugin
 from lifeanim.life.box import Box
 from lifeanim.render.frame import Pixels
 from lifeanim.render.quantise import quantise
 
-CLEAR = 255  # the index that shows what lies beneath
-FULL_TABLE = 0x87  # flags: a table of 256 colours follows
-LEAVE, RESTORE_BACKGROUND = 1, 2
+HAS_TABLE, EIGHT_BITS_A_CHANNEL = 0x80, 0x70  # flags
+LEAVE, RESTORE_BACKGROUND = 1, 2  # what becomes of a frame when the next is drawn
+FEWEST_BITS = 2  # that LZW codes a pixel in
+SAMPLED_ROWS = slice(None, None, 13)
+CLEARING_MUST_SAVE = 0.95  # breaks with unchanged pixels cleared, over those without
 
 
 class GifPlugin(PatchPlugin):
-    """Writes a GIF."""
+    """Writes a GIF. Each frame is coded in as few bits as its highest index needs."""
 
     ticks_per_second = 100
     shortest_delay = 2
@@ -27,16 +30,15 @@ class GifPlugin(PatchPlugin):
 
     def begin(self, width: int, height: int) -> None:
         settings = self.settings
-        table = b"" if settings.palette is None else settings.palette[:, :3].tobytes()
-        screen = struct.pack(
-            "<HHBBB", width, height, FULL_TABLE | 0x70, CLEAR if settings.transparent else 0, 0
+        flags, table = _colour_table(
+            np.zeros((1, 4), np.uint8) if settings.palette is None else settings.palette
         )
-        self.file.write(b"GIF89a" + screen + table.ljust(768, b"\0"))
+        self.file.write(
+            b"GIF89a" + struct.pack("<HHBBB", width, height, flags | EIGHT_BITS_A_CHANNEL, 0, 0) + table
+        )
         if settings.plays != 1:
-            # Browsers count the repeats after the first play.
-            self.file.write(
-                b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<HB", (settings.plays or 1) - 1, 0)
-            )
+            repeats = (settings.plays or 1) - 1  # browsers count those after the first play, and 0 is forever
+            self.file.write(b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<HB", repeats, 0))
         if settings.comment:
             comment = settings.comment.encode("ascii")
             pieces = (comment[at : at + 255] for at in range(0, len(comment), 255))
@@ -52,43 +54,57 @@ class GifPlugin(PatchPlugin):
         return super().changed_box(pixels, beneath)
 
     def compress(self, patch: Patch) -> bytes:
-        """Return the image descriptor's flags, a colour table if it has its own, and the coded pixels."""
-        pixels, palette, table = patch.pixels, self.settings.palette, b"\0"
+        """Return the clear index, the image's flags, any colour table of its own, and the coded pixels."""
+        indices, palette, flags, table = patch.pixels, self.settings.palette, 0, b""
         if palette is None:
-            indices, colours = quantise(pixels)
-            table = bytes([FULL_TABLE]) + colours[:, :3].tobytes().ljust(768, b"\0")
-            if self.settings.transparent:
-                indices = np.where(pixels[..., 3] < 128, np.uint8(CLEAR), indices)
-        elif self.settings.transparent:
+            indices, palette = quantise(patch.pixels)
+            flags, table = _colour_table(palette)
+        clear = int(indices.max()) + 1  # the index that shows what lies beneath
+        if self.settings.transparent:
             indices = (
-                np.where(palette[:, 3] < 128, CLEAR, np.arange(len(palette))).astype(np.uint8).take(pixels)
+                np.where(palette[:, 3] < 128, clear, np.arange(len(palette))).astype(np.uint8).take(indices)
             )
-        elif patch.beneath is not None and _pays_to_mask(pixels[::13], patch.beneath[::13]):
-            indices = _masked(pixels, patch.beneath)
-        else:
-            indices = pixels
-        return table + _coded(indices, Path(self.file.name).parent)
+        elif patch.beneath is not None:
+            indices = _smaller_of(indices, _unchanged(patch.pixels, patch.beneath), clear)
+        return bytes([clear, flags]) + table + _coded(indices, Path(self.file.name).parent)
 
     def put(self, box: Box, compressed: bytes, delay: int) -> None:
         disposal = RESTORE_BACKGROUND if self.settings.transparent else LEAVE
         # Pillow reads a file as RGBA if its first frame has a clear index, so only later ones do.
         has_clear = self.settings.transparent or self._begun
         self._begun = True
-        control = b"!\xf9\x04" + struct.pack("<BHBB", disposal << 2 | has_clear, delay, CLEAR, 0)
-        self.file.write(control + b"," + struct.pack("<4H", *box) + compressed)
+        control = b"!\xf9\x04" + struct.pack("<BHBB", disposal << 2 | has_clear, delay, compressed[0], 0)
+        self.file.write(control + b"," + struct.pack("<4H", *box) + compressed[1:])
 
     def end(self) -> None:
         self.file.write(b";")
 
 
-def _masked(pixels: Pixels, beneath: Pixels) -> Pixels:
-    """Return the pixels with those that have not changed made clear."""
-    return np.bitwise_or(pixels, -np.equal(pixels, beneath).view(np.uint8))
+def _colour_table(palette: Pixels) -> tuple[int, bytes]:
+    """Return the flags and the bytes of a table that holds a palette and a clear index."""
+    bits = max(len(palette).bit_length(), FEWEST_BITS)
+    return HAS_TABLE | bits - 1, palette[:, :3].tobytes().ljust(3 << bits, b"\0")
 
 
-def _pays_to_mask(pixels: Pixels, beneath: Pixels) -> bool:
-    """Return whether clearing unchanged pixels codes smaller. It hides a grid, but breaks up plain runs."""
-    return _breaks(_masked(pixels, beneath)) < 0.8 * _breaks(pixels)
+def _unchanged(pixels: Pixels, beneath: Pixels) -> NDArray[np.bool_]:
+    """Return which pixels have the index, or the colour, of those that they cover."""
+    if pixels.ndim == 2:
+        return pixels == beneath
+    now, before = (np.ascontiguousarray(rgba).view(np.uint32)[..., 0] for rgba in (pixels, beneath))
+    return now == before
+
+
+def _smaller_of(indices: Pixels, unchanged: NDArray[np.bool_], clear: int) -> Pixels:
+    """Return the pixels, with the unchanged ones clear if that codes smaller.
+
+    Clearing them hides a grid and whatever is still, but it breaks up plain runs.
+    """
+
+    def cleared(rows: slice) -> Pixels:
+        return np.maximum(indices[rows], unchanged[rows].view(np.uint8) * np.uint8(clear))
+
+    pays = _breaks(cleared(SAMPLED_ROWS)) < CLEARING_MUST_SAVE * _breaks(indices[SAMPLED_ROWS])
+    return cleared(slice(None)) if pays else indices
 
 
 def _breaks(pixels: Pixels) -> int:
@@ -97,13 +113,11 @@ def _breaks(pixels: Pixels) -> int:
 
 
 def _coded(indices: Pixels, folder: Path) -> bytes:
-    """Return pixels as LZW, cut from a GIF that Pillow writes."""
-    image = Image.fromarray(indices)
-    image.putpalette(bytes(768))
+    """Return pixels as LZW, between their code size and the block that ends them."""
+    image, bits = Image.fromarray(indices), max(int(indices.max()).bit_length(), FEWEST_BITS)
     # Pillow lets other threads run only while it encodes to a real file. The output's folder has room.
     with TemporaryFile(dir=folder) as file:
-        image.save(file, "GIF", optimize=False, interlace=False)
+        # These are what Pillow's manual gives to plugins. Its own GIF writer always takes eight bits.
+        ImageFile._save(image, file, [ImageFile._Tile("gif", (0, 0, *image.size), 0, ("L", bits, 0))])
         file.seek(0)
-        still = file.read()
-    header, table, descriptor = 13, 3 << (still[10] & 7) + 1, 10
-    return still[header + table + descriptor : -1]
+        return bytes([bits]) + file.read() + b"\0"

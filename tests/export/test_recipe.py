@@ -102,7 +102,7 @@ def later_release(monkeypatch):
 
     def upgrade():
         tiny = Reduction(Fraction(1, 7))
-        monkeypatch.setattr(shot, "plan_shot", lambda *given: plan(*given[:3], tiny))
+        monkeypatch.setattr(shot, "plan_shot", lambda *given: plan(*(*given, tiny)[:4]))
         monkeypatch.setattr(shot, "choose_timeline", lambda *given: replace(pace(*given), fps=Fraction(7)))
         monkeypatch.setattr("lifeanim.direction.style.DEFAULT_THEME", "paper")
 
