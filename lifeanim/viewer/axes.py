@@ -1,18 +1,36 @@
 """The `axes` option: a clip as the FuncAnimation draws it, with axes and ticks."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from lifeanim.clips import Clip
 from lifeanim.clips.wrapped import WrappedClip
-from lifeanim.direction.layout import with_margins
-from lifeanim.render.frame import Frame
+from lifeanim.direction.layout import margins, with_margins
+from lifeanim.direction.style import choose_theme
+from lifeanim.life.box import Box
+from lifeanim.render.frame import Frame, Pixels, RgbaFrame, subject_of
+from lifeanim.render.palette import BACKGROUND, MOST_ENTRIES
 from lifeanim.render.view import Size
+
+INK_LEVELS = 32  # for the edges of ticks and their numbers
 
 
 def as_saved(clip: Clip) -> Clip:
     """Return the clip that a file gets. Only one with axes needs a canvas, and so matplotlib."""
     return WithAxes(clip) if clip.scene.axes else clip
+
+
+def places_in_margins(clip: Clip) -> tuple[Box, Box, Box]:
+    """Return where a frame's rows go in its figure: any text above the cells, the cells, and any below."""
+    (left, top, _, bottom), picture = margins(clip.scene), clip.picture
+    return (
+        Box(left, 0, picture.width, picture.y),
+        picture.moved(left, top),
+        Box(left, picture.bottom + top + bottom, picture.width, clip.size[1] - picture.bottom),
+    )
 
 
 class WithAxes(WrappedClip):
@@ -25,10 +43,53 @@ class WithAxes(WrappedClip):
     def size(self) -> Size:
         return with_margins(self.scene, self.inner.size)
 
-    def frames(self) -> Iterator[Frame]:
-        from lifeanim.viewer.figure import figure_frames
+    @cached_property
+    def palette(self) -> Pixels | None:
+        """The inner clip's colours, and as many shades of the axes' ink as there is room for."""
+        inner = self.inner.palette
+        if inner is None:
+            return None
+        shares = np.linspace(255, 0, min(INK_LEVELS, MOST_ENTRIES - len(inner)), endpoint=False)
+        return np.vstack([inner, self._inks[shares.astype(int)]])
 
-        return figure_frames(self.inner)
+    def frames(self) -> Iterator[Frame]:
+        from lifeanim.viewer.figure import drawn_figures
+
+        if self.palette is None:
+            for frame, canvas in drawn_figures(self.inner, with_cells=True):
+                yield RgbaFrame(frame.generation, canvas.copy(), subject_of(frame))
+            return
+        # Indexed frames are laid into the axes as they are, which spares colouring and quantising them.
+        places, axes = places_in_margins(self.inner), None
+        for frame, canvas in drawn_figures(self.inner, with_cells=False):
+            if axes is None or self.inner.camera_moves:
+                axes = self._indexed(canvas)
+            pixels, row = axes.copy(), 0
+            for box in places:
+                pixels[box.y : box.bottom, box.x : box.right] = frame.indices[row : row + box.height]
+                row += box.height
+            yield Frame(frame.generation, pixels, self.palette, subject_of(frame))
 
     def recipe(self) -> dict[str, Any] | None:
         return self.inner.recipe()
+
+    @cached_property
+    def _inks(self) -> Pixels:
+        """The RGBA of a pixel that the axes cover by 0 to 255."""
+        theme, shares = choose_theme(self.scene), np.linspace(0, 1, 256)[:, None]
+        paper = (*theme.text, 0) if self.scene.transparent else (*theme.background, 255)
+        return np.rint((1 - shares) * paper + shares * (*theme.text, 255)).astype(np.uint8)
+
+    def _indexed(self, canvas: Pixels) -> Pixels:
+        """Return a canvas that holds only axes as indices."""
+        channel, entries = self._entries_by_value
+        return entries.take(canvas[..., channel])
+
+    @cached_property
+    def _entries_by_value(self) -> tuple[int, Pixels]:
+        """The channel that the ink changes most, and the palette's entry for each of its values."""
+        assert self.palette is not None
+        inks, channel = self._inks.astype(int), int(np.ptp(self._inks, axis=0).argmax())
+        entry_of_ink = np.abs(inks[:, None] - self.palette).sum(axis=2).argmin(axis=1).astype(np.uint8)
+        entry_of_ink[0] = BACKGROUND
+        return channel, entry_of_ink[np.abs(np.arange(256)[:, None] - inks[:, channel]).argmin(axis=1)]

@@ -15,11 +15,12 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox, TransformedBbox
 
 from lifeanim.clips import Clip
-from lifeanim.direction.layout import margins, with_margins
+from lifeanim.direction.layout import with_margins
 from lifeanim.direction.style import choose_theme
 from lifeanim.life.box import Box
-from lifeanim.render.frame import Frame, RgbaFrame, rows_of, subject_of
+from lifeanim.render.frame import Frame, Pixels, rows_of, subject_of
 from lifeanim.viewer.artist import FrameArtist
+from lifeanim.viewer.axes import places_in_margins
 from lifeanim.viewer.event_source import ManualEventSource
 
 DPI = 128  # a power of two, so that pixels to inches and back is exact
@@ -38,15 +39,19 @@ def animate_new_figure(clip: Clip) -> FuncAnimation:
     return _fill(pyplot.figure(**_figure_settings(clip)), clip).animate()
 
 
-def figure_frames(clip: Clip) -> Iterator[Frame]:
-    """Yield what the FuncAnimation draws for each frame, with no window."""
+def drawn_figures(clip: Clip, with_cells: bool) -> Iterator[tuple[Frame, Pixels]]:
+    """Yield each frame and the canvas as the FuncAnimation has drawn it, which is valid until the next.
+
+    Without the cells there are only the axes to draw, so they are drawn once unless the camera moves.
+    """
     canvas = FigureCanvasAgg(Figure(**_figure_settings(clip)))
     player, trigger = _fill(canvas.figure, clip), ManualEventSource()
-    player.animate(event_source=trigger)
+    for artist in canvas.figure.findobj(FrameArtist):
+        artist.set_visible(with_cells)
+    player.animate(event_source=trigger, blit=not (with_cells or clip.camera_moves))
     for number in player.numbers(held=0):
         trigger.fire()
-        frame = player.cursor.at(number)
-        yield RgbaFrame(frame.generation, np.array(canvas.buffer_rgba()), subject_of(frame))
+        yield player.cursor.at(number), np.asarray(canvas.buffer_rgba())
 
 
 class _FrameCursor:
@@ -136,8 +141,11 @@ class _Player(FrameArtist):
             subject.camera_view.width,
             subject.camera_view.height,
         ):
-            at = subject.camera_view.cell_at
-            corners = (*at(0, shown.y - picture.y), *at(shown.width, shown.bottom - picture.y))
+            at, middle = subject.camera_view.cell_at, picture.height / 2  # hexagons lean, so x is of that row
+            corners = (
+                *(at(0, middle)[0], at(0, shown.y - picture.y)[1]),
+                *(at(shown.width, middle)[0], at(0, shown.bottom - picture.y)[1]),
+            )
         left, top, right, bottom = (float(edge) - 0.5 for edge in corners)  # as in imshow, 0 is a centre
         self._ax.set(xlim=(left, right), ylim=(bottom, top))
         return [self, *(strip for _, strip in self._strips)]
@@ -157,21 +165,20 @@ def _figure_settings(clip: Clip) -> dict[str, Any]:
 def _fill(figure: Figure, clip: Clip) -> _Player:
     """Lay a clip out on a figure made for it: the cells on axes, and text above and below their margins."""
     (width, height), picture = with_margins(clip.scene, clip.size), clip.picture
-    left, top, _, _ = margins(clip.scene)
+    above, cells, below = places_in_margins(clip)
 
-    def share(y: int, rows: int) -> tuple[float, float, float, float]:
-        return left / width, 1 - (y + rows) / height, picture.width / width, rows / height
+    def share(box: Box) -> tuple[float, float, float, float]:
+        return box.x / width, 1 - box.bottom / height, box.width / width, box.height / height
 
-    ax = figure.add_axes(share(picture.y + top, picture.height))
+    ax = figure.add_axes(share(cells))
     if clip.scene.axes:
         _style(ax, clip)
     else:
         ax.set_axis_off()
-    player, below = _Player(clip, ax, picture), clip.size[1] - picture.bottom
-    for first, rows, y in ((0, picture.y, 0), (picture.bottom, below, height - below)):
-        if rows:
-            area = TransformedBbox(Bbox.from_bounds(*share(y, rows)), figure.transFigure)
-            player.add_strip(slice(first, first + rows), area)
+    player = _Player(clip, ax, picture)
+    for rows, box in ((slice(picture.y), above), (slice(picture.bottom, None), below)):
+        if box.height:
+            player.add_strip(rows, TransformedBbox(Bbox.from_bounds(*share(box)), figure.transFigure))
     return player
 
 

@@ -115,7 +115,9 @@ def test_a_pattern_too_large_to_move_is_hashed_from_its_start(monkeypatch):
     monkeypatch.setattr(auto, "MAX_CELLS", 1000)
     monkeypatch.setattr(auto, "PATIENCE", 10**5)
     monkeypatch.setattr(auto, "_TRIAL_SHARE", 10**6)
-    launch(pattern := la.load("spacefiller"), "hashlife").advance(1)  # so that neither engine has to be loaded
+    launch(pattern := la.load("spacefiller"), "hashlife").advance(
+        1
+    )  # so that neither engine has to be loaded
     universe = at(pattern, 0)
     launch(pattern, "tiles")
     universe.populations(500)

@@ -158,3 +158,12 @@ def test_two_animations_on_one_figure_both_play_in_a_file():
     assert not np.array_equal(blinker[0], blinker[1])
     assert np.array_equal(blinker[:2], blinker[2:])
     figure.canvas.draw()
+
+
+@pytest.mark.parametrize("options", [{"caption": "{generation}"}, {"camera": "fit", "size": "300x240"}])
+@pytest.mark.parametrize("theme", ["mint", "paper"])
+def test_a_file_with_axes_is_what_the_funcanimation_draws(theme, options):
+    film = la.animate("acorn", frames=4, step=60, axes=True, theme=theme, **options)
+    film.save("direct.apng")
+    film.to_matplotlib().save("figure.apng", writer="imageio")
+    assert np.abs(np.array(frames("direct.apng"), int) - frames("figure.apng")).max() <= 5
