@@ -28,7 +28,7 @@ def folder() -> Path | None:
     """Return the folder in which numba keeps our code, or None if it can write to none."""
     system_caches = {"darwin": "~/Library/Caches", "win32": "~/AppData/Local"}
     user_caches = system_caches.get(sys.platform) or os.environ.get("XDG_CACHE_HOME") or "~/.cache"
-    places = os.environ.get("NUMBA_CACHE_DIR"), _COMPILED / "__pycache__", f"{user_caches}/numba"
+    places = os.environ.get("NUMBA_CACHE_DIR"), f"{_COMPILED}/__pycache__", f"{user_caches}/numba"
     for place in filter(None, places):  # in numba's own order
         try:
             (path := Path(place).expanduser().absolute()).mkdir(parents=True, exist_ok=True)

@@ -25,10 +25,12 @@ class Learner:
         self._rule, self._count = rule, 0
         self._read = _cells_read(rule).reshape(1, 3, 3) * np.uint8(0xFF)
         left_mask, right_mask = _packed(self._read)[0].tolist()
+        listed, weights = _listing(rule)
         words = zeroed_words(2 * SIDE * SIDE // 8 + LANES)
         entries, missing = np.zeros((_FEWEST_SLOTS, 2), np.int64), np.zeros((SIDE * SIDE, 2), np.int64)
         self.outcomes = Outcomes(
-            *_listing(rule),
+            listed,
+            weights,
             np.zeros(SIDE * SIDE, np.uint32),
             entries,
             left_mask,
@@ -83,7 +85,7 @@ def _listing(rule: Rule) -> tuple[Grid, tuple[int, ...]]:
     if rule.states ** int(read.sum()) > _MOST_LISTED:
         return np.zeros(0, np.uint8), (0,) * 9
     choices = np.where(read, rule.states, 1)
-    neighbourhoods = np.indices(choices, np.uint8).reshape(3, 3, -1).transpose(2, 0, 1)
+    neighbourhoods = np.indices(choices.tolist(), np.uint8).reshape(3, 3, -1).transpose(2, 0, 1)
     weights = choices.prod() // choices.cumprod() * read
     return _next_states(rule, neighbourhoods), tuple(weights.tolist())
 

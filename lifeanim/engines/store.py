@@ -31,6 +31,8 @@ _SQUARES_A_CALL = 2**19
 class Store:
     """Owns a forest's arrays. Its facts count the cells whose state has one of the `counted` bits."""
 
+    forest: Forest
+
     def __init__(self, memory: int, leaf_level: int, counted: int) -> None:
         self.memory, self.leaf_level, self.counted = memory, leaf_level, counted
         self._most = memory // _BYTES_A_SQUARE

@@ -97,8 +97,7 @@ def _decode(text: str) -> Cells | Quadtree:
     if not nodes.populations[-1]:
         return Cells.of()
     half = 1 << nodes.levels[-1] - 1
-    children = np.array(nodes.children, np.int32).reshape(-1, 4)
-    tree = Quadtree(levels, children, leaves, -half, 1 - half)
+    tree = Quadtree(levels, np.array(nodes.children, np.int32).reshape(-1, 4), leaves, -half, 1 - half)
     return _with_leaves_of_states(tree) if multistate else tree
 
 
