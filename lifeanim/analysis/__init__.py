@@ -2,10 +2,19 @@
 
 from lifeanim.analysis.action import action_box
 from lifeanim.analysis.census import count_objects, objects_in
-from lifeanim.analysis.ending import DEFAULT_LIMIT, Ending, Findings, Progress, examine, find_ending
+from lifeanim.analysis.ending import (
+    DEFAULT_LIMIT,
+    GROWING_KINDS,
+    Ending,
+    Findings,
+    Progress,
+    examine,
+    find_ending,
+)
 
 __all__ = [
     "DEFAULT_LIMIT",
+    "GROWING_KINDS",
     "Ending",
     "Findings",
     "Progress",

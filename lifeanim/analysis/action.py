@@ -23,6 +23,10 @@ class Action(NamedTuple):
     core: Box | None  # around all that is no ship, or None if there are only ships
     box: Box | None  # around that and the ships that are not leaving it
 
+    def union(self, other: "Action") -> "Action":
+        """Return where things are happening in either generation."""
+        return Action(*(own.union(its) if own else its for own, its in zip(self, other, strict=True)))
+
 
 def find_action(universe: Universe) -> Action:
     """Return where things are happening. Ships that fill an area count as part of the core."""

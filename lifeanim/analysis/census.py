@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from lifeanim.analysis.apgcodes import name_of
 from lifeanim.analysis.compare import CellIndex, cells_of, merged, missing_from
-from lifeanim.analysis.ending import DEFAULT_LIMIT, Findings, Progress, examine
+from lifeanim.analysis.ending import DEFAULT_LIMIT, GROWING_KINDS, Findings, Progress, examine
 from lifeanim.analysis.isolation import SHORT_RUN, Shape, cycle_of
 from lifeanim.analysis.objects import Objects, grouped, split
 from lifeanim.analysis.separation import separate
@@ -64,7 +64,7 @@ def objects_in(findings: Findings) -> Counter[str] | None:
     ending = findings.ending
     if ending.kind == "empty":
         return Counter()
-    if ending.period is None or ending.kind in ("gun", "puffer", "rake"):
+    if ending.period is None or ending.kind in GROWING_KINDS:
         return None
     world = findings.universe.snapshot()
     if ending.kind == "spaceship" and world.topology.is_plane:

@@ -30,6 +30,7 @@ MOST_CELLS_TO_SPLIT = 1_000_000
 SLOWEST_LAP = 4  # generations a cell: so long does a glider take to come round a torus
 
 Kind = Literal["empty", "still life", "oscillator", "spaceship", "gun", "puffer", "rake", "ash", "unknown"]
+GROWING_KINDS = ("gun", "puffer", "rake")
 Progress = Callable[[int, int], None]  # is told the generations done, and the most that there can be
 
 

@@ -41,6 +41,11 @@ class Cycle:
     period: int
     displacement: tuple[int, int]
 
+    def shift_at(self, generation: int) -> tuple[int, int]:
+        """Return how far they have moved by a generation, to within a cell."""
+        dx, dy = self.displacement
+        return dx * generation // self.period, dy * generation // self.period
+
 
 @lru_cache(maxsize=8192)
 def cycle_of(shape: Shape, rule: Rule, longest_period: int) -> Cycle | None:

@@ -2,5 +2,7 @@
 
     Scene + Survey -> choose_timeline -> Timeline -> plan_shot -> Plan
 
-The survey alone runs the pattern. The rest are pure functions, and their taste is in `taste.py`.
+The survey alone runs the pattern. The rest are pure functions, and their taste is in `taste.py`. A film of
+no given length is directed by its genre: `genre.py` picks one, `loop.py` and `story.py` time it, and
+`framing.py` and `stages.py` frame it.
 """

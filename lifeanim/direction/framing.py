@@ -1,14 +1,16 @@
 """Chooses what the camera holds, and how it moves."""
 
+import math
 from fractions import Fraction
 from functools import reduce
 
 from lifeanim.analysis import DEFAULT_LIMIT
 from lifeanim.direction import taste
 from lifeanim.direction.fitting import fitting_camera
+from lifeanim.direction.stages import staged_camera
 from lifeanim.direction.survey import Survey, Velocity
 from lifeanim.direction.timeline import Timeline
-from lifeanim.direction.zoom import margin_for, zoom_to_fill
+from lifeanim.direction.zoom import margin_for, without_sliver, zoom_to_fill
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.box import Box
 from lifeanim.options import Scene
@@ -24,19 +26,24 @@ def tracks(scene: Scene, timeline: Timeline) -> bool:
 
 
 def choose_subject(scene: Scene, survey: Survey, timeline: Timeline) -> Box:
-    """Return the cells that a camera of one zoom has to hold, margin included."""
+    """Return the cells that a camera has to hold at its widest, margin included."""
+    loop = timeline.loop
     if tracks(scene, timeline):
+        if loop and loop.subject:
+            return loop.subject
         box = survey.extent(timeline, _ship_velocity(survey, timeline))
-        return box.grown(margin_for(box) + taste.TRACKING_MARGIN)
+        return without_sliver(scene, box.grown(margin_for(box) + taste.TRACKING_MARGIN))
     if exact := scene.view or survey.pattern.topology.board:
         return exact
-    if timeline.loop and timeline.loop.subject:
-        return timeline.loop.subject
-    box = survey.extent(timeline)
-    if not scene.camera and timeline.source_frames > 1 and max(box[2:]) > taste.WIDEST_WHOLE_RUN:
-        action = reduce(Box.union, survey.actions(timeline))
-        box = action.grown(margin_for(action)).overlap(box) or box
-    return box.grown(margin_for(box))
+    if loop and loop.subject:
+        return loop.subject
+    if _follows_story(scene, survey, timeline):
+        box = reduce(Box.union, _story_boxes(survey, timeline))
+    else:
+        box = _whole_run(scene, survey, timeline)
+    if survey.pattern.rule.state_meaning == "history":
+        box = box.union(survey.pattern.cells.bounds)  # its marks
+    return without_sliver(scene, box.grown(margin_for(box)))
 
 
 def choose_crop(scene: Scene, survey: Survey) -> Box | None:
@@ -56,11 +63,17 @@ def view_in_size(scene: Scene, survey: Survey, subject: Box, picture: Size) -> V
     return View.holding(subject, Fraction(cell or zoom_to_fill(subject, picture)), picture)
 
 
-def steady_camera(scene: Scene, survey: Survey, timeline: Timeline, first: View) -> Camera:
-    """Return a camera of one zoom that starts on the view `first`."""
+def camera_within(scene: Scene, survey: Survey, timeline: Timeline, widest: View) -> Camera:
+    """Return a camera that keeps the view of the whole subject, tracks with it, or comes closer at times."""
     if tracks(scene, timeline):
-        return TrackingCamera(first, _ship_velocity(survey, timeline))
-    return FixedCamera(first)
+        return TrackingCamera(widest, _ship_velocity(survey, timeline))
+    if scene.cell or widest.zoom >= taste.WIDENS_UNDER or not _follows_story(scene, survey, timeline):
+        return FixedCamera(widest)
+    boxes, last = _story_boxes(survey, timeline), timeline.source_frames - 1
+    # A frame between two samples takes both.
+    places = (frame * (len(boxes) - 1) / max(last, 1) for frame in range(last + 1))
+    each = [boxes[math.floor(place)].union(boxes[math.ceil(place)]) for place in places]
+    return staged_camera(each, widest, timeline.fps, may_close_in=timeline.genre == "reaction")
 
 
 def zooming_camera(
@@ -69,7 +82,42 @@ def zooming_camera(
     """Return the `fit` camera, or that of the user's keyframes with their zooms times `scale`."""
     if scene.keyframes:
         return KeyframeCamera(scene.keyframes, timeline.fps, picture, scale)
-    return fitting_camera(survey.actions(timeline), timeline.source_frames, float(timeline.fps), picture)
+    return fitting_camera(
+        _action_boxes(survey, timeline), timeline.source_frames, float(timeline.fps), picture
+    )
+
+
+def _whole_run(scene: Scene, survey: Survey, timeline: Timeline) -> Box:
+    """Return the box around every frame's cells, but for ships that would make the picture too wide."""
+    box, first = survey.extent(timeline), survey.pattern.bounds
+    if scene.camera or timeline.loop or timeline.source_frames == 1 or max(box[2:]) <= taste.WIDEST_WHOLE_RUN:
+        return box
+    if first and first.union(box) == first:
+        return box  # nothing has escaped
+    action = reduce(Box.union, _action_boxes(survey, timeline))
+    return action.grown(margin_for(action)).overlap(box) or box
+
+
+def _follows_story(scene: Scene, survey: Survey, timeline: Timeline) -> bool:
+    """Return whether the camera is free to hold only where things happen, as they unfold."""
+    is_free = not (scene.camera or scene.view or survey.pattern.topology.board)
+    return is_free and timeline.genre in ("reaction", "methuselah", "growth")
+
+
+def _action_boxes(survey: Survey, timeline: Timeline) -> list[Box]:
+    """Return the box around all but the escaping ships, at evenly spread frames."""
+    return [action.box for action in survey.actions(timeline) if action.box]
+
+
+def _story_boxes(survey: Survey, timeline: Timeline) -> list[Box]:
+    """Return the boxes of the action, without the ships that are still far from where things happen."""
+    actions = survey.actions(timeline)
+    cores = [action.core for action in actions if action.core]
+    if not cores:
+        return _action_boxes(survey, timeline)
+    site = reduce(Box.union, cores)
+    near = site.grown(max(taste.LONGEST_APPROACH, max(site[2:])))
+    return [(action.core and box.overlap(near)) or box for action in actions if (box := action.box)]
 
 
 def _ship_velocity(survey: Survey, timeline: Timeline) -> Velocity:

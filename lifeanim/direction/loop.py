@@ -1,81 +1,169 @@
 """Turns a period into a loop, in which trails, ages and streams repeat as well as the cells."""
 
-from lifeanim.analysis import DEFAULT_LIMIT, Ending, action_box
-from lifeanim.analysis.compare import contents
+import math
+from fractions import Fraction
+
+from lifeanim.analysis import DEFAULT_LIMIT, Findings
+from lifeanim.analysis.isolation import Cycle
+from lifeanim.direction import taste
+from lifeanim.direction.genre import is_built
+from lifeanim.direction.layout import width_for_text
 from lifeanim.direction.survey import Survey
-from lifeanim.direction.taste import SHORTEST_STREAM, STREAMS_A_SIDE
-from lifeanim.direction.timeline import Loop
-from lifeanim.direction.zoom import margin_for, most_seen
-from lifeanim.engines import Universe
-from lifeanim.errors import LifeanimError
+from lifeanim.direction.timeline import Loop, Timeline
+from lifeanim.direction.zoom import margin_for, most_seen, without_sliver
+from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.box import Box
 from lifeanim.options import Scene
 
-PHASES_FRAMED = 60
+WATCHED_MARGIN = 4  # cells around the picture that must repeat too, since what is there is about to be seen
 
 
-def find_loop(scene: Scene, survey: Survey, ending: Ending, history_length: int) -> Loop:
-    """Return the loop that begins at the scene's start, or else as early as can be."""
-    if ending.period is None or ending.settles_at is None:
+def find_loop(scene: Scene, survey: Survey, findings: Findings, history_length: int) -> Loop:
+    """Return the loop that begins at the scene's start, or in its phase, or else as early as can be."""
+    ending = findings.ending
+    if ending.period is None or ending.displacement is None or ending.settles_at is None:
         raise LifeanimError(
             f"There is no seamless loop: the pattern was not seen to repeat within {DEFAULT_LIMIT:,} "
             "generations. Give a length instead of seamless."
         )
-    period, earliest, subject = ending.period, ending.settles_at, None
-    warm_up = -(-history_length // period) * period
-    if ending.kind in ("gun", "ash"):
-        universe = survey.launch()
-        universe.advance(earliest)
-        subject, core = _subject_and_core(universe.copy(), period)
-        seen = most_seen(scene, scene.view or subject).union(core).grown(4)
-        earliest, warm_up = _steady_in(universe, seen, period) + warm_up, 0
-    if scene.start is not None and scene.start < earliest:
-        raise LifeanimError(
-            f"There is no seamless loop from generation {scene.start:,}: the picture repeats from "
-            f"{earliest:,}. Raise start, or leave it out."
-        )
+    cycle, earliest, subject = Cycle(ending.period, ending.displacement), ending.settles_at, None
+    if any(cycle.displacement) and (scene.camera == "fixed" or scene.view):
+        raise LifeanimError(f"A {ending.kind} loops only if the camera tracks it. Leave out view and camera.")
+    warm_up = -(-history_length // cycle.period) * cycle.period
+    if findings.escape or findings.puffer:
+        subject, steady = _with_streams(scene, survey, findings, cycle, earliest)
+        earliest, warm_up = steady + warm_up, 0
     start = earliest if scene.start is None else scene.start
+    if start < earliest:
+        if start < ending.settles_at and not is_built(survey, findings):
+            raise LifeanimError(
+                f"There is no seamless loop from generation {start:,}: the picture repeats from "
+                f"{earliest:,}. Raise start, or leave it out."
+            )
+        start = earliest + (start - earliest) % cycle.period
+    lead = warm_up if start < earliest + history_length else 0
     return Loop(
-        start, period, ending.displacement or (0, 0), warm_up * (start < earliest + history_length), subject
+        start, cycle.period, cycle.displacement, lead, subject and subject.moved(*cycle.shift_at(start))
     )
 
 
-def _subject_and_core(universe: Universe, period: int) -> tuple[Box, Box]:
-    """Return the box to frame, which reaches out along a gun's streams, and the box of what stays."""
-    core = _over_a_period(universe, period, None)
-    reach = core.grown(max(SHORTEST_STREAM, max(core.width, core.height) // STREAMS_A_SIDE))
-    _steady_in(universe, reach, period)
-    return _over_a_period(universe, period, reach).grown(margin_for(core)).overlap(reach) or core, core
+def time_loop(scene: Scene, loop: Loop, survey: Survey | None = None) -> Timeline:
+    """Return whole turns of a loop, of the length that was given or else of a pleasant one.
 
-
-def _over_a_period(universe: Universe, period: int, within: Box | None) -> Box:
-    """Run through a period, and return the box around the cells `within` a box, or around the action."""
-    total = None
-    for _ in range(min(period, PHASES_FRAMED)):
-        if within:
-            cells = universe.snapshot().cells.expanded()
-            box = cells.where(cells.inside(within)).bounds
-        else:
-            box = action_box(universe)
-        total = box.union(total) if box else total
-        universe.advance(-(-period // PHASES_FRAMED))
-    return total or within or Box(0, 0, 1, 1)
-
-
-def _steady_in(universe: Universe, box: Box, period: int) -> int:
-    """Advance until a box that holds the core repeats, and return that generation.
-
-    By then streams have crossed the box, and strays have left it.
+    The survey tells which steps would freeze a small part. Without one, any divisor of the period will do.
     """
-    leap = period
-    while True:
-        later = universe.copy()
-        later.advance(period)
-        if contents(later, box) == contents(universe, box):
-            return universe.generation
-        if leap > 20 * DEFAULT_LIMIT:
-            raise LifeanimError(
-                "There is no seamless loop: ships take too long to cross this view. Narrow it."
-            )
-        universe.advance(leap)
-        leap += leap // (4 * period) * period + period * (universe.generation > 8 * period)
+    if scene.frames:
+        return _in_frames(scene, loop, scene.frames)
+    if scene.duration:
+        return _in_seconds(scene, survey, loop, scene.duration)
+    step = scene.step or _step_for(survey, loop, most=taste.LOOP_SECONDS * taste.LOOP_RATES[-1])
+    frames = (loop.period / step).numerator
+    return Timeline(loop.start, step, frames, scene.fps or _rate_for(scene, loop, frames), loop=loop)
+
+
+def _in_frames(scene: Scene, loop: Loop, frames: int) -> Timeline:
+    """Return a loop of exactly so many frames."""
+    divides = frames < loop.period and loop.period % frames == 0
+    step = scene.step or Fraction(loop.period // frames if divides else 1)
+    once = (loop.period / step).numerator
+    if frames % once:
+        raise UsageError(
+            f"frames must be a multiple of {once} for a seamless loop of period {loop.period} at step {step}."
+        )
+    return Timeline(loop.start, step, frames, scene.fps or _rate_for(scene, loop, once), loop=loop)
+
+
+def _in_seconds(scene: Scene, survey: Survey | None, loop: Loop, seconds: Fraction) -> Timeline:
+    """Return a loop of about so many seconds. If one turn takes longer, it plays faster or skips."""
+    fps = scene.fps or taste.DEFAULT_FPS
+    wanted = max(1, round(seconds * fps))
+    if scene.step or loop.period <= wanted * (1 + taste.DURATION_SLACK):
+        step = scene.step or Fraction(1)
+        once = (loop.period / step).numerator
+        return Timeline(loop.start, step, once * max(1, round(wanted / once)), fps, loop=loop)
+    if scene.fps:
+        fewest, most = (
+            math.ceil(wanted * (1 - taste.DURATION_SLACK)),
+            int(wanted * (1 + taste.DURATION_SLACK)),
+        )
+    else:
+        fewest, most = math.ceil(wanted / 2), max(wanted, int(seconds * taste.LOOP_RATES[-1]))
+    step = _even_step(survey, loop, fewest, most) or Fraction(loop.period, wanted)
+    frames = int(loop.period / step)
+    on_time = scene.fps or abs(frames - wanted) <= taste.DURATION_SLACK * wanted
+    return Timeline(loop.start, step, frames, fps if on_time else frames / seconds, loop=loop)
+
+
+def _step_for(survey: Survey | None, loop: Loop, most: int) -> Fraction:
+    """Return the step at which a loop takes at most so many frames."""
+    if loop.period <= most:
+        return Fraction(1)
+    fewest = math.ceil(most * taste.FEWEST_LOOP_SHARE)
+    return _even_step(survey, loop, fewest, most) or Fraction(
+        loop.period, _without_factor_of(loop.period, most)
+    )
+
+
+def _even_step(survey: Survey | None, loop: Loop, fewest: int, most: int) -> Fraction | None:
+    """Return the least divisor of the period that gives so many frames, and freezes no small part."""
+    for step in range(math.ceil(loop.period / most), loop.period // fewest + 1):
+        if loop.period % step == 0 and not (
+            step > 1 and survey and survey.freezes(loop.start, loop.period, step)
+        ):
+            return Fraction(step)
+    return None
+
+
+def _without_factor_of(period: int, most: int) -> int:
+    """Return the most frames that share no factor with a period, so that they catch every phase of a part."""
+    return next(frames for frames in range(most, 0, -1) if math.gcd(frames, period) == 1)
+
+
+def _rate_for(scene: Scene, loop: Loop, frames: int) -> Fraction:
+    """Return the frames a second: few if one turn has few frames, and many if it has too many."""
+    turns = taste.SHIP_PERIODS_A_SECOND if any(loop.displacement) else taste.OSCILLATOR_PERIODS_A_SECOND
+    if scene.step or scene.frames or frames <= taste.DEFAULT_FPS * taste.LOOP_SECONDS:
+        return min(taste.DEFAULT_FPS, Fraction(max(taste.SLOWEST_FPS, math.ceil(frames * turns))))
+    enough = (rate for rate in taste.LOOP_RATES if frames <= rate * taste.LOOP_SECONDS)
+    return Fraction(next(enough, taste.LOOP_RATES[-1]))
+
+
+def _with_streams(
+    scene: Scene, survey: Survey, findings: Findings, cycle: Cycle, since: int
+) -> tuple[Box, int]:
+    """Return the box that shows a core and some of its streams, and the generation from which it repeats."""
+    first_side = max(survey.pattern.bounds[2:]) if survey.pattern.bounds else 0
+    core = survey.core(findings, max(taste.LONGEST_ENGINE, math.ceil(first_side * math.sqrt(2))))
+    if core is None:
+        raise LifeanimError(
+            "There is no seamless loop: the ships fly apart. Give a length instead of seamless."
+        )
+    reach = core.grown(_stream_length(core, cycle))
+    since = _steady_from(survey, since, reach, cycle)
+    occupied = survey.occupied_part(since, reach, cycle) or core
+    margin = margin_for(core) + taste.TRACKING_MARGIN * any(cycle.displacement)
+    subject = without_sliver(scene, occupied.grown(margin).overlap(reach) or core)
+    seen = most_seen(scene, scene.view or subject).union(core).grown(WATCHED_MARGIN)
+    if any(cycle.displacement):
+        # A picture that is widened for its text, or leans for hexagons, is cropped only while at rest.
+        seen = seen.grown(
+            width_for_text(scene, 0) // 2 + seen.height * (survey.pattern.rule.lattice == "hex")
+        )
+    return subject, _steady_from(survey, since, seen, cycle)
+
+
+def _stream_length(core: Box, cycle: Cycle) -> int:
+    """Return how many cells of a gun's stream or a puffer's exhaust are shown."""
+    side, flown = max(core[2:]), max(map(abs, cycle.displacement))
+    if not flown:
+        return max(taste.SHORTEST_STREAM, side // taste.STREAMS_A_SIDE)
+    wanted = max(taste.SHORTEST_EXHAUST, side, taste.EXHAUST_PERIODS * flown)
+    return max(min(wanted, taste.LONGEST_EXHAUST), side // taste.STREAMS_A_SIDE)
+
+
+def _steady_from(survey: Survey, generation: int, box: Box, cycle: Cycle) -> int:
+    """Return a generation from which a box repeats."""
+    steady = survey.steady_from(generation, box, cycle)
+    if steady is None:
+        raise LifeanimError("There is no seamless loop: ships take too long to cross this view. Narrow it.")
+    return steady

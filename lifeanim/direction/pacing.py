@@ -6,11 +6,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from lifeanim.analysis import DEFAULT_LIMIT, Ending
-from lifeanim.direction import taste
-from lifeanim.direction.loop import find_loop
-from lifeanim.direction.survey import GLANCE_EFFORT, Survey
-from lifeanim.direction.timeline import Loop, Timeline
+from lifeanim.analysis import DEFAULT_LIMIT
+from lifeanim.direction import story, taste
+from lifeanim.direction.genre import choose_genre
+from lifeanim.direction.loop import find_loop, time_loop
+from lifeanim.direction.survey import Survey
+from lifeanim.direction.timeline import Timeline
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.limits import MAX_GENERATION
 from lifeanim.options import Scene
@@ -24,9 +25,7 @@ def choose_timeline(scene: Scene, survey: Survey, history_length: int) -> Timeli
     length = scene.frames or (max(1, round(scene.duration * fps)) if scene.duration else 0)
     plain = Timeline(scene.start or 0, scene.step or Fraction(1), length or taste.OPEN_ENDED, fps)
     if scene.seamless:
-        timeline = looped_timeline(
-            scene, find_loop(scene, survey, survey.ending(DEFAULT_LIMIT), history_length), length
-        )
+        timeline = time_loop(scene, find_loop(scene, survey, survey.findings(), history_length), survey)
     elif scene.until is not None:
         until = scene.until if isinstance(scene.until, int) else max(_settling_time(survey), plain.start)
         timeline = _up_to(until, plain, length)
@@ -45,37 +44,26 @@ def check_limits(timeline: Timeline) -> None:
         raise UsageError(f"start and step lead to generation {last:,}, and the limit is {MAX_GENERATION:,}.")
 
 
-def default_timeline(scene: Scene, survey: Survey, history_length: int, open_ended: Timeline) -> Timeline:
-    """Return the film of no given length: one loop of what already repeats, or else a run to the ending."""
-    start, step = open_ended.start, open_ended.step
-    horizon = min(start + math.ceil(taste.LONGEST_DEFAULT * max(step, Fraction(1))), DEFAULT_LIMIT)
-    ending = survey.ending(math.floor(horizon * taste.LOOK_PAST_END), GLANCE_EFFORT)
-    if ending.settles_at is None:
-        return open_ended
-    may_loop = scene.seamless is None and scene.camera != "fit"
-    if may_loop and ending.settles_at <= start and ending.kind != "ash":
+def default_timeline(scene: Scene, survey: Survey, history_length: int, plain: Timeline) -> Timeline:
+    """Return the film of no given length, as its genre has it. `plain` is the one that knows nothing."""
+    findings = survey.quick_findings()
+    ending = findings.ending
+    genre = choose_genre(survey, findings, plain.start)
+    if genre == "loop":
+        if scene.seamless is False or scene.camera == "fit":
+            return story.at_given_step(plain, ending, history_length)
         try:
-            looped = looped_timeline(scene, find_loop(scene, survey, ending, history_length), 0)
+            looped = time_loop(scene, find_loop(scene, survey, findings, history_length), survey)
         except LifeanimError:
-            return open_ended  # a gun whose stream has yet to fill the picture, or a ship on a fixed camera
-        return looped if looped.source_frames <= taste.LONGEST_DEFAULT else open_ended
-    return _to_the_ending(scene, ending, history_length, open_ended)
-
-
-def _to_the_ending(scene: Scene, ending: Ending, history_length: int, open_ended: Timeline) -> Timeline:
-    """Return a run to the ending and a moment more, if the ending is near enough."""
-    assert ending.settles_at is not None and ending.period is not None
-    settling = math.ceil(max(ending.settles_at - open_ended.start, 0) / open_ended.step)
-    if settling > taste.LONGEST_DEFAULT:
-        return open_ended
-    period = math.ceil(ending.period / open_ended.step)
-    coda = max(taste.CODA, period * (taste.GUN_CODA_PERIODS if ending.kind == "gun" else 1))
-    fps = open_ended.fps
-    if not scene.fps and coda == taste.CODA and 0 < settling < fps:
-        fps = Fraction(max(settling, taste.SLOWEST_FPS))  # or it would be over in a blink
-        coda = max(math.ceil(taste.CODA * fps / taste.DEFAULT_FPS), history_length, period)
-    length = min(settling + min(coda, taste.OPEN_ENDED), taste.LONGEST_DEFAULT)
-    return replace(open_ended, source_frames=length, fps=fps)
+            return plain  # a ship on a fixed camera, or a view that a stream takes too long to cross
+        return replace(looped, genre="loop") if looped.source_frames <= taste.LONGEST_AT_GIVEN_STEP else plain
+    if scene.step or scene.camera == "track":
+        return story.at_given_step(plain, ending, history_length)
+    if genre == "growth":
+        return story.growing(scene, survey, looked=findings.universe.generation)
+    if genre == "endless":
+        return story.endless(scene, survey)
+    return story.to_the_ending(scene, ending, genre, history_length)
 
 
 def _up_to(until: int, plain: Timeline, length: int) -> Timeline:
@@ -99,25 +87,6 @@ def _keyframed(scene: Scene, plain: Timeline, length: int) -> Timeline:
     _check_frame_count(length)
     steps = np.array([speed_at(keys, frame / fps) for frame in range(length - 1)]) / float(fps)
     return replace(plain, source_frames=length, paced=(0, *map(int, np.cumsum(steps) + 1e-6)))
-
-
-def looped_timeline(scene: Scene, loop: Loop, length: int) -> Timeline:
-    """Return a whole number of turns of the loop, as near to `length` frames as that allows."""
-    moves = any(loop.displacement)
-    if moves and (scene.camera == "fixed" or scene.view):
-        raise LifeanimError("A spaceship loops only if the camera tracks it. Leave out view and camera.")
-    step = scene.step or Fraction(1)
-    if scene.frames and not scene.step and scene.frames % loop.period and loop.period % scene.frames == 0:
-        step = Fraction(loop.period, scene.frames)
-    once = (loop.period / step).numerator
-    if scene.frames and scene.frames % once:
-        raise UsageError(
-            f"frames must be a multiple of {once} for a seamless loop of period {loop.period} at step {step}."
-        )
-    rate = taste.SHIP_PERIODS_A_SECOND if moves else taste.OSCILLATOR_PERIODS_A_SECOND
-    gentle = min(taste.DEFAULT_FPS, Fraction(max(taste.SLOWEST_FPS, math.ceil(once * rate))))
-    fps = scene.fps or (taste.DEFAULT_FPS if scene.duration else gentle)
-    return Timeline(loop.start, step, once * max(1, round(length / once)), fps, loop=loop)
 
 
 def _settling_time(survey: Survey) -> int:

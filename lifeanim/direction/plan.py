@@ -1,7 +1,8 @@
 """Puts pace, framing and layout together as a plan."""
 
 import logging
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from lifeanim.direction import framing, layout, taste
@@ -9,7 +10,7 @@ from lifeanim.direction.reduction import UNREDUCED, Reduction
 from lifeanim.direction.style import choose_style
 from lifeanim.direction.survey import Survey
 from lifeanim.direction.timeline import Timeline
-from lifeanim.direction.zoom import reduced_zoom, size_at, usual_zoom
+from lifeanim.direction.zoom import on_blocks, pooled_side, reduced_zoom, size_at, usual_zoom
 from lifeanim.life.box import Box
 from lifeanim.options import Scene
 from lifeanim.render.camera import Camera
@@ -39,11 +40,13 @@ def plan_shot(scene: Scene, survey: Survey, timeline: Timeline, reduction: Reduc
     else:
         subject = framing.choose_subject(scene, survey, timeline)
         first = _view_for_subject(scene, subject, style, reduction, bounded=bool(crop))
-        room, camera = (first.width, first.height), framing.steady_camera(scene, survey, timeline, first)
-        if first.left < subject.x and not (crop or camera.moves):
+        room, camera = (first.width, first.height), framing.camera_within(scene, survey, timeline, first)
+        if first.left < subject.x and timeline.loop and not (crop or camera.moves):
             crop = subject  # it was widened for its text, but a gun repeats only this far
-    same_duration = bool(scene.duration or scene.keyframes)
-    return Plan(timeline.thinned(reduction.frame_stride, same_duration), camera, room, crop, reduction)
+    timeline = _in_whole_blocks(scene, timeline, camera.view_at(0).zoom)
+    keeps_duration = scene.duration or scene.keyframes
+    slowest = Fraction(0) if keeps_duration else scene.fps or taste.DEFAULT_FPS
+    return Plan(timeline.thinned(reduction.frame_stride, slowest), camera, room, crop, reduction)
 
 
 def warn_if_hard_to_see(scene: Scene, plan: Plan) -> None:
@@ -60,6 +63,16 @@ def warn_if_hard_to_see(scene: Scene, plan: Plan) -> None:
         )
 
 
+def _in_whole_blocks(scene: Scene, timeline: Timeline, zoom: Fraction) -> Timeline:
+    """Return a loop of enough turns for its ship to be pooled into the same blocks again at the seam."""
+    loop, side = timeline.loop, pooled_side(zoom)
+    if not loop or scene.frames:
+        return timeline
+    frames = (side // math.gcd(side, *loop.displacement) * loop.period / timeline.step).numerator
+    frames *= max(1, round(timeline.source_frames / frames))
+    return replace(timeline, source_frames=frames) if frames <= taste.LONGEST_AT_GIVEN_STEP else timeline
+
+
 def _camera_for_size(
     scene: Scene, survey: Survey, timeline: Timeline, style: RasterStyle, reduction: Reduction
 ) -> tuple[Size, Camera]:
@@ -67,20 +80,21 @@ def _camera_for_size(
     if scene.size:
         room, scale = layout.with_margins(scene, scene.size, sign=-1), Fraction(1)
     else:
-        width, height = (2 * round(side * reduction.shrink / 2) for side in taste.ZOOMING_SIZE)
-        room, scale = (width, height), reduction.shrink
+        width, height = (2 * round(side * reduction.scale / 2) for side in taste.ZOOMING_SIZE)
+        room, scale = (width, height), reduction.scale
     picture = layout.lay_out(scene, survey, timeline, style.palette, room).picture[2:]
     if scene.zooms:
         return room, framing.zooming_camera(scene, survey, timeline, picture, scale)
     first = framing.view_in_size(scene, survey, framing.choose_subject(scene, survey, timeline), picture)
-    return room, framing.steady_camera(scene, survey, timeline, first)
+    return room, framing.camera_within(scene, survey, timeline, first)
 
 
 def _view_for_subject(
     scene: Scene, subject: Box, style: RasterStyle, reduction: Reduction, bounded: bool
 ) -> View:
     """Return the first view where the zoom comes first, and the picture's size follows from it."""
-    zoom = reduced_zoom(Fraction(scene.cell or usual_zoom(subject)), reduction)
+    zoom = reduced_zoom(Fraction(scene.cell or usual_zoom(subject, bounded)), reduction)
+    subject = subject if bounded else on_blocks(subject, zoom)
     closing_line = zoom >= style.grid_from and not bounded
     width, height = (side + closing_line for side in size_at(subject, zoom))
     widened = layout.width_for_text(scene, width)

@@ -9,7 +9,8 @@ from fractions import Fraction
 from lifeanim.analysis import DEFAULT_LIMIT
 from lifeanim.analysis.recorded import CONFIRMING_GENERATIONS, recorded_ending
 from lifeanim.direction import taste
-from lifeanim.direction.pacing import choose_timeline, looped_timeline
+from lifeanim.direction.loop import time_loop
+from lifeanim.direction.pacing import choose_timeline
 from lifeanim.direction.survey import Survey
 from lifeanim.direction.timeline import Loop, Timeline
 from lifeanim.errors import LifeanimError, UsageError
@@ -84,8 +85,7 @@ def _looped(scene: Scene, rule: Recorded, since: int, period: int, history_lengt
         raise LifeanimError(
             f"The boards repeat only from generation {since:,}. Raise start, or leave it out."
         )
-    length = scene.frames or round((scene.duration or 0) * (scene.fps or taste.DEFAULT_FPS))
-    timeline = looped_timeline(scene, Loop(start, period), length)
+    timeline = time_loop(scene, Loop(start, period))
     lead, last = -(-history_length // period) * period, timeline.generation(timeline.source_frames - 1)
     if rule.recording.has(rule.generation + last + lead):
         return replace(timeline, loop=Loop(start, period, lead=lead))

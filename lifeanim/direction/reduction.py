@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+NOMINAL_CELL = 8  # pixels: a pooled or zooming picture shrinks as far as one with such cells would
+
 
 @dataclass(frozen=True)
 class Reduction:
@@ -14,21 +16,24 @@ class Reduction:
     frame_stride: int = 1  # it keeps about one frame in this many
     extra_crf: int = 0  # how much harder a video is compressed
 
+    @property
+    def scale(self) -> Fraction:
+        """The share of its side that a picture keeps if it has no one whole size of cell to stop at."""
+        return max(self.shrink, min(Fraction(self.smallest_cell, NOMINAL_CELL), Fraction(1)))
+
 
 UNREDUCED = Reduction()
-_QUARTER = Fraction(1, 4)
+_TO_THE_SMALLEST = Fraction(1, 24)
+# Legibility goes last: cells keep 4 pixels until most frames are gone, and 2 until few are left.
 LADDER = (
-    UNREDUCED,
     Reduction(extra_crf=4),
-    Reduction(3 * _QUARTER, 5, extra_crf=4),
-    Reduction(2 * _QUARTER, 5, extra_crf=6),
-    Reduction(2 * _QUARTER, 5, 1, extra_crf=6),
-    Reduction(2 * _QUARTER, 4, 1, extra_crf=8),
-    Reduction(2 * _QUARTER, 4, 2, extra_crf=8),
-    Reduction(Fraction(2, 5), 3, 2, extra_crf=8),
-    Reduction(Fraction(1, 3), 2, 2, extra_crf=10),
-    Reduction(_QUARTER, 2, 2, extra_crf=10),
-    Reduction(_QUARTER, 2, 2, 2, extra_crf=10),
-    Reduction(_QUARTER, 2, 2, 3, extra_crf=12),
-    *(Reduction(Fraction(1, 6), 1, 2, stride, extra_crf=12) for stride in (3, 4, 6, 9, 13, 20, 30, 50, 100)),
+    Reduction(Fraction(3, 4), 6, extra_crf=4),
+    Reduction(Fraction(1, 2), 6, extra_crf=6),
+    Reduction(Fraction(1, 2), 6, 1, extra_crf=6),
+    Reduction(Fraction(1, 3), 5, 1, extra_crf=6),
+    Reduction(Fraction(1, 4), 4, 1, extra_crf=8),
+    *(Reduction(_TO_THE_SMALLEST, 4, 2, stride, extra_crf=8) for stride in (1, 2, 3, 4)),
+    *(Reduction(_TO_THE_SMALLEST, 3, 2, stride, extra_crf=10) for stride in (4, 5, 6, 8)),
+    *(Reduction(_TO_THE_SMALLEST, 2, 2, stride, extra_crf=10) for stride in (8, 10, 13, 16, 20)),
+    *(Reduction(_TO_THE_SMALLEST, 1, 2, stride, extra_crf=12) for stride in (20, 30, 50, 100)),
 )

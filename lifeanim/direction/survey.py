@@ -1,22 +1,35 @@
-"""Runs ahead of the film to learn what its pace, its camera and its graph need. It keeps no cells."""
+"""Runs ahead of the film to learn what its pace, its camera and its graph need."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.analysis import Ending, action_box, find_ending
+from lifeanim.analysis import DEFAULT_LIMIT, Ending, Findings, examine, parts, streams
+from lifeanim.analysis.action import Action, find_action
+from lifeanim.analysis.isolation import Cycle
+from lifeanim.analysis.ships import Ship
 from lifeanim.direction.timeline import Timeline
 from lifeanim.engines import Universe, launch
+from lifeanim.engines.checks import obstacle
 from lifeanim.life.box import Box
+from lifeanim.life.cells import Cells
+from lifeanim.life.marks import without_marks
 from lifeanim.life.pattern import Pattern
 
 # Populations, summed over generations, that may be spent on an ending which nobody asked for.
-GLANCE_EFFORT = 3e7
+GLANCE_EFFORT = 3e7  # a second or so on any engine
+LOOK_EFFORT = 1e9  # a few seconds on tiles
+GLANCE_LIMIT = 15_000  # generations, under a rule that tiles cannot run
+MOST_CELLS_TO_LOOK = 1_500_000  # a larger pattern gets only a glance
 ACTION_SAMPLES = 150
+ACTION_EFFORT = 6_000  # cells for each sample: a larger world is sampled less often
+FEWEST_ACTION_SAMPLES = 12
 EMPTY_WORLD = Box(0, 0, 10, 10)  # what is shown of a world with no cells
 
 Velocity = tuple[Fraction, Fraction]  # cells per source frame
@@ -31,23 +44,82 @@ class Measurements(NamedTuple):
 
 
 class Survey:
-    """Answers questions about one pattern's future. It remembers each answer, so a second plan is cheap."""
+    """Answers questions about one pattern's future. It remembers costly answers, so a second plan is cheap.
+
+    Boxes that go along with a gun or a puffer are given as in `analysis/streams.py`.
+    """
 
     def __init__(self, pattern: Pattern, engine: str | None) -> None:
+        """Run nothing yet."""
         self.pattern, self.engine = pattern, engine
-        self._endings: dict[tuple[int, float], Ending] = {}
+        self._settled: Findings | None = None
+        self._unsettled: dict[tuple[int, float], Findings] = {}
         self._measurements: dict[Timeline, dict[Velocity, Measurements]] = {}
-        self._actions: dict[Timeline, list[Box]] = {}
+        self._actions: dict[Timeline, list[Action]] = {}
+        self._checkpoint: Universe | None = None
 
     def launch(self) -> Universe:
         """Return the pattern running, at generation 0."""
         return launch(self.pattern, self.engine)
 
-    def ending(self, limit: int, effort: float = float("inf")) -> Ending:
+    def findings(self, limit: int = DEFAULT_LIMIT, effort: float = math.inf) -> Findings:
+        """Return what `limit` generations and that much effort show of the pattern's ending."""
+        if not self._settled and (limit, effort) not in self._unsettled:
+            # The effort is the same on every engine, as the film must be, but only `auto` can afford it.
+            found = examine(self.pattern, limit, None if effort == LOOK_EFFORT else self.engine, effort)
+            if found.ending.period:
+                self._settled = found
+            else:
+                self._unsettled[limit, effort] = found
+        return self._settled or self._unsettled[limit, effort]
+
+    def ending(self, limit: int = DEFAULT_LIMIT, effort: float = math.inf) -> Ending:
         """Return what the pattern ends as, as far as `limit` generations and that much effort show."""
-        if (limit, effort) not in self._endings:
-            self._endings[limit, effort] = find_ending(self.pattern, limit, self.engine, effort)[0]
-        return self._endings[limit, effort]
+        return self.findings(limit, effort).ending
+
+    def quick_findings(self) -> Findings:
+        """Return what a few seconds show of an ending that nobody asked for."""
+        if obstacle("tiles", without_marks(self.pattern)) or self.pattern.population > MOST_CELLS_TO_LOOK:
+            return self.findings(GLANCE_LIMIT, GLANCE_EFFORT)
+        return self.findings(DEFAULT_LIMIT, LOOK_EFFORT)
+
+    @cached_property
+    def first_ships(self) -> list[Ship]:
+        """The common ships of generation 0."""
+        return parts.ships_in(self._at(0))
+
+    def arranged_share(self) -> float:
+        """Return the share of generation 0 that is ships, and objects that are still or blink."""
+        return parts.arranged_share(self._at(0))
+
+    def lost_cells(self, cycle: Cycle, turns: int) -> Cells:
+        """Return the cells of generation 0 that are not there again after some turns of a cycle."""
+        return parts.lost_cells(self._at(0), cycle, turns)
+
+    def freezes(self, start: int, period: int, step: int) -> bool:
+        """Return whether a step would freeze a small part of a loop."""
+        return parts.freezes(self._at(start), period, step)
+
+    def core(self, findings: Findings, longest: int) -> Box | None:
+        """Return the box of a gun, of ash, or of a puffer's engine up to `longest` cells from its tip."""
+        if findings.puffer:
+            return streams.engine_box(findings.universe, findings.puffer, longest)
+        return findings.escape.core if findings.escape else None
+
+    def steady_from(self, generation: int, box: Box, cycle: Cycle) -> int | None:
+        """Return a generation, whole periods from this one, from which a box repeats."""
+        universe = self._at(generation)
+        return universe.generation if streams.run_until_steady(universe, box, cycle) else None
+
+    def occupied_part(self, generation: int, box: Box, cycle: Cycle) -> Box | None:
+        """Return the part of a box that has any cells in it during the period from a generation."""
+        return streams.occupied_part(self._at(generation), box, cycle)
+
+    def side_at(self, generation: int) -> int:
+        """Return the longer side of the action at a generation."""
+        universe, first = self._at(generation), self.pattern.bounds or EMPTY_WORLD
+        has_spread = first.union(universe.bounds) != first  # else no ship can have escaped
+        return max(((find_action(universe).box if has_spread else universe.bounds) or EMPTY_WORLD)[2:])
 
     def extent(self, timeline: Timeline, velocity: Velocity = AT_REST) -> Box:
         """Return the box around every cell of every frame, as seen when moving at `velocity`."""
@@ -55,22 +127,32 @@ class Survey:
 
     def populations(self, timeline: Timeline) -> NDArray[np.float64]:
         """Return the population of each source frame."""
-        velocity = next(
-            iter(self._measurements.get(_generations_of(timeline), ())), AT_REST
-        )  # any earlier run will do
+        # Any earlier run will do.
+        velocity = next(iter(self._measurements.get(_generations_of(timeline), ())), AT_REST)
         return self._measure(timeline, velocity).populations
 
-    def actions(self, timeline: Timeline) -> list[Box]:
-        """Return the box around all but the escaping ships, at evenly spread frames."""
+    def actions(self, timeline: Timeline) -> list[Action]:
+        """Return where things are happening, at evenly spread frames. Each has a box."""
         timeline = _generations_of(timeline)
         if timeline not in self._actions:
             count = timeline.source_frames
             frames = np.linspace(0, count - 1, min(count, ACTION_SAMPLES)).tolist()
-            boxes = [self.pattern.bounds or EMPTY_WORLD]
-            for universe in self._run(timeline.generation(round(frame)) for frame in frames):
-                boxes.append(action_box(universe) or boxes[-1])
-            self._actions[timeline] = boxes[1:]
+            self._actions[timeline] = self._sample([timeline.generation(round(frame)) for frame in frames])
         return self._actions[timeline]
+
+    def _sample(self, generations: list[int]) -> list[Action]:
+        """Return the action at each generation. In a large world, some take that of their neighbours."""
+        universe, actions, skipped = self.launch(), [Action(None, self.pattern.bounds or EMPTY_WORLD)], 0
+        for number, generation in enumerate(generations):
+            gap = min(universe.population // ACTION_EFFORT, ACTION_SAMPLES // FEWEST_ACTION_SAMPLES)
+            if 0 < number < len(generations) - 1 and skipped < gap:
+                skipped += 1
+                continue
+            universe.advance(generation - universe.generation)
+            action = find_action(universe) if universe.population else actions[-1]
+            actions += [action.union(actions[-1])] * skipped + [action]
+            skipped = 0
+        return actions[1:]
 
     def _measure(self, timeline: Timeline, velocity: Velocity) -> Measurements:
         """Run through a timeline, unless that was done before."""
@@ -92,6 +174,13 @@ class Survey:
         for generation in generations:
             universe.advance(generation - universe.generation)
             yield universe
+
+    def _at(self, generation: int) -> Universe:
+        """Return the live cells at a generation, running on from the last one asked for if it can."""
+        if not self._checkpoint or self._checkpoint.generation > generation:
+            self._checkpoint = launch(without_marks(self.pattern), self.engine)
+        self._checkpoint.advance(generation - self._checkpoint.generation)
+        return self._checkpoint.copy()
 
 
 def _generations_of(timeline: Timeline) -> Timeline:

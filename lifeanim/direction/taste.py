@@ -2,30 +2,65 @@
 
 from fractions import Fraction
 
+# Genre
+MOST_CHANGED_SHARE = 1 / 6  # of its first cells, such as sparks, that a built machine may lose or gain
+LATEST_DEPARTURE = 1000  # generations: a puffer that sets off later is the end of a story, and no loop
+SYNTHESIS_SHARE = 1 / 2  # of the first cells: with this many in other ships, a puffer is being built
+ARRANGED_SHARE = 1 / 3  # of the first cells: with this many in ships and quiet objects, it is no methuselah
+GROWTH = 3 / 2  # what never settles is said to grow if its side grows by this factor
+
 # Pace
 DEFAULT_FPS = Fraction(20)  # quick enough to move, and a whole number of GIF's hundredths
 SLOWEST_FPS = 3  # of a film that is slowed for being short
-LONGEST_DEFAULT = 1200  # frames: a film of no given length runs to its ending if that is within these
-OPEN_ENDED = 300  # frames, if it is not
-LOOK_PAST_END = Fraction(3, 2)  # an ending is only recognised once it has gone on for a while
-CODA = 30  # frames after the ending begins, in which trails fade and the eye rests
-GUN_CODA_PERIODS = 4  # a gun that has just been built is seen to fire this often
+SHORTEST_ACTION = 2  # seconds: what is over sooner is slowed, or it would pass in a blink
+LONGEST_ACTION = 700  # frames: 35 seconds, which with an opening and a coda stays under 45
+OPENING = 1  # seconds for which a reaction's start is shown before it runs
+CODA = 2  # seconds after the ending begins, in which trails fade and the eye rests
+LONGEST_CODA = 7  # seconds, of an ending whose period is long
+GUN_CODA_PERIODS = 4  # a gun or a puffer that has just been built is seen to fire this often
+OVERRUN = 1 / 8  # of its run, for which a methuselah that ends by growing is seen to grow
+GROWTH_FRAMES = 360  # growth has no surprises, so it is shown in less time than a methuselah
+GROWTH_HOLD = 1  # seconds for which the shape that it made is shown
+GROWN_SIDES = 3  # growth is shown until it is this many times as large as it began,
+SMALLEST_GROWN = 300  # or this many cells across if that is more
+OPEN_ENDED = 300  # frames, of what neither settles nor grows
+CELLS_A_STEP = 400  # of its side, for each of which a large pattern moves one more generation a frame
+LONGEST_ENDLESS_STEP = 15  # generations: a longer one takes too long to draw
+LONGEST_AT_GIVEN_STEP = 2000  # frames: with a step but no length, a film runs to an ending within these
+
+# Loops
 # Periods a second of a short loop: at the default fps it would flicker. A ship needs more to seem to fly.
 OSCILLATOR_PERIODS_A_SECOND = 1.25
 SHIP_PERIODS_A_SECOND = 2
+LOOP_RATES = (20, 25, 50)  # frames a second that GIF keeps exactly: a long loop plays faster before it skips
+LOOP_SECONDS = 20  # the longest loop that is pleasant to wait for
+FEWEST_LOOP_SHARE = 1 / 3  # of the frames wanted, that a loop may fall to for the sake of an even step
+DURATION_SLACK = 0.15  # by which a loop may miss its duration to keep a round frame rate
 
 # Framing
 USUAL_SIDE = 800  # pixels: a picture of no given size is as large as fits this
 LONGEST_SIDE = 2048  # pixels: or as large as this at one pixel a cell, before cells are pooled
 POOLED_SIDE = LONGEST_SIDE * 2 // 3  # pixels, at most, of a picture whose cells are pooled
+ROOMY_SIDE = 1280  # pixels: on the plane it may be this large, if that saves cells from being lone pixels
 LARGEST_CELL = 24  # pixels: a blinker need not fill the screen
 EVEN_CELLS_FROM = 6  # pixels: even cells keep their colour in video, and from here one less is not missed
 SMALLEST_MARGIN = 3  # cells
 MARGINS_A_SIDE = 25  # a large subject's margin is its side over this
 TRACKING_MARGIN = 2  # more cells around a tracked ship, for its trail
 WIDEST_WHOLE_RUN = 200  # cells: past this, a camera that nobody chose lets escaping ships go
+LONGEST_ASPECT = 3  # a picture that is longer than this many times its width is a sliver, and is widened
 SHORTEST_STREAM = 14  # cells of a gun's stream that are shown
 STREAMS_A_SIDE = 4  # a large gun's stream is shown for its side over this
+LONGEST_ENGINE = 150  # cells, or its first size if that is more: the rest of a long plume counts as exhaust
+SHORTEST_EXHAUST = 32  # cells of a puffer's exhaust that are shown
+LONGEST_EXHAUST = 100  # cells, but for a large engine's, which is shown like a large gun's stream
+EXHAUST_PERIODS = 2  # between those, as much as it leaves in this many periods, so that its rhythm shows
+LONGEST_APPROACH = 60  # cells, or twice the side of the place they make for, over which ships are seen coming
+
+# The camera that nobody chose
+MOVE_SECONDS = 1  # it moves seldom and briefly, since a GIF pays for every pixel of a frame that moves
+SHORTEST_REST = 1.5  # seconds between moves
+WIDENS_UNDER = 10  # pixels a cell: a picture whose cells are this large at its widest needs no closer view
 
 # The `fit` camera
 ZOOMING_SIZE = (800, 600)  # pixels, of any camera that zooms, when no size is given
@@ -44,3 +79,6 @@ GRID_FROM = 5  # pixels a cell: under this, lines that nobody asked for would hi
 ASKED_GRID_FROM = 2
 ZOOMING_GRID_FROM = 11  # close lines crawl under a zooming camera, so there they go early
 ZOOMING_GRID_FADE = 8  # and gently, over this much zoom
+
+# Size
+DEFAULT_GIF_BYTES = 10_000_000  # the most that GitHub takes in a README or a comment

@@ -4,8 +4,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Literal
 
 from lifeanim.life.box import Box
+
+Genre = Literal["loop", "reaction", "methuselah", "growth", "endless"]  # see genre.py
 
 
 @dataclass(frozen=True)
@@ -16,7 +19,7 @@ class Loop:
     period: int
     displacement: tuple[int, int] = (0, 0)
     lead: int = 0  # generations run unseen, in whole periods, so that the first frame has its trails
-    subject: Box | None = None  # what to frame, where ships leave the picture
+    subject: Box | None = None  # what to frame at the start, where streams leave the picture
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,9 @@ class Timeline:
     fps: Fraction
     last: int | None = None  # a generation that is not to be passed
     loop: Loop | None = None
-    paced: tuple[int, ...] | None = None  # generations since the start, where keyframes set the speed
-    kept: int | None = None  # the number of source_frames shown, if not all
+    paced: tuple[int, ...] | None = None  # generations since the start, where the pace changes
+    kept: int | None = None  # the number of source frames shown, if not all
+    genre: Genre | None = None  # what it was timed as, if no length or step was given
 
     @property
     def frames(self) -> int:
@@ -73,8 +77,11 @@ class Timeline:
         """Yield the generation of each source frame."""
         return map(self.generation, range(self.source_frames))
 
-    def thinned(self, factor: int, same_duration: bool) -> "Timeline":
-        """Return about one frame in `factor`, with the same first and last frame, or the same loop."""
+    def thinned(self, factor: int, slowest: Fraction) -> "Timeline":
+        """Return about one frame in `factor`, with the same first and last frame, or the same loop.
+
+        It keeps its duration as far as it can without falling below `slowest` frames a second.
+        """
         kept = max(math.ceil(self.source_frames / factor), 2)
         if self.loop:
             kept = next(
@@ -84,6 +91,4 @@ class Timeline:
             )
         if kept >= self.source_frames:
             return self
-        return replace(
-            self, kept=kept, fps=self.fps * kept / self.source_frames if same_duration else self.fps
-        )
+        return replace(self, kept=kept, fps=max(self.fps * kept / self.source_frames, min(self.fps, slowest)))

@@ -15,19 +15,42 @@ def margin_for(box: Box) -> int:
     return max(taste.SMALLEST_MARGIN, max(box.width, box.height) // taste.MARGINS_A_SIDE)
 
 
-def usual_zoom(subject: Box) -> Fraction:
-    """Return the pixels per cell when neither cell nor size is given."""
+def without_sliver(scene: Scene, subject: Box) -> Box:
+    """Return a subject with room added on its long sides, if the picture takes its shape and that is thin."""
+    if scene.size or scene.cell:
+        return subject
+    shortest = math.ceil(max(subject[2:]) / taste.LONGEST_ASPECT) + 1
+    wider, taller = (max(shortest - side, 0) for side in subject[2:])
+    return Box(
+        subject.x - wider // 2, subject.y - taller // 2, subject.width + wider, subject.height + taller
+    )
+
+
+def on_blocks(subject: Box, zoom: Fraction) -> Box:
+    """Return a subject that starts on a block of pooled cells, so that no block is smeared over pixels."""
+    side = pooled_side(zoom)
+    return subject.union(subject.moved(-(subject.x % side), -(subject.y % side)))
+
+
+def pooled_side(zoom: Fraction) -> int:
+    """Return the side of the blocks in which cells are pooled at a zoom: 1 if they are not."""
+    return 1 << round(-math.log2(zoom)) if zoom < 1 else 1
+
+
+def usual_zoom(subject: Box, bounded: bool) -> Fraction:
+    """Return the pixels per cell when neither cell nor size is given. A board or a view is `bounded`."""
     side = max(subject.width, subject.height)
     if side > taste.LONGEST_SIDE:
         return Fraction(1, 1 << ((side - 1) // taste.POOLED_SIDE).bit_length())
-    cell = min(max(taste.USUAL_SIDE // side, 1), taste.LARGEST_CELL)
+    smallest = 1 if bounded or 2 * side > taste.ROOMY_SIDE else 2
+    cell = min(max(taste.USUAL_SIDE // side, smallest), taste.LARGEST_CELL)
     return Fraction(cell - cell % 2 if cell >= taste.EVEN_CELLS_FROM else cell)
 
 
 def reduced_zoom(zoom: Fraction, reduction: Reduction) -> Fraction:
     """Return the zoom of a smaller film. Cells that were whole pixels stay so."""
     if zoom < 1:
-        return zoom * reduction.shrink
+        return zoom * reduction.scale
     return min(zoom, Fraction(max(math.floor(zoom * reduction.shrink), reduction.smallest_cell)))
 
 

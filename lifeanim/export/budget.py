@@ -3,28 +3,47 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from lifeanim.clips import Clip
+from lifeanim.clips import Clip, Shot
+from lifeanim.clips.wrapped import WrappedClip
 from lifeanim.direction.reduction import LADDER
+from lifeanim.direction.taste import DEFAULT_GIF_BYTES
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.export.target import Target
 
 WIKI_PIXELS = 12_500_000  # width x height x frames: above it, MediaWiki shows a still thumbnail
 
 
-def candidates(clip: Clip, targets: Sequence[Target]) -> list[Clip]:
-    """Return every distinct clip that might be written, best first. With no budget there is one."""
-    weighed, for_wiki = bool(clip.scene.max_size), clip.scene.preset == "wiki"
-    if not (weighed or for_wiki):
-        return [clip]
+def default_cap(clip: Clip, target: Target) -> int | None:
+    """Return the bytes that a GIF on the plane may take, if no option says how large or long it is to be."""
+    scene = clip.scene
+    sized = scene.max_size or scene.size or scene.cell or scene.has_length or scene.step or scene.keyframes
+    while isinstance(clip, WrappedClip):
+        clip = clip.inner
+    on_the_plane = isinstance(clip, Shot) and not clip.pattern.topology.board
+    return DEFAULT_GIF_BYTES if target.path.suffix.lower() == ".gif" and on_the_plane and not sized else None
+
+
+def suits_preset(clip: Clip, targets: Sequence[Target]) -> bool:
+    """Return whether a clip is within the wiki preset's limit, which a video does not have."""
     kinds = {target.kind for target in targets}
-    plays = kinds != {"still"}
+    if clip.scene.preset != "wiki" or kinds == {"video"}:
+        return True
+    frames = 1 if kinds == {"still"} else clip.frame_count or sum(1 for _ in clip.frames())
+    return clip.size[0] * clip.size[1] * frames <= WIKI_PIXELS
+
+
+def smaller_clips(clip: Clip, targets: Sequence[Target], weighed: bool) -> list[Clip]:
+    """Return the distinct reductions of a clip that suit its preset, best first.
+
+    Unless the files are to be `weighed`, the first is good enough.
+    """
     found: dict[tuple[object, ...], Clip] = {}
-    for smaller in _reductions(clip, weighed, plays, "video" in kinds):
-        if not for_wiki or _pixels(smaller, plays) <= WIKI_PIXELS:
+    for smaller in _reductions(clip, weighed, {target.kind for target in targets}):
+        if changes(smaller, clip) and suits_preset(smaller, targets):
             found.setdefault((*smaller.changes_from(clip), smaller.reduction.extra_crf), smaller)
             if not weighed:
                 break
-    if not found:
+    if not found and not suits_preset(clip, targets):
         raise LifeanimError(
             f"The film cannot be brought within the wiki preset's {WIKI_PIXELS:,} pixels over all frames. "
             "Shorten it, or give a smaller size or view."
@@ -33,13 +52,13 @@ def candidates(clip: Clip, targets: Sequence[Target]) -> list[Clip]:
 
 
 def first_that_fits(clips: list[Clip], fits: Callable[[Clip], bool]) -> Clip | None:
-    """Return the best clip that fits: the first is tried, and then the rest are bisected.
+    """Return the best clip that fits, by bisection.
 
     The last call of `fits` that was true is the one for the clip returned.
     """
     best, low, high = None, 0, len(clips)
     while low < high:
-        middle = (low + high) // 2 if low else 0
+        middle = low + (high - low) // 3  # a film is seldom far too large
         if fits(clips[middle]):
             best, high = clips[middle], middle
         else:
@@ -53,26 +72,18 @@ def changes(smaller: Clip, full: Clip) -> list[str]:
     return smaller.changes_from(full) + ["stronger compression"] * harder
 
 
-def _reductions(clip: Clip, weighed: bool, plays: bool, video: bool) -> Iterator[Clip]:
+def _reductions(clip: Clip, weighed: bool, kinds: set[str]) -> Iterator[Clip]:
     """Yield the clip under each step of the ladder, without the parts of a step that would gain nothing."""
     for step in LADDER:
         useful = replace(
             step,
             colour_reduction=step.colour_reduction if weighed else 0,
-            frame_stride=step.frame_stride if plays else 1,
-            extra_crf=step.extra_crf if weighed and video else 0,
+            frame_stride=1 if kinds == {"still"} else step.frame_stride,
+            extra_crf=step.extra_crf if weighed and "video" in kinds else 0,
         )
         smaller = clip.reduced(useful)
         try:
             smaller.size  # noqa: B018 (this plans it)
         except UsageError:
-            if smaller is clip:
-                raise
             continue  # too narrow for its caption
         yield smaller
-
-
-def _pixels(clip: Clip, plays: bool) -> int:
-    """Return the pixels of all the frames that are written."""
-    frames = (clip.frame_count or sum(1 for _ in clip.frames())) if plays else 1
-    return clip.size[0] * clip.size[1] * frames

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from lifeanim.clips import Clip
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.export.atomic import Staging, write_failure
-from lifeanim.export.budget import candidates, changes, first_that_fits
+from lifeanim.export.budget import changes, default_cap, first_that_fits, smaller_clips, suits_preset
 from lifeanim.export.encoding import OverBudget, Progress, Saved, encode
 from lifeanim.export.formats import FORMATS
 from lifeanim.export.plugin import DEFAULT_THREADS
@@ -58,26 +58,48 @@ class Exporter:
         """Write one run of a clip to these targets."""
         if targets[0].kind == "pattern":
             return [self._write_pattern(clip, target) for target in targets]
-        results: list[list[Saved]] = []
+        saved = self._write_in_budget(clip, targets, clip.scene.max_size)
+        # Only the GIF that turns out too large is made again, so that a video beside it stays as it is.
+        for number, target in enumerate(targets):
+            if (cap := default_cap(clip, target)) and saved[number].bytes > cap:
+                (saved[number],) = self._write_smaller(clip, [target], cap) or [saved[number]]
+        return saved
 
-        def fits(candidate: Clip) -> bool:
-            with suppress(OverBudget), Staging() as attempt:
-                results.append(encode(candidate, targets, attempt, self._progress, self._threads))
-                self._staging.take_over(attempt)
-                return True
-            return False
+    def _write_in_budget(self, clip: Clip, targets: list[Target], limit: int | None) -> list[Saved]:
+        """Write the clip if it meets its budget, and else the best smaller one that does."""
+        saved = suits_preset(clip, targets) and self._attempt(clip, targets, limit)
+        if saved := saved or self._write_smaller(clip, targets, limit):
+            return saved
+        smallest = [clip, *smaller_clips(clip, targets, weighed=True)][-1]
+        tried = ", ".join(changes(smallest, clip))
+        raise LifeanimError(
+            f"{targets[0].path} cannot be brought within max_size, {limit:,} bytes"
+            f"{', even with ' + tried if tried else ''}. Allow more, or give a shorter run or a view."
+        )
 
-        smaller_and_smaller = candidates(clip, targets)
-        chosen = first_that_fits(smaller_and_smaller, fits)
+    def _write_smaller(self, clip: Clip, targets: list[Target], limit: int | None) -> list[Saved] | None:
+        """Write the best reduction of a clip that fits, if any does, and say what it gave up."""
+        results: dict[Clip, list[Saved] | None] = {}
+
+        def fits(smaller: Clip) -> bool:
+            """Write a clip, and return whether it was kept."""
+            return bool(results.setdefault(smaller, self._attempt(smaller, targets, limit)))
+
+        chosen = first_that_fits(smaller_clips(clip, targets, weighed=bool(limit)), fits)
         if chosen is None:
-            tried = ", ".join(changes(smaller_and_smaller[-1], clip))
-            raise LifeanimError(
-                f"{targets[0].path} cannot be brought within max_size, {clip.scene.max_size:,} bytes"
-                f"{', even with ' + tried if tried else ''}. Allow more, or give a shorter run or a view."
-            )
-        if chosen is not clip:
-            log.warning("To make %s fit: %s.", targets[0].path, ", ".join(changes(chosen, clip)))
-        return results[-1]
+            return None
+        goal = f"stay under {limit // 10**6} MB" if limit and not clip.scene.max_size else "fit"
+        log.warning("To make %s %s: %s.", targets[0].path, goal, ", ".join(changes(chosen, clip)))
+        return results[chosen]
+
+    def _attempt(self, clip: Clip, targets: list[Target], limit: int | None) -> list[Saved] | None:
+        """Write a clip, and keep its files if none has more than `limit` bytes."""
+        with suppress(OverBudget), Staging() as attempt:
+            saved = encode(clip, targets, attempt, self._progress, self._threads)
+            if not limit or all(one.bytes <= limit for one in saved):
+                self._staging.take_over(attempt)
+                return saved
+        return None
 
     def _write_pattern(self, clip: Clip, target: Target) -> Saved:
         """Write the clip's first cells as RLE."""
@@ -116,11 +138,12 @@ def _runs(clip: Clip, targets: list[Target]) -> list[tuple[Clip, list[Target]]]:
     patterns = [target for target in targets if target.kind == "pattern"]
     beside_film = any(target.kind not in ("still", "pattern") for target in targets)
     still = clip.still(beside_film) if any(target.kind == "still" for target in targets) else clip
-    runs: dict[tuple[Clip, Target | None], list[Target]] = {}
+    runs: dict[tuple[Clip, object], list[Target]] = {}
     for target in targets:
         if target not in patterns:
             shown = still if target.kind == "still" else clip
-            runs.setdefault((shown, target if clip.scene.max_size else None), []).append(target)
+            unlimited = clip.scene.preset == "wiki" and target.kind == "video"
+            runs.setdefault((shown, target if clip.scene.max_size else unlimited), []).append(target)
     return [(shown, group) for (shown, _), group in runs.items()] + [(clip, patterns)] * bool(patterns)
 
 

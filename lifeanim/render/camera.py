@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Protocol
 
@@ -59,15 +59,19 @@ class FixedCamera:
 
 @dataclass(frozen=True)
 class TrackingCamera:
-    """Slides by whole pixels, and over a whole period by exactly a ship's displacement."""
+    """Slides with a ship, and over a whole period by exactly its displacement.
+
+    It goes by whole pixels, which keeps cells crisp, or by whole cells if those are smaller.
+    """
 
     first: View
     cells_per_frame: tuple[Fraction, Fraction]
     moves, zooms = True, False
 
     def view_at(self, frame: int) -> View:
-        across, down = (math.floor(frame * pace * self.first.zoom) for pace in self.cells_per_frame)
-        return self.first.panned(across, down)
+        first, notches = self.first, max(self.first.zoom, Fraction(1))
+        dx, dy = (math.floor(frame * pace * notches) / notches for pace in self.cells_per_frame)
+        return replace(first, left=first.left + dx, top=first.top + dy)
 
 
 @dataclass(frozen=True, eq=False)

@@ -35,9 +35,9 @@ def test_with_no_length_what_repeats_gets_one_loop():
     assert len(generations("gosper-gun")) == 30
 
 
-def test_with_no_length_anything_else_plays_until_it_settles_or_to_a_cap():
-    assert generations("diehard") == list(range(160))
-    assert generations("acorn") == list(range(300))
+def test_with_a_step_and_no_length_a_run_plays_until_it_settles_or_to_a_cap():
+    assert generations("diehard", step=1) == list(range(170))
+    assert generations("acorn", step=1) == list(range(300))
 
 
 def test_a_pattern_that_never_settles_cannot_be_played_until_it_does(monkeypatch):

@@ -1,0 +1,57 @@
+"""Looks at the parts of a pattern: which are ships, which stay, and which a long step would freeze."""
+
+import numpy as np
+
+from lifeanim.analysis.action import COMMON_SHIPS
+from lifeanim.analysis.compare import CellIndex, advanced, cells_of, differences, missing_from
+from lifeanim.analysis.isolation import Cycle
+from lifeanim.analysis.ships import Ship, ShipFinder
+from lifeanim.engines.universe import Universe
+from lifeanim.life.cells import Cells
+
+LARGEST_COMMON_SHIP = 20  # cells
+MOMENTS = 5  # spread over a period, at which a part must be caught in the same phase to count as frozen
+
+
+def ships_in(universe: Universe) -> list[Ship]:
+    """Return every common ship in a world."""
+    if not universe.population:
+        return []
+    finder = ShipFinder(universe.snapshot(), COMMON_SHIPS)
+    return [ship for number in range(len(finder.objects)) if (ship := finder.ship(number))]
+
+
+def arranged_share(universe: Universe) -> float:
+    """Return the share of a world's cells that are in ships, or in objects that are still or blink."""
+    if not universe.population:
+        return 0
+    finder = ShipFinder(universe.snapshot(), COMMON_SHIPS)
+    objects, cells = finder.objects, finder.objects.cells
+    lost = missing_from(cells, cells_of(advanced(universe, 2)))
+    sizes = np.bincount(objects.labels)
+    restless = np.unique(objects.labels[CellIndex(cells).numbers(lost.xs, lost.ys)])
+    small = restless[sizes[restless] <= LARGEST_COMMON_SHIP]
+    ships = [number for number in small.tolist() if finder.ship(number)]
+    return float(1 - (sizes[restless].sum() - sizes[ships].sum()) / cells.population)
+
+
+def lost_cells(universe: Universe, cycle: Cycle, turns: int) -> Cells:
+    """Return the cells of a world that are not there again after some turns of a cycle."""
+    dx, dy = cycle.shift_at(turns * cycle.period)
+    return missing_from(
+        cells_of(universe), cells_of(advanced(universe, turns * cycle.period)).moved(-dx, -dy)
+    )
+
+
+def freezes(universe: Universe, period: int, step: int) -> bool:
+    """Return whether some small oscillator would be in the same phase in every frame, at this step."""
+    world, frames = universe.copy(), period // step
+    frozen: Cells | None = None
+    # Frames that are next to each other and frames that are far apart, so that no passing ship is in all.
+    for frame in sorted({0, 1, *(frames * moment // MOMENTS for moment in range(MOMENTS))}):
+        world.advance(universe.generation + frame * step - world.generation)
+        changing = differences(cells_of(world), cells_of(advanced(world, 1)))
+        frozen = changing if frozen is None else missing_from(frozen, missing_from(frozen, changing))
+        if not frozen.population:
+            return False
+    return True

@@ -1,0 +1,64 @@
+"""Decides what sort of film a pattern calls for.
+
+| Genre | The pattern |
+|---|---|
+| loop | An oscillator, ship, gun or puffer that is already built |
+| reaction | Ships or a device, which settle: a synthesis, a conduit or a collision |
+| methuselah | Anything else that settles, such as a soup |
+| growth | It spreads without settling: a breeder or a spacefiller |
+| endless | None of these |
+"""
+
+import math
+
+from lifeanim.analysis import Findings
+from lifeanim.analysis.isolation import Cycle
+from lifeanim.analysis.puffers import Puffer
+from lifeanim.analysis.ships import velocity_of
+from lifeanim.direction import taste
+from lifeanim.direction.survey import Survey
+from lifeanim.direction.timeline import Genre
+
+
+def choose_genre(survey: Survey, findings: Findings, start: int) -> Genre:
+    """Return the genre of a film that begins at generation `start`. Growth may yet prove to be endless."""
+    ending = findings.ending
+    if ending.settles_at is None:
+        return "endless" if survey.pattern.topology.board else "growth"
+    if ending.settles_at <= start:
+        return "endless" if ending.kind == "ash" else "loop"
+    if is_built(survey, findings):
+        return "loop"
+    return "reaction" if survey.arranged_share() >= taste.ARRANGED_SHARE else "methuselah"
+
+
+def is_built(survey: Survey, findings: Findings) -> bool:
+    """Return whether generation 0 is already the machine that it ends as, but for some sparks or streams."""
+    ending, population = findings.ending, survey.pattern.population
+    if not (ending.period and ending.displacement) or ending.kind in ("ash", "empty"):
+        return False
+    if not ending.settles_at:
+        return True
+    if findings.puffer:
+        return _sets_off_at_once(survey, findings.puffer, findings.universe.generation)
+    if ending.period <= 2 and not any(ending.displacement):
+        return False  # it is what most things end as
+    change = taste.MOST_CHANGED_SHARE * population
+    if ending.kind != "gun" and findings.populations[ending.settles_at :].min() > population + change:
+        return False
+    cycle = Cycle(ending.period, ending.displacement)
+    lost = survey.lost_cells(cycle, turns=math.ceil(ending.settles_at / ending.period))
+    return lost.population <= change and not any(lost.inside(ship.box).any() for ship in survey.first_ships)
+
+
+def _sets_off_at_once(survey: Survey, puffer: Puffer, generation: int) -> bool:
+    """Return whether a puffer's engine is there from the start, however late its exhaust settles."""
+    cycle, box = puffer.cycle, survey.pattern.bounds
+    assert box
+    # Where its tip would have been at generation 0, had it always flown.
+    x, y = (place - flown for place, flown in zip(puffer.tip, cycle.shift_at(generation), strict=True))
+    behind = max(box.x - x, x - box.right, box.y - y, y - box.bottom)
+    if behind * cycle.period > taste.LATEST_DEPARTURE * max(map(abs, cycle.displacement)):
+        return False
+    others = [ship for ship in survey.first_ships if ship.velocity != velocity_of(cycle)]
+    return sum(ship.cells.population for ship in others) < taste.SYNTHESIS_SHARE * survey.pattern.population

@@ -1,0 +1,96 @@
+"""Times the films that are no loop and have no given length: those with a beginning and an end."""
+
+import math
+from bisect import bisect_left
+from dataclasses import replace
+from fractions import Fraction
+from itertools import accumulate
+
+import numpy as np
+
+from lifeanim.analysis import GROWING_KINDS, Ending
+from lifeanim.direction import taste
+from lifeanim.direction.survey import Survey
+from lifeanim.direction.timeline import Genre, Timeline
+from lifeanim.options import Scene
+
+CHECKPOINT_RATIO = Fraction(6, 5)  # between the generations at which growth is measured
+RISES = [1.02**power for power in range(1200)]  # of a rising pace: its last step over its first
+
+
+def to_the_ending(scene: Scene, ending: Ending, genre: Genre, history_length: int) -> Timeline:
+    """Return a reaction at an even pace or a methuselah at a rising one, and then a look at the result."""
+    assert ending.settles_at is not None
+    start = scene.start or 0
+    span = ending.settles_at - start
+    fps = scene.fps or min(taste.DEFAULT_FPS, Fraction(max(span // taste.SHORTEST_ACTION, taste.SLOWEST_FPS)))
+    most = max(taste.LONGEST_ACTION, int(taste.LONGEST_ACTION * fps / taste.DEFAULT_FPS))
+    if genre == "reaction":
+        step = math.ceil(span / most)
+        steps = [0] * (round(taste.OPENING * fps) - 1) + [step] * math.ceil(span / step)
+    else:
+        overrun = math.ceil(span * taste.OVERRUN) if ending.kind in GROWING_KINDS else 0
+        steps = _rising_steps(span + overrun, most, first=1)
+    return _paced(start, steps + [1] * (_coda(ending, fps, history_length) - 1), fps, genre)
+
+
+def at_given_step(plain: Timeline, ending: Ending, history_length: int) -> Timeline:
+    """Return a run to the ending and a look at the result, if the ending is near enough at this step."""
+    if ending.settles_at is None:
+        return plain
+    settling = math.ceil(max(ending.settles_at - plain.start, 0) / plain.step)
+    if settling > taste.LONGEST_AT_GIVEN_STEP:
+        return plain
+    return replace(plain, source_frames=settling + _coda(ending, plain.fps, history_length, plain.step))
+
+
+def growing(scene: Scene, survey: Survey, looked: int) -> Timeline:
+    """Return a film at a rising pace, long enough to show a shape, if one grows by generation `looked`."""
+    start, fps = scene.start or 0, scene.fps or taste.DEFAULT_FPS
+    first_side = side = survey.side_at(start)
+    enough = max(taste.GROWN_SIDES * first_side, taste.SMALLEST_GROWN)
+    span, following = 0, taste.GROWTH_FRAMES // 2
+    while side < enough and start + following <= looked:
+        span, side = following, survey.side_at(start + following)
+        following = math.ceil(span * CHECKPOINT_RATIO)
+    if side < taste.GROWTH * first_side:
+        return endless(scene, survey)
+    steps = _rising_steps(span, taste.GROWTH_FRAMES, first=1 + first_side // taste.CELLS_A_STEP)
+    return _paced(start, steps + [0] * round(taste.GROWTH_HOLD * fps), fps, "growth")
+
+
+def endless(scene: Scene, survey: Survey) -> Timeline:
+    """Return a sample of what has no end in sight. A large machine gets a longer step, to be seen to move."""
+    bounds, step = survey.pattern.bounds, 1
+    if bounds and not (survey.pattern.topology.board or scene.view or scene.cell):
+        step += 2 * min(max(bounds[2:]) // (2 * taste.CELLS_A_STEP), taste.LONGEST_ENDLESS_STEP // 2)  # odd
+    fps = scene.fps or taste.DEFAULT_FPS
+    return Timeline(scene.start or 0, Fraction(step), taste.OPEN_ENDED, fps, genre="endless")
+
+
+def _coda(ending: Ending, fps: Fraction, history_length: int, step: Fraction = Fraction(1)) -> int:
+    """Return the frames for which an ending is shown."""
+    turns = taste.GUN_CODA_PERIODS if ending.kind in GROWING_KINDS else 1
+    busy = math.ceil(max(turns * (ending.period or 1), history_length + 1) / step)
+    return min(max(busy, math.ceil(taste.CODA * fps)), math.ceil(taste.LONGEST_CODA * fps))
+
+
+def _rising_steps(span: int, most: int, first: int) -> list[int]:
+    """Return at most so many steps that cover a span, growing by equal ratios as gently as they can.
+
+    Past 1 they are even, so that blinkers hold still while the film hurries, and do not shimmer.
+    """
+
+    def steps(rise: float) -> list[int]:
+        """Return the steps whose last is `rise` times their first."""
+        exact = np.geomspace(first, first * rise, most)
+        return np.where(exact < 1.5, 1, 2 * np.rint(exact / 2)).astype(int).tolist()
+
+    chosen = steps(RISES[bisect_left(RISES, span, key=lambda rise: sum(steps(rise)))])
+    return chosen[: bisect_left(list(accumulate(chosen)), span) + 1]
+
+
+def _paced(start: int, steps: list[int], fps: Fraction, genre: Genre) -> Timeline:
+    """Return the timeline that takes these steps from one frame to the next."""
+    paced = None if set(steps) <= {1} else (0, *accumulate(steps))
+    return Timeline(start, Fraction(1), len(steps) + 1, fps, paced=paced, genre=genre)
