@@ -1,39 +1,61 @@
 """Many jobs at once:
 
-manifest or sources -> Series -> Jobs -> Tasks -> workers -> Records -> results.csv and index.html
+manifest, CSV or sources -> Series -> Jobs -> Tasks -> workers -> Records -> results.csv and index.html
+`--------- reading ---------------'          `-------- running ---------'    `------ reporting -------'
 """
 
-import os
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, Unpack
 
+from lifeanim.batches.keywords import JobSettings, Place
 from lifeanim.batches.result import JobResult
 from lifeanim.export.encoding import Progress
+from lifeanim.options.keywords import documented
 
 __all__ = ["JobResult", "batch"]
 
-Place = str | os.PathLike[str]
+BatchSource = Place | Mapping[str, Any]
 
 
+@documented()
 def batch(
-    *sources: Place | Iterable[Place],
+    *sources: BatchSource | Iterable[BatchSource],
     out: Place | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     force: bool = False,
     dry_run: bool = False,
     progress: Progress | None = None,
-    **settings: Any,
+    **settings: Unpack[JobSettings],
 ) -> list[JobResult]:
-    """Renders a TOML manifest, or sources, folders and globs, into the folder `out`.
-
-    `settings` are the keys of a manifest's job, such as `formats`, `seeds`, `sweep`, `keep` and every option
-    of `animate`. They beat the manifest's own. `jobs` is how many run at once, by default one for each core.
-    `progress` is called with the jobs done and the jobs to do, for the survey and then for the rendering.
+    """Render many jobs into a folder, with a table and a gallery, and return a `JobResult` for each.
 
     A job that fails raises nothing: its result has the status `failed`, and the reason.
+
+    Parameters
+    ----------
+    sources
+        One TOML manifest; or names, files, folders, globs, CSV files of jobs, and dicts with a job's keys.
+    out
+        The output folder. Default: the manifest's, else "renders".
+    jobs
+        How many run at once. Default: one for each core.
+    scheduler
+        The address of a Dask cluster to run on.
+    force, dry_run
+        Redo what is already done; or only list the jobs.
+    progress
+        Called with the jobs done and the jobs to do, for the survey and then for the rendering.
+    settings
+        The keys of a manifest's job, which beat a job's own: `formats`, `name`, `sweep`, `seeds`, `exclude`,
+        `keep`, `top`, `by`, `census`, `mosaic`, `limit`, `timeout`, and the options below.
+
+    Examples
+    --------
+    >>> lifeanim.batch("glider", {"source": "pulsar", "theme": "paper"}, out="gallery")
+    >>> lifeanim.batch("soup:16x16", seeds=range(100), keep={"where": {"contains": "toad"}})
     """
-    from lifeanim.batches.reading.manifest import read_request
+    from lifeanim.batches.reading.request import read_request
     from lifeanim.batches.running.runner import run
 
     return run(read_request(sources, out, settings), jobs, scheduler, force, dry_run, progress)

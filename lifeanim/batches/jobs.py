@@ -1,16 +1,17 @@
 """Spells out each series as jobs, and keeps what becomes of them."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from lifeanim.batches.names import Names
+from lifeanim.batches.option_files import files_of
 from lifeanim.batches.reading.finding import Source
 from lifeanim.batches.reading.series import Series, Variant
-from lifeanim.batches.result import JobResult
+from lifeanim.batches.result import JobResult, Status
 from lifeanim.batches.tasks import Facts, Media, Outcome
 from lifeanim.sources import DEFAULT_DENSITY, is_soup
 
@@ -19,11 +20,14 @@ _UNKNOWN = Facts()
 
 @dataclass(slots=True)
 class Job:
+    """One source with one set of options, and its outcomes once they are known."""
+
     name: str
     source: Source
     series: Series
     variant: Variant
     seed: int | None
+    files: dict[str, Path]  # that it reads: see `files_of`
     chosen: bool  # to be rendered
     survey: Outcome | None = None
     film: Outcome | None = None
@@ -31,23 +35,26 @@ class Job:
 
     @property
     def options(self) -> dict[str, Any]:
+        """The options, with the seed."""
         return self.variant.options if self.seed is None else self.variant.options | {"seed": self.seed}
 
     @property
     def swept(self) -> dict[str, str | float]:
-        labels = {name: self.variant.labels[name] for name in self.variant.swept}
-        return labels | {"seed": self.seed} if self.seed is not None and self._seed_is_swept else labels
-
-    @property
-    def _seed_is_swept(self) -> bool:
-        return self.series.seeds(self.source) is not None
+        """The values of the options that were swept, or that differ between the rows of its table."""
+        labels = self.variant.labels
+        swept = {name: labels[name] for name in (*self.series.varied, *self.variant.swept) if name in labels}
+        if self.seed is not None and self.series.seeds(self.source) is not None:
+            swept["seed"] = self.seed
+        return swept
 
     @property
     def outcome(self) -> Outcome | None:
+        """The outcome of the last stage that the job reached."""
         return self.film or self.survey
 
     @property
-    def status(self) -> Literal["done", "surveyed", "failed", "pending"]:
+    def status(self) -> Status:
+        """How far the job has got."""
         if self.outcome and self.outcome.error:
             return "failed"
         if self.film:
@@ -56,23 +63,37 @@ class Job:
 
     @property
     def facts(self) -> Facts:
+        """What is known of the pattern. Every field is None before it has run."""
         outcome = self.survey or self.film
         return (outcome and outcome.facts) or _UNKNOWN
 
     @property
     def media(self) -> Sequence[Media]:
+        """The files that were rendered."""
         return self.film.media if self.film else ()
 
+    @property
+    def rule(self) -> str | None:
+        """The rule as it was given, or else as the pattern names it."""
+        given = self.variant.labels.get("rule")
+        return self.facts.rule if given is None else str(given)
+
+    @property
+    def density(self) -> float | None:
+        """The density, if it was given or the source is a soup."""
+        density = self.variant.options.get("density", DEFAULT_DENSITY if is_soup(self.source.label) else None)
+        return None if density is None else float(Fraction(density))
+
     def result(self, folder: Path) -> JobResult:
-        facts, options = self.facts, self.variant.options
-        density = options.get("density", DEFAULT_DENSITY if is_soup(self.source.label) else None)
+        """Return what the user is told of the job."""
+        facts = self.facts
         return JobResult(
             self.name,
             self.source.label,
             self.status,
-            options.get("rule", facts.rule),
+            self.rule,
             self.seed,
-            None if density is None else float(Fraction(density)),
+            self.density,
             facts.kind,
             facts.period,
             facts.settles_at,
@@ -80,12 +101,24 @@ class Job:
             tuple(folder / media.file for media in self.media),
             self.outcome.error if self.outcome else None,
             self.reused and self.status != "pending",
+            facts.objects,
         )
 
 
+@dataclass
+class Mosaic:
+    """A film of several rendered jobs as panels, and its outcome once that is known."""
+
+    file: str
+    jobs: list[Job]
+    outcome: Outcome | None = None
+
+
 def spell_out(all_series: list[Series], drawn_seed: Callable[[], int]) -> Iterator[Job]:
-    """Soups with no seed get the drawn one, or the next if that very soup has been asked for before."""
+    """Yield every job. A soup with no seed gets the drawn one, or the next if it has come up before."""
     names, unseeded = Names(), Counter[str]()
+    for mosaic in {series.mosaic for series in all_series if series.mosaic}:
+        names.claim(mosaic.rpartition(".")[0])  # so that no job's file is called the same
     for series in all_series:
         for source in series.sources:
             variants = series.variants(source)
@@ -94,6 +127,15 @@ def spell_out(all_series: list[Series], drawn_seed: Callable[[], int]) -> Iterat
                 seeds = [drawn_seed() + unseeded[source.label]]
                 unseeded[source.label] += 1
             for variant in variants:
+                files = files_of(source, variant.options)
                 for seed in seeds:
                     name = names.claim(series.name(source, variant, seed))
-                    yield Job(name, source, series, variant, seed, chosen=series.keep is None)
+                    yield Job(name, source, series, variant, seed, files, chosen=series.keep is None)
+
+
+def peers(jobs: Iterable[Job]) -> list[list[Job]]:
+    """Return the groups of jobs that are ranked and compared together: those of one table and one `keep`."""
+    groups = defaultdict(list)
+    for job in jobs:
+        groups[job.series.table, job.series.keep].append(job)
+    return list(groups.values())

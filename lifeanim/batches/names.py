@@ -1,10 +1,11 @@
-"""File names that are distinct, stay in their folder, and are valid on any system."""
+"""Makes file names that are distinct, stay in their folder, and are valid on any system."""
 
 import re
 import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping
+from pathlib import PurePath
 from string import Formatter
 from typing import Any
 
@@ -20,10 +21,16 @@ THUMBNAILS, TABLE, GALLERY, PRIVATE = "thumbnails", "results.csv", "index.html",
 LONGEST_NAME = 150  # bytes, of the 255 that file systems allow
 _FIELDS = ("source", *OPTIONS)
 _NUMBER_FORMAT = re.compile(r"[0-9]{0,2}(\.[0-9])?[df]?")
+_MOSAIC_SUFFIXES = [suffix for suffix, one in FORMATS.items() if one.kind in ("animation", "video", "still")]
+_NAME = r"[^./\\:][^/\\:]*"
+_JOB_FILE = re.compile(
+    rf"{THUMBNAILS}/(?P<thumbnail>{_NAME})\.png|(?P<frame>{_NAME})\.{SEQUENCE}/[0-9]+\.png|(?P<file>{_NAME})\.\w+"
+)
 _WINDOWS_DEVICE = re.compile(r"^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
 
 
 def check_template(template: str) -> None:
+    """Refuse a `name` with any field but an option or the source, or any format but a number's."""
     try:
         parts = list(Formatter().parse(template))
     except ValueError:
@@ -37,6 +44,7 @@ def check_template(template: str) -> None:
 
 
 def fill_template(template: str, fields: Mapping[str, Any]) -> str:
+    """Return a `name` with its fields filled in."""
     try:
         return template.format_map(fields)
     except KeyError as missing:
@@ -45,7 +53,24 @@ def fill_template(template: str, fields: Mapping[str, Any]) -> str:
         raise UsageError(f"name {template!r} has a number format that does not suit its field.") from None
 
 
+def check_mosaic_name(file: str) -> None:
+    """Refuse a mosaic that is no plain name of a film or a picture in the output folder."""
+    stem, dot, suffix = file.rpartition(".")
+    if dot + suffix not in _MOSAIC_SUFFIXES:
+        raise UsageError(f"mosaic must end in one of {' '.join(_MOSAIC_SUFFIXES)}, and is {file!r}.")
+    if stem != _safe(stem):
+        example = f"{_safe(PurePath(file).stem)}.{suffix}"
+        raise UsageError(f"mosaic goes in the output folder, and needs a plain name, such as {example}.")
+
+
+def job_of(file: str) -> str | None:
+    """Return the name of the job that a file in the output folder would belong to, if any."""
+    match = _JOB_FILE.fullmatch(file)
+    return match and (match["thumbnail"] or match["frame"] or match["file"])
+
+
 def thumbnail_file(name: str) -> str:
+    """Return the path of a job's thumbnail within the output folder."""
     return f"{THUMBNAILS}/{name}.png"
 
 
@@ -57,6 +82,7 @@ class Names:
         self._repeats: Counter[str] = Counter()
 
     def claim(self, wish: str) -> str:
+        """Return a safe name that is like `wish`, and has not been handed out."""
         name = stem = _safe(wish)
         while name.casefold() in self._taken:
             self._repeats[stem.casefold()] += 1
@@ -66,6 +92,7 @@ class Names:
 
 
 def _safe(wish: str) -> str:
+    """Return a name with nothing that a file system or a shell would mind."""
     encoding = sys.getfilesystemencoding()
     storable = unicodedata.normalize("NFC", wish).encode(encoding, "replace")[:LONGEST_NAME]
     name = re.sub(r"[^\w.+-]+|\.{2,}", "_", storable.decode(encoding, "ignore"))

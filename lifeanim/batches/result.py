@@ -1,17 +1,26 @@
 """What a batch says of each job."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
+
+Status = Literal["done", "surveyed", "failed", "pending"]
 
 
 @dataclass(frozen=True, slots=True)
 class JobResult:
-    """A row of results.csv. Only a dry run gives the status `pending`."""
+    """What became of one job, as in a row of results.csv. Only a dry run gives the status `pending`.
+
+    The facts are of the pattern's whole life from generation 0, whatever part of it the film shows.
+
+    >>> [(result.name, result.kind) for result in lifeanim.batch("glider", "block")]
+    [('glider', 'spaceship'), ('block', 'still life')]
+    """
 
     name: str
     source: str
-    status: Literal["done", "surveyed", "failed", "pending"]
+    status: Status
     rule: str | None = None
     seed: int | None = None
     density: float | None = None
@@ -22,3 +31,4 @@ class JobResult:
     files: tuple[Path, ...] = ()
     error: str | None = None
     reused: bool = False  # an earlier run did the work
+    objects: Mapping[str, int] | None = field(default=None, hash=False)  # the census, if one was asked for

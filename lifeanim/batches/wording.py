@@ -1,11 +1,12 @@
 """Puts values, lists and jobs into the words that the reports and warnings use."""
 
+import textwrap
 from collections.abc import Sequence
 
 from lifeanim.batches.jobs import Job
-from lifeanim.sources import is_soup
 
 MOST_LISTED = 5
+LONGEST_VALUE = 40  # characters of a caption or the like, in a heading
 
 
 def shown(value: object) -> str:
@@ -26,16 +27,22 @@ def listed(words: Sequence[str]) -> str:
 
 
 def heading(job: Job) -> list[str]:
-    """Return the phrases that tell a job from its neighbours: what was swept, or else its title."""
+    """Return the phrases that tell a job from its neighbours: what was swept, or else its name or title."""
+    series = job.series
+    is_swept = bool(job.variant.swept or series.seeds(job.source))
+    if series.template is not None and not is_swept:
+        return [series.name(job.source, job.variant, job.seed)]
     swept = [_phrase(name, value) for name, value in job.swept.items()]
-    return swept if swept and len(job.series.sources) == 1 else [title(job), *swept]
+    return swept if swept and len(series.sources) == 1 and not series.is_row else [title(job), *swept]
 
 
 def title(job: Job) -> str:
     """Return what a job's pattern is called, with the characters that a file's name cannot hold."""
-    if is_soup(job.source.label):
-        return job.source.label
-    return (job.source.path and not job.source.takes_seed and job.facts.title) or job.source.stem
+    source = job.source
+    if not source.path:
+        return source.stem if source.stem == "pattern" else source.label  # that is the stem of RLE text
+    own = None if source.takes_seed else job.facts.title
+    return own if own and own != source.path.name else source.stem
 
 
 def summary(job: Job) -> list[str]:
@@ -56,4 +63,9 @@ def summary(job: Job) -> list[str]:
 def _phrase(option: str, value: str | float) -> str:
     """Return an option with its value, unless the value already names it, as `no-grid` does."""
     names_itself = isinstance(value, str) and value.removeprefix("no-").rstrip("0123456789") == option
-    return shown(value) if names_itself else f"{option.replace('_', ' ')} {shown(value)}"
+    text = (
+        textwrap.shorten(shown(value), LONGEST_VALUE, placeholder="\u2026")
+        if " " in str(value)
+        else shown(value)
+    )
+    return text if names_itself else f"{option.replace('_', ' ')} {text}"

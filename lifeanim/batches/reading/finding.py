@@ -1,49 +1,63 @@
-"""From what a user wrote as a source to the files and patterns that it stands for."""
+"""Finds the files and patterns that a source stands for, as a user wrote it."""
 
 # os.path and glob, unlike pathlib, take text that is no valid path, and skip hidden files.
 # ruff: noqa: PTH111, PTH112, PTH113, PTH207
 
 import glob
+import logging
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from fnmatch import fnmatch
+from itertools import combinations, takewhile
 from pathlib import Path
 
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.export.formats import FORMATS
 from lifeanim.sources import PATTERN_SUFFIXES, is_soup
 
+log = logging.getLogger("lifeanim")
+
 _WILDCARD = re.compile(r"[*?[]")
 
 
 @dataclass(frozen=True)
 class Source:
+    """One pattern that jobs are made of."""
+
     label: str  # as written, or as found from what was written
     stem: str  # what its jobs are named after
     path: Path | None = None  # None for a soup, a catalogue name and other text
 
     @property
     def takes_seed(self) -> bool:
-        """Media may hold the recipe of a soup."""
+        """Whether it is a soup, or media that may hold the recipe of one."""
         if self.path:
             return self.path.suffix.lower() in FORMATS.keys() - PATTERN_SUFFIXES
         return is_soup(self.label)
 
 
-def find_sources(written: str, base: Path, out: Path) -> list[Source]:
-    """Relative paths start from `base`. A file that is missing is left to fail its own job."""
+def located(written: str, base: Path) -> Path:
+    """Return the path that a user wrote, which may start with ~ or be relative to `base`."""
+    return base / os.path.expanduser(written)
+
+
+def find_sources(written: str, base: Path, out: Path, exclude: Sequence[str]) -> list[Source]:
+    """Return what a source, a folder or a glob stands for. A missing file is left to fail its own job."""
     if written == "-" or not written.strip() or "\0" in written:
         raise UsageError(f"A batch cannot read {written!r}. Give a file, a folder or a name such as glider.")
-    place = base / os.path.expanduser(written)
+    place = located(written, base)
     if is_soup(written):
         return [Source(written, written.strip().replace(":", "-"))]
     if os.path.isfile(place):
+        if _is_excluded(Path(), place.name, exclude):
+            log.warning("%s is not excluded, since it was named. Give its folder, or quote a glob.", written)
         return [_file(written, place)]
     if os.path.isdir(place):
-        found = _matches(Path(written), "**/*", base, out)
-        if patterns := [source for source in found if source.label.lower().endswith(PATTERN_SUFFIXES)]:
-            return patterns
+        names = _matches(place, "**/*", out)
+        if patterns := [name for name in names if name.lower().endswith(PATTERN_SUFFIXES)]:
+            return _included(Path(written), patterns, base, exclude)
         raise LifeanimError(f"The folder {written} has no pattern files, such as .rle, .cells or .lif.")
     if written.lower().startswith("text:"):
         return [Source(written, written.replace(":", "-"))]
@@ -52,21 +66,44 @@ def find_sources(written: str, base: Path, out: Path) -> list[Source]:
     if _WILDCARD.search(written):
         parts = Path(written).parts
         folder = Path(*takewhile(lambda part: not _WILDCARD.search(part), parts))
-        if found := _matches(folder, str(Path(*parts[len(folder.parts) :])), base, out):
-            return found
+        if names := _matches(located(str(folder), base), str(Path(*parts[len(folder.parts) :])), out):
+            return _included(folder, names, base, exclude)
         raise LifeanimError(f"No file matches {written}.")
     return [_file(written, place) if re.search(r"[./\\]", written) else Source(written, written)]
 
 
-def _matches(folder: Path, wildcards: str, base: Path, out: Path) -> list[Source]:
-    """A search from outside the output folder leaves it out, lest a batch feed on its own files."""
-    root = base / os.path.expanduser(folder)
+def _matches(root: Path, wildcards: str, out: Path) -> list[str]:
+    """Return the files that match, by their paths from `root`.
+
+    A search from outside the output folder leaves it out, lest a batch feed on its own files.
+    """
     names = sorted(Path(name).as_posix() for name in glob.iglob(wildcards, root_dir=root, recursive=True))
     names = [name for name in names if os.path.isfile(root / name)]
     if not root.resolve().is_relative_to(out := out.resolve()):
         names = [name for name in names if not (root / name).parent.resolve().is_relative_to(out)]
-    return [_file((folder / name).as_posix(), root / name) for name in names]
+    return names
+
+
+def _included(folder: Path, names: list[str], base: Path, exclude: Sequence[str]) -> list[Source]:
+    """Return the files that were found in a folder, but for those that are excluded."""
+    root = located(str(folder), base)
+    if kept := [name for name in names if not _is_excluded(folder, name, exclude)]:
+        return [_file((folder / name).as_posix(), root / name) for name in kept]
+    raise UsageError(f"exclude leaves out every file that was found in {folder}. Exclude less.")
+
+
+def _is_excluded(folder: Path, name: str, exclude: Sequence[str]) -> bool:
+    """Return whether a glob matches the end of a file's path, or of a subfolder's on the way to it."""
+    if not exclude:
+        return False
+    parts = (folder / name).parts
+    spans = (span for span in combinations(range(len(parts) + 1), 2) if span[1] > len(folder.parts))
+    paths = [Path(*parts[first:last]).as_posix() for first, last in spans]
+    globs = [Path(glob).as_posix() for glob in exclude]
+    # To fnmatch a star spans folders already, but `**/` may also stand for no folder at all.
+    return any(fnmatch(p, g) or fnmatch(p, g.replace("**/", "")) for p in paths for g in globs)
 
 
 def _file(label: str, path: Path) -> Source:
+    """Return a file as a source, whose stem is its name without `.rle` or `.rle.gz`."""
     return Source(label, Path(path.stem if path.suffix.lower() == ".gz" else path.name).stem, path)

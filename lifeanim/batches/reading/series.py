@@ -1,4 +1,4 @@
-"""One [[job]] table, with the defaults beneath it and the command line on top."""
+"""Lays the tables of settings together, and works out the combinations that they sweep."""
 
 import math
 from collections.abc import Sequence
@@ -9,8 +9,10 @@ from typing import Any
 from lifeanim import sources
 from lifeanim.analysis import DEFAULT_LIMIT
 from lifeanim.batches.names import fill_template
+from lifeanim.batches.option_files import short_name
 from lifeanim.batches.reading.finding import Source
-from lifeanim.batches.reading.settings import DEFAULT_TIMEOUT, Keep, Layer
+from lifeanim.batches.reading.keep import combined_keep
+from lifeanim.batches.reading.settings import DEFAULT_TIMEOUT, Layer
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.rule import LIFE
 from lifeanim.options import Scene, merge
@@ -34,12 +36,13 @@ class Variant:
 class Sweep:
     """What is done to each source of one sort: those that take a seed, or those that do not."""
 
-    layers: list[dict[str, Any]]
+    layers: list[dict[str, Any]]  # the options that each fixes
     axes: dict[str, tuple[int, Sequence[Any]]]  # for each option, its layer's number and its values
     seeds: Sequence[int] | None  # None unless swept
 
     @classmethod
     def of(cls, layers: Sequence[Layer], takes_seed: bool) -> "Sweep":
+        """Return the sweep of layered tables, in which a later value of an option ends an earlier sweep."""
         unused = () if takes_seed else SOUP_OPTIONS
         axes: dict[str, tuple[int, Sequence[Any]]] = {}
         for number, layer in enumerate(layers):
@@ -53,23 +56,25 @@ class Sweep:
 
     @property
     def count(self) -> int:
+        """The number of jobs for each source."""
         return math.prod(len(given) for _, given in self.axes.values()) * len(self.seeds or [0])
 
     def variants(self) -> list[Variant]:
-        """Refuses options that contradict each other."""
+        """Return every combination, and refuse options that contradict each other."""
         return [
             self._variant(dict(zip(self.axes, picks, strict=True)))
             for picks in product(*(range(len(given)) for _, given in self.axes.values()))
         ]
 
     def _variant(self, picks: dict[str, int]) -> Variant:
+        """Return the combination of the values at these places in their lists."""
         scene = Scene()
         for number, fixed in enumerate(self.layers):
             swept = {name: given[picks[name]] for name, (at, given) in self.axes.items() if at == number}
             if fixed or swept:
                 scene = merge(fixed | swept, base=scene)
         try:
-            Overrides.of(scene.rule, scene.board, scene.edges)
+            Overrides.of(None if callable(scene.rule) else scene.rule, scene.board, scene.edges)
         except UsageError as error:
             raise UsageError(f"{'rule' if scene.rule else 'board'}: {error}") from None
         options = scene.options()
@@ -78,41 +83,62 @@ class Sweep:
 
 
 def _label(name: str, value: Any, place: int) -> str | float:
-    """Keyframes and colours are too long to spell out, so they go by their place in the sweep."""
+    """Return a value as a word or a number. Tables are too long, and go by their place in the sweep."""
+    if callable(value):
+        called = getattr(value, "__name__", "")
+        return called if called.isidentifier() else f"{name}{place + 1}"
+    if short := short_name(name, value):
+        return short
     if isinstance(value, bool):
         return name if value else f"no-{name}"
-    if isinstance(value, dict) or (isinstance(value, list) and name == "camera"):
+    if isinstance(value, dict) or (isinstance(value, list) and any(isinstance(x, dict) for x in value)):
         return f"{name}{place + 1}"
     if isinstance(value, list):
-        return ("," if name == "view" else "x").join(map(str, value))
+        return ("," if name in ("view", "value_range") else "x").join(map(str, value))
     return value
 
 
 class Series:
-    """Cheap to make and to count, so that a sweep past the limit is refused before it is spelled out."""
+    """Some sources, and the settings that they share: a [[job]] or a row, and the layers around it.
 
-    def __init__(self, found: list[Source], layers: Sequence[Layer]) -> None:
-        job_settings = {key: value for layer in layers for key, value in layer.job_settings.items()}
-        self.sources = found
-        self.formats: tuple[str, ...] = job_settings.get("formats", ("gif",))
-        self.keep: Keep | None = job_settings.get("keep")
-        self.limit: int = job_settings.get("limit", DEFAULT_LIMIT)
-        self.timeout = float(job_settings.get("timeout", DEFAULT_TIMEOUT))
-        self._template: str | None = job_settings.get("name")
+    It is cheap to make and to count, so that a sweep past the limit is refused before it is spelled out.
+    """
+
+    def __init__(
+        self, found: list[Source], layers: Sequence[Layer], table: int, where: str, is_row: bool
+    ) -> None:
+        settings = {key: value for layer in layers for key, value in layer.job_settings.items()}
+        self.sources, self.where, self.is_row = found, where, is_row
+        self.table = table  # the number of its [[job]], which all the rows of a CSV share
+        self.varied: tuple[str, ...] = ()  # the options that differ between those rows
+        self.formats: tuple[str, ...] = settings.get("formats", ("gif",))
+        self.template: str | None = settings.get("name")
+        self.keep = combined_keep(layer.job_settings for layer in layers)
+        self.census: bool = settings.get("census", False) or bool(self.keep and self.keep.sought)
+        self.mosaic: str | None = settings.get("mosaic")
+        self.limit: int = settings.get("limit", DEFAULT_LIMIT)
+        self.timeout = float(settings.get("timeout", DEFAULT_TIMEOUT))
         self._sweeps = {sort: Sweep.of(layers, sort) for sort in {source.takes_seed for source in found}}
         self._variants: dict[bool, list[Variant]] = {}
         self.count = sum(self._sweeps[source.takes_seed].count for source in found)
 
+    @property
+    def is_survey(self) -> bool:
+        """Whether every job is followed to its ending before any is rendered."""
+        return bool(self.keep) or self.census
+
     def seeds(self, source: Source) -> Sequence[int] | None:
+        """Return the seeds that are swept for a source, if any are."""
         return self._sweeps[source.takes_seed].seeds
 
     def variants(self, source: Source) -> list[Variant]:
+        """Return the combinations of options for a source."""
         if (sort := source.takes_seed) not in self._variants:
             self._variants[sort] = self._sweeps[sort].variants()
         return self._variants[sort]
 
     def check(self) -> None:
-        """Raises whatever can be known without opening a file."""
+        """Refuse whatever is known to be wrong without opening a pattern's file."""
         for source in self.sources:
             soup = sources.is_soup(source.label)
             worlds = {}
@@ -120,7 +146,7 @@ class Series:
                 self.name(source, variant, 0 if soup or self.seeds(source) else None)
                 if "mp4" in self.formats and variant.options.get("transparent"):
                     raise UsageError("transparent: MP4 cannot be transparent. Take mp4 out of formats.")
-                if soup:
+                if soup and not callable(variant.options.get("rule")):
                     world = Scene(**variant.options).world()
                     world.update(seed=0, density=0)
                     worlds[tuple(world.values())] = world
@@ -131,11 +157,11 @@ class Series:
                     raise UsageError(f"source: {error}") from None
 
     def name(self, source: Source, variant: Variant, seed: int | None) -> str:
-        """Not yet safe as a file name, nor distinct."""
+        """Return a job's name, which is not yet safe as a file's, nor distinct."""
         labels = variant.labels if seed is None else variant.labels | {"seed": seed}
-        if self._template is not None:
+        if self.template is not None:
             defaults = _SOUP_DEFAULTS if sources.is_soup(source.label) else {}
-            return fill_template(self._template, defaults | labels | {"source": source.stem})
+            return fill_template(self.template, defaults | labels | {"source": source.stem})
         told = [*variant.swept, *(() if seed is None else ("seed",))]
         words = (label if isinstance(label := labels[name], str) else f"{name}{label}" for name in told)
         return "-".join([source.stem, *words])

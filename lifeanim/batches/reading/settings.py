@@ -1,109 +1,128 @@
-"""Reads one table of settings: [defaults], a [[job]], or what was given on the command line."""
+"""Reads one table of settings: [defaults], a [[job]], a row, or what was given on the command line."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
-from lifeanim.batches.names import FORMAT_NAMES, check_template
-from lifeanim.errors import LifeanimError, UsageError, suggestion
+from lifeanim.batches.names import FORMAT_NAMES, check_mosaic_name, check_template
+from lifeanim.batches.option_files import anchored
+from lifeanim.batches.reading.keep import parse_keep, parse_ranking, parse_top
+from lifeanim.errors import LifeanimError, UsageError, reason_of, suggestion
 from lifeanim.options import OPTIONS, parsers
 from lifeanim.options.limits import MAX_SEARCH
 
 MAX_JOBS = 1_000_000
+MAX_TEXT_BYTES = 64 << 20  # of a manifest or a CSV
 DEFAULT_TIMEOUT = 600
-RANKINGS = ("settles_at", "period", "population")
 _RANGE = re.compile(r"\s*([0-9]{1,20})\s*(?:\.\.\s*([0-9]{1,20})\s*)?")
 
 
 @dataclass(frozen=True)
-class Keep:
-    top: int
-    by: str
-
-
-@dataclass(frozen=True)
 class Layer:
-    """Each value is valid by itself. Whether they agree is known only once the layers are laid together."""
+    """One table's values, each valid by itself. Whether they agree shows when layers are laid together."""
 
     where: str  # what errors start with
+    base: Path  # the folder that its relative paths start from
     options: dict[str, Any]
     sweep: dict[str, Sequence[Any]]
-    job_settings: dict[str, Any]  # formats, name, keep, limit and timeout
+    job_settings: dict[str, Any]  # the keys of JOB_SETTINGS
 
 
 @contextmanager
 def naming(where: str) -> Iterator[None]:
-    """Says where in the manifest an error lies."""
+    """Put `where` before the message of any error in the block."""
     try:
         yield
     except LifeanimError as error:
         raise type(error)(f"{where}{error}") from None
 
 
-def read_layer(where: str, table: Mapping[str, Any]) -> Layer:
+def read_text(path: Path, remedy: str) -> str:
+    """Return the text of a manifest or a CSV. `remedy` says how to save it as UTF-8."""
+    try:
+        if path.stat().st_size > MAX_TEXT_BYTES:
+            raise UsageError(f"It is larger than the limit of {MAX_TEXT_BYTES >> 20} MiB.")
+        return path.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise UsageError(f"It is not UTF-8 text. {remedy}") from None
+    except (OSError, ValueError) as error:
+        raise LifeanimError(f"Cannot read it: {reason_of(error)}.") from None
+
+
+def read_layer(where: str, base: Path, table: Mapping[str, Any]) -> Layer:
+    """Parse every key of a table."""
     options: dict[str, Any] = {}
     sweep: dict[str, Sequence[Any]] = {}
     job_settings: dict[str, Any] = {}
     with naming(where):
         for key, value in table.items():
             if key in OPTIONS:
-                options[key] = None if value is None else _option(key, value)
+                options[key] = None if value is None else _option(key, value, base)
             elif key not in KEYS:
-                raise UsageError(f"Unknown key {key!r}.{_hint(key)}")
+                raise UsageError(f"Unknown key {key!r}.{unknown_key_hint(str(key))}")
             elif key in JOB_SETTINGS and value is not None:
                 job_settings[key] = parsers.parse(key, JOB_SETTINGS[key], value)
         if table.get("sweep") is not None:
-            sweep = parsers.parse("sweep", _sweep, table["sweep"])
+            sweep = parsers.parse("sweep", partial(_sweep, base=base), table["sweep"])
         if (seeds := table.get("seeds")) is not None:
             if "seed" in sweep or "seed" in options:
                 raise UsageError("seeds and seed both pick the soups. Give one.")
-            sweep["seed"] = _axis("seeds", "seed", [seeds] if isinstance(seeds, int) else seeds)
+            sweep["seed"] = _axis("seeds", "seed", seeds if isinstance(seeds, Iterable) else [seeds], base)
         if twice := [name for name in sweep if name in options]:
             raise UsageError(f"{twice[0]} is both set and swept. Give one.")
-    return Layer(where, options, sweep, job_settings)
+    return Layer(where, base, options, sweep, job_settings)
 
 
 def check_count(jobs: int) -> None:
+    """Refuse more jobs than the limit."""
     if jobs > MAX_JOBS:
         raise UsageError(f"That makes more than the limit of {MAX_JOBS:,} jobs. Split the batch.")
 
 
-def _hint(key: str) -> str:
+def unknown_key_hint(key: str) -> str:
+    """Return a sentence that says where a key belongs or which was meant, if that can be told."""
     if key in ("out", "title"):
-        return " It belongs at the top of the manifest, above every table."
+        return " It belongs at the top of a manifest, above every table."
     if key == "source":
         return " Each [[job]] has its own."
     return suggestion(key.lower(), [*KEYS, "source"])
 
 
-def _option(name: str, value: object) -> Any:
-    return parsers.plain(parsers.parse(name, OPTIONS[name].parser, value))
+def _option(name: str, value: object, base: Path) -> Any:
+    """Parse an option's value into JSON data."""
+    return parsers.plain(parsers.parse(name, OPTIONS[name].parser, anchored(name, value, base)))
 
 
-def _sweep(table: object) -> dict[str, Sequence[Any]]:
+def _sweep(value: object, base: Path) -> dict[str, Sequence[Any]]:
+    """Parse a table of options and the values that each takes."""
+    table = parsers.structured(value)
     if not isinstance(table, Mapping):
         raise ValueError('a table, such as { seed = "0..99" }')
     for name in table:
         if name not in OPTIONS:
             hint = " Give source a list instead." if name == "source" else suggestion(str(name), OPTIONS)
             raise UsageError(f"sweep: Unknown option {name!r}.{hint}")
-    return {name: _axis(f"sweep.{name}", name, given) for name, given in table.items()}
+    return {name: _axis(f"sweep.{name}", name, given, base) for name, given in table.items()}
 
 
-def _axis(key: str, name: str, given: object) -> Sequence[Any]:
-    """The values of one swept option."""
+def _axis(key: str, name: str, given: object, base: Path) -> Sequence[Any]:
+    """Parse the values of one swept option."""
     with naming(f"{key}: "):
         listed = list(islice(parsers.parse("it", _listed, given), MAX_JOBS + 1))
         check_count(len(listed))
         if not listed:
             raise UsageError("It has no values.")
-        return [_option(name, value) for value in listed]
+        return [_option(name, value, base) for value in listed]
 
 
 def _listed(given: object) -> Iterable[object]:
+    """Return the items of a list, or the numbers of text such as `0..9,20`."""
     if isinstance(given, str):
         ranges = [_RANGE.fullmatch(part) for part in given.split(",")]
         ends = [(int(found[1]), int(found[2] or found[1])) for found in ranges if found]
@@ -116,41 +135,47 @@ def _listed(given: object) -> Iterable[object]:
 
 
 def _formats(value: object) -> tuple[str, ...]:
-    names = [
-        name.strip().removeprefix(".") if isinstance(name, str) else name
-        for name in parsers.parts(value, ",")
-    ]
+    """Parse a list of formats, without repeats."""
+    parts = parsers.parts(value, ",")
+    names = [name.strip().removeprefix(".") if isinstance(name, str) else name for name in parts]
     if not names:
         raise ValueError(f"a list of one or more of {', '.join(FORMAT_NAMES)}")
-    return tuple(
-        dict.fromkeys(parsers.parse("formats", parsers.one_of(FORMAT_NAMES), name) for name in names)
-    )
-
-
-def _keep(table: object) -> Keep:
-    if not isinstance(table, Mapping):
-        raise ValueError('a table, such as { top = 20, by = "settles_at" }')
-    for key in table:
-        if key not in ("top", "by"):
-            raise UsageError(f"keep: Unknown key {key!r}. It takes top and by.")
-    if "top" not in table:
-        raise UsageError("keep needs top, the number of jobs to render.")
-    return Keep(
-        parsers.parse("keep.top", parsers.whole(0, MAX_JOBS), table["top"]),
-        parsers.parse("keep.by", parsers.one_of(RANKINGS), table.get("by", RANKINGS[0])),
-    )
+    known = parsers.one_of(FORMAT_NAMES)
+    return tuple(dict.fromkeys(parsers.parse("formats", known, name) for name in names))
 
 
 def _name(value: object) -> str:
-    template = parsers.text(200)(value)
+    """Parse the template of a job's name. A number, as in a column of them, is taken as text."""
+    template = parsers.text(200)(str(value) if type(value) is int else value)
     check_template(template)
     return template
 
 
+def _globs(value: object) -> tuple[str, ...]:
+    """Parse one glob, or a list of them."""
+    globs: Sequence[Any] = value if isinstance(value, list | tuple) else [value]
+    if not all(isinstance(glob, str) and glob for glob in globs):
+        raise ValueError('a glob such as "*_synth.rle", or a list of them')
+    return tuple(globs)
+
+
+def _mosaic(value: object) -> str:
+    """Parse the file name of a mosaic."""
+    name = parsers.text(200)(os.fspath(value) if isinstance(value, os.PathLike) else value)
+    check_mosaic_name(name)
+    return name
+
+
+# The keys that are no option of an animation, but for `sweep` and `seeds`, which stand for several.
 JOB_SETTINGS: dict[str, parsers.Parser] = {
     "formats": _formats,
     "name": _name,
-    "keep": _keep,
+    "exclude": _globs,
+    "keep": parse_keep,
+    "top": parse_top,
+    "by": parse_ranking,
+    "census": parsers.switch,
+    "mosaic": _mosaic,
     "limit": parsers.whole(1, MAX_SEARCH),
     "timeout": parsers.number(0.001, 10**6),
 }

@@ -6,20 +6,20 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lifeanim.batches import wording
-from lifeanim.batches.jobs import Job
-from lifeanim.batches.names import FRAME_NAME, GALLERY, SEQUENCE, TABLE, thumbnail_file
+from lifeanim.batches.jobs import Job, Mosaic
+from lifeanim.batches.names import FRAME_NAME, SEQUENCE, TABLE, thumbnail_file
+from lifeanim.batches.reporting.census import censuses
 from lifeanim.batches.reporting.command import remaking_command
 from lifeanim.batches.reporting.lifespans import comparisons
 from lifeanim.batches.reporting.plots import lay_out
-from lifeanim.batches.result import JobResult
-from lifeanim.batches.running.folder import write_files
 from lifeanim.batches.tasks import Media
 
 MOST_FAILURES = 1000
-MOST_PLOTS = 24
+MOST_FIGURES = 24  # of lifespans, and of objects
 _PLAYERS = {
     **dict.fromkeys(("gif", "webp", "apng", "png", "svg", SEQUENCE), "img"),
     **dict.fromkeys(("mp4", "webm"), "video"),
@@ -42,38 +42,40 @@ class _Entry:
     """A job as its card and the viewer show it."""
 
     job: Job
-    result: JobResult
     heading: list[str]
     title: str
     summary: list[str]
     fields: dict[str, str]  # what the search box and the sort know by name
     thumbnail: str
     files: list[_File]
-    command: str
+    command: str | None
 
 
-def write_gallery(folder: Path, title: str, jobs: Sequence[Job], results: Sequence[JobResult]) -> None:
-    """Write the page of a batch: its figures, a card for each rendered job, and its failures."""
-    rankings = {job.series.keep.by for job in jobs if job.series.keep and job.chosen}
-    entries = [_entry(job, result) for job, result in zip(jobs, results, strict=True) if job.status == "done"]
-    ranking = rankings.pop() if len(rankings) == 1 and all(e.job.series.keep for e in entries) else None
-    failures = [(job, result) for job, result in zip(jobs, results, strict=True) if job.status == "failed"]
-    page = (
-        _templates()
-        .get_template("gallery.html")
-        .render(
-            title=title,
-            table=TABLE,
-            entries=entries,
-            kinds=Counter(entry.result.kind for entry in entries).most_common(),
-            ranking=ranking,
-            surveyed=sum(bool(job.survey and not job.survey.error) for job in jobs),
-            plots=[lay_out(comparison) for comparison in islice(comparisons(jobs), MOST_PLOTS)],
-            failed=len(failures),
-            failures=[(result, remaking_command(job)) for job, result in failures[:MOST_FAILURES]],
-        )
+def gallery_page(title: str, out: Path, jobs: Sequence[Job], mosaics: Sequence[Mosaic]) -> bytes:
+    """Return the page of a batch: its mosaics, figures and failures, and a card for each rendered job."""
+    folder = out.resolve()
+    rendered = [job for job in jobs if job.status == "done"]
+    failed = [job for job in jobs if job.status == "failed"]
+    counted = list(islice(censuses(jobs), MOST_FIGURES))
+    # A run that an object links to can be opened in the viewer, though it has no film and no card.
+    examples = {t.example.name: t for one in counted for t in (*one.commonest, *one.rarest)}.values()
+    template = _templates().get_template("gallery.html")
+    page = template.render(
+        title=title,
+        table=TABLE,
+        entries=[_entry(job, folder) for job in rendered],
+        examples=[(_entry(t.example, folder), t.picture) for t in examples if not t.example.media],
+        kinds=Counter(job.facts.kind for job in rendered).most_common(),
+        ranking=_ranking(rendered),
+        surveyed=sum(bool(job.survey and not job.survey.error) for job in jobs),
+        mosaics=[(one, _file(one.outcome.media[0])) for one in mosaics if one.outcome and one.outcome.media],
+        plots=[lay_out(comparison) for comparison in islice(comparisons(jobs), MOST_FIGURES)],
+        censuses=counted,
+        failed=len(failed),
+        failures=[(job, remaking_command(job, folder)) for job in failed[:MOST_FAILURES]],
+        heading_of=wording.heading,
     )
-    write_files(folder, {GALLERY: page.encode(errors="backslashreplace")})
+    return page.encode(errors="backslashreplace")
 
 
 def _templates() -> Environment:
@@ -85,24 +87,34 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"commas": "{:,}".format, "shown": wording.shown, "counted": wording.counted}
+    environment.filters |= {
+        "commas": "{:,}".format,
+        "shown": wording.shown,
+        "counted": wording.counted,
+        "percent": lambda share: np.format_float_positional(100 * share, 2, fractional=False, trim="-") + "%",
+    }
     return environment
 
 
-def _entry(job: Job, result: JobResult) -> _Entry:
+def _ranking(rendered: list[Job]) -> str | None:
+    """Return the fact that the cards are first sorted by: the one that ranked them all, if there is one."""
+    rankings = {keep.by if (keep := job.series.keep) and keep.top else None for job in rendered}
+    return rankings.pop() if len(rankings) == 1 else None
+
+
+def _entry(job: Job, folder: Path) -> _Entry:
     """Return all that the page says of a job."""
-    known = ("rule", "seed", "density", "kind", "period", "settles_at", "population")
-    fields = job.swept | {name: value for name in known if (value := getattr(result, name)) is not None}
+    facts = {name: getattr(job.facts, name) for name in ("kind", "period", "settles_at", "population")}
+    fields = {"rule": job.rule, "seed": job.seed, "density": job.density} | job.swept | facts
     return _Entry(
         job,
-        result,
         wording.heading(job),
         wording.title(job),
         wording.summary(job),
-        {name: wording.shown(value) for name, value in fields.items()},
+        {name: wording.shown(value) for name, value in fields.items() if value is not None},
         thumbnail_file(job.name),
         [_file(media) for media in job.media],
-        remaking_command(job),
+        remaking_command(job, folder),
     )
 
 
@@ -111,4 +123,6 @@ def _file(media: Media) -> _File:
     suffix = media.file.rpartition(".")[2]
     href = f"{media.file}/{FRAME_NAME % 0}" if suffix == SEQUENCE else media.file
     player = _PLAYERS.get(suffix, "")
-    return _File(href, suffix, player, bool(player) and media.seconds is not None, media)
+    return _File(
+        href, suffix, player, bool(player) and suffix != SEQUENCE and media.seconds is not None, media
+    )

@@ -4,9 +4,8 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 
-from lifeanim.batches.jobs import Job
+from lifeanim.batches.jobs import Job, peers
 from lifeanim.batches.wording import shown
 from lifeanim.options import WORLD_OPTIONS
 
@@ -23,6 +22,7 @@ class Sample:
     labels: tuple[str, ...]
     settled: list[Job] = field(default_factory=list)  # shortest-lived first
     unsettled: int = 0
+    followed: int | None = None  # generations that every unsettled run is known to outlast
 
     @property
     def runs(self) -> int:
@@ -60,11 +60,13 @@ def lifespan(job: Job) -> int:
 
 def comparisons(jobs: Sequence[Job]) -> Iterator[Comparison]:
     """Yield a comparison for each sweep that varies the world. A sweep of looks alone gives none."""
-    for series, members in groupby(jobs, key=lambda job: job.series):
-        runs = distinct_runs(list(members))
-        sources = dict.fromkeys(job.source.label for job in runs)
+    for group in peers(jobs):
+        runs, series = distinct_runs(group), group[0].series
+        sources = {job.source.label for job in runs}
         swept = dict.fromkeys(name for job in runs for name in job.swept if name in WORLD_OPTIONS)
-        if len(runs) < 2 or not (swept or series.keep):
+        # Rows that merely differ are no experiment, unless they are surveyed.
+        is_sweep = any(job.variant.swept or job.series.seeds(job.source) for job in runs) and bool(swept)
+        if len(runs) < 2 or not (is_sweep or series.is_survey):
             continue
         compared = [name for name in swept if name != "seed"]
         if swept and len(sources) <= MOST_VALUES:
@@ -74,19 +76,25 @@ def comparisons(jobs: Sequence[Job]) -> Iterator[Comparison]:
         options = sorted((name for name in labels if len(labels[name]) > 1), key=lambda n: len(labels[n]))
         samples = _samples(runs, {name: labels[name] for name in options})
         yield Comparison(
-            next(iter(sources)) if len(sources) == 1 else f"{len(sources):,} sources",
+            subject_of(runs),
             tuple(options),
             _longest_lived(samples),
             max(len(samples) - MOST_SAMPLES, 0),
-            series.limit if series.keep else None,
+            series.limit if series.is_survey else None,
         )
+
+
+def subject_of(runs: Sequence[Job]) -> str:
+    """Return the one source of some runs, or else how many they have."""
+    sources = {job.source.label for job in runs}
+    return runs[0].source.label if len(sources) == 1 else f"{len(sources):,} sources"
 
 
 def distinct_runs(jobs: Sequence[Job]) -> list[Job]:
     """Return one job for each world that was run, and a rendered one if there is a choice."""
     runs: dict[tuple[object, ...], Job] = {}
     for job in jobs:
-        world = (job.source.label, job.seed, *map(job.variant.labels.get, WORLD_OPTIONS))
+        world = (job.source, job.seed, *map(job.variant.labels.get, WORLD_OPTIONS))
         if job.facts.kind and (world not in runs or (job.media and not runs[world].media)):
             runs[world] = job
     return list(runs.values())
@@ -121,7 +129,8 @@ def _samples(runs: list[Job], labels: dict[str, dict[Value, str]]) -> list[Sampl
     samples = []
     for key in sorted(members, key=lambda key: [at[label] for at, label in zip(places, key, strict=True)]):
         settled = sorted((job for job in members[key] if job.facts.settles_at is not None), key=lifespan)
-        samples.append(Sample(key, settled, len(members[key]) - len(settled)))
+        followed = min(filter(None, (job.facts.gave_up_at for job in members[key])), default=None)
+        samples.append(Sample(key, settled, len(members[key]) - len(settled), followed))
     return samples
 
 

@@ -119,7 +119,7 @@ def _row(sample: Sample, scale: Scale, limit: int | None) -> Row:
     """Return a sample's row. Where the upper quartile never settled, its line runs off the axis."""
     places = [scale.x(lifespan(job)) for job in sample.settled]
     lower, median, upper = (sample.quantile(share) for share in (0.25, 0.5, 0.75))
-    unreached = f"> {limit:,}" if limit else "not reached"
+    unreached = f"> {sample.followed:,}" if sample.followed else "not reached"
     rendered = [(x, job) for x, job in zip(places, sample.settled, strict=True) if limit and job.media]
     return Row(
         sample.labels[-1] if sample.labels else "All",

@@ -2,14 +2,12 @@
 
 import csv
 import io
+import json
 from collections.abc import Sequence
 from pathlib import Path
 
 from lifeanim.batches.jobs import Job
-from lifeanim.batches.names import TABLE
 from lifeanim.batches.reporting.command import remaking_command
-from lifeanim.batches.result import JobResult
-from lifeanim.batches.running.folder import write_files
 
 COLUMNS = (
     *("name", "source", "rule", "seed", "density", "status", "kind", "period", "settles_at", "population"),
@@ -18,30 +16,34 @@ COLUMNS = (
 _STARTS_A_FORMULA = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
 
-def write_table(folder: Path, jobs: Sequence[Job], results: Sequence[JobResult]) -> None:
-    """Write the table. Any other option that is swept gets a column at the end."""
-    swept = list(dict.fromkeys(name for job in jobs for name in job.variant.swept if name not in COLUMNS))
+def results_table(base: Path, jobs: Sequence[Job]) -> bytes:
+    """Return the table, with commands to run in `base`. Swept options and any census follow COLUMNS."""
+    names = dict.fromkeys(name for job in jobs for name in (*job.series.varied, *job.variant.swept))
+    swept = [name for name in names if name not in COLUMNS]
+    has_census = any(job.series.census for job in jobs)
     table = io.StringIO(newline="")
-    csv.writer(table).writerow([*COLUMNS, *swept])
+    csv.writer(table).writerow([*COLUMNS, *swept, *["objects"] * has_census])
     # Some spreadsheets also split at semicolons and tabs, unless text is quoted.
     rows = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)
-    for job, result in zip(jobs, results, strict=True):
-        rows.writerow(map(_inert, [*_row(job, result), *map(job.variant.labels.get, swept)]))
+    for job in jobs:
+        census = None if job.facts.objects is None else json.dumps(job.facts.objects)
+        row = [*_row(job, base), *map(job.variant.labels.get, swept), *[census] * has_census]
+        rows.writerow(map(_inert, row))
     text = table.getvalue()
     # Excel needs a byte order mark to read accents. Plain ASCII goes without, for scripts that expect none.
-    write_files(folder, {TABLE: text.encode("ascii" if text.isascii() else "utf-8-sig", "backslashreplace")})
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", "backslashreplace")
 
 
-def _row(job: Job, result: JobResult) -> list[object]:
+def _row(job: Job, base: Path) -> list[object]:
     """Return a job's value for each of COLUMNS."""
-    facts = job.facts
+    facts, outcome = job.facts, job.outcome
     return [
-        *(result.name, result.source, result.rule, result.seed, result.density, result.status),
-        *(result.kind, result.period, result.settles_at, result.population, facts.dx, facts.dy, facts.title),
+        *(job.name, job.source.label, job.rule, job.seed, job.density, job.status),
+        *(facts.kind, facts.period, facts.settles_at, facts.population, facts.dx, facts.dy, facts.title),
         ";".join(media.file for media in job.media),
-        result.error,
-        " ".join(job.outcome.notes) if job.outcome else None,
-        remaking_command(job) if job.chosen else None,
+        outcome.error if outcome else None,
+        " ".join(outcome.notes) if outcome else None,
+        remaking_command(job, base) if job.chosen else None,
     ]
 
 

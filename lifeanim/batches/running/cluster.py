@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from lifeanim.batches.running.folder import write_files
+from lifeanim.batches.running.folder import stage
 from lifeanim.batches.running.remote import Shipment, perform_remotely
 from lifeanim.batches.tasks import Outcome, Task
 from lifeanim.errors import LifeanimError
@@ -21,6 +21,8 @@ LEAST_IN_FLIGHT = 256  # enough for workers that join later
 
 
 class ClusterWorkers:
+    """The workers of a Dask cluster."""
+
     def __init__(self, address: str, count: int | None, folder: Path) -> None:
         try:
             from distributed import Client
@@ -33,7 +35,7 @@ class ClusterWorkers:
         self._address, self._count, self._folder = address, count, folder
 
     def run(self, chunks: list[list[Task]]) -> Iterator[tuple[int, list[Outcome]]]:
-        """Each chunk's number and outcomes, as it finishes. Dask redoes those of a worker that is lost."""
+        """Yield each chunk's number and outcomes, as it finishes. Dask redoes those of a lost worker."""
         from distributed import as_completed
 
         waiting = enumerate(chunks)
@@ -58,15 +60,19 @@ class ClusterWorkers:
             raise LifeanimError(f"Lost the scheduler at {self._address}. Run again to resume.") from None
 
     def close(self) -> None:
+        """Leave the cluster, which drops our tasks."""
         self._client.close()
 
     def _submit(self, chunk: list[Task]) -> Any:
-        files = {task.source: task.path for task in chunk if task.path}
-        contents = {source: _content(path) for source, path in files.items()}
-        tasks = [task._replace(path=None) for task in chunk]
+        """Send a chunk, with the files that it reads. Each keeps its name, in a folder of its own."""
+        paths = dict.fromkeys(path for task in chunk for path in task.paths())
+        copies = {path: Path(str(number), path.name) for number, path in enumerate(paths)}
+        contents = {copy.as_posix(): _content(path) for path, copy in copies.items()}
+        tasks = [task.relocated(copies.__getitem__) for task in chunk]
         return self._client.submit(perform_remotely, Shipment(tasks, contents, __version__), pure=False)
 
     def _received(self, future: Any, chunk: list[Task]) -> list[Outcome]:
+        """Return the outcomes of a finished chunk, and stage its files."""
         from distributed import KilledWorker
 
         try:
@@ -83,14 +89,14 @@ class ClusterWorkers:
         finally:
             future.release()
         try:
-            write_files(self._folder, files)
+            stage(self._folder, files)
         except LifeanimError as error:
             return [Outcome(error=str(error))] * len(chunk)
         return list(outcomes)
 
 
 def _content(path: Path) -> bytes:
-    """At most one byte past the limit, which is enough for the worker to refuse the file."""
+    """Read a file, up to one byte past the limit, which is enough for the worker to refuse it."""
     try:
         with path.open("rb") as file:
             return file.read(MAX_FILE_BYTES + 1)

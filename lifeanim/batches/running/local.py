@@ -29,9 +29,8 @@ class LocalWorkers:
         count = _affordable(count or cores)
         self._folder = folder.absolute()
         self._processes = [WorkerProcess(threads=max(cores // count, 1)) for _ in range(count)]
-        self._idle: LifoQueue[WorkerProcess] = (
-            LifoQueue()
-        )  # the last used is the one that has started and warmed up
+        # The last used comes first, since it has started and warmed up.
+        self._idle: LifoQueue[WorkerProcess] = LifoQueue()
         for process in self._processes:
             self._idle.put(process)
         self._threads = ThreadPoolExecutor(count)

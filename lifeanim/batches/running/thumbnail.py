@@ -1,11 +1,12 @@
-"""A small still that stands for a film in the gallery."""
+"""Makes the small still that stands for a film in the gallery, and picks the colour to show it on."""
 
 import math
 from fractions import Fraction
-from itertools import islice
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from lifeanim.clips import Clip
@@ -16,12 +17,16 @@ from lifeanim.export.target import Target
 from lifeanim.render.frame import Frame
 
 SIDE = 480  # pixels at most: twice a card's, for dense screens
-PARTS = 3  # a film that is no loop is shown a third of the way in, when it has unfolded but not died down
+MOMENTS = 8  # that are compared, spread evenly through the film
+LIGHT_BACKDROP, DARK_BACKDROP = "#f2f2f2", "#16161c"  # for transparent films
+_LUMA = np.array([0.2126, 0.7152, 0.0722])
+
+Moment = Literal["first", "fullest", "last"]
 
 
-def save_thumbnail(clip: Clip, path: Path, moving: bool) -> None:
-    """Write the thumbnail of a film, or of its still if it is not `moving`."""
-    frame = _telling_frame(clip if moving else clip.still(beside_film=False), moving)
+def save_thumbnail(clip: Clip, path: Path, moment: Moment) -> str:
+    """Write the thumbnail of a film, and return the colour to show it on."""
+    frame = _frame_at(moment, clip)
     transparent = bool(clip.scene.transparent)
     if max(frame.indices.shape) <= SIDE:
         pixels, settings = frame.indices, EncodeSettings(Fraction(1), frame.palette, transparent)
@@ -31,11 +36,42 @@ def save_thumbnail(clip: Clip, path: Path, moving: bool) -> None:
         pixels, settings = np.asarray(image), EncodeSettings(Fraction(1), None, transparent)
     with single_output(Target.checked(path), settings) as output:
         output.write(pixels)
+    return _contrasting(frame) if transparent else "#" + bytes(frame.palette[0, :3]).hex()
 
 
-def _telling_frame(clip: Clip, moving: bool) -> Frame:
-    """Return the frame to show, drawn with smaller cells, which stay crisp as a scaled picture would not."""
+def _frame_at(moment: Moment, clip: Clip) -> Frame:
+    """Return the frame to show, drawn with smaller cells, which stay crisp as a scaled picture would not.
+
+    The fullest moment is never the start, when a seed has not grown and every soup is the same noise. Any
+    moment at which there is nothing to see gives way to the first.
+    """
     shrink = min(Fraction(SIDE, max(clip.size)), Fraction(1))
-    small = clip.reduced(Reduction(shrink, frame_stride=math.ceil((clip.frame_count or 1) / (PARTS + 1))))
-    first, *later = islice(small.frames(), 2 if moving and not clip.loops else 1)
-    return next((frame for frame in later if frame.population), first)
+    stride = math.ceil((clip.frame_count or 1) / (MOMENTS + 1))
+    frames = clip.reduced(Reduction(shrink, frame_stride=stride)).frames()
+    best, most = next(frames), 0.0
+    if moment == "first":
+        return best
+    for frame in frames:
+        # A camera that zooms fills the picture at every moment, so there the cells are counted.
+        fullness = frame.population if clip.camera_moves else frame.population and _ink(frame)
+        if fullness > (0 if moment == "last" else most):
+            best, most = frame, fullness
+    return best
+
+
+def _ink(frame: Frame) -> float:
+    """Return how much a frame differs from its background. Faint trails and grid lines count for little."""
+    contrast = np.abs(frame.palette[:, :3].astype(float) - frame.palette[0, :3]).max(axis=1) ** 2
+    return float(_pixel_counts(frame) @ contrast)
+
+
+def _contrasting(frame: Frame) -> str:
+    """Return the backdrop against which the cells of a transparent frame stand out."""
+    weights = _pixel_counts(frame) * frame.palette[:, 3]
+    brightness = weights @ (frame.palette[:, :3] @ _LUMA) / max(weights.sum(), 1)
+    return LIGHT_BACKDROP if brightness < 128 else DARK_BACKDROP
+
+
+def _pixel_counts(frame: Frame) -> NDArray[np.intp]:
+    """Return how many pixels have each colour of the palette."""
+    return np.bincount(frame.indices.ravel(), minlength=len(frame.palette))

@@ -1,43 +1,45 @@
-"""Does one task, in a worker process."""
+"""Does tasks, in a worker process."""
 
 import logging
+import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from lifeanim.analysis import find_ending
+from lifeanim.analysis import Ending, examine, objects_in
+from lifeanim.analysis.recorded import recorded_ending
 from lifeanim.batches.names import FRAME_NAME, SEQUENCE, thumbnail_file
-from lifeanim.batches.running.thumbnail import save_thumbnail
-from lifeanim.batches.tasks import Facts, Media, Outcome, Task, digest
-from lifeanim.clips import Shot
+from lifeanim.batches.option_files import with_paths
+from lifeanim.batches.running.thumbnail import Moment, save_thumbnail
+from lifeanim.batches.tasks import Facts, Film, Media, Outcome, Task, digest
+from lifeanim.clips import Clip, Shot
 from lifeanim.direction.survey import GLANCE_EFFORT
+from lifeanim.engines import expect_much_work
 from lifeanim.errors import LifeanimError
 from lifeanim.export.saving import save
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.rule.recorded import Recorded
 from lifeanim.opening import open_shot
 from lifeanim.viewer.axes import as_saved
 
+_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp", ".pbm", ".pgm")
 
-def prepare(threads: int) -> None:
+
+def prepare() -> None:
     """Do nothing, but make the worker import the package before any job is timed."""
 
 
-def perform(tasks: list[Task], folder: Path, threads: int = 1) -> list[Outcome]:
+def perform(tasks: list[Task], folder: Path, threads: int) -> list[Outcome]:
     """Do each task. Compressing on only `threads` threads leaves the other cores to the other workers."""
     return [_guarded(task, folder, threads) for task in tasks]
 
 
 def _guarded(task: Task, folder: Path, threads: int) -> Outcome:
-    def portable(message: str) -> str:
-        """The same on any machine, and fit to publish."""
-        parts = message.split(str(task.path)) if task.path else [message]
-        return task.source.join(part.replace(f"{folder}{os.sep}", "") for part in parts)
-
+    """Do a task, and return its warnings or its failure as text."""
     try:
         with _warnings() as notes:
-            outcome = _rendered(task, folder, notes, threads) if task.formats else _surveyed(task)
-        return outcome._replace(notes=tuple(map(portable, dict.fromkeys(notes))))
+            outcome = _rendered(task, folder, threads) if task.formats else _surveyed(task)
+        return outcome._replace(notes=tuple(_portable(note, task, folder) for note in dict.fromkeys(notes)))
     except LifeanimError as error:
         reason = str(error)
     except OSError as error:
@@ -46,53 +48,110 @@ def _guarded(task: Task, folder: Path, threads: int) -> Outcome:
         reason = "Out of memory. Try a smaller size, board or run, or fewer jobs at once."
     except Exception as error:  # a bug of ours is no reason to lose the other jobs
         reason = f"Unexpected {type(error).__name__}: {error}"
-    return Outcome(error=portable(reason))
+    return Outcome(error=_portable(reason, task, folder))
+
+
+def _portable(message: str, task: Task, folder: Path) -> str:
+    """Return a message without this machine's paths, so that it is the same anywhere and fit to publish."""
+    for film in task.films:
+        for name, path in film.files.items():
+            message = message.replace(str(path), film.source if name == "source" else path.name)
+    return message.replace(f"{folder}{os.sep}", "")
+
+
+def _opened(film: Film) -> Shot:
+    """Open a film's source with its options."""
+    return open_shot(film.files.get("source", film.source), with_paths(film.options, film.files))
 
 
 def _surveyed(task: Task) -> Outcome:
+    """Follow a pattern to its ending."""
     assert task.limit
-    shot = open_shot(task.path or task.source, task.options)
-    return Outcome(_facts(shot.pattern, task.limit, shot.scene.engine))
+    if task.one_of_many:
+        expect_much_work()
+    return Outcome(_facts(_opened(task.films[0]), task.limit, task.census))
 
 
-def _passing_facts(shot: Shot, limit: int) -> Facts:
+def _rendered(task: Task, folder: Path, threads: int) -> Outcome:
+    """Write a job's files and its thumbnail, or a mosaic."""
+    if task.is_mosaic:
+        raise NotImplementedError
+    shot = _opened(task.films[0])
+    media, written = _saved(shot, task, folder, threads)
+    frames = max(one.frames for one in media)
+    thumbnail = folder / thumbnail_file(task.name)
+    thumbnail.parent.mkdir(exist_ok=True)
+    with _warnings():  # they are not about the user's files
+        clip = shot if frames > 1 else shot.still(beside_film=False)
+        backdrop = save_thumbnail(clip, thumbnail, _telling_moment(task, clip) if frames > 1 else "first")
+    facts = _passing_facts(shot, task.limit, frames) if task.limit else None
+    return Outcome(facts, media, _digests(folder, [thumbnail, *written]), backdrop=backdrop)
+
+
+def _saved(clip: Clip, task: Task, folder: Path, threads: int) -> tuple[tuple[Media, ...], list[Path]]:
+    """Save a clip in each of a task's formats. Return what was saved, and the path of every file."""
+    places = [folder / f"{task.name}.{suffix}" for suffix in task.formats]
+    sequence = folder / f"{task.name}.{SEQUENCE}"
+    if sequence in places:
+        sequence.mkdir(exist_ok=True)
+    paths = [place / FRAME_NAME if place == sequence else place for place in places]
+    media, written = [], []
+    for place, one in zip(places, save(as_saved(clip), paths, threads=threads), strict=True):
+        written += [place / (FRAME_NAME % n) for n in range(one.frames)] if place == sequence else [place]
+        width, height = one.size or (None, None)
+        media.append(Media(place.name, width, height, one.frames, one.seconds, one.bytes))
+    return tuple(media), written
+
+
+def _digests(folder: Path, paths: list[Path]) -> dict[str, str]:
+    """Return the digest of each file, by its path within the folder."""
+    return {path.relative_to(folder).as_posix(): digest(path) for path in paths}
+
+
+def _telling_moment(task: Task, clip: Clip) -> Moment:
+    """Return which moment says most of a film. Words and pictures can be read only before they dissolve."""
+    film = task.films[0]
+    label = film.source.lower()
+    if clip.loops or label.startswith("text:") or (label.endswith(_PICTURE_SUFFIXES) and film.files):
+        return "first"
+    return "last" if task.shows_ending else "fullest"
+
+
+def _passing_facts(shot: Shot, limit: int, frames: int) -> Facts:
     """Return what can be told at a glance of a pattern that is only to be rendered."""
+    if callable(shot.scene.rule):  # the user's own function may be slow, so it is run no further
+        limit = min(limit, frames)
     with suppress(LifeanimError):  # it outgrows the engine, but only after the film's end
-        return _facts(shot.pattern, limit, shot.scene.engine, GLANCE_EFFORT)
+        return _facts(shot, limit, effort=GLANCE_EFFORT)
     return Facts(shot.pattern.name, shot.pattern.rule.name, "unknown")
 
 
-def _rendered(task: Task, folder: Path, notes: list[str], threads: int) -> Outcome:
-    shot = open_shot(task.path or task.source, task.options)
-    files = [f"{task.name}.{suffix}" for suffix in task.formats]
-    reel, thumbnail = folder / f"{task.name}.{SEQUENCE}", folder / thumbnail_file(task.name)
-    thumbnail.parent.mkdir(exist_ok=True)
-    if SEQUENCE in task.formats:
-        reel.mkdir(exist_ok=True)
-    paths = [reel / FRAME_NAME if file == reel.name else folder / file for file in files]
-    saved = save(as_saved(shot), paths, threads=threads)
-    warned = len(notes)
-    save_thumbnail(shot, thumbnail, any(one.frames > 1 for one in saved))
-    del notes[warned:]  # they are not about the user's files
-
-    written, media = [thumbnail], []
-    for file, one in zip(files, saved, strict=True):
-        written += [reel / (FRAME_NAME % n) for n in range(one.frames)] if file == reel.name else [one.path]
-        width, height = one.size or (None, None)
-        media.append(Media(file, width, height, one.frames, one.seconds, one.bytes))
-    digests = {path.relative_to(folder).as_posix(): digest(path) for path in written}
-    return Outcome(_passing_facts(shot, task.limit) if task.limit else None, tuple(media), digests)
-
-
-def _facts(pattern: Pattern, limit: int, engine: str | None, effort: float = float("inf")) -> Facts:
-    ending, population = find_ending(pattern, limit, engine, effort)
-    dx, dy = ending.displacement or (None, None)
-    return Facts(
-        pattern.name, pattern.rule.name, ending.kind, ending.period, dx, dy, ending.settles_at, population
+def _facts(shot: Shot, limit: int, census: bool = False, effort: float = math.inf) -> Facts:
+    """Return a pattern's ending, and with `census` its objects, from one run."""
+    pattern = shot.pattern
+    if isinstance(pattern.rule, Recorded):
+        ending = recorded_ending(pattern.rule, limit)
+        settled = None if ending.settles_at is None else pattern.after(ending.settles_at)
+        return _described(shot, ending)._replace(population=settled.population if settled else None)
+    findings = examine(pattern, limit, shot.scene.engine, effort)
+    objects = objects_in(findings) if census else None
+    return _described(shot, findings.ending)._replace(
+        population=findings.population,
+        gave_up_at=findings.universe.generation if findings.ending.kind == "unknown" else None,
+        objects=None if objects is None else dict(objects),
     )
 
 
+def _described(shot: Shot, ending: Ending) -> Facts:
+    """Return the facts that a pattern and its ending give."""
+    dx, dy = ending.displacement or (None, None)
+    pattern = shot.pattern
+    return Facts(pattern.name, pattern.rule.name, ending.kind, ending.period, dx, dy, ending.settles_at)
+
+
 class _Collector(logging.Handler):
+    """Keeps what the package logs about a job."""
+
     def __init__(self) -> None:
         super().__init__()
         self.notes: list[str] = []
@@ -104,9 +163,10 @@ class _Collector(logging.Handler):
 
 @contextmanager
 def _warnings() -> Iterator[list[str]]:
+    """Give the list of the warnings that are logged in the block. No outer block hears of them."""
     log, collector = logging.getLogger("lifeanim"), _Collector()
-    log.addHandler(collector)
+    outer, log.handlers = log.handlers, [collector]
     try:
         yield collector.notes
     finally:
-        log.removeHandler(collector)
+        log.handlers = outer

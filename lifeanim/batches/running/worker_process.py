@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, CancelledError, Future
 from multiprocessing import Pipe
 from pathlib import Path
+from pickle import PicklingError
 from typing import Any
 
 from loky import ProcessPoolExecutor
@@ -27,7 +28,10 @@ _ENVIRONMENT = {
 
 
 class WorkerProcess:
-    """`run` serves one thread, and `close` may come from another. An idle process ends after `linger`."""
+    """A process that is started when needed, and again after it dies. If idle, it ends after `linger`.
+
+    `run` serves one thread, and `close` may come from another.
+    """
 
     def __init__(self, threads: int, linger: float | None = None) -> None:
         self._threads, self._linger = threads, linger
@@ -36,13 +40,15 @@ class WorkerProcess:
         self._lifeline = Pipe(duplex=False)
 
     def run(self, tasks: list[Task], folder: Path) -> list[Outcome]:
-        """Several tasks share one trip and the time limit of one. If that fails, each gets its own."""
+        """Return the outcome of each task. Several share the time limit of one, or else each gets its own."""
         self._ready()
         timeout = min(task.timeout for task in tasks)
         try:
-            return self._submit(work.perform, tasks, folder).result(timeout)
+            return self._submit(work.perform, tasks, folder, self._threads).result(timeout)
         except TimeoutError:
             reason = f"It ran past its time limit of {timeout:g} s. Raise timeout, or ask for less."
+        except PicklingError:
+            reason = "Its rule cannot be sent to a worker. Give a function that holds no open file or lock."
         except BrokenExecutor:
             reason = "Its worker process died: it was killed, crashed or ran out of memory."
         self._stop()
@@ -51,22 +57,24 @@ class WorkerProcess:
         return [outcome for task in tasks for outcome in self.run([task], folder)]
 
     def close(self) -> None:
+        """End the process for good."""
         self._closed = True
         self._stop()
         for end in self._lifeline:
             end.close()
 
     def _ready(self) -> None:
-        """No job is charged with the start of the process, nor blamed for one that died while idle."""
+        """Wait until the process answers, so that no job is charged for its start or its death while idle."""
         for _ in range(3):
             try:
-                self._submit(work.prepare, self._threads).result()
+                self._submit(work.prepare).result()
                 return
             except BrokenExecutor:
                 self._stop()
         raise LifeanimError("Worker processes die as they start. Check that there is memory for them.")
 
     def _submit(self, function: Callable[..., Any], *arguments: Any) -> "Future[Any]":
+        """Call a function in the process, and start that if need be."""
         with self._lock:
             if self._closed:
                 raise CancelledError
@@ -77,6 +85,8 @@ class WorkerProcess:
                 raise LifeanimError(f"Cannot start a worker: {error.strerror}. Try fewer jobs.") from None
 
     def _started(self) -> ProcessPoolExecutor:
+        """Return a new pool of one process."""
+
         # Being nested, this is sent by value, and so takes effect before the slow import of the package.
         def begin(lifeline: Any, import_path: list[str]) -> None:
             def end_with_parent() -> None:
@@ -97,6 +107,7 @@ class WorkerProcess:
         )
 
     def _stop(self) -> None:
+        """Kill the process, if there is one."""
         with self._lock:
             if self._executor:
                 self._executor.shutdown(kill_workers=True)

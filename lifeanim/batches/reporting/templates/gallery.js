@@ -95,7 +95,7 @@ function view(card) {
   byId("place").value = place < 0 ? "" : `${place + 1} of ${shown.length}`;
   byId("previous").ariaDisabled = place <= 0;
   byId("next").ariaDisabled = place < 0 || place === shown.length - 1;
-  stage.style.cssText = card.querySelector(".screen").style.cssText;
+  for (const look of ["class", "style"]) stage.setAttribute(look, card.querySelector(".screen").getAttribute(look) ?? "");
   const formats = [...details.querySelectorAll("[data-player]")];
   const format = formats.find((one) => one.dataset.key === chosenFormat) ?? details.querySelector("[data-moves]") ?? formats[0];
   if (format) play(format);

@@ -1,0 +1,69 @@
+"""Handles the options that may name a file: `rule`, `rules` and `font`.
+
+A path starts from its manifest, but a worker runs in another folder or on another machine. So each is made
+absolute as it is read, and a task then lists the files apart from its options, to go by their content.
+"""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from lifeanim.batches.reading.finding import Source, located
+from lifeanim.sources import rule_file_for
+from lifeanim.sources.rule_files import HEADING, split_suffix
+
+FILE_OPTIONS = ("rule", "rules", "font")
+
+
+def anchored(name: str, value: object, base: Path) -> object:
+    """Return an option's value, with a path that starts from `base` made absolute."""
+    text = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if name not in FILE_OPTIONS or not isinstance(text, str):
+        return value
+    is_path = name == "rules" or (_rule_path(text) if name == "rule" else os.path.isfile(located(text, base)))  # noqa: PTH113
+    return str(located(text, base)) if is_path else value
+
+
+def path_in(name: str, value: object) -> tuple[Path, str] | None:
+    """Return the path in an anchored value, if it has one, and what follows it, such as `:T30,20`."""
+    if name not in FILE_OPTIONS or not isinstance(value, str):
+        return None
+    path = _rule_path(value) if name == "rule" else value
+    return (Path(path), value.removeprefix(path)) if path and Path(path).is_absolute() else None
+
+
+def short_name(name: str, value: object) -> str | None:
+    """Return what to call a value that is a path or a rule file's text, and None for any other."""
+    if found := path_in(name, value):
+        return found[0].stem + found[1]
+    heading = HEADING.search(value) if name == "rule" and isinstance(value, str) else None
+    return heading[1] if heading else None
+
+
+def files_of(source: Source, options: Mapping[str, Any]) -> dict[str, Path]:
+    """Return the files that a job reads, by option. That of `rules` is the one file that is looked up."""
+    files = {name: found[0] for name in ("rule", "font") if (found := path_in(name, options.get(name)))}
+    rule = options.get("rule")
+    sought = "rule" not in files and not callable(rule)
+    if sought and (path := rule_file_for(source.path or source.label, rule, options.get("rules"))):
+        files["rules"] = path
+    return files | {"source": source.path} if source.path else files
+
+
+def without_paths(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Return options that are the same on any machine: of a path, only what follows it is left."""
+    kept = {name: value for name, value in options.items() if name != "rules"}
+    return kept | {name: found[1] for name in FILE_OPTIONS if (found := path_in(name, kept.get(name)))}
+
+
+def with_paths(options: Mapping[str, Any], paths: Mapping[str, Path]) -> dict[str, Any]:
+    """Return what `without_paths` gave, with the paths of `files_of`, or of copies of those files."""
+    named = {name: f"{paths[name]}{options[name]}" for name in ("rule", "font") if name in paths}
+    return {**options, **named, **({"rules": str(paths["rules"].parent)} if "rules" in paths else {})}
+
+
+def _rule_path(rule: str) -> str | None:
+    """Return the path in a value of `rule`, if it is the path of a rule file."""
+    path = split_suffix(rule)[0]
+    return path if path.lower().endswith(".rule") and not HEADING.search(path) else None

@@ -1,0 +1,174 @@
+"""Reads `keep`, which says which surveyed jobs to render. Its conditions are data, never code."""
+
+import operator
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, get_args
+
+from lifeanim.analysis import examine, objects_in
+from lifeanim.analysis.ending import Kind
+from lifeanim.batches.objects import load_object
+from lifeanim.batches.tasks import Facts
+from lifeanim.errors import UsageError, suggestion
+from lifeanim.options import parsers
+from lifeanim.sources import catalogue
+
+MOST_KEPT = 1_000_000
+LONGEST_PERIOD = 2000  # generations for which a named object is run, to learn what a census calls it
+RANKINGS = ("settles_at", "period", "population")
+_NUMBERS = (*RANKINGS, "dx", "dy")
+_CONDITIONS = ("kind", *_NUMBERS, "contains")
+_SIGNS = {
+    **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "!=": operator.ne},
+    **dict.fromkeys(("", "=", "=="), operator.eq),
+}
+_WHOLE = r"\s*(-?[0-9][0-9_]{0,25})\s*"
+_COMPARISON = re.compile(rf"\s*([<>=]?=?|!=){_WHOLE}")
+_RANGE = re.compile(rf"{_WHOLE}\.\.{_WHOLE}")
+_APGCODE = re.compile(r"x[spq][0-9]+_[0-9a-z_]+")
+
+Condition = Callable[[Facts], bool]
+
+
+@dataclass(frozen=True)
+class Keep:
+    """Which jobs to render: of those that meet every condition, the `top` few `by` some fact, or all."""
+
+    top: int | None = None
+    by: str = RANKINGS[0]
+    where: tuple[Condition, ...] = ()
+    sought: tuple[str, ...] = ()  # the objects that `contains` names, which call for a census
+
+    def admits(self, facts: Facts) -> bool:
+        """Return whether a surveyed job may be kept. Without conditions, it must have a rank."""
+        if self.where:
+            return facts.kind is not None and all(condition(facts) for condition in self.where)
+        return getattr(facts, self.by) is not None
+
+    def rank(self, facts: Facts) -> int:
+        """Return the number by which a job is ranked. One with no ending comes last."""
+        number: int | None = getattr(facts, self.by)
+        return -1 if number is None else number
+
+
+parse_top = parsers.whole(0, MOST_KEPT)
+parse_ranking = parsers.one_of(RANKINGS)
+
+
+def combined_keep(tables: Iterable[Mapping[str, Any]]) -> Keep | None:
+    """Return the `keep` of layered settings. A later `keep` replaces it whole, and `top` or `by` in part."""
+    keep = None
+    for settings in tables:
+        keep = settings.get("keep", keep)
+        if parts := {key: settings[key] for key in ("top", "by") if key in settings}:
+            keep = replace(keep or Keep(), **parts)
+    if keep and keep.top is None and not keep.where:
+        raise UsageError("by needs top, the number of jobs to render.")
+    return keep
+
+
+def parse_keep(value: object) -> Keep:
+    """Return the Keep that a table describes."""
+    table = parsers.structured(value)
+    if not isinstance(table, Mapping):
+        raise ValueError('a table, such as { top = 20, by = "settles_at" }')
+    for key in table:
+        if key not in ("top", "by", "where"):
+            hint = "Put it in where." if key in _CONDITIONS else "It takes top, by and where."
+            raise UsageError(f"keep: Unknown key {key!r}. {hint}")
+    if table.get("top") is None and table.get("where") is None:
+        raise UsageError("keep needs top, the number of jobs to render, or where, their conditions.")
+    keep = Keep() if table.get("where") is None else parsers.parse("keep.where", _where, table["where"])
+    return replace(
+        keep,
+        top=None if table.get("top") is None else parsers.parse("keep.top", parse_top, table["top"]),
+        by=parsers.parse("keep.by", parse_ranking, table.get("by", keep.by)),
+    )
+
+
+def _where(table: object) -> Keep:
+    """Return a Keep of all the jobs that meet a table of conditions."""
+    if not isinstance(table, Mapping) or not table:
+        raise ValueError('a table of conditions, such as { kind = "oscillator", period = ">2" }')
+    conditions, sought = [], {}
+    for key, given in table.items():
+        if key not in _CONDITIONS:
+            hint = suggestion(str(key), _CONDITIONS) or f" It takes {', '.join(_CONDITIONS)}."
+            raise UsageError(f"keep.where: Unknown key {key!r}.{hint}")
+        if key == "contains":
+            sought = parsers.parse("keep.where.contains", _objects, given)
+            conditions += [_contains(name, test) for name, test in sought.items()]
+        else:
+            test = parsers.parse(f"keep.where.{key}", _kind_test if key == "kind" else _number_test, given)
+            conditions.append(_fact_passes(key, test))
+    return Keep(where=tuple(conditions), sought=tuple(sought))
+
+
+def _fact_passes(name: str, test: Callable[[Any], bool]) -> Condition:
+    """Return the condition that a fact is known and passes a test."""
+    return lambda facts: (fact := getattr(facts, name)) is not None and test(fact)
+
+
+def _contains(name: str, test: Callable[[int], bool]) -> Condition:
+    """Return the condition that there is a census, in which the count of an object passes a test."""
+    return lambda facts: facts.objects is not None and test(facts.objects.get(name, 0))
+
+
+def _one_or_more(given: object) -> list[object]:
+    """Return a list's items, or a lone value as a list."""
+    return list(given) if isinstance(given, list | tuple | set | range) and given else [given]
+
+
+def _kind_test(given: object) -> Callable[[str], bool]:
+    """Return a test of whether a kind is the given one, or any of a list."""
+    return {parsers.one_of(get_args(Kind))(kind) for kind in _one_or_more(given)}.__contains__
+
+
+def _number_test(given: object) -> Callable[[int], bool]:
+    """Return a test of whether a number meets a comparison, or any of a list."""
+    choices = [_comparisons(one) for one in _one_or_more(given)]
+    return lambda number: any(all(holds(number, bound) for holds, bound in both) for both in choices)
+
+
+def _comparisons(given: object) -> list[tuple[Callable[[int, int], bool], int]]:
+    """Return the operators and bounds that a number, `>2` or `3..8` stands for."""
+    if compared := _COMPARISON.fullmatch(str(given)):
+        return [(_SIGNS[compared[1]], int(compared[2]))]
+    if (ends := _RANGE.fullmatch(str(given))) and int(ends[1]) <= int(ends[2]):
+        return [(operator.ge, int(ends[1])), (operator.le, int(ends[2]))]
+    raise ValueError('a whole number, a comparison such as ">2", a range such as "3..8", or a list of these')
+
+
+def _objects(given: object) -> dict[str, Callable[[int], bool]]:
+    """Return a test of the count of each object. A name alone asks for at least one."""
+    counts: list[tuple[Any, object]] = (
+        list(given.items()) if isinstance(given, Mapping) else [(name, ">0") for name in _one_or_more(given)]
+    )
+    if not counts or not all(isinstance(name, str) for name, _ in counts):
+        raise ValueError('an object such as "pulsar", a list of them, or counts such as { glider = ">2" }')
+    return {
+        _census_name(name): parsers.parse(f"keep.where.contains.{name}", _number_test, count)
+        for name, count in counts
+    }
+
+
+def _census_name(given: str) -> str:
+    """Return what a census calls an object, so that no spelling can quietly match nothing."""
+    entry = catalogue.find(given)
+    if not entry and not _APGCODE.fullmatch(given):
+        hint = suggestion(given.lower(), (entry.name for entry in catalogue.entries()))
+        raise UsageError(f"keep.where.contains: {given!r} is no catalogue name and no apgcode.{hint}")
+    findings = examine(load_object(given), LONGEST_PERIOD)
+    parts = objects_in(findings) if findings.ending.settles_at == 0 else None
+    if parts and parts.total() == 1:
+        return next(iter(parts))
+    if parts:
+        counts = ", ".join(f"{name} = {count}" for name, count in parts.items())
+        raise UsageError(f"keep.where.contains: A census counts {given} by its parts. Give {{ {counts} }}.")
+    if entry:
+        raise UsageError(
+            f"keep.where.contains: {given} is a {entry.kind}, and a census counts only still lifes, "
+            "oscillators and spaceships."
+        )
+    return given  # an object of another rule than Life

@@ -1,0 +1,180 @@
+"""Turns what `batch` was given into series of jobs, and checks all of them before any work."""
+
+import math
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from lifeanim.batches.reading.finding import Source, find_sources, located
+from lifeanim.batches.reading.manifest import BATCH_WIDE_KEYS, read_manifest
+from lifeanim.batches.reading.series import SOUP_OPTIONS, Series
+from lifeanim.batches.reading.settings import Layer, check_count, naming, read_layer
+from lifeanim.batches.reading.spreadsheet import is_job_table, read_rows
+from lifeanim.errors import UsageError
+from lifeanim.options import parsers
+from lifeanim.sources.rule_files import DEFAULT_FOLDER
+
+DEFAULT_OUT = "renders"
+DEFAULT_TITLE = "Game of Life"
+
+
+@dataclass
+class Request:
+    """All that a batch is asked to do."""
+
+    out: Path
+    base: Path  # the manifest's folder, or else the current one
+    title: str = DEFAULT_TITLE
+    series: list[Series] = field(default_factory=list)
+    documents: list[Path] = field(default_factory=list)  # the manifest and the CSV files that were read
+
+
+def read_request(given: Sequence[object], out: object, settings: Mapping[str, Any]) -> Request:
+    """Return the request that the arguments of `batch` make."""
+    items = [_text_or_row(one) for some in given for one in _one_or_many(some)]
+    explicit = read_layer("", Path.cwd(), settings)
+    folder = None if out is None else _folder(Path(), out)
+    manifests = [item for item in items if isinstance(item, str) and item.lower().endswith(".toml")]
+    if not items:
+        raise UsageError("Give a manifest, or at least one source or folder.")
+    if manifests and len(items) > 1:
+        raise UsageError("Give one manifest by itself, or sources without a manifest.")
+    if manifests:
+        return _manifest_request(located(manifests[0], Path()), folder, explicit)
+    request = Request(folder or Path(DEFAULT_OUT), Path.cwd())
+    _add_table(request, items, [_lowest_layer(request.base)], explicit)
+    _check(request, [explicit])
+    return request
+
+
+def _manifest_request(path: Path, out: Path | None, explicit: Layer) -> Request:
+    """Return the request of a manifest, with the explicit settings on top of its own."""
+    with naming(f"{path}: "):
+        document = read_manifest(path)
+        own_out = _folder(path.parent, document.get("out", DEFAULT_OUT))
+        title = parsers.parse("title", parsers.text(200), document.get("title", DEFAULT_TITLE))
+    request = Request(out or own_out, path.parent.resolve(), title, documents=[path])
+    lowest = _lowest_layer(request.base)
+    top = read_layer(f"{path}: ", request.base, {k: document[k] for k in BATCH_WIDE_KEYS if k in document})
+    defaults = read_layer(f"{path}, [defaults]: ", request.base, document.get("defaults", {}))
+    for number, table in enumerate(document["job"], 1):
+        written, own = _read_job(f"{path}, job {number}: ", request.base, table)
+        added = _add_table(request, written, [lowest, top, defaults, own], explicit)
+        _check_soup_options(own, added)
+    _check(request, [defaults, explicit])
+    return request
+
+
+def _lowest_layer(base: Path) -> Layer:
+    """Return the layer beneath all others, which says where the default folder of rules is."""
+    return read_layer("", base, {"rules": DEFAULT_FOLDER} if (base / DEFAULT_FOLDER).is_dir() else {})
+
+
+def _add_table(
+    request: Request, items: Sequence[str | Mapping[str, Any]], beneath: list[Layer], explicit: Layer
+) -> list[Series]:
+    """Add the series of one [[job]], or of the arguments: one for each row, and for each run of sources."""
+    table = request.series[-1].table + 1 if request.series else 0
+    added: list[Series] = []
+    rows: list[Layer] = []
+    for written, row in _parts(request, items, beneath[-1]):
+        layers, own = [*beneath, *filter(None, [row]), explicit], row or beneath[-1]
+        exclude = next((e for x in reversed(layers) if (e := x.job_settings.get("exclude")) is not None), ())
+        with naming(f"{own.where}source: " if own.where else ""):
+            found = [one for text in written for one in find_sources(text, own.base, request.out, exclude)]
+        with naming(own.where):
+            added.append(Series(found, layers, table, own.where, is_row=bool(row)))
+        if row:
+            rows.append(row)
+            _check_soup_options(row, added[-1:])
+    varied = _varied_options(rows, explicit)
+    for series in added:
+        series.varied = varied
+    request.series += added
+    return added
+
+
+def _parts(
+    request: Request, items: Sequence[str | Mapping[str, Any]], own: Layer
+) -> Iterator[tuple[list[str], Layer | None]]:
+    """Yield the sources and the layer of each dict and each row of a CSV, and each run of plain sources."""
+
+    def is_plain(numbered: tuple[int, object]) -> bool:
+        return isinstance(numbered[1], str) and not is_job_table(located(numbered[1], own.base))
+
+    for plain, run in groupby(enumerate(items, 1), is_plain):
+        if plain:
+            yield [str(text) for _, text in run], None
+            continue
+        for number, item in run:
+            if not isinstance(item, str):
+                yield _read_job(f"job {number}: ", own.base, item)
+                continue
+            request.documents.append(path := located(item, own.base))
+            for line, row in read_rows(path, f"{own.where}{item}"):
+                yield _read_job(f"{own.where}{item}, line {line}: ", path.parent.resolve(), row)
+
+
+def _read_job(where: str, base: Path, table: Mapping[str, Any]) -> tuple[list[str], Layer]:
+    """Return the sources of a job's table as they are written, and its other keys as a layer."""
+    layer = read_layer(where, base, {key: value for key, value in table.items() if key != "source"})
+    given = table.get("source")
+    written = list(given) if isinstance(given, list | tuple) else [given]
+    if not written or not all(isinstance(text, str | os.PathLike) for text in written):
+        raise UsageError(f'{where}It needs a source, such as source = "glider", or a list of them.')
+    return [os.fsdecode(text) for text in written], layer  # type: ignore[arg-type]
+
+
+def _varied_options(rows: list[Layer], explicit: Layer) -> tuple[str, ...]:
+    """Return the options that differ between rows. The reports treat them as swept."""
+    names = dict.fromkeys(name for row in rows for name in row.options if name not in explicit.options)
+    return tuple(n for n in names if any(row.options.get(n) != rows[0].options.get(n) for row in rows))
+
+
+def _check(request: Request, shared: list[Layer]) -> None:
+    """Refuse too many jobs before any is spelled out, and then whatever else is wrong with them."""
+    for layer in shared:
+        _check_soup_options(layer, request.series)
+    count = 0
+    for series in request.series:
+        count += series.count
+        with naming(f"{series.where}sweep: "):
+            check_count(count)
+    for series in request.series:
+        with naming(series.where):
+            series.check()
+
+
+def _check_soup_options(layer: Layer, series: Iterable[Series]) -> None:
+    """Refuse a soup's option that no soup gets. Among soups, it just passes over the other sources."""
+    given = [name for name in SOUP_OPTIONS if name in layer.sweep or layer.options.get(name) is not None]
+    found: Iterable[Source] = (source for one in series for source in one.sources)
+    if given and not any(source.takes_seed for source in found):
+        raise UsageError(f"{layer.where}{given[0]} is only for soups, such as soup:64x48, and there is none.")
+
+
+def _folder(base: Path, given: object) -> Path:
+    """Parse the output folder."""
+    if not isinstance(given, str | os.PathLike) or not (text := os.fsdecode(given)) or "\0" in text:
+        raise UsageError(f"out must be the path of a folder, not {given!r:.70}.")
+    return located(text, base)
+
+
+def _one_or_many(given: object) -> Iterable[object]:
+    """Return the items of an argument that is a collection of sources, or else the argument alone."""
+    return given if isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping) else [given]
+
+
+def _text_or_row(given: object) -> str | Mapping[str, Any]:
+    """Return a path as text, and a dict without its empty cells, which pandas gives as NaN."""
+    if isinstance(given, Mapping):
+        return {k: v for k, v in given.items() if not (isinstance(v, float) and math.isnan(v))}
+    if not isinstance(given, str | os.PathLike):
+        raise UsageError(
+            f"A batch takes text, paths and dicts, not {type(given).__name__}. Save a pattern as RLE, or an "
+            "array as .npy, to give it one."
+        )
+    return os.fsdecode(given)

@@ -1,0 +1,113 @@
+"""Gets the outcome of each task: from the records if they have it, and else from the workers."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Protocol
+
+from lifeanim.batches.running.folder import publish
+from lifeanim.batches.running.records import Records, key_of
+from lifeanim.batches.tasks import Outcome, Task, digest
+from lifeanim.errors import LifeanimError, reason_of
+from lifeanim.export.encoding import Progress
+
+log = logging.getLogger("lifeanim")
+
+MOST_NOTICES = 100
+# A survey can take less time than its trip to a worker, so several travel together.
+LARGEST_CHUNK, FEWEST_CHUNKS = 50, 100
+
+
+class Workers(Protocol):
+    """Processes that do tasks, and leave their files in the output folder's staging."""
+
+    def run(self, chunks: list[list[Task]]) -> Iterator[tuple[int, list[Outcome]]]:
+        """Yield each chunk's number and outcomes, as it finishes."""
+
+    def close(self) -> None:
+        """Stop all work."""
+
+
+class Dispatcher:
+    """Hands out tasks, and records and publishes what comes back. With no workers, it only looks up."""
+
+    def __init__(
+        self,
+        out: Path,
+        records: Records,
+        workers: Callable[[], Workers] | None,
+        force: bool,
+        progress: Progress | None,
+    ) -> None:
+        self._out, self._records, self._workers, self._force = out, records, workers, force
+        self._progress = progress or (lambda done, total: None)
+        self._digest = cache(digest)
+        self._notices = 0
+
+    def outcomes(self, tasks: Iterable[Task]) -> Iterator[tuple[int, Outcome, bool]]:
+        """Yield each task's number and outcome, and whether an earlier run did the work.
+
+        Tasks with the same key are done once, as are the surveys of jobs that differ only in looks.
+        """
+        missing: dict[str, Task] = {}
+        numbers = defaultdict(list)
+        for number, task in enumerate(tasks):
+            try:
+                key = key_of(task, self._digest)
+            except (OSError, ValueError) as error:
+                reason = f"{task.films[0].source}: Cannot read the file: {reason_of(error)}."
+                yield number, self._announced(task, Outcome(error=reason)), False
+                continue
+            outcome = self._records.find(key) if task.is_repeatable and not self._force else None
+            if outcome and _answers(outcome, task):
+                yield number, outcome, True
+            else:
+                missing.setdefault(key, task)
+                numbers[key].append(number)
+        for key, outcome in self._perform(missing):
+            for number in numbers.pop(key):
+                yield number, outcome, False
+
+    def _perform(self, tasks: dict[str, Task]) -> Iterator[tuple[str, Outcome]]:
+        """Yield the key and the outcome of each task, as the workers finish it."""
+        if not tasks or not self._workers:
+            return
+        keys, done = list(tasks), 0
+        size = 1 if tasks[keys[0]].formats else min(max(len(keys) // FEWEST_CHUNKS, 1), LARGEST_CHUNK)
+        chunks = [keys[first : first + size] for first in range(0, len(keys), size)]
+        self._progress(done, len(keys))
+        for number, outcomes in self._workers().run([[tasks[key] for key in chunk] for chunk in chunks]):
+            arrived = list(zip(chunks[number], outcomes, strict=True))
+            self._records.add(arrived)  # first, so that no kill leaves a file that the records do not know
+            for key, outcome in arrived:
+                yield key, self._announced(tasks[key], self._published(outcome))
+            done += len(arrived)
+            self._progress(done, len(keys))
+
+    def _published(self, outcome: Outcome) -> Outcome:
+        """Move an outcome's files into place, or else return why they cannot be."""
+        try:
+            publish(self._out, outcome.digests or ())
+        except LifeanimError as error:
+            return Outcome(error=str(error))
+        return outcome
+
+    def _announced(self, task: Task, outcome: Outcome) -> Outcome:
+        """Log an outcome's failure or warnings, up to a point, and return it."""
+        if outcome.error and task.is_mosaic:
+            return outcome  # it has no row in the table, so the batch raises its error in the end
+        for notice in [f" failed: {outcome.error}"] if outcome.error else [f": {n}" for n in outcome.notes]:
+            self._notices += 1
+            if self._notices <= MOST_NOTICES:
+                log.warning("%s%s", task.name, notice)
+            elif self._notices == MOST_NOTICES + 1:
+                log.warning("Further failures and warnings are only in results.csv.")
+        return outcome
+
+
+def _answers(outcome: Outcome, task: Task) -> bool:
+    """Return whether a recorded outcome has all that a task asks for."""
+    files = [f"{task.name}.{suffix}" for suffix in task.formats]
+    return [media.file for media in outcome.media] == files and bool(outcome.facts or not task.limit)

@@ -1,0 +1,75 @@
+"""Makes the tasks that workers are given: a job's survey, its film, and a mosaic of several."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+from lifeanim.batches import wording
+from lifeanim.batches.jobs import Job, Mosaic
+from lifeanim.batches.option_files import without_paths
+from lifeanim.batches.tasks import Film, Task
+from lifeanim.options import WORLD_OPTIONS
+
+log = logging.getLogger("lifeanim")
+
+MANY_SURVEYS = 100  # from here on the compiled engine is sure to repay its loading
+MOST_PANELS = 64  # past eight by eight, neither cells nor labels can be read
+
+
+def survey_task(job: Job, surveys: int) -> Task:
+    """Return the task of finding a job's ending. It leaves out looks, so that jobs may share it."""
+    # The theme decides which shades of a dithered photograph are alive.
+    needed = (*WORLD_OPTIONS, "engine", *(("theme", "preset") if job.variant.options.get("dither") else ()))
+    film = _film(job, {name: value for name, value in job.options.items() if name in needed})
+    series = job.series
+    return Task(job.name, (film,), (), series.limit, series.timeout, series.census, surveys >= MANY_SURVEYS)
+
+
+def film_task(job: Job) -> Task:
+    """Return the task of rendering a job, and of finding its ending in passing if no survey has."""
+    film, series = _film(job, job.options), job.series
+    limit = None if job.survey else series.limit
+    shows_ending = bool(series.keep and series.keep.where)
+    return Task(job.name, (film,), series.formats, limit, series.timeout, shows_ending=shows_ending)
+
+
+def mosaics_of(jobs: Sequence[Job]) -> list[Mosaic]:
+    """Return each mosaic that is asked for, with its rendered jobs, best first if `keep` ranked them."""
+    mosaics: dict[str, Mosaic] = {}
+    for job in jobs:
+        if file := job.series.mosaic:
+            members = mosaics.setdefault(file, Mosaic(file, [])).jobs
+            if job.status == "done":
+                members.append(job)
+    for mosaic in mosaics.values():
+        mosaic.jobs.sort(key=_place_in_mosaic)
+        if not mosaic.jobs:
+            log.warning("%s is not made, since none of its jobs was rendered.", mosaic.file)
+        if (count := len(mosaic.jobs)) > MOST_PANELS:
+            log.warning(
+                "%s shows the first %d of its %d jobs. Choose with top.", mosaic.file, MOST_PANELS, count
+            )
+            del mosaic.jobs[MOST_PANELS:]
+    return list(mosaics.values())
+
+
+def mosaic_task(mosaic: Mosaic) -> Task:
+    """Return the task of making a mosaic. A job's heading is its panel's title, unless it has its own."""
+    films = []
+    for job in mosaic.jobs:
+        title = ", ".join(wording.heading(job)).replace("{", "{{").replace("}", "}}")
+        films.append(_film(job, {"title": title} | job.options))
+    name, _, suffix = mosaic.file.rpartition(".")
+    timeout = sum(job.series.timeout for job in mosaic.jobs)
+    return Task(name, tuple(films), (suffix,), None, timeout, is_mosaic=True)
+
+
+def _film(job: Job, options: dict[str, Any]) -> Film:
+    """Return a job's source with some options, in the form that travels."""
+    return Film(job.source.label, without_paths(options), job.files)
+
+
+def _place_in_mosaic(job: Job) -> tuple[int, int]:
+    """Return a key that keeps the order of the tables, and within each that of the ranking."""
+    keep = job.series.keep
+    return job.series.table, -keep.rank(job.facts) if keep and keep.top else 0
