@@ -1,7 +1,7 @@
 """Conway's Game of Life as animations. These names are the whole public API."""
 
 from lifeanim.analysis import Ending
-from lifeanim.animation import Animation, animate, census, identify, load
+from lifeanim.animation import Animation, animate, card, census, identify, load, panels, sequence
 from lifeanim.batches import JobResult, batch
 from lifeanim.engines import evolve
 from lifeanim.errors import LifeanimError
@@ -22,10 +22,13 @@ __all__ = [
     "__version__",
     "animate",
     "batch",
+    "card",
     "census",
     "evolve",
     "identify",
     "load",
+    "panels",
+    "sequence",
 ]
 
 _register_writer()

@@ -5,19 +5,22 @@ source + options -> Clip -> frames -> files, a figure, a window or a notebook
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
 from lifeanim.analysis import DEFAULT_LIMIT, Ending, count_objects, find_ending
 from lifeanim.analysis.recorded import recorded_ending
 from lifeanim.clips import Clip, Shot
+from lifeanim.clips.card import Card
 from lifeanim.clips.mapped import Draw, Mapped
+from lifeanim.clips.panels import Panels, read_columns
+from lifeanim.clips.sequence import Sequence, read_fade
 from lifeanim.errors import UsageError
 from lifeanim.export import saving
 from lifeanim.export.encoding import Progress, Saved
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule.recorded import Recorded
-from lifeanim.opening import open_shot
+from lifeanim.opening import open_clip, open_shot
 from lifeanim.options import OPTIONS, parsers
 from lifeanim.options.keywords import Options, WorldOptions, documented
 from lifeanim.options.limits import MAX_SEARCH
@@ -37,7 +40,7 @@ class Animation:
     """
 
     def __init__(self, source: AnySource, **options: Unpack[Options]) -> None:
-        self._clip: Clip = open_shot(source, options)
+        self._clip: Clip = open_clip(source, options)
 
     @documented()
     def replace(self, **options: Unpack[Options]) -> "Animation":
@@ -133,6 +136,46 @@ def animate(source: AnySource, **options: Unpack[Options]) -> Animation:
     return Animation(source, **options)
 
 
+def card(text: str, **options: Unpack[Options]) -> Animation:
+    """Return a title card: `text` in the middle of an empty picture, with any `caption` under it.
+
+    It takes those options of `animate` that are not about cells, such as `duration`, `size` and `theme`.
+
+    Examples
+    --------
+    >>> lifeanim.card("Three rules, one soup", duration=2).save("card.gif")
+    """
+    return animation_of(Card.of(text, options))
+
+
+def panels(*animations: Animation, columns: int | None = None, **options: Unpack[Options]) -> Animation:
+    """Return animations side by side, on one clock, in rows of `columns`.
+
+    One that ends early loops if it is a loop, and else keeps its last frame. The options are those of
+    `animate`, and hold for every panel. `size` is that of the whole.
+
+    Examples
+    --------
+    >>> ships = [lifeanim.animate(name, title="{name}") for name in ("glider", "lwss")]
+    >>> lifeanim.panels(*ships, columns=2).save("ships.gif")
+    """
+    whole = Panels(_clips_of("panels", animations), columns=read_columns(columns))
+    return animation_of(whole.with_options(options))
+
+
+def sequence(*animations: Animation, fade: float = 0, **options: Unpack[Options]) -> Animation:
+    """Return animations one after another. A fade overlaps each with the next by that many seconds.
+
+    The options are those of `animate`, and hold for every shot.
+
+    Examples
+    --------
+    >>> lifeanim.sequence(lifeanim.card("A gun"), lifeanim.animate("gosper-gun"), fade=0.5).save("gun.mp4")
+    """
+    whole = Sequence(_clips_of("sequence", animations), fade=read_fade(fade))
+    return animation_of(whole.with_options(options))
+
+
 @documented("World")
 def load(source: AnySource, **world_options: Unpack[WorldOptions]) -> Pattern:
     """Return the `Pattern` of any source that `animate` takes, in its rule and on its board.
@@ -188,6 +231,21 @@ def animation_of(clip: Clip) -> Animation:
     animation = Animation.__new__(Animation)
     animation._clip = clip
     return animation
+
+
+def _clips_of(function: str, animations: tuple[object, ...]) -> tuple[Clip, ...]:
+    """Return the clips of the arguments of `panels` or `sequence`."""
+    clips = []
+    for one in animations:
+        if not isinstance(one, Animation):
+            hint = (
+                "Put * before the list."
+                if isinstance(one, Iterable) and not isinstance(one, str)
+                else "Make one with animate or card."
+            )
+            raise UsageError(f"{function} takes animations, not {one!r:.60}. {hint}")
+        clips.append(one._clip)
+    return tuple(clips)
 
 
 def read_limit(limit: object) -> int:

@@ -1,7 +1,8 @@
 """The errors a user can cause."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -11,6 +12,15 @@ class LifeanimError(Exception):
 
 class UsageError(LifeanimError):
     """An option that is wrong in itself, or contradicts another."""
+
+
+@contextmanager
+def naming(where: str) -> Iterator[None]:
+    """Put `where` before any error's message in the block, to say which part of the input is at fault."""
+    try:
+        yield
+    except LifeanimError as error:
+        raise type(error)(f"{where}{error}") from None
 
 
 def reason_of(error: Exception) -> str:

@@ -1,21 +1,59 @@
-"""Turns whatever the user gives into a clip: a source, or media that carries a recipe."""
+"""Turns whatever the user gives into a clip: a source, a film file, or media that carries a recipe."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lifeanim.clips import Shot, recipe
+from lifeanim.clips import Clip, Shot, recipe
+from lifeanim.clips.panels import Panels, read_columns
+from lifeanim.clips.remaking import is_of_one_shot, remake
+from lifeanim.clips.shot import options_for_source
+from lifeanim.errors import UsageError, naming
 from lifeanim.export.embedded import embedded_recipe
+from lifeanim.film_file import is_film_file, read_film
 from lifeanim.options import merge
+from lifeanim.sources import is_soup
 from lifeanim.sources.simulations import AnySource
 
 
-def open_shot(source: AnySource, options: Mapping[str, Any]) -> Shot:
-    """Return the shot of a source. If the source has a recipe, the options go on top of the recipe's."""
+def open_clip(source: AnySource, options: Mapping[str, Any], within: tuple[Path, ...] = ()) -> Clip:
+    """Return the clip of any source. The options go on top of those of a film file or a recipe.
+
+    `within` holds the film files that led to this source.
+    """
     given = merge(options)
-    if isinstance(source, str | os.PathLike) and (text := embedded_recipe(Path(source))):
-        with recipe.reading(text, os.fspath(source)) as data:
-            stored = recipe.Recipe.from_data(data)
-        return Shot.from_recipe(stored, options)
-    return Shot.of(source, given)
+    if not isinstance(source, str | os.PathLike):
+        return Shot.of(source, given)
+    if is_film_file(source):
+        path = Path(os.path.expanduser(source))  # noqa: PTH111 (pathlib's raises on a name such as ~a.toml)
+        if path.resolve() in within:
+            raise UsageError(f"source: {path.name} cannot be a shot of itself. Give another source.")
+        return read_film(path, options, partial(open_clip, within=(*within, path.resolve())))
+    if not (text := embedded_recipe(Path(source))):
+        return Shot.of(source, given)
+    with recipe.reading(text, os.fspath(source)) as data:
+        stored = recipe.Recipe.from_data(data) if is_of_one_shot(data) else remake(data)
+    return stored.with_options(options) if isinstance(stored, Clip) else Shot.from_recipe(stored, options)
+
+
+def open_shot(source: AnySource, options: Mapping[str, Any]) -> Shot:
+    """Return the clip of a source that has to be one run of one pattern."""
+    clip = None if is_film_file(source) else open_clip(source, options)
+    if not isinstance(clip, Shot):
+        raise UsageError(f"{source} is a film, not one pattern. Give it to `render` or `preview`.")
+    return clip
+
+
+def open_panels(sources: Sequence[AnySource], columns: object, options: Mapping[str, Any]) -> Clip:
+    """Return several sources side by side."""
+    merge(options)
+    own, handed_down = Panels.shared_out(options)
+    any_soup, parts = any(map(is_soup, sources)), []
+    for number, source in enumerate(sources, 1):
+        with naming(f"{Panels.part_name} {number}: "):
+            parts.append(
+                open_clip(source, options_for_source(source, handed_down) if any_soup else handed_down)
+            )
+    return Panels(tuple(parts), merge(own), columns=read_columns(columns))

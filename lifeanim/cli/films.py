@@ -6,12 +6,13 @@ from typing import Any
 
 import click
 
-from lifeanim.animation import animate
+from lifeanim.animation import animate, animation_of
 from lifeanim.cli import console
 from lifeanim.cli.options import SOURCES_HELP, GroupedCommand, complete_source, given, scene_options
 from lifeanim.export.encoding import Saved
 from lifeanim.export.formats import FORMATS
 from lifeanim.export.target import Target
+from lifeanim.opening import open_panels
 
 
 @click.command(
@@ -22,22 +23,37 @@ from lifeanim.export.target import Target
 Examples:
   lifeanim render gosper-gun -o gun.gif
   lifeanim render soup:200x200 --seed 1 --frames 300 --cell 4 -o soup.gif -o soup.mp4
-  lifeanim render acorn --until settled --duration 30 --camera fit --preset 4k -o acorn.mp4""",
+  lifeanim render acorn --until settled --duration 30 --camera fit --preset 4k -o acorn.mp4
+  lifeanim render glider lwss copperhead --columns 3 --title '{{name}}' -o ships.gif
+  lifeanim render film.toml -o film.mp4""",
 )
-@click.argument("source", shell_complete=complete_source)
+@click.argument("sources", nargs=-1, required=True, metavar="SOURCE...", shell_complete=complete_source)
 @click.option(
     "-o", "--output", "outputs", multiple=True, required=True, metavar="FILE",
     type=click.Path(readable=False),
     help=f"A file to write: {' '.join(FORMATS)}, or name-%04d.png. Give it again for more.",
 )  # fmt: skip
+@click.option(
+    "--columns", metavar="N", help="With several sources: the panels in a row. Default: what fits best."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each file.")
 @click.option("--quiet", is_flag=True, help="Print no progress and no summary.")
 @scene_options()
-def render(source: str, outputs: tuple[str, ...], as_json: bool, quiet: bool, **options: Any) -> None:
-    """Write a GIF, a video or pictures of SOURCE."""
+def render(
+    sources: tuple[str, ...],
+    outputs: tuple[str, ...],
+    columns: str | None,
+    as_json: bool,
+    quiet: bool,
+    **options: Any,
+) -> None:
+    """Write a GIF, a video or pictures of SOURCE, of several side by side, or of a film file."""
     for output in outputs:
         Target.checked(output)  # before a large source is read
-    animation = animate(source, **given(options))
+    if len(sources) > 1 or columns is not None:
+        animation = animation_of(open_panels(sources, columns, given(options)))
+    else:
+        animation = animate(sources[0], **given(options))
     with console.progress_bar("Rendering", quiet) as progress:
         results = animation.save(*outputs, progress=progress)
     for saved in results:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +49,18 @@ class Clip(ABC):
     @abstractmethod
     def with_options(self, options: Mapping[str, Any]) -> "Clip":
         """Return the same film with these options on top of its own."""
+
+    def frames_from(self, first: int) -> Iterator[Frame]:
+        """Yield each frame from number `first`. Most kinds get there without drawing those before it."""
+        return islice(self.frames(), first, None)
+
+    def inheriting(self, options: Mapping[str, Any]) -> "Clip":
+        """Return the same film with the options of a composite around it, less those it cannot use."""
+        return self.with_options(options)
+
+    def fitted(self, size: Size) -> "Clip":
+        """Return the film drawn anew at this size, or as it is if it cannot be."""
+        return self
 
     @property
     def palette(self) -> Pixels | None:

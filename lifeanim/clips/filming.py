@@ -5,7 +5,7 @@ from functools import partial, reduce
 
 import numpy as np
 
-from lifeanim.direction.layout import Layout, caption_text
+from lifeanim.direction.layout import Layout, filled
 from lifeanim.direction.plan import Plan
 from lifeanim.direction.timeline import Loop
 from lifeanim.engines import launch
@@ -23,8 +23,10 @@ from lifeanim.render.raster import RasterStyle
 FASTEST_PAN = 4  # pictures' worth of cells that are followed for their trails: a faster pan shows none
 
 
-def film(scene: Scene, pattern: Pattern, plan: Plan, style: RasterStyle, layout: Layout) -> Iterator[Frame]:
-    """Yield the frames of a plan."""
+def film(
+    scene: Scene, pattern: Pattern, plan: Plan, style: RasterStyle, layout: Layout, first: int
+) -> Iterator[Frame]:
+    """Yield the frames of a plan, from number `first`."""
     timeline, lead = plan.timeline, _lead(scene, plan)
     pattern = _set_back(pattern, timeline.loop, lead)
     exposure = None
@@ -34,7 +36,7 @@ def film(scene: Scene, pattern: Pattern, plan: Plan, style: RasterStyle, layout:
         exposure = Exposure(_ever_seen(plan), pattern.rule)
     painter = Painter(launch(pattern, scene.engine), style, plan.crop, exposure)
     replay = _Replay(pattern, scene.engine, painter.world)
-    for number in range(timeline.frames):
+    for number in range(first, timeline.frames):
         source_frame = timeline.source_frame(number)
         generation, view = timeline.generation(source_frame), plan.camera.view_at(source_frame)
         if generation + lead > painter.world.generation:
@@ -43,8 +45,13 @@ def film(scene: Scene, pattern: Pattern, plan: Plan, style: RasterStyle, layout:
             except RunEnded:  # the boards of a generator are filmed until they end
                 return
         pixels = painter.paint(view)
+        population = painter.world.population if scene.caption or scene.title else 0
+        if title_bar := layout.title_bar:
+            pixels = np.vstack(
+                [title_bar.draw(filled(scene.title or "", scene, pattern, generation, population)), pixels]
+            )
         if bar := layout.caption_bar:
-            text = caption_text(scene, pattern, generation, painter.world.population if scene.caption else 0)
+            text = filled(scene.caption or "", scene, pattern, generation, population)
             pixels = np.vstack([pixels, bar.draw(text, source_frame / max(timeline.source_frames - 1, 1))])
         subject = Subject(view, plan.crop, partial(replay.at, generation + lead))
         yield Frame(generation, pixels, style.palette.rgba, subject)

@@ -32,6 +32,10 @@ class Mapped(WrappedClip):
         height, width = next(self.frames()).rgba().shape[:2]
         return width, height
 
+    def fitted(self, size: Size) -> Clip:
+        """A function that keeps the size of its frames is given frames of the new size."""
+        return self.around(self.inner.fitted(size)) if self.size == self.inner.size else self
+
     def frames(self) -> Iterator[Frame]:
         first_shape = None
         for frame in self.inner.frames():

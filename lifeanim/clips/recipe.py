@@ -1,11 +1,13 @@
 """The recipe that media carries, so that it can be made again. It holds no path, and is read as data.
 
 Version 1 has the pattern and the options that were given. Version 2 adds what was chosen for them: the
-theme, among the options, and the plan, under "resolved".
+theme, among the options, and the plan, under "resolved". It also has cards, panels and sequences: see
+`remaking.py`.
 """
 
 import base64
 import json
+import logging
 import re
 import zlib
 from collections.abc import Iterator, Mapping
@@ -14,11 +16,14 @@ from typing import Any, NamedTuple
 
 from lifeanim.direction.plan import Plan
 from lifeanim.direction.stored import plan_from_data, plan_to_data
-from lifeanim.errors import LifeanimError
+from lifeanim.errors import LifeanimError, UsageError
+from lifeanim.fonts import open_font
 from lifeanim.life.pattern import Pattern
 from lifeanim.options import WORLD_OPTIONS, Scene, merge, with_preset
 from lifeanim.render.theme import DEFAULT_THEME
 from lifeanim.sources import is_soup, read_bytes, rle
+
+log = logging.getLogger("lifeanim")
 
 VERSION = 2
 OPENING = '{"lifeanim":'  # how a recipe's text begins
@@ -27,6 +32,10 @@ MOST_PLAIN_BYTES = 2_000  # longer RLE is compressed,
 MOST_PACKED_BYTES = 48_000  # and if it is still longer than this, left out
 MOST_RLE_BYTES = 4_000_000
 MOST_CELLS = 500_000
+MOST_COMPOSITE_BYTES = 500_000  # of the recipes of all the parts of a composite: past this they are left out
+# What a recipe says was chosen still holds when only these options are changed.
+BESIDE_THE_PLAN = dict.fromkeys(("engine", "pause", "hold", "order", "plays", "quality", "recipe"))
+_IN_THE_CELLS = {*WORLD_OPTIONS} - {"font"}  # options that stored cells make needless
 
 
 class StoredPlan(NamedTuple):
@@ -45,13 +54,12 @@ class Recipe(NamedTuple):
 
     def to_data(self) -> dict[str, Any]:
         """Return JSON data. A soup is stored by its seed, and anything else by its cells, rule and board."""
-        options = _with_theme(self.scene, DEFAULT_THEME).options()
-        options.pop("engine", None)
+        options = options_to_data(self.scene)
         data: dict[str, Any]
         if isinstance(self.source, str):
             data = {"soup": self.source}
         else:
-            options = {name: value for name, value in options.items() if name not in WORLD_OPTIONS}
+            options = {name: value for name, value in options.items() if name not in _IN_THE_CELLS}
             data = _pattern_to_data(self.source)
         data["options"] = options
         if self.plan and "omitted" not in data:
@@ -61,11 +69,28 @@ class Recipe(NamedTuple):
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Recipe":
         """Read what `to_data` gave, in any version. Call it within `reading`."""
-        source, scene = _source(data), _with_theme(merge(dict(data["options"])), VERSION_1_THEME)
+        source, scene = _source(data), options_from_data(data["options"])
         if "resolved" not in data:
             return cls(source, scene, None)
         plan = plan_from_data(data["resolved"], scene)
         return cls(source, scene, StoredPlan(plan, data["resolved"].get("still") is True))
+
+
+def options_to_data(scene: Scene) -> dict[str, Any]:
+    """Return the options to store. A font's file is stored as its family, since a recipe holds no path."""
+    options = _with_theme(scene, DEFAULT_THEME).options()
+    options.pop("engine", None)
+    return options | ({"font": open_font(scene.font, 10).getname()[0]} if scene.font else {})
+
+
+def options_from_data(stored: Mapping[str, Any]) -> Scene:
+    """Read stored options. A font that is not installed here gives way to the default."""
+    options = dict(stored)
+    try:
+        Scene(font=options.get("font"))
+    except UsageError:
+        log.warning("The recipe's font, %.80r, is not installed. Give font its file.", options.pop("font"))
+    return _with_theme(merge(options), VERSION_1_THEME)
 
 
 def to_text(data: Mapping[str, Any]) -> str:

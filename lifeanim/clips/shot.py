@@ -4,14 +4,15 @@ import logging
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from lifeanim import sources
 from lifeanim.clips.clip import Clip
 from lifeanim.clips.filming import film
-from lifeanim.clips.recipe import Recipe, StoredPlan
+from lifeanim.clips.order import count_in_order, in_order
+from lifeanim.clips.recipe import BESIDE_THE_PLAN, Recipe, StoredPlan
 from lifeanim.direction.hexagons import on_hexagons
 from lifeanim.direction.layout import Layout, lay_out
 from lifeanim.direction.pacing import choose_timeline
@@ -35,8 +36,7 @@ from lifeanim.sources.simulations import AnySource
 
 log = logging.getLogger("lifeanim")
 
-# A recipe's plan still holds when only these options are changed.
-_BESIDE_THE_PLAN = dict.fromkeys(("engine", "hold", "plays", "quality", "recipe"))
+_SOUP_OPTIONS = ("seed", "density", "symmetry")
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +105,7 @@ class Shot(Clip):
     @property
     def frame_count(self) -> int | None:
         streamed = isinstance(self.pattern.rule, Recorded) and self.plan.timeline.frames == MAX_FRAMES
-        return None if streamed else self.plan.timeline.frames
+        return None if streamed else count_in_order(self.plan.timeline.frames, self.scene.order)
 
     @property
     def palette(self) -> Pixels:
@@ -117,7 +117,7 @@ class Shot(Clip):
 
     @property
     def loops(self) -> bool:
-        return self.plan.timeline.loop is not None
+        return self.plan.timeline.loop is not None or self.scene.order == "bounce"
 
     @property
     def picture(self) -> Box:
@@ -149,7 +149,11 @@ class Shot(Clip):
         return self.plan.reduction
 
     def frames(self) -> Iterator[Frame]:
-        return film(self.scene, self.pattern, self.plan, self.style, self.layout)
+        return self.frames_from(0)
+
+    def frames_from(self, first: int) -> Iterator[Frame]:
+        forward = partial(film, self.scene, self.pattern, self.plan, self.style, self.layout)
+        return in_order(forward, self.scene.order, first)
 
     def with_options(self, options: Mapping[str, Any]) -> "Shot":
         given = revise(self.given, options)
@@ -157,6 +161,21 @@ class Shot(Clip):
             return Shot.of(self.source, given)
         survey = self.survey if given.engine == self.given.engine else Survey(self.pattern, given.engine)
         return Shot(self.source, given, survey, _unless_outdated(self.stored, self.given, given))
+
+    def inheriting(self, options: Mapping[str, Any]) -> "Shot":
+        return self.with_options(options_for_source(self.source, options))
+
+    def fitted(self, size: Size) -> "Shot":
+        """A `cell` that was given stays, unless the board or the view would then not fit."""
+        if self.scene.size == size:
+            return self
+        shot = self.with_options({"size": size})
+        whole, cell = self.scene.view or self.pattern.topology.board, self.scene.cell
+        if not cell:
+            return shot
+        room = shot.picture
+        fits = not whole or (whole.width * cell <= room.width and whole.height * cell <= room.height)
+        return shot.with_options({"cell": cell}) if fits else shot
 
     def reduced(self, reduction: Reduction) -> "Shot":
         return self if reduction == UNREDUCED else replace(self, smaller=(self, reduction))
@@ -182,6 +201,8 @@ class Shot(Clip):
 
     def still(self, beside_film: bool) -> "Shot":
         scene = self.scene
+        if scene.order == "reverse":
+            return self.with_options({"order": None}).still(beside_film)
         if scene.has_length or scene.seamless or scene.keyframes:
             return self
         film_is_planned = beside_film or self._stored_plan
@@ -226,6 +247,12 @@ class Shot(Clip):
         return choose_timeline(self.scene, self.survey, history_length)
 
 
+def options_for_source(source: AnySource, options: Mapping[str, Any]) -> dict[str, Any]:
+    """Return those of a whole film's options that one source can use: only a soup has a seed."""
+    unusable = () if sources.is_soup(source) else _SOUP_OPTIONS
+    return {name: value for name, value in options.items() if name not in unusable}
+
+
 def _unless_outdated(stored: StoredPlan | None, before: Scene, after: Scene) -> StoredPlan | None:
     """Return a stored plan if new options leave it true, and None if the film must be planned anew."""
-    return stored if merge(_BESIDE_THE_PLAN, base=before) == merge(_BESIDE_THE_PLAN, base=after) else None
+    return stored if merge(BESIDE_THE_PLAN, base=before) == merge(BESIDE_THE_PLAN, base=after) else None

@@ -56,6 +56,9 @@ class WrappedClip(Clip):
     def with_options(self, options: Mapping[str, Any]) -> Clip:
         return self.around(self.inner.with_options(options))
 
+    def inheriting(self, options: Mapping[str, Any]) -> Clip:
+        return self.around(self.inner.inheriting(options))
+
     def reduced(self, reduction: Reduction) -> Clip:
         return self._rewrapped(self.inner.reduced(reduction))
 

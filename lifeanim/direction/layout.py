@@ -1,16 +1,18 @@
-"""Shares a frame's pixels between the cells, the caption bar and the margins of any axes."""
+"""Shares a frame's pixels between the cells, the title, the caption bar and the margins of any axes."""
 
 from dataclasses import dataclass
 
 from lifeanim.direction import taste
+from lifeanim.direction.style import choose_style
 from lifeanim.direction.survey import Survey
 from lifeanim.direction.timeline import Timeline
 from lifeanim.errors import UsageError
 from lifeanim.life.box import Box
+from lifeanim.life.cells import Cells
 from lifeanim.life.pattern import Pattern
 from lifeanim.options import Scene
 from lifeanim.options.limits import MAX_PIXELS, MAX_SIDE
-from lifeanim.render.caption_bar import CaptionBar, fill_fields
+from lifeanim.render.caption_bar import CaptionBar, TitleBar, fill_fields
 from lifeanim.render.palette import Palette
 from lifeanim.render.view import Size
 
@@ -21,21 +23,28 @@ class Layout:
 
     size: Size
     picture: Box  # the pixels that show cells
+    title_bar: TitleBar | None
     caption_bar: CaptionBar | None
 
 
 def lay_out(scene: Scene, survey: Survey, timeline: Timeline, palette: Palette, room: Size) -> Layout:
     """Return the layout for `room`. Under a given size the text takes from it, and else it is added."""
     check_size(room)
-    bar = _caption_bar(scene, survey, timeline, palette, room) if min(room) > 0 else None
-    bar_height = bar.height if bar else 0
-    width, height = (room[0], room[1] - bar_height) if scene.size else room
+    title_bar = caption_bar = None
+    if scene.title and min(room) > 0:
+        title_bar = TitleBar(room, palette, longest_text(scene.title, scene, survey, timeline), scene.font)
+    if (scene.caption or scene.graph) and min(room) > 0:
+        longest = longest_text(scene.caption or "", scene, survey, timeline)
+        populations = survey.populations(timeline) if scene.graph else None
+        caption_bar = CaptionBar(room, palette, longest, populations, scene.font)
+    above, below = (bar.height if bar else 0 for bar in (title_bar, caption_bar))
+    width, height = (room[0], room[1] - above - below) if scene.size else room
     if scene.size and (2 * width < scene.size[0] or 2 * height < scene.size[1]):
         raise UsageError(
-            f"At size {scene.size[0]}x{scene.size[1]}, the caption, graph or axes would take more room "
-            "than the cells. Raise size."
+            f"At size {scene.size[0]}x{scene.size[1]}, the title, caption, graph or axes would take more "
+            "room than the cells. Raise size."
         )
-    layout = Layout((width, height + bar_height), Box(0, 0, width, height), bar)
+    layout = Layout((width, above + height + below), Box(0, above, width, height), title_bar, caption_bar)
     check_size(with_margins(scene, layout.size))
     return layout
 
@@ -53,19 +62,35 @@ def with_margins(scene: Scene, size: Size, sign: int = 1) -> Size:
 
 def width_for_text(scene: Scene, width: int) -> int:
     """Return a picture's width, or a greater one if that would be too narrow for its text."""
-    cramped = (scene.caption or scene.graph) and width < taste.NARROWEST_CAPTIONED
+    cramped = (scene.title or scene.caption or scene.graph) and width < taste.NARROWEST_CAPTIONED
     return taste.WIDENED_CAPTIONED if cramped else width
 
 
-def caption_text(scene: Scene, pattern: Pattern, generation: int, population: int) -> str:
-    """Return the caption with its fields filled in."""
+def text_palette(scene: Scene, colour_reduction: int = 0) -> Palette:
+    """Return the colours of a picture that has text but no cells."""
+    return choose_style(scene, Pattern(Cells.of()), colour_reduction).palette
+
+
+def filled(template: str, scene: Scene, pattern: Pattern, generation: int, population: int) -> str:
+    """Return a title, a caption or a label with its fields filled in."""
     values = {
-        "generation": f"{generation:,}",
+        "generation": f"{generation + (scene.count_from or 0):,}",
         "population": f"{population:,}",
         "rule": pattern.rule.name,
         "name": pattern.name or "",
     }
-    return fill_fields(scene.caption or "", values)
+    return fill_fields(template, values)
+
+
+def caption_text(scene: Scene, pattern: Pattern, generation: int, population: int) -> str:
+    """Return the caption with its fields filled in."""
+    return filled(scene.caption or "", scene, pattern, generation, population)
+
+
+def longest_text(template: str, scene: Scene, survey: Survey, timeline: Timeline) -> str:
+    """Return a text with the largest numbers that its fields hold in a film."""
+    most = int(survey.populations(timeline).max()) if "{population}" in template else 0
+    return filled(template, scene, survey.pattern, timeline.generation(timeline.source_frames - 1), most)
 
 
 def check_size(size: Size) -> None:
@@ -75,15 +100,3 @@ def check_size(size: Size) -> None:
             f"The picture would be {size[0]:,}x{size[1]:,} pixels, and the limit is {MAX_SIDE:,} a side and "
             f"{MAX_PIXELS:,} in all. Lower cell, or give size or view."
         )
-
-
-def _caption_bar(
-    scene: Scene, survey: Survey, timeline: Timeline, palette: Palette, room: Size
-) -> CaptionBar | None:
-    """Return the bar for the caption and the graph, sized for the longest caption of the film."""
-    if not scene.caption and not scene.graph:
-        return None
-    most = int(survey.populations(timeline).max()) if "{population}" in (scene.caption or "") else 0
-    longest = caption_text(scene, survey.pattern, timeline.generation(timeline.source_frames - 1), most)
-    populations = survey.populations(timeline) if scene.graph else None
-    return CaptionBar(room, palette, longest, populations, scene.font)

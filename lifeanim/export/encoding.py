@@ -12,7 +12,7 @@ from lifeanim.export.atomic import Staging
 from lifeanim.export.output import Output
 from lifeanim.export.plugin import EncodeSettings
 from lifeanim.export.target import Target
-from lifeanim.render.frame import Pixels, rgba_of
+from lifeanim.render.frame import Frame
 
 Progress = Callable[[int, int], None]  # frames done, and frames in all
 
@@ -54,6 +54,7 @@ def _settings(clip: Clip, threads: int) -> EncodeSettings:
         clip.fps,
         clip.palette,
         bool(scene.transparent),
+        pause=scene.pause or Fraction(0),
         hold=scene.hold or Fraction(0),
         plays=scene.plays if isinstance(scene.plays, int) else None,
         quality=scene.quality or "standard",
@@ -68,23 +69,27 @@ def _play(clip: Clip, outputs: list[Output], settings: EncodeSettings, progress:
     videos = [output for output in outputs if output.target.kind == "video"]
     plays = (settings.plays or 1) if videos else 1
     count = 1 if all(output.target.kind == "still" for output in outputs) else clip.frame_count
-    held = round(settings.hold * settings.fps)  # as frames, since players expect one rate throughout
+    # A video pauses and holds by repeating frames, since players expect one rate throughout.
+    paused, held = (
+        round(seconds * settings.fps) if videos else 0 for seconds in (settings.pause, settings.hold)
+    )
     done = 0
 
-    def write(pixels: Pixels, receivers: list[Output]) -> None:
+    def write(frame: Frame, receivers: list[Output]) -> None:
         for output in receivers:
-            output.write(pixels)
+            output.write_frame(frame)
         _check_budget(receivers, clip.scene.max_size)
 
     for play in range(plays):
-        for frame in islice(clip.frames(), count):
-            pixels = rgba_of(frame) if settings.palette is None else frame.indices
-            write(pixels, videos if play else outputs)
+        for number, frame in enumerate(islice(clip.frames(), count)):
+            for _ in range(0 if number else paused):
+                write(frame, videos)
+            write(frame, videos if play else outputs)
             done += 1
             if progress:
                 progress(done, count * plays if count else done)
-        for _ in range(held if videos else 0):
-            write(pixels, videos)
+        for _ in range(held):
+            write(frame, videos)
 
 
 def _check_budget(outputs: list[Output], max_size: int | None) -> None:
@@ -99,5 +104,5 @@ def _saved(output: Output, settings: EncodeSettings) -> Saved:
     if output.target.kind == "video":
         width, height, seconds = width + width % 2, height + height % 2, float(output.frames / settings.fps)
     elif output.target.kind == "animation":
-        seconds = float(output.frames / settings.fps + settings.hold)
+        seconds = float(output.frames / settings.fps + settings.pause + settings.hold)
     return Saved(output.target.path, (width, height), output.frames, seconds, output.bytes)

@@ -17,6 +17,7 @@ FORMATS = {
     ".gif": Format("animation", "gif:GifPlugin"),
     ".mp4": Format("video", "video:Mp4Plugin", can_be_transparent=False),
     ".webm": Format("video", "video:WebmPlugin"),
+    ".mov": Format("video", "video:MovPlugin"),
     ".webp": Format("animation", "webp:WebpPlugin"),
     ".apng": Format("animation", "png:ApngPlugin"),
     ".png": Format("still", "png:PngPlugin"),

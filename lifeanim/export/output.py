@@ -4,13 +4,14 @@ import pkgutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from imageio.v3 import imopen
 
 from lifeanim.export.atomic import Staging, write_failure
 from lifeanim.export.plugin import EncodeSettings, WriterPlugin
 from lifeanim.export.target import Target
-from lifeanim.render.frame import Pixels
+from lifeanim.render.frame import Frame, Pixels, RgbaFrame, rgba_of
 from lifeanim.render.view import Size
 
 
@@ -30,8 +31,17 @@ class Output:
         """The bytes on disk so far."""
         return self._finished_bytes + (self._partial.stat().st_size if self._partial else 0)
 
-    def write(self, pixels: Pixels) -> None:
-        """Add a frame. A still keeps only its first."""
+    def write_frame(self, frame: Frame) -> None:
+        """Add a frame in the form that the file takes. A video is made quickest from any frame's indices."""
+        if self._settings.palette is not None:
+            self.write(frame.indices)
+        elif self.target.kind == "video" and not isinstance(frame, RgbaFrame):
+            self.write(frame.indices, palette=frame.palette)
+        else:
+            self.write(rgba_of(frame))
+
+    def write(self, pixels: Pixels, **details: Any) -> None:
+        """Add a frame's pixels, with any details for the plugin. A still keeps only its first."""
         if self.target.kind == "still" and self.frames:
             return
         with self._reporting():
@@ -40,7 +50,7 @@ class Output:
                 file = self._staging.open(self.target.file(self.frames))
                 self._partial = Path(file.name)
                 self._plugin = imopen(file, "w", plugin=plugin_class, settings=self._settings)
-            self._plugin.write(pixels)
+            self._plugin.write(pixels, **details)
         self.frames, self.size = self.frames + 1, (pixels.shape[1], pixels.shape[0])
         if self.target.kind == "sequence":
             self.finish()

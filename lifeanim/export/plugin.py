@@ -24,6 +24,7 @@ class EncodeSettings:
     fps: Fraction
     palette: NDArray[np.uint8] | None = None  # RGBA rows, 255 at most; without one, frames are RGBA
     transparent: bool = False
+    pause: Fraction = Fraction(0)
     hold: Fraction = Fraction(0)
     plays: int | None = None  # None is forever
     quality: str = "standard"

@@ -1,4 +1,4 @@
-"""MP4 and WebM, through the FFmpeg libraries that PyAV carries."""
+"""MP4, WebM and ProRes, through the FFmpeg libraries that PyAV carries."""
 
 import os
 from collections import deque
@@ -10,10 +10,11 @@ import av
 import numpy as np
 from av.video.reformatter import ColorRange
 from imageio.core.request import Request
+from numpy.typing import NDArray
 
 from lifeanim.errors import UsageError
 from lifeanim.export.plugin import EncodeSettings, WriterPlugin
-from lifeanim.export.yuv import PalettePlanes, padded_to_even, planes_of_rgba
+from lifeanim.export.yuv import PalettePlanes, full_planes, padded_to_even, planes_of_rgba
 from lifeanim.render.frame import Pixels
 
 BT709 = 1  # FFmpeg's number for it, as a matrix, as primaries and as a transfer
@@ -27,6 +28,7 @@ class VideoPlugin(WriterPlugin):
     container_format: str
     container_options: dict[str, str]
     codec: str
+    pixel_formats = ("yuv420p", "yuva420p")  # opaque, and transparent
 
     def __init__(self, request: Request, settings: EncodeSettings) -> None:
         super().__init__(request, settings)
@@ -34,21 +36,31 @@ class VideoPlugin(WriterPlugin):
         self._thread = ThreadPoolExecutor(1)
         self._queue: deque[Future[None]] = deque()
         self._frames = 0
+        self._last_image: Pixels | None = None
+        self._palette_planes: PalettePlanes | None = None
 
     def codec_options(self, pixels: int) -> dict[str, str]:
         """Return the encoder's options for frames of this many pixels."""
         raise NotImplementedError
 
-    def write(self, ndimage: Any) -> None:
-        pixels = padded_to_even(ndimage)
-        if self._container is None:
-            self._begin(pixels)
-        planes = self._planes(pixels)
-        if self.settings.transparent:
-            planes.append(
-                pixels[..., 3] if self.settings.palette is None else self.settings.palette[:, 3].take(pixels)
-            )
-        self._queue.append(self._thread.submit(self._encode, planes, self._frames))
+    def planes(self, pixels: Pixels, palette: Pixels | None) -> list[NDArray[Any]]:
+        """Return a frame as the planes of the stream's pixel format."""
+        if palette is None:
+            return planes_of_rgba(pixels) + [pixels[..., 3]] * self.settings.transparent
+        if not self._palette_planes or self._palette_planes.palette is not palette:
+            self._palette_planes = PalettePlanes(palette)
+        planes = self._palette_planes(pixels)
+        return [*planes, palette[:, 3].take(pixels)] if self.settings.transparent else planes
+
+    def write(self, ndimage: Any, palette: Pixels | None = None) -> None:
+        """Add a frame. In a film with no one palette, it may be indices into a palette of its own."""
+        if ndimage is not self._last_image:  # a card, a pause or slow motion gives one frame many times
+            pixels = padded_to_even(ndimage)
+            if self._container is None:
+                self._begin(pixels)
+            self._last_planes = self.planes(pixels, self.settings.palette if palette is None else palette)
+            self._last_image = ndimage
+        self._queue.append(self._thread.submit(self._encode, self._last_planes, self._frames))
         self._frames += 1
         if len(self._queue) > 2:
             self._queue.popleft().result()
@@ -70,7 +82,6 @@ class VideoPlugin(WriterPlugin):
     def _begin(self, first: Pixels) -> None:
         """Open the container and its stream, for frames like the first."""
         settings = self.settings
-        self._planes = planes_of_rgba if settings.palette is None else PalettePlanes(settings.palette)
         # By name, because faststart reads the file again. The prefix keeps a colon from naming a protocol.
         options = {"fflags": "+bitexact", **self.container_options}
         self._container = av.open(
@@ -82,7 +93,7 @@ class VideoPlugin(WriterPlugin):
         stream = self._add_stream(len(first) * len(first[0]))
         context = stream.codec_context
         context.height, context.width = first.shape[:2]
-        context.pix_fmt = "yuva420p" if settings.transparent else "yuv420p"
+        context.pix_fmt = self.pixel_formats[settings.transparent]
         context.colorspace = context.color_primaries = context.color_trc = BT709
         context.color_range = ColorRange.MPEG
         context.thread_type, context.thread_count = "FRAME", THREADS
@@ -105,13 +116,15 @@ class VideoPlugin(WriterPlugin):
             raise UsageError(f"There is no video codec {settings.codec!r} for {self.container_format} files.")
         return stream
 
-    def _encode(self, planes: list[Pixels], number: int) -> None:
+    def _encode(self, planes: list[NDArray[Any]], number: int) -> None:
         """Encode one frame."""
         assert self._container
         context = self._stream.codec_context
         frame = av.VideoFrame(context.width, context.height, context.pix_fmt or "")
         for target, plane in zip(frame.planes, planes, strict=True):
-            rows = np.frombuffer(memoryview(target), np.uint8).reshape(-1, target.line_size)
+            rows = np.frombuffer(memoryview(target), plane.dtype).reshape(
+                -1, target.line_size // plane.itemsize
+            )
             rows[: len(plane), : plane.shape[1]] = plane
             rows[:, plane.shape[1] :] = 0  # or leftover memory would reach the encoder, and vary the file
         frame.pts = number
@@ -155,3 +168,18 @@ class WebmPlugin(VideoPlugin):
             "tune-content": "screen",
             "row-mt": "1",
         }
+
+
+class MovPlugin(VideoPlugin):
+    """Writes ProRes 4444 in a QuickTime file, for video editors. Every pixel keeps its own colour."""
+
+    container_format = "mov"
+    container_options = {"movflags": "+faststart+use_metadata_tags"}  # noqa: RUF012 (or a comment ends at 64 kB)
+    codec = "prores_aw"  # several times quicker than prores_ks
+    pixel_formats = ("yuv444p10le", "yuva444p10le")
+
+    def codec_options(self, pixels: int) -> dict[str, str]:
+        return {"profile": "4"}  # 4444
+
+    def planes(self, pixels: Pixels, palette: Pixels | None) -> list[NDArray[Any]]:
+        return full_planes(pixels, palette)[: 3 + self.settings.transparent]

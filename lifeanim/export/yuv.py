@@ -1,4 +1,4 @@
-"""Frames as BT.709 limited-range 4:2:0 planes. FFmpeg's own conversion is BT.601 whatever the tags say."""
+"""Frames as BT.709 limited-range planes. FFmpeg's own conversion is BT.601 whatever the tags say."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +27,15 @@ def planes_of_rgba(pixels: Pixels) -> list[Pixels]:
     return [np.asarray(luma), *(np.asarray(chroma.reduce(2)) for chroma in chromas)]
 
 
+def full_planes(pixels: Pixels, palette: Pixels | None) -> list[NDArray[np.uint16]]:
+    """Return the Y, U, V and alpha planes of an indexed or an RGBA frame, in ten bits and at full size."""
+    colours = pixels if palette is None else palette
+    yuv = 4 * (colours[..., :3] @ MATRIX.T.astype(np.float32) + OFFSETS.astype(np.float32))
+    channels = [*np.moveaxis(yuv, -1, 0), colours[..., 3] * np.float32(1023 / 255)]
+    planes = [np.rint(channel).astype("<u2") for channel in channels]
+    return planes if palette is None else [plane.take(pixels) for plane in planes]
+
+
 class PalettePlanes:
     """Makes the Y, U and V planes of indexed frames.
 
@@ -34,6 +43,7 @@ class PalettePlanes:
     """
 
     def __init__(self, palette: NDArray[np.uint8]) -> None:
+        self.palette = palette
         yuv = np.zeros((256, 3), np.uint32)
         yuv[: len(palette)] = np.rint(palette[:, :3] @ MATRIX.T + OFFSETS)
         pairs = yuv[np.arange(1 << 16, dtype=np.uint16).view(np.uint8).reshape(-1, 2)]

@@ -9,7 +9,7 @@ from typing import Any
 from lifeanim.errors import UsageError, suggestion
 from lifeanim.life.limits import MAX_COORDINATE
 from lifeanim.options import parsers
-from lifeanim.options.limits import MAX_CELL, MAX_SECONDS
+from lifeanim.options.limits import MAX_CELL, MAX_SECONDS, MAX_TEXT
 from lifeanim.render.camera import EASINGS, Keyframe
 from lifeanim.render.caption_bar import check_fields
 from lifeanim.render.theme import find_theme
@@ -79,8 +79,12 @@ def theme(value: object) -> str | dict[str, Any]:
     return value
 
 
-def caption(value: object) -> str:
-    """Parse a caption, and check its fields."""
-    template = parsers.text(500)(value)
-    check_fields("caption", template)
-    return template
+def with_fields(name: str) -> parsers.Parser:
+    """Return a parser of text that may have fields, such as {generation}."""
+
+    def parser(value: object) -> str:
+        template = parsers.text(MAX_TEXT)(value)
+        check_fields(name, template)
+        return template
+
+    return parser

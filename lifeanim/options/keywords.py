@@ -43,12 +43,15 @@ class Options(WorldOptions, total=False):
     """Every option of an animation."""
 
     start: Number
+    count_from: Number
     step: Number
     frames: Number
     duration: Number
     until: Number
     fps: Number
     seamless: bool | None
+    order: str | None
+    pause: Number
     hold: Number
     plays: Number
 
@@ -60,6 +63,7 @@ class Options(WorldOptions, total=False):
     shape: str | None
     envelope: bool | None
     grid: bool | None
+    title: str | None
     caption: str | None
     graph: bool | None
     transparent: bool | None

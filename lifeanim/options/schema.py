@@ -91,6 +91,9 @@ class Scene:
     )
 
     start: int | None = _option("Time", "N", _generation, "The first generation shown. Default: 0.")
+    count_from: int | None = _option(
+        "Time", "N", _generation, "The number that {generation} shows for generation 0. Default: 0."
+    )
     step: Fraction | None = _option(
         "Time", "N", number(1e-6, MAX_GENERATION), "Generations per frame, such as 10 or 1/8. Default: 1."
     )
@@ -113,6 +116,13 @@ class Scene:
         switch,
         "One perfect loop, or an error that says why there is none.",
         displaces=("until",),
+    )
+    order: str | None = _option(
+        "Time", "NAME", one_of(("forward", "reverse", "bounce")),
+        "`forward`, `reverse`, or `bounce`: there and back. Default: forward.",
+    )  # fmt: skip
+    pause: Fraction | None = _option(
+        "Time", "SECONDS", number(0, 3600), "Seconds added to the first frame. Default: 0."
     )
     hold: Fraction | None = _option(
         "Time", "SECONDS", number(0, 3600), "Seconds added to the last frame. Default: 0."
@@ -145,8 +155,14 @@ class Scene:
     grid: bool | None = _option(
         "Picture", None, switch, "Grid lines. Default: as the theme has it, from 5 pixels a cell."
     )
+    title: str | None = _option(
+        "Picture",
+        "TEXT",
+        compound.with_fields("title"),
+        "A heading over the cells, with the fields of caption.",
+    )
     caption: str | None = _option(
-        "Picture", "TEXT", compound.caption,
+        "Picture", "TEXT", compound.with_fields("caption"),
         "Text under the cells, with {generation}, {population}, {rule} and {name}.",
     )  # fmt: skip
     graph: bool | None = _option("Picture", None, switch, "A population plot under the cells.")

@@ -46,6 +46,7 @@ def drawn_figures(clip: Clip, with_cells: bool) -> Iterator[tuple[Frame, Pixels]
     """
     canvas = FigureCanvasAgg(Figure(**_figure_settings(clip)))
     player, trigger = _fill(canvas.figure, clip), ManualEventSource()
+    player.paused = 0  # a file's writer adds the pause
     for artist in canvas.figure.findobj(FrameArtist):
         artist.set_visible(with_cells)
     player.animate(event_source=trigger, blit=not (with_cells or clip.camera_moves))
@@ -81,6 +82,9 @@ class _Player(FrameArtist):
         """`shown` is the part of each frame that fills the axes."""
         super().__init__(ax.bbox)
         self.clip, self.cursor, self._ax, self._shown = clip, _FrameCursor(clip), ax, shown
+        timed = (clip.scene.pause, clip.scene.hold)
+        self.paused, held = (round((seconds or 0) * clip.fps) for seconds in timed)
+        self._extra = self.paused + held  # the frames that are shown again
         self._strips: list[tuple[slice, FrameArtist]] = []
         ax.add_artist(self)
 
@@ -92,12 +96,11 @@ class _Player(FrameArtist):
     def animate(self, **settings: Any) -> FuncAnimation:
         """Return the FuncAnimation that draws the clip."""
         scene, fps, length = self.clip.scene, self.clip.fps, self.clip.frame_count
-        held = round((scene.hold or 0) * fps)
         artists = self._show_number(0)
         self._animation = FuncAnimation(
             self._ax.figure,  # type: ignore[arg-type]
             self._step,
-            frames=length + held if length else lambda: self.numbers(held),
+            frames=length + self._extra if length else lambda: self.numbers(self._extra),
             init_func=lambda: artists,
             interval=float(1000 / fps),
             repeat=scene.plays != 1,
@@ -128,11 +131,11 @@ class _Player(FrameArtist):
         length, scene = self.clip.frame_count, self.clip.scene
         if not length or scene.plays == 1:
             return number
-        return number % (length + round((scene.hold or 0) * self.clip.fps))
+        return number % (length + self._extra)
 
     def _show_number(self, number: int) -> list[Artist]:
         """Hand a frame to the artists, and make the data coordinates its cells, or else its pixels."""
-        frame, shown, picture = self.cursor.at(number), self._shown, self.clip.picture
+        frame, shown, picture = self.cursor.at(max(number - self.paused, 0)), self._shown, self.clip.picture
         self.show(rows_of(frame, slice(shown.y, shown.bottom)))
         for rows, strip in self._strips:
             strip.show(rows_of(frame, rows))

@@ -8,14 +8,16 @@ import pytest
 import lifeanim as la
 
 WORLD = "rule rules board edges seed density symmetry alive dither font engine"
-FILM = f"""{WORLD} start step frames duration until fps seamless hold plays
-    cell size view camera theme shape grid caption graph transparent axes"""
+FILM = f"""{WORLD} start step frames duration until fps seamless hold plays count-from order pause
+    cell size view camera theme shape grid title caption graph transparent axes"""
 OUTPUT = "quality max-size preset recipe"
 
 
 def test_the_package():
     names = "Animation Ending Frame JobResult LifeanimError Pattern Saved __version__ animate batch evolve"
-    assert {*names.split(), "identify", "load"} <= set(la.__all__) <= set(dir(la))
+    assert (
+        {*names.split(), "identify", "load", "card", "panels", "sequence"} <= set(la.__all__) <= set(dir(la))
+    )
 
 
 def test_the_themes(cli):
@@ -47,6 +49,9 @@ def test_the_classes(kind, members):
         (la.animate, "source", f"{FILM} {OUTPUT}"),
         (la.load, "source", WORLD),
         (la.identify, "source", f"limit {WORLD}"),
+        (la.card, "text", ""),
+        (la.panels, "animations", "columns"),
+        (la.sequence, "animations", "fade"),
         (la.evolve, "board", ""),
         (la.batch, "sources", "out jobs scheduler force dry_run progress"),
         (la.Animation.save, "self paths", "progress"),
@@ -64,7 +69,7 @@ def test_the_parameters(function, positional, keywords):
 @pytest.mark.parametrize(
     ("command", "flags"),
     [
-        ("render", f"output json quiet {FILM} {OUTPUT}"),
+        ("render", f"output columns json quiet {FILM} {OUTPUT}"),
         ("preview", FILM),
         ("info", f"start json {WORLD}"),
         ("identify", f"limit json {WORLD}"),

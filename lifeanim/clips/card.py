@@ -1,0 +1,166 @@
+"""The clip that shows only words: a title card."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+
+from lifeanim.clips.clip import Clip
+from lifeanim.clips.recipe import options_to_data
+from lifeanim.direction.layout import text_palette
+from lifeanim.direction.reduction import Reduction
+from lifeanim.direction.taste import DEFAULT_FPS
+from lifeanim.errors import UsageError
+from lifeanim.options import OPTIONS, Scene, merge, parsers, with_preset
+from lifeanim.options.limits import MAX_FRAMES, MAX_TEXT
+from lifeanim.options.merge import revise
+from lifeanim.render.caption_bar import has_fields
+from lifeanim.render.frame import Frame, Pixels
+from lifeanim.render.marks import Mark, RoundedBox, centred_lines, draw_marks
+from lifeanim.render.palette import Palette
+from lifeanim.render.text import CARD_TYPE, SUBTITLE_TYPE, TextStyle, type_size, warn_of_missing_glyphs
+from lifeanim.render.view import Size
+
+USUAL_SIZE = (800, 450)
+USUAL_SECONDS = 3  # time to read two short lines
+TEXT_WIDTH, HEADING_HEIGHT, SUBTITLE_HEIGHT = 0.84, 0.5, 0.25  # the most that they take of the card
+RULE_WIDTH, RULE_HEIGHT, RULE_GAP = 1.3, 0.08, 0.45  # ems of the heading: the coloured line under it
+# Every other option is about cells, and a card has none.
+_OWN_OPTIONS = {
+    *("frames", "duration", "fps", "pause", "hold", "plays", "order"),
+    *("size", "theme", "font", "caption", "transparent"),
+    *(name for name, option in OPTIONS.items() if option.group == "Output"),
+} - {"sheet"}
+
+
+@dataclass(frozen=True, eq=False)
+class Card(Clip):
+    """A heading in the middle of an empty picture, with any caption under it."""
+
+    text: str
+    given: Scene
+
+    @classmethod
+    def of(cls, text: object, options: Mapping[str, Any]) -> "Card":
+        """Check a card's text and options."""
+        return cls(_checked(text), Scene()).with_options(options)
+
+    @cached_property
+    def scene(self) -> Scene:
+        return with_preset(self.given)
+
+    @property
+    def size(self) -> Size:
+        return self.scene.size or USUAL_SIZE
+
+    @property
+    def fps(self) -> Fraction:
+        return self.scene.fps or DEFAULT_FPS
+
+    @property
+    def frame_count(self) -> int:
+        return self.scene.frames or max(1, round(self._seconds * self.fps))
+
+    @property
+    def palette(self) -> Pixels:
+        return self._palette.rgba
+
+    @property
+    def name(self) -> str:
+        return self.text
+
+    @property
+    def camera_moves(self) -> bool:
+        return False
+
+    def frames(self) -> Iterator[Frame]:
+        pixels = np.zeros(self.size[::-1], np.uint8)
+        draw_marks(pixels, self._marks(), self._palette)
+        return repeat(Frame(0, pixels, self.palette), self.frame_count)
+
+    def with_options(self, options: Mapping[str, Any]) -> "Card":
+        options = dict(options)
+        text = options.pop("title", None)
+        card = Card(self.text if text is None else _checked(text), revise(self.given, options))
+        if unused := sorted(card.given.given().keys() - _OWN_OPTIONS):
+            raise UsageError(f"{unused[0]} has no meaning for a card, which shows no cells. Leave it out.")
+        if card.frame_count > MAX_FRAMES:
+            raise UsageError(f"That is more than the limit of {MAX_FRAMES:,} frames. Lower duration or fps.")
+        return card
+
+    def inheriting(self, options: Mapping[str, Any]) -> "Card":
+        return self.with_options(options_for_card(options))
+
+    def fitted(self, size: Size) -> "Card":
+        return replace(self, given=merge({"size": size}, base=self.given))
+
+    def reduced(self, reduction: Reduction) -> "Card":
+        if self.scene.size or reduction.shrink == 1:
+            return self
+        width, height = (round(side * reduction.shrink) for side in USUAL_SIZE)
+        return self.fitted((width, height))
+
+    def changes_from(self, full: Clip) -> list[str]:
+        return ["size {}x{} to {}x{}".format(*full.size, *self.size)] * (self.size != full.size)
+
+    def recipe(self) -> dict[str, Any]:
+        chosen = {"size": self.size, "fps": self.fps} | (
+            {} if self.scene.frames else {"duration": self._seconds}
+        )
+        return {"card": self.text, "options": options_to_data(merge(chosen, base=self.given))}
+
+    @property
+    def _seconds(self) -> Fraction:
+        """The card's length."""
+        return self.scene.duration or Fraction(USUAL_SECONDS)
+
+    @cached_property
+    def _palette(self) -> Palette:
+        """The theme's colours."""
+        return text_palette(self.scene)
+
+    def _marks(self) -> list[Mark]:
+        """Return the heading, a short rule in the colour of live cells, and the caption, centred together."""
+        (width, height), palette = self.size, self._palette
+        heading, heading_lines = self._set(self.text, CARD_TYPE, HEADING_HEIGHT, bold=True)
+        subtitle, subtitle_lines = self._set(
+            self.scene.caption or "", SUBTITLE_TYPE, SUBTITLE_HEIGHT, bold=False
+        )
+        rule_width, rule_height, gap = (
+            max(round(heading.size * ems), 2) for ems in (RULE_WIDTH, RULE_HEIGHT, RULE_GAP)
+        )
+        above_rule = len(heading_lines) * heading.line_height + gap * 2 // 3
+        below_rule = gap + len(subtitle_lines) * subtitle.line_height if subtitle_lines else 0
+        top = (height - above_rule - rule_height - below_rule) // 2
+        rule = RoundedBox(
+            (width - rule_width) // 2, top + above_rule, rule_width, rule_height, 0, palette.ages
+        )
+        return [
+            *centred_lines(heading_lines, heading, width / 2, top, palette.text),
+            *([rule] if heading_lines else []),
+            *centred_lines(subtitle_lines, subtitle, width / 2, rule.y + rule_height + gap, palette.text),
+        ]
+
+    def _set(self, text: str, usual_type: int, share: float, bold: bool) -> tuple[TextStyle, list[str]]:
+        """Return the style and the lines in which a text fits its share of the card's height."""
+        warn_of_missing_glyphs(text, self.scene.font, bold)
+        room = round(self.size[0] * TEXT_WIDTH), round(self.size[1] * share)
+        style = TextStyle(type_size(self.size, usual_type), self.scene.font, bold).shrunk_to_fit(text, room)
+        return style, style.wrap(text, room[0])
+
+
+def options_for_card(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Return those of a whole film's options that a card can use. A caption with fields needs cells."""
+    usable = {name: value for name, value in options.items() if name in _OWN_OPTIONS}
+    if has_fields(str(usable.get("caption"))):
+        del usable["caption"]
+    return usable
+
+
+def _checked(text: object) -> str:
+    """Return a card's text. It has no fields, so braces in it are only braces."""
+    return parsers.parse("title", parsers.text(MAX_TEXT), text)

@@ -1,0 +1,83 @@
+"""The `order` option: a film's frames backwards, or there and back.
+
+A world cannot run backwards, so the frames wait in a temporary file, and memory stays flat.
+"""
+
+import pickle
+import zlib
+from collections.abc import Callable, Iterator
+from itertools import islice
+from tempfile import TemporaryFile, gettempdir
+from typing import IO, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeanim.errors import LifeanimError, reason_of
+from lifeanim.render.frame import Frame, Pixels, RgbaFrame, Subject, subject_of
+
+
+def in_order(forward: Callable[[int], Iterator[Frame]], order: str | None, first: int) -> Iterator[Frame]:
+    """Yield a film from frame `first`, given a function that runs it forwards from any frame."""
+    if order in (None, "forward"):
+        return forward(first)
+    return islice(_turned(forward(0), bounce=order == "bounce"), first, None)
+
+
+def count_in_order(frames: int | None, order: str | None) -> int | None:
+    """Return the length of a film of this many frames. A bounce shows neither end twice."""
+    return max(2 * frames - 2, 1) if frames and order == "bounce" else frames
+
+
+class _Spooled(NamedTuple):
+    """All of a frame but its pixels, and where in the file those are."""
+
+    offset: int
+    generation: int
+    palette: Pixels | None
+    subject: Subject | None
+
+
+def _turned(frames: Iterator[Frame], bounce: bool) -> Iterator[Frame]:
+    """Yield the frames from last to first. A bounce yields them forwards before that."""
+    try:
+        with TemporaryFile() as file:
+            spooled = []
+            for frame in frames:
+                spooled.append(_write(file, frame))
+                if bounce:
+                    yield frame
+            for one in reversed(spooled[1:-1] if bounce else spooled):
+                yield _read(file, one)
+    except OSError as error:
+        raise LifeanimError(
+            f"order: Cannot keep the frames in {gettempdir()}: {reason_of(error)}. "
+            "Set TMPDIR to a folder with more room."
+        ) from error
+
+
+def _write(file: IO[bytes], frame: Frame) -> _Spooled:
+    """Append a frame. Cells are many pixels wide, so dropping repeated rows and columns leaves little."""
+    pixels, palette = (frame.pixels, None) if isinstance(frame, RgbaFrame) else (frame.indices, frame.palette)
+    rows, row_of = _without_repeats(pixels)
+    columns, column_of = _without_repeats(np.ascontiguousarray(rows.swapaxes(0, 1)))
+    offset = file.tell()
+    pickle.dump(zlib.compress(pickle.dumps((columns, column_of, row_of)), 1), file)
+    return _Spooled(offset, frame.generation, palette, subject_of(frame))
+
+
+def _read(file: IO[bytes], spooled: _Spooled) -> Frame:
+    """Return a frame that `_write` appended."""
+    file.seek(spooled.offset)
+    columns, column_of, row_of = pickle.loads(zlib.decompress(pickle.load(file)))
+    pixels = np.ascontiguousarray(columns.take(column_of, axis=0).swapaxes(0, 1)).take(row_of, axis=0)
+    if spooled.palette is None:
+        return RgbaFrame(spooled.generation, pixels, spooled.subject)
+    return Frame(spooled.generation, pixels, spooled.palette, spooled.subject)
+
+
+def _without_repeats(pixels: Pixels) -> tuple[Pixels, NDArray[np.int16]]:
+    """Return the rows that differ from the row above, and which of those each row is."""
+    fresh = np.ones(len(pixels), bool)
+    fresh[1:] = (pixels[1:] != pixels[:-1]).reshape(-1, pixels[0].size).any(axis=1)
+    return pixels[fresh], np.cumsum(fresh, dtype=np.int16) - np.int16(1)

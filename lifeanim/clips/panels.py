@@ -1,0 +1,181 @@
+"""The clip that shows several clips side by side."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from lifeanim.clips.composite import Composite
+from lifeanim.clips.grid import Grid, best_columns
+from lifeanim.direction.layout import check_size, text_palette
+from lifeanim.errors import LifeanimError
+from lifeanim.options import parsers
+from lifeanim.options.limits import MAX_PARTS
+from lifeanim.render.caption_bar import CaptionBar, TextBar, TitleBar, has_fields
+from lifeanim.render.frame import Frame, Pixels, RgbaFrame, rgba_of
+from lifeanim.render.palette import Palette
+from lifeanim.render.shared_palette import indices_in, merged_palette
+from lifeanim.render.view import Size
+
+USUAL_ROOM = (1920, 1200)  # pixels: panels that were given no size or cell shrink to fit this
+SMALLEST_TILE = 160  # pixels along the longer side: but they shrink no further
+LONGEST_COMMON_LOOP = 20  # seconds: loops run until they all end together, if that is within this
+
+
+def read_columns(columns: object) -> int | None:
+    """Parse a number of columns."""
+    return None if columns is None else parsers.parse("columns", parsers.whole(1, MAX_PARTS), columns)
+
+
+@dataclass(frozen=True, eq=False)
+class Panels(Composite):
+    """Clips in a grid, on one clock. One that ends early loops if it is a loop, and else stays on its end."""
+
+    part_name = "panel"
+    recipe_key = "panels"
+
+    columns: int | None = None
+
+    @classmethod
+    def shared_out(cls, options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+        """A title or a caption with fields is for each panel. One without is shown once, for them all."""
+        own, handed_down = super().shared_out(options)
+        for name in options.keys() & {"title", "caption"}:
+            if options[name] is None:
+                own[name] = None
+            elif not has_fields(str(options[name])):
+                own[name] = handed_down.pop(name)
+        return own, handed_down
+
+    @cached_property
+    def size(self) -> Size:
+        width, height = self._grid.size
+        size = self.scene.size or (width, height + sum(self._bar_heights))
+        check_size(size)
+        if width > size[0] or height + sum(self._bar_heights) > size[1]:
+            raise LifeanimError(
+                "The recipe is damaged: its panels do not fit. Give size to lay them out anew."
+            )
+        return size
+
+    @cached_property
+    def palette(self) -> Pixels | None:
+        return merged_palette([self._own_palette.rgba, *(part.palette for part in self._fitted_parts)])
+
+    @property
+    def loops(self) -> bool:
+        return self.scene.order == "bounce" or self._common_loop is not None
+
+    @property
+    def _part_size(self) -> Size:
+        return self._grid.tile
+
+    @cached_property
+    def _forward_count(self) -> int | None:
+        if self.stored:
+            return int(self.stored["frames"])
+        if self._common_loop:
+            return max(1, round(self._common_loop * self.fps))
+        lengths = [track.length for track in self._tracks()]
+        return None if None in lengths else max(filter(None, lengths))
+
+    def _forward(self, first: int) -> Iterator[Frame]:
+        tracks, palette, length = self._tracks(), self.palette, self._forward_count
+        canvas = self._pixels_of(Frame(0, self._backdrop(), self._own_palette.rgba))
+        (width, height), shown = self._part_size, dict[int, Frame]()
+        playing = zip(*(track.frames(first, track.clip.loops) for track in tracks), strict=True)
+        for tick, frames in zip(range(first, length) if length else count(first), playing, strict=False):
+            if not length and all(track.has_ended(tick) for track in tracks):
+                return
+            canvas = canvas.copy()
+            for number, ((x, y), frame) in enumerate(zip(self._corners, frames, strict=True)):
+                if frame is not shown.get(number):
+                    canvas[y : y + height, x : x + width], shown[number] = self._pixels_of(frame), frame
+            generation = frames[0].generation
+            yield RgbaFrame(generation, canvas) if palette is None else Frame(generation, canvas, palette)
+
+    def _arrangement(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        grid = self._grid
+        chosen = {"columns": grid.columns, "tile": grid.tile, "gap": grid.gap, "frames": self._forward_count}
+        return {"columns": self.columns}, chosen
+
+    @cached_property
+    def _grid(self) -> Grid:
+        """Where the panels lie."""
+        panels = len(self.parts)
+        if self.stored:
+            grid = Grid.of(panels, self.stored["columns"], self.stored["tile"])
+            return grid._replace(gap=self.stored["gap"])
+        if size := self.scene.size:
+            room = size[0], size[1] - sum(self._bar_heights)
+            return Grid.within(panels, self._columns_in(room), room)
+        grid = Grid.of(panels, self._columns_in(USUAL_ROOM), self._natural_size)
+        if any(part.scene.size or part.scene.cell for part in self.parts):
+            return grid
+        fitting = min(side / taken for side, taken in zip(USUAL_ROOM, grid.size, strict=True))
+        scale = max(fitting, SMALLEST_TILE / max(grid.tile)) * self.smaller.shrink
+        if scale >= self.smaller.shrink:
+            return grid
+        width, height = (2 * max(round(side * scale / self.smaller.shrink / 2), 1) for side in grid.tile)
+        return Grid.of(panels, grid.columns, (width, height))
+
+    def _columns_in(self, room: Size) -> int:
+        """Return the columns that were given, or else those that make the most of a room."""
+        panels = len(self.parts)
+        return min(self.columns, panels) if self.columns else best_columns(panels, self._natural_size, room)
+
+    @cached_property
+    def _corners(self) -> list[tuple[int, int]]:
+        """The top left corner of each panel."""
+        room = self.size[0], self.size[1] - sum(self._bar_heights)
+        return self._grid.corners(len(self.parts), room, top=self._bar_heights[0])
+
+    @cached_property
+    def _common_loop(self) -> Fraction | None:
+        """The seconds after which every panel's loop ends at once, if that is soon or is the length given."""
+        seconds = [track.seconds for track in self._tracks() if track.clip.loops and track.seconds]
+        if len(seconds) < len(self.parts):
+            return None
+        common = Fraction(
+            math.lcm(*(one.numerator for one in seconds)), math.gcd(*(one.denominator for one in seconds))
+        )
+        open_ended = not any(part.scene.has_length for part in self.parts)
+        return common if common == max(seconds) or (open_ended and common <= LONGEST_COMMON_LOOP) else None
+
+    @cached_property
+    def _own_palette(self) -> Palette:
+        """The colours of the gaps, the title and the caption."""
+        return text_palette(self.scene, self.smaller.colour_reduction)
+
+    @cached_property
+    def _bars(self) -> tuple[TextBar | None, TextBar | None]:
+        """The title over all the panels, and the caption under them."""
+        scene, palette = self.scene, self._own_palette
+        room = scene.size or self._grid.size
+        return (
+            TitleBar(room, palette, scene.title, scene.font) if scene.title else None,
+            CaptionBar(room, palette, scene.caption, None, scene.font) if scene.caption else None,
+        )
+
+    @property
+    def _bar_heights(self) -> list[int]:
+        """The pixels above the panels, and below them."""
+        return [bar.height if bar else 0 for bar in self._bars]
+
+    def _backdrop(self) -> Pixels:
+        """Return the picture without its panels."""
+        pixels, (title, caption) = np.zeros(self.size[::-1], np.uint8), self._bars
+        if title:
+            pixels[: title.height] = title.draw(self.scene.title or "")
+        if caption:
+            pixels[-caption.height :] = caption.draw(self.scene.caption or "")
+        return pixels
+
+    def _pixels_of(self, frame: Frame) -> Pixels:
+        """Return a frame as the whole is drawn: in the shared palette, or else as RGBA."""
+        return rgba_of(frame) if self.palette is None else indices_in(self.palette, frame)

@@ -1,0 +1,119 @@
+"""Reads a film file: TOML that lists shots, each a source, a card or panels. It is checked as it is read."""
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lifeanim.clips import Clip
+from lifeanim.clips.card import Card, options_for_card
+from lifeanim.clips.composite import Composite
+from lifeanim.clips.panels import Panels, read_columns
+from lifeanim.clips.sequence import Sequence, read_fade
+from lifeanim.clips.shot import options_for_source
+from lifeanim.errors import UsageError, naming, suggestion
+from lifeanim.options import OPTIONS, merge
+from lifeanim.options.toml_file import read_toml
+
+VERSION = 1
+Table = Mapping[str, Any]
+Opener = Callable[[str, Table], Clip]  # gives the clip of a source, with options
+
+_FILM_KEYS = ("version", "fade", "shot")
+_SHOT_KEYS = ("source", "panel", "columns")
+_ONLY_AT_THE_TOP = {
+    "fade",
+    "version",
+    "plays",
+    *(n for n, option in OPTIONS.items() if option.group == "Output"),
+}
+_MAY_BE_FILES = ("source", "rule", "rules", "font")  # these are looked for beside the film file first
+
+
+class _Layers(NamedTuple):
+    """The options that reach a table from outside it."""
+
+    beneath: tuple[Table, ...]  # from the tables around it, outermost first
+    above: Table  # from the command line
+
+
+def is_film_file(source: object) -> bool:
+    """Return whether a source names a film file."""
+    name = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
+    return name.lower().endswith(".toml") and not name.lower().startswith("text:")
+
+
+def read_film(path: Path, options: Table, open_source: Opener) -> Clip:
+    """Return the film in a file, with `options` on top of all that it says."""
+    merge(options)  # so that a fault in these is not blamed on the file
+    with naming(f"{path}: "):
+        document = read_toml(path, VERSION)
+        if "job" in document:
+            raise UsageError("It is a manifest of jobs, not a film. Give it to `lifeanim batch`.")
+        reader = _Reader(path.absolute().parent, open_source)
+        top = reader.options_in(document, _FILM_KEYS)
+        shots, scene = reader.parts(Sequence, document.get("shot"), top, _Layers((), options))
+        return Sequence(shots, scene, own_files=(path.absolute(),), fade=read_fade(document.get("fade")))
+
+
+class _Reader:
+    """Turns the tables of one film file into clips."""
+
+    def __init__(self, folder: Path, open_source: Opener) -> None:
+        self._folder, self._open_source = folder, open_source
+
+    def options_in(self, table: Table, other_keys: tuple[str, ...]) -> Table:
+        """Return a table's options, and refuse a wrong value or an unknown key."""
+        for key in table.keys() - OPTIONS.keys() - {*other_keys}:
+            hint = suggestion(key.lower(), [*other_keys, *OPTIONS])
+            raise UsageError(
+                f"Unknown key {key!r}.{' Put it under [[shot]].' if key in _SHOT_KEYS else hint}"
+            )
+        options = {key: self._located(key, value) for key, value in table.items() if key not in other_keys}
+        merge(options)
+        return options
+
+    def parts(
+        self, kind: type[Composite], tables: object, options: Table, layers: _Layers
+    ) -> tuple[tuple[Clip, ...], Any]:
+        """Return the parts of a composite that has these options, and the scene of the whole."""
+        if not tables or not isinstance(tables, list) or not all(isinstance(one, dict) for one in tables):
+            heading = "shot" if kind is Sequence else "shot.panel"
+            raise UsageError(f"It needs one or more tables headed [[{heading}]], in double brackets.")
+        own, handed_down = zip(*map(kind.shared_out, (*layers.beneath, options, layers.above)), strict=True)
+        parts = []
+        for number, table in enumerate(tables, 1):
+            with naming(f"{kind.part_name} {number}: "):
+                parts.append(self._clip(table, _Layers(handed_down[:-1], handed_down[-1])))
+        return tuple(parts), merge(*own)
+
+    def _clip(self, table: Table, layers: _Layers) -> Clip:
+        """Return the clip of one shot or panel."""
+        for key in table.keys() & _ONLY_AT_THE_TOP:
+            raise UsageError(f"{key} is for the whole film. Put it at the top, above the first [[shot]].")
+        options = self.options_in(table, _SHOT_KEYS)
+        if "panel" in table:
+            if "source" in table:
+                raise UsageError("It has both source and panel. Give each panel its source.")
+            panels, scene = self.parts(Panels, table["panel"], options, layers)
+            return Panels(panels, scene, columns=read_columns(table.get("columns")))
+        if "columns" in table:
+            raise UsageError("columns is for a shot that has a list of panels, under the key panel.")
+        if "source" in table:
+            source = self._located("source", table["source"])
+            if not isinstance(source, str):
+                raise UsageError(f'source must be text, such as "glider", not {source!r:.60}.')
+            *beneath, above = (options_for_source(source, one) for one in (*layers.beneath, layers.above))
+            return self._open_source(source, merge(*beneath, options, above).given())
+        if "title" not in options:
+            raise UsageError('It needs a source, such as source = "glider", or a title, or a list of panels.')
+        *beneath, above = map(options_for_card, (*layers.beneath, layers.above))
+        return Card.of(options["title"], merge(*beneath, options, above).given())
+
+    def _located(self, key: str, value: object) -> object:
+        """Return a value as a full path if it names a file beside the film file, and else as it is."""
+        if key not in _MAY_BE_FILES or not isinstance(value, str):
+            return value
+        path = self._folder / os.path.expanduser(value)  # noqa: PTH111 (pathlib's raises on some names)
+        is_there = os.path.isdir if key == "rules" else os.path.isfile  # these accept any text
+        return str(path) if is_there(path) else value

@@ -1,0 +1,29 @@
+"""Reads a file of options: a film file or a manifest."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from lifeanim.errors import LifeanimError, UsageError, reason_of
+
+MAX_TOML_BYTES = 64 << 20
+
+
+def read_toml(path: Path, version: int) -> dict[str, Any]:
+    """Return a file's tables, and refuse one of another version. An error does not name the file."""
+    try:
+        if path.stat().st_size > MAX_TOML_BYTES:
+            raise UsageError(f"It is larger than the limit of {MAX_TOML_BYTES >> 20} MiB.")
+        text = path.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise UsageError("It is not UTF-8 text. Save it as UTF-8.") from None
+    except (OSError, ValueError) as error:
+        raise LifeanimError(f"Cannot read it: {reason_of(error)}.") from None
+    try:
+        document = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        hint = " In a path, write / for each backslash." if "\\" in text else ""
+        raise UsageError(f"It is not valid TOML: {error}.{hint}") from None
+    if (found := document.get("version", 1)) != version:
+        raise UsageError(f"version is {found!r:.20}, and this lifeanim reads {version}. Upgrade it.")
+    return document
