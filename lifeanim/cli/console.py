@@ -4,12 +4,20 @@ import io
 import logging
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
 
+from lifeanim.engines.jumps import JumpWatch, watching_jumps
 from lifeanim.errors import LifeanimError, printable, reason_of
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_LOOK_EVERY = 0.4  # seconds. A jump is shown once two looks have found it.
 
 
 def say(text: str, *, err: bool = False) -> None:
@@ -54,7 +62,7 @@ def reporting() -> Iterator[None]:
 def progress_bar(label: str, quiet: bool = False) -> Iterator[Callable[[int, int], None] | None]:
     """Give a function of (done, total) that moves a bar, or None if there is no terminal to show it.
 
-    The bar pulses until the first call.
+    The bar pulses until the first call. While an engine makes a long jump, the bar shows that instead.
     """
     if quiet or not sys.stderr.isatty():
         yield None
@@ -62,12 +70,34 @@ def progress_bar(label: str, quiet: bool = False) -> Iterator[Callable[[int, int
     from rich import progress
     from rich.console import Console
 
-    columns = (label, progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
-    with progress.Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-    ) as bar:
-        task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+    bar = progress.Progress(
+        "{task.description}", *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+    )
+    with bar, watching_jumps() as watch:
+        task, finished = bar.add_task(label, total=None), threading.Event()
+        watcher = threading.Thread(target=_show_jumps, args=(bar, watch, finished), daemon=True)
+        watcher.start()
+        try:
+            yield lambda done, total: bar.update(task, completed=done, total=total)
+        finally:
+            finished.set()
+            watcher.join()
+
+
+def _show_jumps(bar: "Progress", watch: JumpWatch, finished: threading.Event) -> None:
+    """Show each long jump in place of the bar's own task, until that task begins to move."""
+    own, seen, task = bar.tasks[0], None, bar.add_task("Generations", total=None, visible=False)
+    while not finished.wait(_LOOK_EVERY):
+        jump = None if own.completed else watch.jump
+        is_long = jump is not None and jump is seen
+        if jump is not seen:  # a new task, so that the time left is estimated afresh
+            bar.remove_task(task)
+            seen, task = jump, bar.add_task("Generations", total=None, visible=False)
+        elif jump and jump.done:
+            bar.update(task, completed=jump.done, total=jump.generations)
+        bar.update(own.id, visible=not is_long)
+        bar.update(task, visible=is_long)
 
 
 def in_bytes(count: int) -> str:

@@ -47,7 +47,8 @@ def info(sources: tuple[str, ...], as_json: bool, **options: Any) -> int:
         scene, pattern = shot.scene, shot.pattern
         universe = launch(pattern, scene.engine) if start else None
         if universe:
-            universe.advance(start)
+            with console.progress_bar("Generations"):
+                universe.advance(start)
         now = universe or pattern
         return {
             "name": pattern.name,

@@ -4,7 +4,7 @@ Each engine counts its work, in units of roughly a nanosecond. Every move is a b
 that costs no more than what has been spent already, or is about to be:
 
 - Padded, until a compiled engine is worth loading.
-- Then tiles. When long jumps on the plane add up, HashLife gets a trial on a fraction of their cost.
+- Then tiles. When long jumps on the plane add up, HashLife races them on a fraction of their cost.
   A rule that tiles cannot run goes straight to HashLife, if HashLife can run it.
 - HashLife stays while it does less work than tiles, or else padded, would.
 - Where HashLife cannot help, a far jump looks out for a repeat, and skips whole periods.
@@ -21,6 +21,7 @@ from numpy.typing import NDArray
 from lifeanim.engines import loading
 from lifeanim.engines.checks import OutOfRoom, check_advance, check_populations, obstacle
 from lifeanim.engines.cycles import advance_to_repeat
+from lifeanim.engines.jumps import watched
 from lifeanim.engines.padded import CALL_WORK, Padded
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
@@ -35,9 +36,11 @@ if TYPE_CHECKING:
 
 Counts = list[NDArray[np.int64]] | None  # the populations so far, if they are wanted
 
-PATIENCE = 400_000_000  # work on long jumps before HashLife's first trial
-_TRIAL_SHARE = 1 / 8
-_MOVING_A_CELL = 200
+PATIENCE = 800_000_000  # work on long jumps before HashLife's first trial
+_TRIAL_SHARE = 1 / 8  # of the work at stake, which HashLife may spend at once
+_RACE_SHARE = 1 / 2  # of what tiles do after that, which it may spend too
+_SLICE = 25_000_000  # work on tiles between decisions
+_MOVING_A_CELL, _CALMING_A_CELL = 200, 1000
 _TILES_PER_CELL = 2  # for one generation
 _HASHLIFE_CALL = 100_000
 _LONG_JUMP, _FAR_JUMP, _VAST_JUMP = 64, 2**16, 2**32
@@ -79,6 +82,7 @@ class Auto:
         """Return the smallest box around the cells that count."""
         return (self._engine or self._pattern).bounds
 
+    @watched
     def advance(self, generations: int) -> None:
         """Move on by some generations."""
         check_advance(self.generation, generations)
@@ -178,44 +182,63 @@ class Auto:
         return self._settle_on(_new_hashlife(self.snapshot(), self.generation))
 
     def _run_tiles(self, engine: "Tiles", left: int, counts: Counts) -> None:
-        """Advance by some or all of the generations left, after a trial of HashLife if one is due."""
+        """Advance by some or all of the generations left, or race HashLife over them if a trial is due."""
         if counts is not None or not self._can_hash or left < _LONG_JUMP:
             _step(engine, left, counts)
             return
         until, at_stake = engine.generation + left, self._jump_work + left * engine.pace
-        # A soup calms down, so its first generations say little about the cost of a middling jump.
-        trial_is_due = at_stake > self._patience and (
-            left >= _FAR_JUMP or self._jump_work > self._patience // 4
-        )
-        if trial_is_due and loading.pays("hashlife", at_stake):
-            self._patience = 4 * at_stake
-            with suppress(OutOfRoom):
-                if self._try_hashlife(until, at_stake * _TRIAL_SHARE):
-                    return
-        before = engine.work
+        # A large soup calms down, so its first generations say little about the cost of a jump.
+        enough_seen = self._patience // 4
+        if left >= _FAR_JUMP:
+            enough_seen = min(enough_seen, engine.population * _CALMING_A_CELL)
         try:
-            engine.advance_within(left, PATIENCE // 8)
+            if (
+                at_stake > self._patience
+                and self._jump_work >= enough_seen
+                and loading.pays("hashlife", at_stake)
+            ):
+                self._patience = 4 * at_stake
+                self._race(engine, until, at_stake * _TRIAL_SHARE)
+            else:
+                self._run_slice(engine, until)
         except OutOfRoom:
-            if not self._try_hashlife(until, math.inf):
+            if not (hashlife := self._challenger(math.inf)):
                 raise
+            hashlife.advance(until - hashlife.generation)
+            self._settle_on(hashlife)
+
+    def _race(self, engine: "Tiles", until: int, head_start: float) -> None:
+        """Run HashLife and tiles by turns towards a generation, and keep the one that gets there first."""
+        hashlife, before = self._challenger(head_start), self._jump_work
+        while hashlife and engine.generation < until:
+            allowed = head_start + (self._jump_work - before) * _RACE_SHARE - hashlife.work
+            try:
+                if allowed > 0 and hashlife.advance_within(until - hashlife.generation, allowed):
+                    self._settle_on(hashlife)
+                    return
+            except OutOfRoom:
+                return
+            self._run_slice(engine, until)
+
+    def _run_slice(self, engine: "Tiles", until: int) -> None:
+        """Advance towards a generation for a short while, and count the work."""
+        before = engine.work
+        engine.advance_within(until - engine.generation, _SLICE)
         self._jump_work += engine.work - before
 
-    def _try_hashlife(self, until: int, work: float) -> bool:
-        """Move to HashLife if it reaches a generation within some work, and return whether it did.
+    def _challenger(self, work: float) -> "HashLife | None":
+        """Return the world on HashLife, or None if moving it there takes more than some work.
 
         A pattern that has grown too large to move is run again from its start. That costs a regular one,
         such as a breeder, next to nothing.
         """
         most_cells = min(work / _MOVING_A_CELL, MAX_CELLS)
-        if self.population <= most_cells:
-            hashlife = _new_hashlife(self.snapshot(), self.generation)
-        elif self._pattern.population <= most_cells:
-            hashlife = _new_hashlife(self._pattern, 0)
-        else:
-            return False
-        if won := hashlife.advance_within(until - hashlife.generation, work):
-            self._settle_on(hashlife)
-        return won
+        with suppress(OutOfRoom):
+            if self.population <= most_cells:
+                return _new_hashlife(self.snapshot(), self.generation)
+            if self._pattern.population <= most_cells:
+                return _new_hashlife(self._pattern, 0)
+        return None
 
     def _run_hashlife(self, engine: "HashLife", left: int, counts: Counts) -> None:
         """Advance by one or all of the generations left, or leave HashLife if that is too much work."""
@@ -275,7 +298,7 @@ def _new_hashlife(pattern: Pattern, generation: int) -> "HashLife":
 
 def _full_credit(population: int) -> int:
     """Return enough credit that leaving HashLife is worth the move, and that a cold memo can warm up."""
-    return population * _MOVING_A_CELL + PATIENCE
+    return population * _MOVING_A_CELL + PATIENCE // 2
 
 
 def _step(engine: "Padded | Tiles | HashLife", generations: int, counts: Counts) -> None:

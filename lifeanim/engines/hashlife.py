@@ -22,6 +22,7 @@ from lifeanim.engines.compiled.forest import BIT_LEAF_LEVEL, BYTE_LEAF_LEVEL, DE
 from lifeanim.engines.compiled.hash_cells import LEVEL, POPULATION, TOO_MANY
 from lifeanim.engines.compiled.hash_steps import FRAME, HEADROOM, NODE, STEP, descend
 from lifeanim.engines.compiled.logic import circuit_for
+from lifeanim.engines.jumps import watched
 from lifeanim.engines.outcomes import Learner
 from lifeanim.engines.store import Store
 from lifeanim.engines.trees import harvest, plant
@@ -67,6 +68,7 @@ class HashLife:
         """Return the smallest box around the cells that count."""
         return self._bounds_of(self._root)
 
+    @watched
     def advance(self, generations: int) -> None:
         """Move on by some generations."""
         self.advance_within(generations, math.inf)

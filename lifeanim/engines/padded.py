@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from lifeanim.engines.checks import OutOfRoom, check_advance, check_populations, check_reach, check_window
 from lifeanim.engines.edges import Places, joined, ring
+from lifeanim.engines.jumps import watched
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells, Grid
 from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_COORDINATE
@@ -58,6 +59,7 @@ class Padded:
         xs, ys = self._lines_with(self._counted(self._grid))
         return Box.between(int(xs[0]), int(ys[0]), int(xs[-1]) + 1, int(ys[-1]) + 1) if len(xs) else None
 
+    @watched
     def advance(self, generations: int) -> None:
         """Move on by some generations."""
         check_advance(self.generation, generations)

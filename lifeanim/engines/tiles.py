@@ -37,6 +37,7 @@ from lifeanim.engines.compiled.field import (
 )
 from lifeanim.engines.compiled.logic import circuit_for
 from lifeanim.engines.compiled.words import LANES, Words, zeroed_words
+from lifeanim.engines.jumps import watched
 from lifeanim.engines.seams import seams_of, wraps_whole_tiles
 from lifeanim.engines.views import view_of
 from lifeanim.life.box import Box
@@ -104,6 +105,7 @@ class Tiles:
         """Return the smallest box around the cells that are not dead."""
         return self._measure()[2]
 
+    @watched
     def advance(self, generations: int) -> None:
         """Move on by some generations."""
         self.advance_within(generations, math.inf)

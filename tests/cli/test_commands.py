@@ -129,3 +129,22 @@ def test_a_terminal_gets_a_progress_bar(folder):
     os.close(ours)
     os.close(theirs)
     assert b"Rendering" in shown
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize("command", ["info", "render -o a.gif"])
+def test_a_terminal_is_told_how_far_a_long_jump_has_got(command, folder):
+    ours, theirs = os.openpty()
+    endless = "soup:99x99 --seed 1 --rule B34/S34 --engine padded --start 1e12"
+    terminal, shown = os.environ | {"TERM": "xterm", "COLUMNS": "99"}, b""
+    with subprocess.Popen(
+        [*LIFEANIM, *command.split(), *endless.split()], stderr=theirs, env=terminal
+    ) as job:
+        os.close(theirs)  # so that reading fails if the job ends
+        try:
+            while not re.search(rb"Generations.* [1-9]\d*/\d{12,13}\D.*\d:\d\d:\d\d", shown):
+                assert len(shown) < 50_000  # a minute of redrawing
+                shown += re.sub(rb"\x1b\[[\d;]*m", b"", os.read(ours, 65536))  # without colours
+        finally:
+            job.kill()
+            os.close(ours)

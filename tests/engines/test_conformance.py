@@ -214,6 +214,7 @@ def test_auto_agrees_through_its_changes_of_engine(case, new_process, monkeypatc
     monkeypatch.setattr(loading, "LOADING_NUMBA", 1_000_000)
     monkeypatch.setattr(auto, "PATIENCE", 1000)
     monkeypatch.setattr(auto, "_MOVING_A_CELL", 1)
+    monkeypatch.setattr(auto, "_CALMING_A_CELL", 0)
     monkeypatch.setattr(auto, "_FAR_JUMP", 100)
     pattern = soup(case)
     universe, reference, used = launch(pattern), launch(pattern, "padded"), []

@@ -1,0 +1,65 @@
+"""Letting another thread see how far a long `advance` has got.
+
+A jump is not cut into pieces to report on them, since HashLife and the skipping of periods need it whole.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import wraps
+from typing import NamedTuple, TypeVar, cast
+
+from lifeanim.engines.world import World
+
+Advance = TypeVar("Advance", bound=Callable[..., None])
+
+
+class Jump(NamedTuple):
+    """One call of `advance`."""
+
+    world: World
+    first: int  # the generation that it began at
+    generations: int
+
+    @property
+    def done(self) -> int:
+        """Return the generations done so far. HashLife has done none until it has done them all."""
+        return min(max(self.world.generation - self.first, 0), self.generations)
+
+
+@dataclass
+class JumpWatch:
+    """Holds the jump that is under way, if there is one."""
+
+    jump: Jump | None = None
+
+
+_watch: ContextVar[JumpWatch | None] = ContextVar("watch", default=None)
+
+
+@contextmanager
+def watching_jumps() -> Iterator[JumpWatch]:
+    """Give a watch that sees every jump that this thread makes inside the `with` block."""
+    token = _watch.set(watch := JumpWatch())
+    try:
+        yield watch
+    finally:
+        _watch.reset(token)
+
+
+def watched(advance: Advance) -> Advance:
+    """Make an engine's `advance` visible to `watching_jumps`. A jump within a jump is not shown."""
+
+    @wraps(advance)
+    def watched_advance(world: World, generations: int) -> None:
+        watch = _watch.get()
+        if not watch or watch.jump:
+            return advance(world, generations)
+        watch.jump = Jump(world, world.generation, generations)
+        try:
+            return advance(world, generations)
+        finally:
+            watch.jump = None
+
+    return cast(Advance, watched_advance)
