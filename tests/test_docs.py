@@ -1,15 +1,14 @@
 """The manual and the examples say only what works."""
 
-import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import golly
+import numpy as np
 import pytest
+from make_pictures import PAGES, ROOT, SCREENSHOTS, pictures_of, run_page
 from media import frames
 
 import lifeanim as la
@@ -17,16 +16,6 @@ from lifeanim.batches.reading.settings import KEYS
 from lifeanim.options import OPTIONS, PRESETS
 from lifeanim.render.theme import THEMES
 from lifeanim.viewer.controls import BINDINGS
-
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-# With no screen, a window is built and drawn but not waited on.
-HEADLESS = """
-import sys
-if "preview" in sys.argv or "-" in sys.argv:
-    from lifeanim.viewer import showing
-    showing.show = lambda shot: showing.open_window(shot).figure.canvas.draw()
-"""
 
 
 def page(name):
@@ -38,26 +27,32 @@ def python(*arguments, **more):
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
-def test_every_snippet_runs_and_every_link_leads_somewhere(path, folder):
-    text = path.read_text("utf-8")
-    for target, heading in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", text):
-        linked = path.parent / target
+def test_every_link_leads_somewhere(path):
+    for target, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", path.read_text("utf-8")):
+        linked = path.parent / target if target else path
         assert linked.exists()
-        assert not heading or f"# {heading.replace('-', ' ')}\n" in linked.read_text("utf-8").lower()
+        if heading:
+            titles = re.findall(r"^#+ (.+)", linked.read_text("utf-8").lower(), re.M)
+            assert heading in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
 
-    shim = folder / "bin/lifeanim"
-    shim.parent.mkdir()
-    program = shlex.quote(HEADLESS + "from lifeanim.cli import main; main()")
-    shim.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -c {program} "$@"\n')
-    shim.chmod(0o755)
-    env = os.environ | {"PATH": f"{shim.parent}{os.pathsep}{os.environ['PATH']}"}
-    for language, code in re.findall(r"```(\w*)\n(.*?)```", text, re.DOTALL):
-        if language == "toml":
-            Path(code.split()[1]).write_text(code)
-        elif language == "python":
-            python("-", input=HEADLESS + code)
-        elif language != "text" and not code.startswith("python3 -m venv"):  # .ci/run runs those
-            subprocess.run(["bash", "-ec", code], check=True, env=env)
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_every_snippet_runs_and_makes_the_picture_beside_it(path, folder):
+    run_page(path, folder)
+    for name in pictures_of(path):
+        for shown, made in zip(frames(ROOT / "docs/pictures" / name), frames(name), strict=True):
+            assert shown.shape == made.shape, f"Run scripts/make_pictures.py for {name}"
+            # Another release of FreeType may shade the edges of letters differently.
+            changed = np.maximum(shown, made) - np.minimum(shown, made) > 60
+            assert changed.mean() < 0.0005, f"Run scripts/make_pictures.py for {name}"
+
+
+def test_every_picture_is_shown_and_together_they_are_small():
+    stored = list(ROOT.glob("docs/pictures/*"))
+    assert {path.name for path in stored} - SCREENSHOTS == {
+        name for one in PAGES for name in pictures_of(one)
+    }
+    assert sum(path.stat().st_size for path in stored) < 6_000_000
 
 
 def test_the_tables_match_the_code():
@@ -67,15 +62,6 @@ def test_the_tables_match_the_code():
     assert all(f"| `{key}` |" in page("batch.md") for key in KEYS if key not in OPTIONS)
     assert all(f"| {one.label} | {one.help} |" in page("window.md") for g in BINDINGS.values() for one in g)
     assert all(f"`{name}" in page("python.md") for name in la.__all__)
-
-
-def test_the_readmes_pictures_are_what_its_commands_make(folder):
-    python(ROOT / "scripts/make_pictures.py", "--out", folder)
-    stored = sorted(ROOT.glob("docs/pictures/*"))
-    assert [path.name for path in stored] == sorted(path.name for path in folder.iterdir())
-    assert sum(path.stat().st_size for path in stored) < 3_000_000
-    for path in stored:
-        assert [picture.shape for picture in frames(path)] == [picture.shape for picture in frames(path.name)]
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.name)

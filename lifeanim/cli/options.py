@@ -1,5 +1,6 @@
 """Flags made from the Scene's declarations, and help that lists them by group."""
 
+import sys
 from collections.abc import Callable, Collection
 from glob import escape, iglob
 from typing import Any
@@ -60,6 +61,16 @@ def scene_options(*groups: str) -> Callable[[Callable[..., Any]], Callable[..., 
 def given(options: dict[str, Any]) -> dict[str, Any]:
     """Return the options that were typed."""
     return {name: value for name, value in options.items() if value is not None}
+
+
+def expand_wildcards(
+    ctx: click.Context, parameter: click.Parameter, sources: tuple[str, ...]
+) -> tuple[str, ...]:
+    """Expand `*` and `?` on Windows, whose shells do not. click's own expansion would eat the `$` of RLE."""
+    if sys.platform != "win32":
+        return sources
+    matches = (sorted(iglob(source.replace("[", "[[]"), recursive=True)) for source in sources)  # noqa: PTH207
+    return tuple(name for source, found in zip(sources, matches, strict=True) for name in found or [source])
 
 
 def complete_source(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:

@@ -11,7 +11,14 @@ import click
 from lifeanim import animation
 from lifeanim.analysis import DEFAULT_LIMIT, count_objects
 from lifeanim.cli import console
-from lifeanim.cli.options import SOURCES_HELP, GroupedCommand, complete_source, given, scene_options
+from lifeanim.cli.options import (
+    SOURCES_HELP,
+    GroupedCommand,
+    complete_source,
+    expand_wildcards,
+    given,
+    scene_options,
+)
 from lifeanim.engines import launch
 from lifeanim.errors import LifeanimError
 from lifeanim.life.notation import rule_text
@@ -19,7 +26,12 @@ from lifeanim.options import Scene
 
 Facts = dict[str, Any]
 _sources = click.argument(
-    "sources", nargs=-1, required=True, metavar="SOURCE...", shell_complete=complete_source
+    "sources",
+    nargs=-1,
+    required=True,
+    metavar="SOURCE...",
+    callback=expand_wildcards,
+    shell_complete=complete_source,
 )
 _json = click.option("--json", "as_json", is_flag=True, help="One line of JSON for each source.")
 _limit = click.option(
@@ -31,7 +43,7 @@ _limit = click.option(
 
 
 @click.command(
-    cls=GroupedCommand, epilog=f"{SOURCES_HELP}\n\n\b\nExamples:\n  lifeanim info acorn --start 10^15"
+    cls=GroupedCommand, epilog=f"{SOURCES_HELP}\n\n\b\nExamples:\n  lifeanim info acorn --start 1e15"
 )
 @_sources
 @click.option("--start", metavar="N", help="The generation to describe. Default: 0.")

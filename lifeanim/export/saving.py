@@ -20,6 +20,8 @@ from lifeanim.sources import rle
 
 log = logging.getLogger("lifeanim")
 
+SMALLEST_MP4_SIDE, LARGEST_MP4 = 48, (4096, 2304)  # what Windows' own H.264 decoder plays
+
 
 def save(
     clip: Clip,
@@ -36,6 +38,7 @@ def save(
         staging.publish()
     for target in targets:
         _warn_of_old_frames(target, saved[target.path].frames)
+        _warn_if_unplayable(saved[target.path])
     return [saved[target.path] for target in targets]
 
 
@@ -155,3 +158,16 @@ def _warn_of_old_frames(target: Target, written: int) -> None:
         log.warning(
             "%d older frame%s no part of this film: %s.", len(old), "s are" if old[1:] else " is", names
         )
+
+
+def _warn_if_unplayable(saved: Saved) -> None:
+    """Warn of an MP4 whose size common players refuse. Such a size is always one that was asked for."""
+    if saved.path.suffix.lower() != ".mp4" or not saved.size:
+        return
+    short, long = sorted(saved.size)
+    if short < SMALLEST_MP4_SIDE or long > LARGEST_MP4[0] or short > LARGEST_MP4[1]:
+        log.warning(
+            "%s is %dx%d pixels, but Windows and many phones play an MP4 only from %dx%d to %dx%d. "
+            "Change cell or size, or save a GIF or WebM.",
+            saved.path, *saved.size, SMALLEST_MP4_SIDE, SMALLEST_MP4_SIDE, *LARGEST_MP4,
+        )  # fmt: skip

@@ -76,6 +76,17 @@ def tutorial_gif(path: str) -> None:
     matplotlib_animation(blit=False).save(path, writer="pillow", fps=FPS)
 
 
+def cellpylib_gif(path: str) -> None:
+    import matplotlib
+
+    matplotlib.use("Agg")
+    import cellpylib
+
+    run = np.array(list(boards()))
+    movie = cellpylib.plot2d_animate(run, show_margin=False, scale=CELL / 100, show=False)
+    movie.save(path, writer="pillow", fps=FPS, dpi=100)
+
+
 def imageio_gif(path: str) -> None:
     import imageio.v3 as iio
 

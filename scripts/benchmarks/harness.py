@@ -48,6 +48,19 @@ def leaner(job: str, baseline: str, ours: Run, theirs: Run, goal: float) -> Row:
     return Row(job, baseline, *sizes, ours.megabytes / theirs.megabytes, goal, at_most=True)
 
 
+def no_slower(job: str, baseline: str, ours: Run, theirs: Run, goal: float) -> Row:
+    """Return a row that allows at most `goal` times the baseline's time."""
+    times = f"{ours.seconds:.2f} s", f"{theirs.seconds:.2f} s"
+    return Row(job, baseline, *times, ours.seconds / theirs.seconds, goal, at_most=True)
+
+
+def smaller(job: str, baseline: str, ours: int, theirs: int, goal: float) -> Row:
+    """Return a row that allows at most `goal` times the baseline's bytes."""
+    return Row(
+        job, baseline, f"{ours / 1e6:.2f} MB", f"{theirs / 1e6:.2f} MB", ours / theirs, goal, at_most=True
+    )
+
+
 def check(holds: object, otherwise: str) -> None:
     if not holds:
         raise SystemExit(f"The output is wrong, so its time means nothing: {otherwise}")
