@@ -52,12 +52,11 @@ def summary(job: Job) -> list[str]:
         return ["No ending found"]
     if facts.kind == "empty":
         return [f"Dies out at generation {facts.settles_at:,}"]
-    kind = str(facts.kind).capitalize()
-    return [
-        f"{kind}, period {facts.period:,}",
-        f"settles at generation {facts.settles_at:,}" if facts.settles_at else "settled from the start",
-        counted(facts.population or 0, "cell"),
-    ]
+    ending = f"{str(facts.kind).capitalize()}, period {facts.period:,}"
+    cells = counted(facts.population or 0, "cell")
+    if facts.settles_at:  # after a comma, the cells would read as more digits of the generation
+        return [ending, f"settles at generation {facts.settles_at:,} with {cells}"]
+    return [ending, "settled from the start", cells]
 
 
 def _phrase(option: str, value: str | float) -> str:

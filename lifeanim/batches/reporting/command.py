@@ -1,9 +1,6 @@
 """Writes out the `lifeanim render` command that makes a job's files again."""
 
 import os
-import shlex
-import subprocess
-import sys
 from contextlib import suppress
 from pathlib import Path, PurePath
 
@@ -11,6 +8,9 @@ from lifeanim.batches.jobs import Job
 from lifeanim.batches.names import FRAME_NAME, SEQUENCE
 from lifeanim.batches.option_files import FILE_OPTIONS, with_paths, without_paths
 from lifeanim.options import Scene
+from lifeanim.shell import command_line
+
+_HOME = () if os.name == "nt" else ("~/",)  # how a path from the home folder starts, if the shell knows one
 
 
 def remaking_command(job: Job, folder: Path) -> str | None:
@@ -22,7 +22,7 @@ def remaking_command(job: Job, folder: Path) -> str | None:
     if job.source.path:
         if job.files.get("rules", Path()).parent == job.source.path.parent:
             del paths["rules"]  # it is found beside the pattern
-        if not source.startswith("~/") and not PurePath(source).is_absolute():
+        if not (source.startswith(_HOME) or PurePath(source).is_absolute()):
             source = paths["source"].as_posix()
     options = with_paths(without_paths(job.options), paths)
     # A Scene would look for these files, and from another folder.
@@ -33,10 +33,8 @@ def remaking_command(job: Job, folder: Path) -> str | None:
         is_source = job.source.path and PurePath(source).name.casefold() == file.casefold()
         arguments += ["-o", f"new-{file}" if is_source else file]
     source = f"./{source}" if source.startswith("-") else source
-    if sys.platform == "win32":
-        return subprocess.list2cmdline(["lifeanim", "render", source, *arguments])
-    home = "~/" if job.source.path and source.startswith("~/") else ""  # within quotes it is not expanded
-    return f"lifeanim render {home}{shlex.join([source.removeprefix(home), *arguments])}"
+    home = "~/" if job.source.path and source.startswith(_HOME) else ""  # within quotes it is not expanded
+    return f"lifeanim render {home}{command_line([source.removeprefix(home), *arguments])}"
 
 
 def _seen_from(folder: Path, path: Path) -> Path:
