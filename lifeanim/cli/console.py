@@ -5,7 +5,7 @@ import logging
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -83,6 +83,11 @@ def progress_bar(label: str, quiet: bool = False) -> Iterator[Callable[[int, int
         finally:
             finished.set()
             watcher.join()
+
+
+def is_typed_in(sources: Collection[str]) -> bool:
+    """Return whether a source is to be typed at the terminal, where a bar would draw over it."""
+    return "-" in sources and os.isatty(0)
 
 
 def _show_jumps(bar: "Progress", watch: JumpWatch, finished: threading.Event) -> None:

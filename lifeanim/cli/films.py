@@ -8,7 +8,7 @@ import click
 
 from lifeanim.animation import animate, animation_of
 from lifeanim.cli import console
-from lifeanim.cli.options import SOURCES_HELP, GroupedCommand, complete_source, given, scene_options
+from lifeanim.cli.options import SOURCES_HELP, GroupedCommand, given, scene_options, sources_argument
 from lifeanim.export.encoding import Saved
 from lifeanim.export.formats import FORMATS
 from lifeanim.export.target import Target
@@ -27,7 +27,7 @@ Examples:
   lifeanim render glider lwss copperhead --columns 3 --title '{{name}}' -o ships.gif
   lifeanim render film.toml -o film.mp4""",
 )
-@click.argument("sources", nargs=-1, required=True, metavar="SOURCE...", shell_complete=complete_source)
+@sources_argument
 @click.option(
     "-o", "--output", "outputs", multiple=True, required=True, metavar="FILE",
     type=click.Path(readable=False),
@@ -50,11 +50,11 @@ def render(
     """Write a GIF, a video or pictures of SOURCE, of several side by side, or of a film file."""
     for output in outputs:
         Target.checked(output)  # before a large source is read
-    if len(sources) > 1 or columns is not None:
-        animation = animation_of(open_panels(sources, columns, given(options)))
-    else:
-        animation = animate(sources[0], **given(options))
-    with console.progress_bar("Rendering", quiet) as progress:
+    with console.progress_bar("Rendering", quiet or console.is_typed_in(sources)) as progress:
+        if len(sources) > 1 or columns is not None:
+            animation = animation_of(open_panels(sources, columns, given(options)))
+        else:
+            animation = animate(sources[0], **given(options))
         results = animation.save(*outputs, progress=progress)
     for saved in results:
         if as_json:

@@ -63,7 +63,7 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-def expand_wildcards(
+def _expand_wildcards(
     ctx: click.Context, parameter: click.Parameter, sources: tuple[str, ...]
 ) -> tuple[str, ...]:
     """Expand `*` and `?` on Windows, whose shells do not. click's own expansion would eat the `$` of RLE."""
@@ -79,6 +79,16 @@ def complete_source(ctx: click.Context, parameter: click.Parameter, typed: str) 
     if names and not any(iglob(escape(typed) + "*")):  # noqa: PTH207
         return [CompletionItem(name) for name in names]
     return [CompletionItem(typed, type="file")]
+
+
+sources_argument = click.argument(
+    "sources",
+    nargs=-1,
+    required=True,
+    metavar="SOURCE...",
+    callback=_expand_wildcards,
+    shell_complete=complete_source,
+)
 
 
 def _completer(words: Collection[str]) -> Callable[[click.Context, click.Parameter, str], list[str]]:

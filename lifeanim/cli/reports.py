@@ -11,28 +11,14 @@ import click
 from lifeanim import animation
 from lifeanim.analysis import DEFAULT_LIMIT, count_objects
 from lifeanim.cli import console
-from lifeanim.cli.options import (
-    SOURCES_HELP,
-    GroupedCommand,
-    complete_source,
-    expand_wildcards,
-    given,
-    scene_options,
-)
+from lifeanim.cli.options import SOURCES_HELP, GroupedCommand, given, scene_options, sources_argument
 from lifeanim.engines import launch
 from lifeanim.errors import LifeanimError
+from lifeanim.export.encoding import Progress
 from lifeanim.life.notation import rule_text
 from lifeanim.options import Scene
 
 Facts = dict[str, Any]
-_sources = click.argument(
-    "sources",
-    nargs=-1,
-    required=True,
-    metavar="SOURCE...",
-    callback=expand_wildcards,
-    shell_complete=complete_source,
-)
 _json = click.option("--json", "as_json", is_flag=True, help="One line of JSON for each source.")
 _limit = click.option(
     "--limit",
@@ -45,7 +31,7 @@ _limit = click.option(
 @click.command(
     cls=GroupedCommand, epilog=f"{SOURCES_HELP}\n\n\b\nExamples:\n  lifeanim info acorn --start 1e15"
 )
-@_sources
+@sources_argument
 @click.option("--start", metavar="N", help="The generation to describe. Default: 0.")
 @_json
 @scene_options("World")
@@ -53,14 +39,13 @@ def info(sources: tuple[str, ...], as_json: bool, **options: Any) -> int:
     """Give the rule, population and bounding box of each SOURCE."""
     start = Scene(**options).start or 0
 
-    def facts(source: str) -> Facts:
+    def facts(source: str, progress: Progress | None) -> Facts:
         """Return what is to be said of one source."""
         shot = animation.open_world(source, given(options | {"start": None}))
         scene, pattern = shot.scene, shot.pattern
         universe = launch(pattern, scene.engine) if start else None
         if universe:
-            with console.progress_bar("Generations"):
-                universe.advance(start)
+            universe.advance(start)
         now = universe or pattern
         return {
             "name": pattern.name,
@@ -89,7 +74,7 @@ def _described(facts: Facts) -> str:
 @click.command(
     cls=GroupedCommand, epilog=f"{SOURCES_HELP}\n\n\b\nExamples:\n  lifeanim identify glider r-pentomino"
 )
-@_sources
+@sources_argument
 @_limit
 @_json
 @scene_options("World")
@@ -98,11 +83,10 @@ def identify(sources: tuple[str, ...], limit: str, as_json: bool, **options: Any
     Scene(**options)  # wrong usage is one error, not one for each source
     generations = animation.read_limit(limit)
 
-    def facts(source: str) -> Facts:
+    def facts(source: str, progress: Progress | None) -> Facts:
         """Return the ending of one source."""
         shot = animation.open_world(source, given(options))
-        with console.progress_bar("Generations") as progress:
-            return asdict(animation.ending_of(generations, shot, progress))
+        return asdict(animation.ending_of(generations, shot, progress))
 
     return _report(sources, facts, None if as_json else partial(_identified, limit=generations))
 
@@ -122,7 +106,7 @@ def _identified(facts: Facts, limit: int) -> str:
 @click.command(
     cls=GroupedCommand, epilog=f"{SOURCES_HELP}\n\n\b\nExamples:\n  lifeanim census r-pentomino acorn"
 )
-@_sources
+@sources_argument
 @_limit
 @_json
 @scene_options("World")
@@ -131,11 +115,10 @@ def census(sources: tuple[str, ...], limit: str, as_json: bool, **options: Any) 
     Scene(**options)  # wrong usage is one error, not one for each source
     generations = animation.read_limit(limit)
 
-    def facts(source: str) -> Facts:
+    def facts(source: str, progress: Progress | None) -> Facts:
         """Return the objects of one source."""
         shot = animation.open_world(source, given(options))
-        with console.progress_bar("Generations") as progress:
-            return {"objects": count_objects(shot.pattern, generations, shot.scene.engine, progress)}
+        return {"objects": count_objects(shot.pattern, generations, shot.scene.engine, progress)}
 
     return _report(sources, facts, None if as_json else _counted)
 
@@ -146,13 +129,16 @@ def _counted(facts: Facts) -> str:
 
 
 def _report(
-    sources: tuple[str, ...], facts: Callable[[str], Facts], wording: Callable[[Facts], str] | None
+    sources: tuple[str, ...],
+    facts: Callable[[str, Progress | None], Facts],
+    wording: Callable[[Facts], str] | None,
 ) -> int:
     """Print the facts of each source, and return the exit status. One that fails does not stop the others."""
     failed = False
     for source in sources:
         try:
-            found = {"source": source} | facts(source)
+            with console.progress_bar("Generations", quiet=console.is_typed_in([source])) as progress:
+                found = {"source": source} | facts(source, progress)
         except LifeanimError as error:
             failed, found = True, {"source": source, "error": str(error)}
         if not wording:

@@ -19,6 +19,7 @@ from lifeanim.render.frame import Pixels
 
 BT709 = 1  # FFmpeg's number for it, as a matrix, as primaries and as a transfer
 LARGE_PICTURE = 1_500_000  # pixels: above this, standard quality spends bytes to keep up with the clock
+HUGE_PICTURE = 4096 * 2304  # pixels: above this, the frames that VP9 would look ahead at take gigabytes
 THREADS = 4  # fixed, because the encoders' output depends on it
 
 
@@ -167,7 +168,7 @@ class WebmPlugin(VideoPlugin):
             "b": "0",
             "tune-content": "screen",
             "row-mt": "1",
-        }
+        } | ({"lag-in-frames": "0"} if pixels > HUGE_PICTURE else {})
 
 
 class MovPlugin(VideoPlugin):
