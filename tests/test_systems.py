@@ -79,3 +79,9 @@ def test_a_far_generation_can_be_written_without_a_caret(cli):
 def test_an_mp4_that_windows_would_not_play_gets_a_warning(folder, caplog, size, warned):
     la.animate("blinker", size=size, frames=1, quality="draft").save("a.mp4")
     assert ("48x48 to 4096x2304" in caplog.text) == warned
+
+
+def test_a_webm_too_large_to_encode_is_refused(folder):
+    with pytest.raises(la.LifeanimError, match="at most 35,651,584 pixels"):
+        la.animate("soup:512x512", seed=1, cell=16, frames=6).save("a.webm")
+    assert not list(folder.iterdir())

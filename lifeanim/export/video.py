@@ -29,6 +29,7 @@ class VideoPlugin(WriterPlugin):
     container_format: str
     container_options: dict[str, str]
     codec: str
+    most_pixels: int | None = None
     pixel_formats = ("yuv420p", "yuva420p")  # opaque, and transparent
 
     def __init__(self, request: Request, settings: EncodeSettings) -> None:
@@ -82,7 +83,12 @@ class VideoPlugin(WriterPlugin):
 
     def _begin(self, first: Pixels) -> None:
         """Open the container and its stream, for frames like the first."""
-        settings = self.settings
+        settings, (height, width) = self.settings, first.shape[:2]
+        if self.most_pixels and width * height > self.most_pixels:
+            raise UsageError(
+                f"A {self.container_format} frame holds at most {self.most_pixels:,} pixels, "
+                f"not {width}x{height}. Lower cell or size, or save an MP4."
+            )
         # By name, because faststart reads the file again. The prefix keeps a colon from naming a protocol.
         options = {"fflags": "+bitexact", **self.container_options}
         self._container = av.open(
@@ -91,9 +97,9 @@ class VideoPlugin(WriterPlugin):
         self._container.metadata.update(settings.tags)
         if settings.comment:
             self._container.metadata["comment"] = settings.comment
-        stream = self._add_stream(len(first) * len(first[0]))
+        stream = self._add_stream(width * height)
         context = stream.codec_context
-        context.height, context.width = first.shape[:2]
+        context.height, context.width = height, width
         context.pix_fmt = self.pixel_formats[settings.transparent]
         context.colorspace = context.color_primaries = context.color_trc = BT709
         context.color_range = ColorRange.MPEG
@@ -157,6 +163,7 @@ class WebmPlugin(VideoPlugin):
     container_format = "webm"
     container_options = {}  # noqa: RUF012
     codec = "libvpx-vp9"
+    most_pixels = 8192 * 4352  # of VP9's highest level, which takes 3 GB to encode
 
     def codec_options(self, pixels: int) -> dict[str, str]:
         speed, crf = {"draft": (8, 40), "standard": (7, 28), "high": (5, 16)}[self.settings.quality]
