@@ -12,7 +12,7 @@ from lifeanim import sources
 from lifeanim.clips.clip import Clip
 from lifeanim.clips.filming import film
 from lifeanim.clips.order import count_in_order, in_order
-from lifeanim.clips.recipe import BESIDE_THE_PLAN, Recipe, StoredPlan
+from lifeanim.clips.recipe import BESIDE_THE_PLAN, MOST_PACKED_BYTES, Recipe, StoredPlan
 from lifeanim.direction.hexagons import on_hexagons
 from lifeanim.direction.layout import Layout, lay_out
 from lifeanim.direction.pacing import choose_timeline
@@ -158,7 +158,8 @@ class Shot(Clip):
     def with_options(self, options: Mapping[str, Any]) -> "Shot":
         given = revise(self.given, options)
         if with_preset(given).world() != self.scene.world():
-            return Shot.of(self.source, given)
+            same_rule = (given.rule, given.rules) == (self.given.rule, self.given.rules)
+            return Shot.of(self.source, self._with_rule_text(given) if same_rule else given)
         survey = self.survey if given.engine == self.given.engine else Survey(self.pattern, given.engine)
         return Shot(self.source, given, survey, _unless_outdated(self.stored, self.given, given))
 
@@ -219,9 +220,16 @@ class Shot(Clip):
         if isinstance(self.pattern.rule, Recorded):
             return None  # code is never stored, and boards are too large
         soup = self.source if isinstance(self.source, str) and sources.is_soup(self.source) else None
-        return Recipe(
-            soup or self.pattern, self.given, StoredPlan(self._square_plan, self.is_still)
-        ).to_data()
+        if len(self.pattern.rule.definition or "") > MOST_PACKED_BYTES:
+            soup = None  # only cells, and the rule after them, are compressed
+        plan = StoredPlan(self._square_plan, self.is_still)
+        return Recipe(soup or self.pattern, self._with_rule_text(self.given), plan).to_data()
+
+    def _with_rule_text(self, scene: Scene) -> Scene:
+        """Return a scene that needs no rule file: it holds the text of the one that this shot has read."""
+        if callable(scene.rule):
+            return scene
+        return replace(scene, rule=sources.portable_rule(scene.rule, self.pattern.rule), rules=None)
 
     @cached_property
     def _square_plan(self) -> Plan:

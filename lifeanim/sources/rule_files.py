@@ -27,6 +27,7 @@ _GOLLY_FOLDERS = (
     "/usr/local/share/golly/Rules",
     "/Applications/Golly/Rules",
 )
+_NATIVE_TO_GOLLY = ("JvN29", "Nobili32", "Hutton32")  # the rules of its JvN algorithm
 
 
 def split_suffix(text: str) -> tuple[str, str | None]:
@@ -58,7 +59,7 @@ class RuleFinder:
     """The places in which to look for a rule, in order."""
 
     definition: str = ""  # the text of a rule file that came with the pattern
-    pattern_file: Path | None = None
+    pattern_file: Path | None = None  # without one, the current folder stands for the folder beside it
     folder: str | os.PathLike[str] | None = None  # the `rules` option
 
     @property
@@ -104,12 +105,12 @@ class RuleFinder:
 
     def _folders(self) -> list[Path]:
         """Return the folders to look in. Golly's are left out if they do not exist."""
-        beside = [self.pattern_file.parent] if self.pattern_file else []
+        beside = self.pattern_file.parent if self.pattern_file else Path.cwd()
         gollys = [_path(folder) for folder in _GOLLY_FOLDERS]
         if program := shutil.which("golly"):  # as it is unpacked from its own archive
             gollys.append(Path(program).resolve().with_name("Rules"))
         ours = _path(self.folder or DEFAULT_FOLDER).absolute()
-        return list(dict.fromkeys([*beside, ours, *filter(os.path.isdir, gollys)]))
+        return list(dict.fromkeys([beside, ours, *filter(os.path.isdir, gollys)]))
 
     def _search(self, name: str) -> Path | None:
         """Return the first file that is named after a rule."""
@@ -118,6 +119,10 @@ class RuleFinder:
 
     def _not_found(self, name: str) -> LifeanimError:
         """Return the error for a rule that is nowhere, which says where it was sought."""
+        if name in _NATIVE_TO_GOLLY:
+            return LifeanimError(
+                f"Cannot run the rule {name!r}: it is part of Golly's own code, and has no rule file."
+            )
         folders = self._folders()
         real = list(filter(os.path.isdir, folders))
         places = [str(folder) + " (no such folder)" * (folder not in real) for folder in folders]

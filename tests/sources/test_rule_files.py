@@ -136,6 +136,35 @@ def test_a_rule_travels_by_content(folder):
     assert la.load(CELLS + DRIFT.replace("a,b,c,b", "a,b,c,c")).rule != pattern.rule
 
 
+@pytest.mark.parametrize(
+    ("source", "options"),
+    [
+        ("a.rle", {}),
+        ("soup:9x9", {"seed": 1, "rule": "Drift"}),
+        ("soup:9x9", {"seed": 1, "rule": "Drift", "rules": "."}),
+        ("soup:9x9", {"seed": 1, "rule": "Drift.rule:P12,9"}),
+        ("soup:9x9", {"seed": 1, "rule": "Long.rule"}),
+    ],
+)
+def test_a_film_is_made_again_without_its_rule_file(source, options, folder):
+    files = {"a.rle": CELLS, "Drift.rule": DRIFT, "Long.rule": DRIFT.replace("a,b,c,b", "0,1,0,1\n" * 7000)}
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    film = la.animate(source, frames=3, cell=2, **options)
+    film.save("a.gif")
+    changed = film.replace(edges="dead", board=(12, 9)).to_bytes()
+    for name in files:
+        (folder / name).unlink()
+    assert la.animate("a.gif").to_bytes() == (folder / "a.gif").read_bytes()
+    assert str(folder).encode() not in (folder / "a.gif").read_bytes()
+    assert film.replace(edges="dead", board=(12, 9)).to_bytes() == changed
+
+
+def test_a_rule_of_gollys_own_code_is_not_said_to_be_a_missing_file():
+    with pytest.raises(la.LifeanimError, match="Golly's own code"):
+        la.load("glider", rule="JvN29")
+
+
 TREE = random_rules.tree(4, 2)
 
 
