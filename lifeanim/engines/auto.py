@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 Counts = list[NDArray[np.int64]] | None  # the populations so far, if they are wanted
 
 PATIENCE = 800_000_000  # work on long jumps before HashLife's first trial
+_SMALL_START_SHARE = 1 / 8  # of that, for a pattern of few cells: what grows from one is often regular
 _TRIAL_SHARE = 1 / 8  # of the work at stake, which HashLife may spend at once
 _RACE_SHARE = 1 / 2  # of what tiles do after that, which it may spend too
 _SLICE = 25_000_000  # work on tiles between decisions
@@ -59,7 +60,7 @@ class Auto:
         self._hashlife: HashLife | None = None
         self._can_tile, self._can_hash = (not obstacle(name, pattern) for name in ("tiles", "hashlife"))
         self._jump_work = 0  # on tiles
-        self._patience = PATIENCE if self._can_tile else _HASHLIFE_CALL
+        self._patience = _first_patience(pattern.population) if self._can_tile else _HASHLIFE_CALL
         self._credit = 0  # how far HashLife is ahead of the other engine
 
     @property
@@ -294,6 +295,11 @@ def _new_hashlife(pattern: Pattern, generation: int) -> "HashLife":
     from lifeanim.engines.hashlife import HashLife
 
     return HashLife(pattern, generation)
+
+
+def _first_patience(population: int) -> int:
+    """Return the work on tiles before HashLife's first trial, for a pattern that starts with so many cells."""
+    return min(max(population * _CALMING_A_CELL, int(PATIENCE * _SMALL_START_SHARE)), PATIENCE)
 
 
 def _full_credit(population: int) -> int:
