@@ -17,9 +17,9 @@ PROJECT = Path(__file__).parent.parent / "pyproject.toml"
 # pip's tag: sys_platform, platform_machine, platform_release, and the oldest and newest Python.
 SYSTEMS = {
     "macosx_13_0_x86_64": ("darwin", "x86_64", "22.6.0", ["3.11", "3.13"]),
-    "macosx_13_0_arm64": ("darwin", "arm64", "22.6.0", ["3.11", "3.14"]),
-    "macosx_15_0_arm64": ("darwin", "arm64", "24.6.0", ["3.11", "3.14"]),
-    "win_amd64": ("win32", "AMD64", "11", ["3.11", "3.14"]),
+    "macosx_13_0_arm64": ("darwin", "arm64", "22.6.0", ["3.11", "3.15"]),
+    "macosx_15_0_arm64": ("darwin", "arm64", "24.6.0", ["3.11", "3.15"]),
+    "win_amd64": ("win32", "AMD64", "11", ["3.11", "3.15"]),
 }
 LINUX_TAGS = ["manylinux_2_28_x86_64", "manylinux_2_27_x86_64", "manylinux2014_x86_64"]
 
