@@ -6,19 +6,24 @@ from typing import Any
 
 from lifeanim.errors import LifeanimError, UsageError, reason_of
 
-MAX_TOML_BYTES = 64 << 20
+MAX_TEXT_BYTES = 64 << 20
+
+
+def read_text(path: Path, encoding_name: str = "UTF-8") -> str:
+    """Return the text of a file of options. `encoding_name` is what its editor calls UTF-8."""
+    try:
+        if path.stat().st_size > MAX_TEXT_BYTES:
+            raise UsageError(f"It is larger than the limit of {MAX_TEXT_BYTES >> 20} MiB.")
+        return path.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise UsageError(f"It is not UTF-8 text. Save it as {encoding_name}.") from None
+    except (OSError, ValueError) as error:
+        raise LifeanimError(f"Cannot read it: {reason_of(error)}.") from None
 
 
 def read_toml(path: Path, version: int) -> dict[str, Any]:
     """Return a file's tables, and refuse one of another version. An error does not name the file."""
-    try:
-        if path.stat().st_size > MAX_TOML_BYTES:
-            raise UsageError(f"It is larger than the limit of {MAX_TOML_BYTES >> 20} MiB.")
-        text = path.read_text("utf-8-sig")
-    except UnicodeDecodeError:
-        raise UsageError("It is not UTF-8 text. Save it as UTF-8.") from None
-    except (OSError, ValueError) as error:
-        raise LifeanimError(f"Cannot read it: {reason_of(error)}.") from None
+    text = read_text(path)
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:

@@ -1,11 +1,11 @@
 """Reads a TOML manifest, and checks its outline."""
 
-import tomllib
 from pathlib import Path
 from typing import Any
 
-from lifeanim.batches.reading.settings import KEYS, read_text
+from lifeanim.batches.reading.settings import KEYS
 from lifeanim.errors import UsageError, suggestion
+from lifeanim.options.toml_file import read_toml
 
 VERSION = 1
 BATCH_WIDE_KEYS = ("mosaic", "exclude")  # at the top of a manifest, they count as defaults
@@ -14,20 +14,15 @@ _TOP_KEYS = ("version", "out", "title", "defaults", "job", *BATCH_WIDE_KEYS)
 
 def read_manifest(path: Path) -> dict[str, Any]:
     """Return a manifest's document. Its `job` is a list of tables, and its `defaults`, if any, a table."""
-    text = read_text(path, "Save it as UTF-8.")
-    try:
-        document = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        hint = " In a path, write / for each backslash." if "\\" in text else ""
-        raise UsageError(f"It is not valid TOML: {error}.{hint}") from None
+    document = read_toml(path, VERSION)
     _check_outline(document)
     return document
 
 
 def _check_outline(document: dict[str, Any]) -> None:
-    """Refuse a document of another version or shape."""
-    if (version := document.get("version", 1)) != VERSION:
-        raise UsageError(f"version is {version!r:.20}, and this lifeanim reads {VERSION}. Upgrade it.")
+    """Refuse a document of another shape."""
+    if "shot" in document:
+        raise UsageError("It is a film, not a manifest of jobs. Give it to `lifeanim render`.")
     for key in document:
         if key not in _TOP_KEYS:
             misplaced = key in (*KEYS, "source")

@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -13,12 +12,11 @@ from typing import Any
 from lifeanim.batches.names import FORMAT_NAMES, check_mosaic_name, check_template
 from lifeanim.batches.option_files import anchored
 from lifeanim.batches.reading.keep import parse_keep, parse_ranking, parse_top
-from lifeanim.errors import LifeanimError, UsageError, reason_of, suggestion
+from lifeanim.errors import UsageError, naming, suggestion
 from lifeanim.options import OPTIONS, parsers
 from lifeanim.options.limits import MAX_SEARCH
 
 MAX_JOBS = 1_000_000
-MAX_TEXT_BYTES = 64 << 20  # of a manifest or a CSV
 DEFAULT_TIMEOUT = 600
 _RANGE = re.compile(r"\s*([0-9]{1,20})\s*(?:\.\.\s*([0-9]{1,20})\s*)?")
 
@@ -32,27 +30,6 @@ class Layer:
     options: dict[str, Any]
     sweep: dict[str, Sequence[Any]]
     job_settings: dict[str, Any]  # the keys of JOB_SETTINGS
-
-
-@contextmanager
-def naming(where: str) -> Iterator[None]:
-    """Put `where` before the message of any error in the block."""
-    try:
-        yield
-    except LifeanimError as error:
-        raise type(error)(f"{where}{error}") from None
-
-
-def read_text(path: Path, remedy: str) -> str:
-    """Return the text of a manifest or a CSV. `remedy` says how to save it as UTF-8."""
-    try:
-        if path.stat().st_size > MAX_TEXT_BYTES:
-            raise UsageError(f"It is larger than the limit of {MAX_TEXT_BYTES >> 20} MiB.")
-        return path.read_text("utf-8-sig")
-    except UnicodeDecodeError:
-        raise UsageError(f"It is not UTF-8 text. {remedy}") from None
-    except (OSError, ValueError) as error:
-        raise LifeanimError(f"Cannot read it: {reason_of(error)}.") from None
 
 
 def read_layer(where: str, base: Path, table: Mapping[str, Any]) -> Layer:
@@ -87,7 +64,7 @@ def check_count(jobs: int) -> None:
 
 def unknown_key_hint(key: str) -> str:
     """Return a sentence that says where a key belongs or which was meant, if that can be told."""
-    if key in ("out", "title"):
+    if key == "out":
         return " It belongs at the top of a manifest, above every table."
     if key == "source":
         return " Each [[job]] has its own."

@@ -9,9 +9,10 @@ from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
-from lifeanim.batches.reading.settings import KEYS, check_count, naming, read_text, unknown_key_hint
-from lifeanim.errors import UsageError
+from lifeanim.batches.reading.settings import KEYS, check_count, unknown_key_hint
+from lifeanim.errors import UsageError, naming
 from lifeanim.options import OPTIONS
+from lifeanim.options.toml_file import read_text
 
 SUFFIXES = (".csv", ".tsv")
 DELIMITERS = ",;\t|"
@@ -43,7 +44,7 @@ def is_job_table(path: Path) -> bool:
 def read_rows(path: Path, label: str) -> list[tuple[int, dict[str, Any]]]:
     """Return each job's line number and keys. Empty cells and empty rows are left out."""
     with naming(f"{label}: "):
-        text = read_text(path, "Save it as CSV UTF-8.")
+        text = read_text(path, "CSV UTF-8")
         if not (found := _find_header(text)):
             raise UsageError("It is not UTF-8 text. Save it as CSV UTF-8.")
     delimiter, skipped = found

@@ -9,11 +9,14 @@ from lifeanim.batches.jobs import Job, Mosaic
 from lifeanim.batches.option_files import without_paths
 from lifeanim.batches.tasks import Film, Task
 from lifeanim.options import WORLD_OPTIONS
+from lifeanim.render.caption_bar import has_fields
 
 log = logging.getLogger("lifeanim")
 
 MANY_SURVEYS = 100  # from here on the compiled engine is sure to repay its loading
 MOST_PANELS = 64  # past eight by eight, neither cells nor labels can be read
+LONGEST_LABEL = 80  # characters
+_NO_BRACES = str.maketrans("{}", "()")  # in a title they would make a field
 
 
 def survey_task(job: Job, surveys: int) -> Task:
@@ -54,11 +57,14 @@ def mosaics_of(jobs: Sequence[Job]) -> list[Mosaic]:
 
 
 def mosaic_task(mosaic: Mosaic) -> Task:
-    """Return the task of making a mosaic. A job's heading is its panel's title, unless it has its own."""
+    """Return the task of making a mosaic. A job's heading labels its panel, unless titles tell them apart."""
+    titles = {job.options.get("title") for job in mosaic.jobs}
     films = []
     for job in mosaic.jobs:
-        title = ", ".join(wording.heading(job)).replace("{", "{{").replace("}", "}}")
-        films.append(_film(job, {"title": title} | job.options))
+        title = job.options.get("title")
+        if not title or (len(titles) == 1 and not has_fields(title)):
+            title = ", ".join(wording.heading(job)).translate(_NO_BRACES)[:LONGEST_LABEL]
+        films.append(_film(job, job.options | {"title": title}))
     name, _, suffix = mosaic.file.rpartition(".")
     timeout = sum(job.series.timeout for job in mosaic.jobs)
     return Task(name, tuple(films), (suffix,), None, timeout, is_mosaic=True)

@@ -11,6 +11,7 @@ from lifeanim.analysis import Ending, examine, objects_in
 from lifeanim.analysis.recorded import recorded_ending
 from lifeanim.batches.names import FRAME_NAME, SEQUENCE, thumbnail_file
 from lifeanim.batches.option_files import with_paths
+from lifeanim.batches.running.mosaic import mosaic_of
 from lifeanim.batches.running.thumbnail import Moment, save_thumbnail
 from lifeanim.batches.tasks import Facts, Film, Media, Outcome, Task, digest
 from lifeanim.clips import Clip, Shot
@@ -75,7 +76,8 @@ def _surveyed(task: Task) -> Outcome:
 def _rendered(task: Task, folder: Path, threads: int) -> Outcome:
     """Write a job's files and its thumbnail, or a mosaic."""
     if task.is_mosaic:
-        raise NotImplementedError
+        media, written = _saved(mosaic_of([*map(_opened, task.films)], *task.formats), task, folder, threads)
+        return Outcome(media=media, digests=_digests(folder, written))
     shot = _opened(task.films[0])
     media, written = _saved(shot, task, folder, threads)
     frames = max(one.frames for one in media)
