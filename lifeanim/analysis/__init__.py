@@ -1,6 +1,5 @@
 """What becomes of a pattern: its kind, period, displacement and settling time, and the objects it leaves."""
 
-from lifeanim.analysis.action import action_box
 from lifeanim.analysis.census import count_objects, objects_in
 from lifeanim.analysis.ending import (
     DEFAULT_LIMIT,
@@ -18,7 +17,6 @@ __all__ = [
     "Ending",
     "Findings",
     "Progress",
-    "action_box",
     "count_objects",
     "examine",
     "find_ending",

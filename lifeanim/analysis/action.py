@@ -10,6 +10,7 @@ from lifeanim.engines.recorded import Playback
 from lifeanim.engines.universe import Universe
 from lifeanim.life.box import Box
 from lifeanim.life.marks import without_marks
+from lifeanim.life.rule import Rule
 
 COMMON_SHIPS: Searches = ((1, 4),)
 MOST_CELLS = 200_000  # above this, the action is taken to be everything
@@ -32,16 +33,19 @@ def find_action(universe: Universe) -> Action:
     """Return where things are happening. Ships that fill an area count as part of the core."""
     if isinstance(universe, Playback) or not 0 < universe.population <= MOST_CELLS:
         return Action(universe.bounds, universe.bounds)
-    core, ships = ShipFinder(without_marks(universe.snapshot()), COMMON_SHIPS).core_and_ships()
+    world = universe.snapshot()
+    if not has_common_ships(world.rule):
+        return Action(universe.bounds, universe.bounds)
+    core, ships = ShipFinder(without_marks(world), COMMON_SHIPS).core_and_ships()
     if core is None:
         return Action(None, universe.bounds)
     core = reduce(Box.union, (ship.box for ship in _filling_an_area(ships)), core)
     return Action(core, reduce(Box.union, (ship.swept for ship in ships if not ship.leaves(core)), core))
 
 
-def action_box(universe: Universe) -> Box | None:
-    """Return the box around everything but the ships that are leaving."""
-    return find_action(universe).box
+def has_common_ships(rule: Rule) -> bool:
+    """Return whether ships are worth looking for. Wires, loops and ants have none, and are slow to search."""
+    return rule.state_meaning != "distinct"
 
 
 def _filling_an_area(ships: list[Ship]) -> list[Ship]:

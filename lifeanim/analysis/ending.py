@@ -26,6 +26,8 @@ DEFAULT_LIMIT = 50_000
 FIRST_LOOK = 32  # generations; after it, each look comes a third later than the one before
 PROGRESS_STRIDE = 256  # generations between reports of progress
 EXPLOSION = 500_000  # cells: a pattern that has grown tenfold and past this is given up
+BREEDING = 50_000  # cells: with limited effort, so is one that is past this and fills an area
+AREA_GROWTH = 3  # in twice the time a line of debris doubles, and an area grows fourfold
 MOST_CELLS_TO_SPLIT = 1_000_000
 SLOWEST_LAP = 4  # generations a cell: so long does a glider take to come round a torus
 
@@ -106,6 +108,11 @@ def _next_stride(pattern: Pattern, populations: Populations, limit: int, effort:
     """Return how many generations to run before the next look, or 0 to give up."""
     generation, population = len(populations) - 1, int(populations[-1])
     if not pattern.topology.board and population > max(EXPLOSION, 10 * populations[0]):
+        return 0
+    fills_an_area = population > max(
+        BREEDING, 10 * populations[0], AREA_GROWTH * populations[generation // 2]
+    )
+    if effort < math.inf and fills_an_area and not pattern.topology.board:
         return 0
     stride = min(max(FIRST_LOOK, generation // 3), limit - generation)
     if effort < math.inf:

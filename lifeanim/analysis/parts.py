@@ -21,18 +21,17 @@ def ships_in(universe: Universe) -> list[Ship]:
     return [ship for number in range(len(finder.objects)) if (ship := finder.ship(number))]
 
 
-def arranged_share(universe: Universe) -> float:
-    """Return the share of a world's cells that are in ships, or in objects that are still or blink."""
+def arranged_cells(universe: Universe) -> Cells:
+    """Return the cells that are in ships, or in objects that are still or blink."""
     if not universe.population:
-        return 0
+        return cells_of(universe)
     finder = ShipFinder(universe.snapshot(), COMMON_SHIPS)
     objects, cells = finder.objects, finder.objects.cells
     lost = missing_from(cells, cells_of(advanced(universe, 2)))
-    sizes = np.bincount(objects.labels)
     restless = np.unique(objects.labels[CellIndex(cells).numbers(lost.xs, lost.ys)])
-    small = restless[sizes[restless] <= LARGEST_COMMON_SHIP]
+    small = restless[np.bincount(objects.labels)[restless] <= LARGEST_COMMON_SHIP]
     ships = [number for number in small.tolist() if finder.ship(number)]
-    return float(1 - (sizes[restless].sum() - sizes[ships].sum()) / cells.population)
+    return cells.where(~np.isin(objects.labels, np.setdiff1d(restless, ships)))
 
 
 def lost_cells(universe: Universe, cycle: Cycle, turns: int) -> Cells:

@@ -16,7 +16,7 @@ from lifeanim.direction.taste import (
     WHOLE_ZOOM_FROM,
 )
 from lifeanim.life.box import Box
-from lifeanim.render.camera import PathCamera
+from lifeanim.render.camera import PathCamera, rounded_path
 from lifeanim.render.view import Size
 
 SAMPLES = 2000  # of the path, at most
@@ -53,7 +53,7 @@ def fitting_camera(boxes: Sequence[Box], frames: int, fps: float, size: Size) ->
     seconds = np.linspace(0, frames - 1, min(frames, SAMPLES)) / fps
     places = np.minimum(_warp_time(seconds) / (end or 1), 1) * (SAMPLES - 1)
     points = np.column_stack([np.interp(places, np.arange(SAMPLES), column) for column in path.T])
-    return PathCamera((origin.x, origin.y), points, frames, size)
+    return PathCamera((origin.x, origin.y), rounded_path(points), frames, size)
 
 
 def _warp_time(seconds: Any) -> Any:

@@ -12,6 +12,7 @@
 import math
 
 from lifeanim.analysis import Findings
+from lifeanim.analysis.compare import missing_from
 from lifeanim.analysis.isolation import Cycle
 from lifeanim.analysis.puffers import Puffer
 from lifeanim.analysis.ships import velocity_of
@@ -29,7 +30,10 @@ def choose_genre(survey: Survey, findings: Findings, start: int) -> Genre:
         return "endless" if ending.kind == "ash" else "loop"
     if is_built(survey, findings):
         return "loop"
-    return "reaction" if survey.arranged_share() >= taste.ARRANGED_SHARE else "methuselah"
+    populations = findings.populations[: ending.settles_at + 1]
+    erupts = len(populations) > taste.LONGEST_ACTION and populations.max() > taste.ERUPTION * populations[0]
+    is_arranged = not erupts and survey.arranged_cells.population >= taste.ARRANGED_SHARE * populations[0]
+    return "reaction" if is_arranged else "methuselah"
 
 
 def is_built(survey: Survey, findings: Findings) -> bool:
@@ -48,7 +52,8 @@ def is_built(survey: Survey, findings: Findings) -> bool:
         return False
     cycle = Cycle(ending.period, ending.displacement)
     lost = survey.lost_cells(cycle, turns=math.ceil(ending.settles_at / ending.period))
-    return lost.population <= change and not any(lost.inside(ship.box).any() for ship in survey.first_ships)
+    # A spark may vanish, but to lose a ship or a still life is an event.
+    return lost.population <= change and missing_from(lost, survey.arranged_cells) == lost
 
 
 def _sets_off_at_once(survey: Survey, puffer: Puffer, generation: int) -> bool:
@@ -60,5 +65,5 @@ def _sets_off_at_once(survey: Survey, puffer: Puffer, generation: int) -> bool:
     behind = max(box.x - x, x - box.right, box.y - y, y - box.bottom)
     if behind * cycle.period > taste.LATEST_DEPARTURE * max(map(abs, cycle.displacement)):
         return False
-    others = [ship for ship in survey.first_ships if ship.velocity != velocity_of(cycle)]
+    others = [ship for ship in survey.first_ships() if ship.velocity != velocity_of(cycle)]
     return sum(ship.cells.population for ship in others) < taste.SYNTHESIS_SHARE * survey.pattern.population

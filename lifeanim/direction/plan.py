@@ -39,7 +39,8 @@ def plan_shot(scene: Scene, survey: Survey, timeline: Timeline, reduction: Reduc
         room, camera = _camera_for_size(scene, survey, timeline, style, reduction)
     else:
         subject = framing.choose_subject(scene, survey, timeline)
-        first = _view_for_subject(scene, subject, style, reduction, bounded=bool(crop))
+        zoom = Fraction(scene.cell or usual_zoom(subject, bool(crop), timeline.genre == "growth"))
+        first = _view_for_subject(scene, subject, style, reduced_zoom(zoom, reduction), bounded=bool(crop))
         room, camera = (first.width, first.height), framing.camera_within(scene, survey, timeline, first)
         if first.left < subject.x and timeline.loop and not (crop or camera.moves):
             crop = subject  # it was widened for its text, but a gun repeats only this far
@@ -89,14 +90,12 @@ def _camera_for_size(
     return room, framing.camera_within(scene, survey, timeline, first)
 
 
-def _view_for_subject(
-    scene: Scene, subject: Box, style: RasterStyle, reduction: Reduction, bounded: bool
-) -> View:
+def _view_for_subject(scene: Scene, subject: Box, style: RasterStyle, zoom: Fraction, bounded: bool) -> View:
     """Return the first view where the zoom comes first, and the picture's size follows from it."""
-    zoom = reduced_zoom(Fraction(scene.cell or usual_zoom(subject, bounded)), reduction)
     subject = subject if bounded else on_blocks(subject, zoom)
     closing_line = zoom >= style.grid_from and not bounded
     width, height = (side + closing_line for side in size_at(subject, zoom))
-    widened = layout.width_for_text(scene, width)
-    view = View(Fraction(subject.x), Fraction(subject.y), zoom, widened, height)
-    return view.panned((width - widened) // 2, 0)
+    shortest = taste.SHORTEST_SIDE if bounded and not scene.cell else 0  # only a board or a view can be thin
+    widened, heightened = max(layout.width_for_text(scene, width), shortest), max(height, shortest)
+    view = View(Fraction(subject.x), Fraction(subject.y), zoom, widened, heightened)
+    return view.panned((width - widened) // 2, (height - heightened) // 2)

@@ -11,11 +11,12 @@ from functools import reduce
 from itertools import accumulate, groupby, pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifeanim.direction import taste
 from lifeanim.direction.zoom import margin_for, on_blocks, zoom_to_fill
 from lifeanim.life.box import Box
-from lifeanim.render.camera import EASINGS, Camera, FixedCamera, PathCamera
+from lifeanim.render.camera import EASINGS, Camera, FixedCamera, PathCamera, rounded_path
 from lifeanim.render.view import View
 
 
@@ -76,11 +77,9 @@ def _point(view: View, origin: tuple[int, int]) -> list[float]:
     return [float(x - origin[0]), float(y - origin[1]), float(1 / view.zoom)]
 
 
-def _move(before: list[float], after: list[float], frames: int) -> list[list[float]]:
+def _move(before: list[float], after: list[float], frames: int) -> NDArray[np.float64]:
     """Return the points between two. The zoom goes by equal ratios, and the pan keeps in step with it."""
     ratio = after[2] / before[2]
     eased = (EASINGS["smooth"](frame / (frames + 1)) for frame in range(1, frames + 1))
     shares = (done if ratio == 1 else (ratio**done - 1) / (ratio - 1) for done in eased)
-    return [
-        [one + (other - one) * share for one, other in zip(before, after, strict=True)] for share in shares
-    ]
+    return rounded_path(np.array(before) + np.outer(list(shares), np.subtract(after, before)))

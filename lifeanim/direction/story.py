@@ -70,6 +70,8 @@ def endless(scene: Scene, survey: Survey) -> Timeline:
 
 def _coda(ending: Ending, fps: Fraction, history_length: int, step: Fraction = Fraction(1)) -> int:
     """Return the frames for which an ending is shown."""
+    if ending.kind == "empty":
+        return max(math.ceil(taste.EMPTY_CODA * fps), math.ceil((history_length + 1) / step))
     turns = taste.GUN_CODA_PERIODS if ending.kind in GROWING_KINDS else 1
     busy = math.ceil(max(turns * (ending.period or 1), history_length + 1) / step)
     return min(max(busy, math.ceil(taste.CODA * fps)), math.ceil(taste.LONGEST_CODA * fps))

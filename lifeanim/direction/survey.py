@@ -83,14 +83,14 @@ class Survey:
             return self.findings(GLANCE_LIMIT, GLANCE_EFFORT)
         return self.findings(DEFAULT_LIMIT, LOOK_EFFORT)
 
-    @cached_property
     def first_ships(self) -> list[Ship]:
-        """The common ships of generation 0."""
+        """Return the common ships of generation 0."""
         return parts.ships_in(self._at(0))
 
-    def arranged_share(self) -> float:
-        """Return the share of generation 0 that is ships, and objects that are still or blink."""
-        return parts.arranged_share(self._at(0))
+    @cached_property
+    def arranged_cells(self) -> Cells:
+        """The cells of generation 0 that are in ships, or in objects that are still or blink."""
+        return parts.arranged_cells(self._at(0))
 
     def lost_cells(self, cycle: Cycle, turns: int) -> Cells:
         """Return the cells of generation 0 that are not there again after some turns of a cycle."""

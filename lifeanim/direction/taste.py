@@ -7,6 +7,7 @@ MOST_CHANGED_SHARE = 1 / 6  # of its first cells, such as sparks, that a built m
 LATEST_DEPARTURE = 1000  # generations: a puffer that sets off later is the end of a story, and no loop
 SYNTHESIS_SHARE = 1 / 2  # of the first cells: with this many in other ships, a puffer is being built
 ARRANGED_SHARE = 1 / 3  # of the first cells: with this many in ships and quiet objects, it is no methuselah
+ERUPTION = 4  # unless it runs long and multiplies its cells by this much
 GROWTH = 3 / 2  # what never settles is said to grow if its side grows by this factor
 
 # Pace
@@ -16,6 +17,7 @@ SHORTEST_ACTION = 2  # seconds: what is over sooner is slowed, or it would pass 
 LONGEST_ACTION = 700  # frames: 35 seconds, which with an opening and a coda stays under 45
 OPENING = 1  # seconds for which a reaction's start is shown before it runs
 CODA = 2  # seconds after the ending begins, in which trails fade and the eye rests
+EMPTY_CODA = 1  # seconds, if nothing is left to see
 LONGEST_CODA = 7  # seconds, of an ending whose period is long
 GUN_CODA_PERIODS = 4  # a gun or a puffer that has just been built is seen to fire this often
 OVERRUN = 1 / 8  # of its run, for which a methuselah that ends by growing is seen to grow
@@ -40,8 +42,9 @@ DURATION_SLACK = 0.15  # by which a loop may miss its duration to keep a round f
 # Framing
 USUAL_SIDE = 800  # pixels: a picture of no given size is as large as fits this
 LONGEST_SIDE = 2048  # pixels: or as large as this at one pixel a cell, before cells are pooled
-POOLED_SIDE = LONGEST_SIDE * 2 // 3  # pixels, at most, of a picture whose cells are pooled
-ROOMY_SIDE = 1280  # pixels: on the plane it may be this large, if that saves cells from being lone pixels
+ROOMY_SIDE = 1400  # pixels: the most for pooled cells, and for a picture that is enlarged to be legible
+LEGIBLE_CELL = 4  # pixels: a long, low picture is enlarged as far as this, within the usual area
+SHORTEST_SIDE = 48  # pixels: Windows plays no smaller MP4
 LARGEST_CELL = 24  # pixels: a blinker need not fill the screen
 EVEN_CELLS_FROM = 6  # pixels: even cells keep their colour in video, and from here one less is not missed
 SMALLEST_MARGIN = 3  # cells

@@ -37,13 +37,18 @@ def pooled_side(zoom: Fraction) -> int:
     return 1 << round(-math.log2(zoom)) if zoom < 1 else 1
 
 
-def usual_zoom(subject: Box, bounded: bool) -> Fraction:
-    """Return the pixels per cell when neither cell nor size is given. A board or a view is `bounded`."""
+def usual_zoom(subject: Box, bounded: bool, outline_only: bool = False) -> Fraction:
+    """Return the pixels per cell when neither cell nor size is given. A board or a view is `bounded`.
+
+    Where the outline matters and single cells do not, they are pooled sooner, which makes them brighter.
+    """
     side = max(subject.width, subject.height)
-    if side > taste.LONGEST_SIDE:
-        return Fraction(1, 1 << ((side - 1) // taste.POOLED_SIDE).bit_length())
-    smallest = 1 if bounded or 2 * side > taste.ROOMY_SIDE else 2
-    cell = min(max(taste.USUAL_SIDE // side, smallest), taste.LARGEST_CELL)
+    if side > (taste.ROOMY_SIDE if outline_only else taste.LONGEST_SIDE):
+        return Fraction(1, 1 << ((side - 1) // taste.ROOMY_SIDE).bit_length())
+    # On the plane cells are sparse, and lone pixels would be dim.
+    wanted = max(math.isqrt(taste.USUAL_SIDE**2 // subject.area), 1 if bounded else 2)
+    legible = min(wanted, taste.LEGIBLE_CELL, taste.ROOMY_SIDE // side)
+    cell = min(max(taste.USUAL_SIDE // side, legible, 1), taste.LARGEST_CELL)
     return Fraction(cell - cell % 2 if cell >= taste.EVEN_CELLS_FROM else cell)
 
 

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 
 from lifeanim.render.view import Size, View
 
+PATH_PLACES = 16  # in a pixel, at which a camera's path can be
+PATH_SCALES = 8192  # between a zoom and twice that
 EASINGS: dict[str, Callable[[float], float]] = {
     "smooth": lambda t: t * t * (3 - 2 * t),
     "linear": lambda t: t,
@@ -118,6 +120,20 @@ class KeyframeCamera:
         """Return a keyframe's zoom, and its centre rounded so that cells are crisp there."""
         zoom = self.keys[number].zoom * self.scale
         return zoom, [round(along * zoom) / zoom for along in self.keys[number].centre]
+
+
+def rounded_path(points: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return a PathCamera's points to a small part of a pixel, so that a recipe stores them in few bytes.
+
+    Whole zooms are kept, and so are centres on whole cells where cells are not pooled.
+    """
+    spans = points[:, 2:]
+    pixels = 2 ** np.floor(np.log2(spans))  # a pixel's width in cells, down to a power of two
+    places, scales = pixels / PATH_PLACES, pixels / PATH_SCALES
+    zooms = np.rint(1 / spans)
+    is_whole = np.isclose(zooms * spans, 1, rtol=1e-9)
+    spans = np.where(is_whole, 1 / np.maximum(zooms, 1), np.rint(spans / scales) * scales)
+    return np.hstack([np.rint(points[:, :2] / places) * places, spans])
 
 
 def speed_at(keys: Sequence[Keyframe], time: Fraction) -> float:

@@ -8,7 +8,8 @@ import pytest
 from media import GLIDER, cells_of
 
 import lifeanim as la
-from lifeanim.analysis import action_box, examine
+from lifeanim.analysis import examine
+from lifeanim.analysis.action import find_action
 from lifeanim.analysis.rhythm import find_rhythm, steady_from
 from lifeanim.engines import launch
 from lifeanim.sources import catalogue
@@ -115,8 +116,8 @@ def test_nothing_found_within_the_limit_is_unknown():
 def test_the_action_leaves_out_a_glider_that_is_leaving_but_not_one_that_is_coming():
     block, glider = la.load("block"), la.load("bo$2bo$3o!")
     assert cells_of(glider.to_array()) == GLIDER
-    assert action_box(launch(block | glider.moved(50, 50))) == block.bounds
-    assert action_box(launch(block | glider.moved(-50, -50))).x <= -50
+    assert find_action(launch(block | glider.moved(50, 50))).box == block.bounds
+    assert find_action(launch(block | glider.moved(-50, -50))).box.x <= -50
 
 
 def test_an_explosion_is_given_up_long_before_the_limit():
