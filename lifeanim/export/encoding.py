@@ -29,20 +29,25 @@ class Saved:
 
 
 class OverBudget(Exception):
-    """A file has grown past `max_size`, so the rest of it need not be made."""
+    """A file has grown past its budget, so the rest of it need not be made."""
 
 
 def encode(
-    clip: Clip, targets: Sequence[Target], staging: Staging, progress: Progress | None, threads: int
+    clip: Clip,
+    targets: Sequence[Target],
+    staging: Staging,
+    progress: Progress | None,
+    threads: int,
+    limit: int | None,
 ) -> list[Saved]:
-    """Write a clip to each target, from one run of its frames."""
+    """Write a clip to each target, from one run of its frames. No file may pass `limit` bytes."""
     settings = _settings(clip, threads)
     with ExitStack() as stack:
         outputs = [stack.enter_context(closing(Output(target, settings, staging))) for target in targets]
-        _play(clip, outputs, settings, progress)
+        _play(clip, outputs, settings, progress, limit)
         for output in outputs:
             output.finish()
-        _check_budget(outputs, clip.scene.max_size)
+        _check_budget(outputs, limit)
     return [_saved(output, settings) for output in outputs]
 
 
@@ -64,7 +69,9 @@ def _settings(clip: Clip, threads: int) -> EncodeSettings:
     )
 
 
-def _play(clip: Clip, outputs: list[Output], settings: EncodeSettings, progress: Progress | None) -> None:
+def _play(
+    clip: Clip, outputs: list[Output], settings: EncodeSettings, progress: Progress | None, limit: int | None
+) -> None:
     """Hand each frame to the outputs. A video has no loop flag, so it is written once for each play."""
     videos = [output for output in outputs if output.target.kind == "video"]
     plays = (settings.plays or 1) if videos else 1
@@ -78,7 +85,7 @@ def _play(clip: Clip, outputs: list[Output], settings: EncodeSettings, progress:
     def write(frame: Frame, receivers: list[Output]) -> None:
         for output in receivers:
             output.write_frame(frame)
-        _check_budget(receivers, clip.scene.max_size)
+        _check_budget(receivers, limit)
 
     for play in range(plays):
         for number, frame in enumerate(islice(clip.frames(), count)):

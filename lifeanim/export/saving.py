@@ -98,10 +98,9 @@ class Exporter:
     def _attempt(self, clip: Clip, targets: list[Target], limit: int | None) -> list[Saved] | None:
         """Write a clip, and keep its files if none has more than `limit` bytes."""
         with suppress(OverBudget), Staging() as attempt:
-            saved = encode(clip, targets, attempt, self._progress, self._threads)
-            if not limit or all(one.bytes <= limit for one in saved):
-                self._staging.take_over(attempt)
-                return saved
+            saved = encode(clip, targets, attempt, self._progress, self._threads, limit)
+            self._staging.take_over(attempt)
+            return saved
         return None
 
     def _write_pattern(self, clip: Clip, target: Target) -> Saved:
