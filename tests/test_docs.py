@@ -15,7 +15,7 @@ import lifeanim as la
 from lifeanim.batches.reading.settings import KEYS
 from lifeanim.options import OPTIONS, PRESETS
 from lifeanim.render.theme import THEMES
-from lifeanim.viewer.controls import BINDINGS
+from lifeanim.viewer.window.commands import BINDINGS
 
 
 def page(name):

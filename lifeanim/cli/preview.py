@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from lifeanim.animation import animate
 from lifeanim.cli.options import SOURCES_HELP, GroupedCommand, complete_source, given, scene_options
+from lifeanim.opening import open_clip
 from lifeanim.options import merge
 
 NO_CELLS = "b!"
@@ -25,16 +25,22 @@ Examples:
 @click.argument("source", required=False, shell_complete=complete_source)
 @scene_options("World", "Time", "Picture")
 def preview(source: str | None, **options: Any) -> None:
-    """Play SOURCE in a window that you can draw in, or start on an empty board. Press ? for the keys."""
+    """Play SOURCE in a window, where you can edit it and export a clip. Press ? for the keys.
+
+    With no SOURCE it opens on an empty board. A pattern or a film file reloads whenever it is saved.
+    """
+    from lifeanim.viewer import showing  # which imports matplotlib
+    from lifeanim.viewer.window.session import Origin
+
     options = given(options)
     if source is None:
         source, options = NO_CELLS, merge(_blank_board(options), options).given()
-    animate(source, **options).show()
+    showing.show(open_clip(source, options), Origin(source, options))
 
 
 def _blank_board(options: Mapping[str, Any]) -> dict[str, Any]:
     """Return the options of an empty window, which are weaker than the user's."""
     scene = merge(options)
-    if ":" in (scene.rule or "") or scene.board not in (None, BLANK_BOARD):
+    if ":" in options.get("rule", "") or scene.board not in (None, BLANK_BOARD):
         return {}  # the user has chosen a world, and the size of its cells follows from that
     return {"board": BLANK_BOARD, "cell": None if scene.camera else BLANK_CELL}

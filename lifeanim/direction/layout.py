@@ -82,11 +82,6 @@ def filled(template: str, scene: Scene, pattern: Pattern, generation: int, popul
     return fill_fields(template, values)
 
 
-def caption_text(scene: Scene, pattern: Pattern, generation: int, population: int) -> str:
-    """Return the caption with its fields filled in."""
-    return filled(scene.caption or "", scene, pattern, generation, population)
-
-
 def longest_text(template: str, scene: Scene, survey: Survey, timeline: Timeline) -> str:
     """Return a text with the largest numbers that its fields hold in a film."""
     most = int(survey.populations(timeline).max()) if "{population}" in template else 0

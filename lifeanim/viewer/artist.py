@@ -38,7 +38,7 @@ class FrameArtist(Artist):
             return
         upright = rows_of(frame, slice(None, None, -1)).rgba()
         if upright.shape[1::-1] != size:
-            upright = _resized(upright, size)
+            upright = resized(upright, size)
         context = renderer.new_gc()
         renderer.draw_image(context, left / fine, bottom / fine, upright)
         context.restore()
@@ -53,7 +53,7 @@ def _fills_canvas(frame: Frame, renderer: RendererBase, bounds: tuple[int, ...])
     return fits and isinstance(renderer, RendererAgg) and frame.palette[0, 3] == 255
 
 
-def _resized(rgba: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+def resized(rgba: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     """Return a picture at another size, with sharp edges and no lone cell dropped.
 
     It is enlarged by a whole factor, and then reduced by area.

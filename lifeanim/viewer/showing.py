@@ -10,35 +10,23 @@ import matplotlib
 from matplotlib import pyplot
 from matplotlib.backends.registry import backend_registry
 
-from lifeanim.clips import Clip, Shot
+from lifeanim.clips import Clip
 from lifeanim.errors import LifeanimError, printable
-from lifeanim.viewer.controls import Controls
-from lifeanim.viewer.editor import Editor
-from lifeanim.viewer.figure import DPI, animate_new_figure
+from lifeanim.viewer.figure import DPI
 from lifeanim.viewer.notebook import inline_html
-from lifeanim.viewer.saver import Saver
-from lifeanim.viewer.window import Window
-from lifeanim.viewer.window_renderer import WindowRenderer
+from lifeanim.viewer.window.screen.screen import BARS_HEIGHT
+from lifeanim.viewer.window.session import Origin, Session
+from lifeanim.viewer.window.toolkits import toolkit_for
+from lifeanim.viewer.window.window import Window
+
+SCREEN_MARGIN = (20, 80)  # pixels of the screen left to the window's frame, and to a task bar
+LARGEST_PICTURE = (1400, 860)  # pixels, as the window opens
 
 
-def show(clip: Clip) -> None:
+def show(clip: Clip, origin: Origin | None = None) -> None:
+    """Play a clip in the window, or else in the notebook. One with an `origin` reloads when that is saved."""
     if _has_windows():
-        if not isinstance(clip, Shot):
-            animate_new_figure(clip)
-            pyplot.show()
-            return
-        window = open_window(clip)
-        if matplotlib.is_interactive():
-            window.figure.show()
-            return
-        try:
-            with _closing_on_interrupt(window):
-                pyplot.show()
-        except BaseException:
-            window.stop()  # at exit matplotlib waits for Tk to fall idle
-            window.controls.saver.abandon()
-            raise
-        window.controls.saver.finish()
+        _run(open_window(clip, origin))
     elif hasattr("IPython" in sys.modules and sys.modules["IPython"].get_ipython(), "kernel"):
         sys.modules["IPython"].display.display_html(inline_html(clip), raw=True)
     else:
@@ -48,23 +36,41 @@ def show(clip: Clip) -> None:
         )
 
 
-def open_window(shot: Shot) -> Window:
-    editor = Editor(shot)
-    controls = Controls(editor, Saver(lambda line: print(printable(line), flush=True)))  # noqa: T201
-    width, height = editor.viewport.size
-    height += WindowRenderer(controls, width, 1).height
-    background = tuple(editor.painter.style.palette.rgba[0, :3] / 255)
+def open_window(clip: Clip, origin: Origin | None = None) -> Window:
+    """Return a window on a new figure, as large as the clip if the screen has room for that."""
+    _ = clip.size  # a clip that cannot be planned is refused before there is a figure to close
     # The toolbar's pan and zoom work on axes, and the window has none.
     with matplotlib.rc_context({"toolbar": "none"}):
-        figure = pyplot.figure(
-            figsize=(width / DPI, height / DPI), dpi=DPI, facecolor=background, layout="none"
-        )
-    if manager := figure.canvas.manager:
-        manager.set_window_title(" - ".join(filter(None, (printable(editor.world.name or ""), "lifeanim"))))
-    return Window(figure, controls)
+        figure = pyplot.figure(dpi=DPI, layout="none")
+    toolkit = toolkit_for(figure)
+    session = Session(clip, toolkit, lambda line: print(printable(line), flush=True), origin)  # noqa: T201
+    screen_width, screen_height = toolkit.screen_size()
+    room = screen_width - SCREEN_MARGIN[0], screen_height - SCREEN_MARGIN[1] - BARS_HEIGHT
+    width, height = session.player.best_size(
+        (min(room[0], LARGEST_PICTURE[0]), min(room[1], LARGEST_PICTURE[1]))
+    )
+    figure.set_size_inches(width / DPI, (height + BARS_HEIGHT) / DPI)
+    return Window(figure, session)
+
+
+def _run(window: Window) -> None:
+    """Show a window. Unless matplotlib is interactive, wait until it is closed and its exports are done."""
+    if matplotlib.is_interactive():
+        window.figure.show()
+        return
+    try:
+        with _closing_on_interrupt(window):
+            pyplot.show()
+    except BaseException:
+        window.session.saver.cancel()
+        raise
+    finally:
+        window.close()  # which saves any drawing, and lets Tk fall idle, as matplotlib waits for at exit
+    window.session.saver.finish()
 
 
 def _has_windows() -> bool:
+    """Return whether matplotlib has a back end here that opens windows."""
     try:
         pyplot.switch_backend(name := matplotlib.get_backend())
     except ImportError:  # a back end was asked for that cannot run here
@@ -74,7 +80,7 @@ def _has_windows() -> bool:
 
 @contextmanager
 def _closing_on_interrupt(window: Window) -> Iterator[None]:
-    """Tk would print the KeyboardInterrupt and carry on, so it is raised once the window has gone."""
+    """Close the window at Ctrl-C, and only then raise it: Tk would print it and carry on."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return

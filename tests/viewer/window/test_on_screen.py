@@ -12,25 +12,26 @@ from pathlib import Path
 import numpy as np
 import oracle
 import pytest
-from media import cells_of, frames, live_cells, normalised
+from media import GLIDER, cells_of, frames, live_cells, normalised
 from PIL import ImageGrab
 
 import lifeanim as la
 
 BACKENDS = {"TkAgg": "_tkinter", "QtAgg": "PySide6"}
+TOP = 42  # pixels of toolbar
 
 
 @pytest.fixture(scope="module")
 def display():
-    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        pytest.skip("needs Xvfb and xdotool")
+    if not all(map(shutil.which, ("Xvfb", "xdotool", "xclip"))):
+        pytest.skip("needs Xvfb, xdotool and xclip")
     command = [
         "Xvfb",
         "-displayfd",
         "1",
         "-screen",
         "0",
-        "1700x1000x24",
+        "1700x1300x24",
         "-dpi",
         "96",
         "-nolisten",
@@ -51,7 +52,7 @@ def eventually(condition):
 
 
 class Screen:
-    buttons = (0, 400, 300, 440)
+    buttons = (0, 0, 300, 40)
 
     def __init__(self, display, backend, arguments, **variables):
         if not find_spec(BACKENDS[backend]):
@@ -84,25 +85,35 @@ class Screen:
     def picture(self, *box):
         return ImageGrab.grab(box, xdisplay=self.display)
 
-    def cells(self, cell=10):
-        return live_cells(np.asarray(self.picture(0, 0, 80 * cell, 40 * cell)), cell)
+    def cells(self, cell, top):
+        return live_cells(np.asarray(self.picture(0, top, 80 * cell, top + 40 * cell)), cell)
 
-    def shows(self, cells, cell=10):
-        return eventually(lambda: self.cells(cell) == cells)
+    def shows(self, cells, cell=10, top=TOP):
+        return eventually(lambda: self.cells(cell, top) == cells)
+
+    def copy(self, text):
+        command = ["xclip", "-selection", "clipboard"]
+        subprocess.run(command, input=text, text=True, env=self.env, stderr=subprocess.DEVNULL, check=True)
+
+    def clipboard(self):
+        command = ["xclip", "-selection", "clipboard", "-out"]
+        return subprocess.run(command, env=self.env, capture_output=True, text=True).stdout
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
 def test_drawing_playing_and_saving(display, backend, folder):
     row = {(x, 10) for x in range(20, 30)}
     with Screen(display, backend, ["-m", "lifeanim", "preview", "--theme", "mono"]) as screen:
-        screen.do("mousemove 205 105 mousedown 1 mousemove 305 105 mouseup 1 click 3")
+        screen.do("mousemove 205 147 mousedown 1 mousemove 305 147 mouseup 1 click 3")
         screen.shows(row)
-        screen.do("key q key h key l key Right")
+        screen.do("key q key Right")
         screen.shows(oracle.step(row))
-        screen.do("mousemove 170 418 click 1")  # the Step button
+        screen.do("mousemove 130 469 click 1 mousemove 5 50")  # the Step button
         screen.shows(oracle.run(row, 2))
-        screen.do("key Return")
+        screen.do("key 9 key Return")
         screen.shows(oracle.run(row, 9))
+        screen.do("key Return")
+        screen.shows(oracle.run(row, 5))  # the pentadecathlon has come round
         screen.do("key space key r")
         screen.shows(set())
         screen.do("key z key Home")
@@ -112,22 +123,34 @@ def test_drawing_playing_and_saving(display, backend, folder):
         assert live_cells(frames("lifeanim-1.gif")[0], 10) == row
         assert normalised(cells_of(la.load("lifeanim-1.rle").to_array())) == normalised(row)
 
-        screen.do(f"windowsize {screen.window} 1600 863")
-        screen.shows(row, cell=20)
+        screen.do("key ctrl+c")
+        eventually(lambda: "10o!" in screen.clipboard())
+        screen.copy(".O.\n..O\nOOO")
+        eventually(lambda: ".O." in screen.clipboard())
+        screen.do("key ctrl+v mousemove 15 57 click 1 key Escape")
+        screen.shows(row | GLIDER)
+        screen.do("key ctrl+z")
+        screen.shows(row)
+        screen.do("key ctrl+shift+z")
+        screen.shows(row | GLIDER)
+
+        screen.do(f"windowsize {screen.window} 1600 960")
+        screen.shows(row | GLIDER, cell=20, top=52)
         screen.process.send_signal(signal.SIGINT)
         output, errors = screen.process.communicate(timeout=40)
         assert screen.process.returncode == 130
         assert output.startswith("lifeanim render lifeanim-1.rle ")
         assert "Traceback" not in errors
+        assert cells_of(la.load("lifeanim-2.rle").to_array()) == row | GLIDER
 
 
 def test_a_dense_screen_gets_twice_the_pixels_and_the_same_cells(display):
     arguments = ["-m", "lifeanim", "preview", "--theme", "mono"]
     screen = Screen(display, "QtAgg", arguments, QT_SCALE_FACTOR="2")
-    screen.buttons = (0, 800, 600, 880)
+    screen.buttons = (0, 0, 600, 80)
     with screen:
-        screen.do("mousemove 1590 790 click 1")
-        screen.shows({(79, 39)}, cell=20)
+        screen.do("mousemove 1590 874 click 1")
+        screen.shows({(79, 39)}, cell=20, top=2 * TOP)
 
 
 def test_the_window_lives_without_a_reference(display):

@@ -1,0 +1,7 @@
+"""The window in which a pattern is played and edited, and a clip of it is chosen.
+
+    input -> Controls -> commands -> Session -> Screen -> FuncAnimation
+
+A `Session` is all of the window's state. It holds a player (`playing`), an editor (`editing`) and a saver
+(`saving`). `screen` draws it as pixels. Only `window.py` and `toolkits.py` need a display.
+"""

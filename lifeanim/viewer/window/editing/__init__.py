@@ -1,0 +1,1 @@
+"""Changing the world: drawing, stamps, the selection, the rule and the board."""

@@ -1,0 +1,63 @@
+"""A panel in which the user types to narrow down some choices, and picks one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lifeanim.render.theme import Colour
+from lifeanim.sources.catalogue import Entry
+
+LONGEST_TEXT = 2000  # as long as the longest rule
+
+
+class Choice(NamedTuple):
+    """One thing that can be picked."""
+
+    label: str
+    detail: str
+    pick: Callable[[], object]
+    entry: Entry | None = None  # of the catalogue, for a thumbnail
+    colours: tuple[Colour, ...] = ()  # for swatches
+    note: str = ""  # a sentence, shown while the choice is highlighted
+
+
+@dataclass
+class Picker:
+    """The state of such a panel. `find` gives the choices for what has been typed."""
+
+    title: str
+    hint: str  # shown in the empty field
+    find: Callable[[str], list[Choice]]
+    text: str = ""
+    index: int = 0  # of the highlighted choice
+    first_row: int = 0
+    grid: tuple[int, int] = (1, 1)  # the columns and rows in sight
+    choices: list[Choice] = field(init=False)
+    all_choices: list[Choice] = field(init=False)
+
+    def __post_init__(self) -> None:
+        """Find the first choices."""
+        self.all_choices, self.choices = self.find(""), self.find(self.text)
+
+    def lay_out(self, columns: int, rows: int) -> None:
+        """Note how many choices are in sight. If that has changed, scroll to the highlighted one."""
+        if self.grid != (columns, rows):
+            self.grid, self.first_row = (columns, rows), 0
+            self.move(0, 0)
+
+    def type(self, text: str) -> None:
+        """Replace what has been typed, and find its choices."""
+        self.text, self.index, self.first_row = text[:LONGEST_TEXT], 0, 0
+        self.choices = self.find(self.text.strip())
+
+    def move(self, across: int, down: int) -> None:
+        """Move the highlight, and scroll to keep it in sight."""
+        columns, rows = self.grid
+        self.index = max(0, min(self.index + across + down * columns, len(self.choices) - 1))
+        row = self.index // columns
+        self.first_row = min(max(self.first_row, row - rows + 1), row)
+
+    def scroll(self, rows: int) -> None:
+        """Scroll by whole rows."""
+        last_top = -(-len(self.choices) // self.grid[0]) - self.grid[1]
+        self.first_row = max(0, min(self.first_row + rows, last_top))

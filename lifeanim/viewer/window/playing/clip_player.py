@@ -1,0 +1,102 @@
+"""Plays any clip, such as a film of several shots, which can be watched but not edited."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from lifeanim.clips import Clip
+from lifeanim.errors import UsageError
+from lifeanim.render.frame import Frame, RgbaFrame, rgba_of
+from lifeanim.render.view import Size
+from lifeanim.viewer.artist import resized
+from lifeanim.viewer.window.background import Job, Waiter
+from lifeanim.viewer.window.playing.player import Picture, Player, Position
+from lifeanim.viewer.window.playing.viewport import SMALLEST
+
+NEARBY_FRAMES = 8  # it is quicker to draw this many and drop them than to start the clip anew
+WORTH_ENLARGING = 1.2  # times
+
+
+class ClipPlayer(Player):
+    """Shows a clip's own frames, scaled to the room that there is."""
+
+    unit = "frame"
+
+    def __init__(self, clip: Clip, waiter: Waiter) -> None:
+        super().__init__(clip, waiter, clip.fps)
+        self.looping = clip.loops
+        self._reader: _Reader | None = None
+        self._drawn_for: tuple[Position, Size] | None = None
+        if clip.frame_count:
+            self._end_at(clip.frame_count - 1)
+
+    def best_size(self, largest: Size) -> Size:
+        """Return the clip's own size, or the largest of its shape that fits."""
+        scale = min(1, *(most / side for most, side in zip(largest, self.clip.size, strict=True)))
+        width, height = (
+            min(max(math.floor(side * scale), least), most)
+            for side, least, most in zip(self.clip.size, SMALLEST, largest, strict=True)
+        )
+        return width, height
+
+    def refresh(self) -> None:
+        """Draw the frame at the position. A clip of unknown length may turn out to end before it."""
+        if self._drawn_for == (self.position, self.size):
+            return
+        number, size = self.position.frame, self.size
+        reader = self._reader if self._reader and self._reader.room == size else _Reader(self.clip, size)
+        self._reader = None  # a job that fails or is cancelled keeps it, and it may be in any state
+        frame = self._waiter.run(f"Going to frame {number:,}", lambda job: reader.at(number, job))
+        if reader.number < number:
+            self._end_at(reader.number)
+            self.position, self.running = Position(reader.number), self.running and self.looping
+        self._reader, self._drawn_for = reader, (self.position, size)
+        self.picture = Picture(self.position, frame)
+
+
+class _Reader:
+    """Gives a clip's frames by number, at a size that fits a room."""
+
+    _frames: Iterator[Frame]
+    _frame: Frame
+
+    def __init__(self, clip: Clip, room: Size) -> None:
+        self._clip, self.room = clip, room
+        self.number = -1  # of the last frame given
+
+    def at(self, number: int, job: Job[Any]) -> Frame:
+        """Return a frame, or the last one for a number past the end."""
+        can_seek = self._clip.frame_count is not None
+        if not 0 <= self.number <= number or (can_seek and number > self.number + NEARBY_FRAMES):
+            first = number if can_seek else 0
+            self._frames, self.number = self._redrawn.frames_from(first), first - 1
+        for frame in islice(self._frames, number - self.number):
+            self._frame, self.number = frame, self.number + 1
+            job.report(self.number, number)
+        frame = self._frame
+        if self._redrawn.size == self._size:
+            return frame
+        return RgbaFrame(frame.generation, resized(rgba_of(frame), self._size))
+
+    @cached_property
+    def _size(self) -> Size:
+        """The largest size of the clip's shape that fits, unless that is hardly larger than its own."""
+        width, height = self._clip.size
+        scale = min(Fraction(self.room[0], width), Fraction(self.room[1], height))
+        if 1 <= scale < WORTH_ENLARGING:
+            return width, height
+        return max(round(width * scale), 1), max(round(height * scale), 1)
+
+    @cached_property
+    def _redrawn(self) -> Clip:
+        """The clip drawn anew at that size, which is sharper and quicker than scaling, if it can be."""
+        clip = self._clip
+        if self._size != clip.size:
+            with suppress(UsageError):  # its text may not fit
+                if (redrawn := clip.fitted(self._size)).frame_count == clip.frame_count:
+                    return redrawn
+        return clip

@@ -1,0 +1,155 @@
+"""What the window looks at: whatever the film's camera does, until the user takes over."""
+
+import math
+from fractions import Fraction
+
+from lifeanim.direction.zoom import margin_for, zoom_to_fill
+from lifeanim.life.box import Box
+from lifeanim.life.limits import MAX_COORDINATE
+from lifeanim.render.camera import Camera
+from lifeanim.render.view import ROW_PITCH, HexView, Size, View
+
+Pixel = tuple[int, int]
+
+SMALLEST = (800, 400)  # pixels of picture as a window opens, which leave the bars room for their buttons
+CLOSEST_FIT = Fraction(32)  # pixels a cell: a lone block need not fill the screen
+GLIDE_SECONDS = 0.35  # in which a camera that keeps fitting covers two thirds of its way
+ROOM_TO_GROW = 8  # such a camera leaves the action's side over this around it, so that it seldom moves
+_FAR = Fraction(MAX_COORDINATE)
+_ZOOMS = [
+    *(Fraction(1, 2**shift) for shift in range(52, 0, -1)),
+    *map(Fraction, (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32, 40, 48, 64, 96, 128)),
+]
+
+
+class Viewport:
+    """Gives the view of each frame, for a picture of any size."""
+
+    def __init__(self, camera: Camera, lead: int = 0) -> None:
+        """`lead` is how many frames the window shows before the camera's first."""
+        self.camera, self._lead = camera, lead
+        first = camera.view_at(0)
+        self.hexagonal = first.hexagonal
+        self._natural = max(first.width, SMALLEST[0]), max(first.height, SMALLEST[1])
+        self.size: Size = self._natural
+        self._own: View | Box | None = None  # the user's view, or the cells that they asked to see
+        self.keeps_fitting = False
+        self._target: Box | None = None  # of a camera that keeps fitting
+
+    @property
+    def follows_camera(self) -> bool:
+        """Whether the view is still the film's."""
+        return self._own is None and not self.keeps_fitting
+
+    @property
+    def zooms(self) -> bool:
+        """Whether the zoom may change from one frame to the next."""
+        return self.keeps_fitting or (self.follows_camera and self.camera.zooms)
+
+    @property
+    def is_gliding(self) -> bool:
+        """Whether a camera that keeps fitting has yet to arrive."""
+        return self._target is not None and self._own != self._target
+
+    def best_size(self, largest: Size) -> Size:
+        """Return the film's own size, or else the largest of its shape that fits."""
+        scale = min(Fraction(1), *map(Fraction, largest, self._natural))
+        width, height = (
+            min(max(math.ceil(side * scale), least), most)
+            for side, least, most in zip(self._natural, SMALLEST, largest, strict=True)
+        )
+        return width, height
+
+    def view(self, frame: int) -> View:
+        """Return the view of a frame. The film's camera and a fitted box grow with the window."""
+        if isinstance(self._own, Box):
+            return self._holding(self._own)
+        view = self._own or self.camera.view_at(frame - self._lead)
+        zoom = view.zoom if self._own else self._scaled(view.zoom)
+        if (view.hexagonal, view.zoom, view.width, view.height) == (self.hexagonal, zoom, *self.size):
+            return view
+        return self._pinned(view.cell_at(view.width // 2, view.height // 2), self._middle, zoom)
+
+    def hold(self, frame: int) -> None:
+        """Stop following the film's camera, if it moves."""
+        if self.follows_camera and self.camera.moves:
+            self._own = self.view(frame)
+
+    def pan(self, frame: int, across: int, down: int) -> None:
+        """Move the view by whole pixels."""
+        self._take_over(self.view(frame).panned(across, down))
+
+    def zoom(self, frame: int, closer: bool, pixel: Pixel | None = None) -> None:
+        """Zoom by one notch, keeping what is under `pixel` there."""
+        view, pixel = self.view(frame), pixel or self._middle
+        if beyond := [zoom for zoom in _ZOOMS if (zoom > view.zoom if closer else zoom < view.zoom)]:
+            self._take_over(self._pinned(view.cell_at(*pixel), pixel, beyond[0 if closer else -1]))
+
+    def fit(self, box: Box) -> None:
+        """Show these cells, as large as they fit."""
+        self._take_over(box)
+
+    def toggle_fitting(self, frame: int) -> None:
+        """Begin to keep the action in view, or stay where the camera is."""
+        was_fitting = self.keeps_fitting
+        self._take_over(self.view(frame))
+        self.keeps_fitting = not was_fitting
+
+    def aim(self, action: Box) -> None:
+        """Give a camera that keeps fitting a new target, if the action has outgrown or left the last."""
+        needed = action.grown(margin_for(action))
+        roomy = needed.grown(max(action.width, action.height) // ROOM_TO_GROW)
+        if self._target:
+            now = self._holding(self._target)
+            if now.cells.union(needed) == now.cells and self._holding(roomy).zoom < 2 * now.zoom:
+                return
+        self._target = roomy
+
+    def glide(self, frame: int, seconds: float) -> None:
+        """Move a camera that keeps fitting towards its target."""
+        if not (self._target and self.is_gliding):
+            return
+        now, goal = self.view(frame), self._holding(self._target)
+        share = Fraction(1 - math.exp(-seconds / GLIDE_SECONDS))
+        here, there = ((*view.cell_at(*self._middle), self.size[0] / view.zoom) for view in (now, goal))
+        if all(abs(b - a) * goal.zoom < 2 for a, b in zip(here, there, strict=True)):
+            self._own = self._target  # where cells lie on whole pixels
+            return
+        x, y, width = (a + Fraction(float((b - a) * share)) for a, b in zip(here, there, strict=True))
+        self._own = self._pinned((x, y), self._middle, Fraction(float(self.size[0] / width)))
+
+    @property
+    def _kind(self) -> type[View]:
+        """The class of the views."""
+        return HexView if self.hexagonal else View
+
+    @property
+    def _middle(self) -> Pixel:
+        """The pixel in the middle of the picture."""
+        return self.size[0] // 2, self.size[1] // 2
+
+    def _take_over(self, own: View | Box) -> None:
+        """Leave the film's camera, or the one that keeps fitting, for a view that stays."""
+        self._own, self._target, self.keeps_fitting = own, None, False
+
+    def _holding(self, box: Box) -> View:
+        """Return the closest view that holds a box."""
+        closest = CLOSEST_FIT * max(min(self.size) // SMALLEST[1], 1)
+        leaning = Box(0, 0, box.width + box.height // 2 + 1, math.ceil(box.height * ROW_PITCH) + 1)
+        zoom = zoom_to_fill(leaning if self.hexagonal else box, self.size)
+        return self._kind.holding(box, min(zoom, closest), self.size)
+
+    def _scaled(self, zoom: Fraction) -> Fraction:
+        """Return the camera's zoom for a window of this size. A camera of one zoom keeps whole pixels."""
+        # Scaling for the screen can round a pixel off the window, which is not worth a smaller cell.
+        exact, generous = (
+            zoom * min(map(Fraction, (side + slack for side in self.size), self._natural)) for slack in (0, 1)
+        )
+        is_whole = generous >= 1 and not self.camera.zooms and not (self.hexagonal and zoom.denominator > 1)
+        return Fraction(math.floor(generous)) if is_whole else exact
+
+    def _pinned(self, place: tuple[Fraction, Fraction], pixel: Pixel, zoom: Fraction) -> View:
+        """Return the view that has `place` as near to `pixel` as leaves the cells on whole pixels."""
+        from_origin = self._kind(Fraction(0), Fraction(0), zoom, *self.size)
+        across, down = from_origin.pixel_at(*(max(-_FAR, min(along, _FAR)) for along in place))
+        return from_origin.panned(round(across) - pixel[0], round(down) - pixel[1])

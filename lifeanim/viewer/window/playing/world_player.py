@@ -1,0 +1,418 @@
+"""Plays one shot's world, which can be looked at from anywhere, edited, and run without end."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+from time import perf_counter
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeanim.analysis import action_box
+from lifeanim.clips import Shot
+from lifeanim.direction.style import choose_style, draws_hexagons
+from lifeanim.direction.taste import DEFAULT_FPS
+from lifeanim.direction.timeline import Timeline
+from lifeanim.direction.zoom import margin_for
+from lifeanim.engines import launch
+from lifeanim.life.box import Box
+from lifeanim.life.limits import MAX_GENERATION
+from lifeanim.life.pattern import Pattern
+from lifeanim.life.rule.recorded import Recorded
+from lifeanim.options import merge
+from lifeanim.render.frame import Frame
+from lifeanim.render.raster import RasterStyle
+from lifeanim.render.view import Size, View
+from lifeanim.viewer.window.background import Job, Waiter
+from lifeanim.viewer.window.playing.lookahead import SAMPLES, look_ahead
+from lifeanim.viewer.window.playing.player import SHORTEST_TIMELINE, Picture, Player, Position
+from lifeanim.viewer.window.playing.run import MOST_CELLS, Run
+from lifeanim.viewer.window.playing.simulation import Simulation
+from lifeanim.viewer.window.playing.text_bars import TextBars, has_text
+from lifeanim.viewer.window.playing.viewport import Viewport
+
+Result = TypeVar("Result")
+
+MOST_RUNS = 64  # drawing while it plays makes one with every frame
+EMPTY_VIEW = Box(0, 0, 40, 20)  # what Fit shows of a plane with no cells
+GRAPH_STAGES = 20
+AIM_EVERY_SECONDS = 0.2  # finding the action is too slow to do for each frame
+_ALL_FRAMES = range(2**62)
+
+
+class WorldState(NamedTuple):
+    """All that undo puts back."""
+
+    runs: tuple[Run, ...]
+    timeline: Timeline
+    position: Position
+    mark_in: Position | None
+    mark_out: Position | None
+    end: int
+    pause_at: int | None
+
+
+class WorldPlayer(Player):
+    """Plays the frames of a shot's plan, and goes on past their end.
+
+    Each edit begins a new run. The position and the marks always lie in the last one: going back before
+    an edit removes it. So whatever is marked can be made again from one pattern.
+    """
+
+    unit = "generation"
+
+    def __init__(self, shot: Shot, waiter: Waiter) -> None:
+        plan, self.scene, self.shot = shot.plan, shot.scene, shot
+        has_cells = shot.pattern.population > 0
+        super().__init__(shot, waiter, plan.timeline.fps if has_cells else self.scene.fps or DEFAULT_FPS)
+        self.running = has_cells
+        self.timeline = _opening_timeline(shot)
+        earlier = plan.timeline.start - self.timeline.start
+        self.viewport = Viewport(plan.camera, lead=earlier and earlier // self.timeline.step)
+        self.size = self.viewport.size
+        self.runs: tuple[Run, ...] = (Run(shot.pattern),)
+        self.before_removing_edits: Callable[[], None] = lambda: None
+        if self.scene.has_length and not self.scene.seamless:
+            self.end = self.pause_at = plan.timeline.source_frames - 1
+        elif not plan.timeline.loop and has_cells and shot.frame_count:
+            self.end = plan.timeline.source_frames - 1
+        self.end = max(self.end, 1)
+        self._style = shot.style
+        self._styled_for = self.scene, shot.pattern.rule.name, self.viewport.zooms
+        self._simulation: Simulation | None = None
+        self._lookahead: Job[None] | None = None
+        self._drawn_for: object = None
+        self._looked_ahead_for: object = None
+        self._bars: TextBars | None = None
+        self._laid_out_for: object = None
+        self._aimed_at = self._glided_at = 0.0
+
+    @property
+    def run(self) -> Run:
+        """The run that is playing."""
+        return self.runs[-1]
+
+    @property
+    def world(self) -> Pattern:
+        """The pattern that the run began with, which has its rule and its board."""
+        return self.run.pattern
+
+    @property
+    def generation(self) -> int:
+        """The generation at the position."""
+        return self.number_at(self.position)
+
+    @property
+    def generations_a_frame(self) -> Fraction:
+        """The step between frames, at the position."""
+        if self.timeline.paced is None:
+            return self.timeline.step or Fraction(1)
+        frame, elapsed = self.position.frame, self.timeline.elapsed
+        return Fraction(elapsed(frame + 4) - elapsed(frame), 4)  # over a few frames, to even out rounding
+
+    @property
+    def view(self) -> View:
+        """The view at the position."""
+        self.viewport.hexagonal = draws_hexagons(self.scene, self.world)
+        return self.viewport.view(self.position.frame)
+
+    @property
+    def style(self) -> RasterStyle:
+        """How the cells are drawn, under the options and the rule now in force."""
+        if self._styled_for != (wanted := (self.scene, self.world.rule.name, self.viewport.zooms)):
+            self._styled_for = wanted
+            self._style = choose_style(self.scene, self.world, zooms=self.viewport.zooms)
+        return self._style
+
+    @property
+    def shows_grid(self) -> bool:
+        """Whether there are grid lines at this zoom."""
+        return self.view.zoom >= self.style.grid_from
+
+    @property
+    def first(self) -> Position:
+        """The position of the last edit, or the start."""
+        own = self.number_at(Position(self.run.frame))
+        is_start = not (self.run.frame or self.run.generation)
+        return Position(self.run.frame, 0 if is_start else self.run.generation - own)
+
+    @property
+    def film_end(self) -> int | None:
+        """The last frame of the film that was planned, unless that is a loop or the cells were changed."""
+        has_cells, has_end = self.world.population > 0, self.shot.frame_count is not None
+        is_planned = has_cells and has_end and not (self.run.edited or self.timeline.loop)
+        return self.pause_at or (self.timeline.source_frames - 1 if is_planned else self.final)
+
+    @property
+    def is_looking_ahead(self) -> bool:
+        """Whether the timeline's populations are still being filled in."""
+        return bool(self._lookahead and not self._lookahead.wait(0))
+
+    def best_size(self, largest: Size) -> Size:
+        """Return the film's own size with its text, if that fits."""
+        self.size, bars = self.viewport.best_size(largest), 0
+        for _ in range(2):  # the size of the text follows the room, which includes the text
+            self._lay_out()
+            bars = self.size[1] - self.viewport.size[1]
+            width, height = self.viewport.best_size((largest[0], max(largest[1] - bars, 1)))
+            self.size = width, height + bars
+        return self.size
+
+    def number_at(self, position: Position) -> int:
+        """Return the generation at a position."""
+        return self.timeline.start + self.timeline.elapsed(position.frame) + position.offset
+
+    def position_of(self, number: int) -> Position:
+        """Return the first position that shows a generation, even if that lies between two frames."""
+        frame = self._frames_up_to(number - 1)
+        if self.number_at(Position(frame)) != number:
+            frame = max(frame - 1, 0)
+        return Position(frame, number - self.number_at(Position(frame)))
+
+    def step_between(self, first: Position, last: Position) -> Fraction | None:
+        """Return the generations from one frame to the next, or None if that varies between these two."""
+        timeline = self.timeline
+        if timeline.paced is None:
+            return self.generations_a_frame
+        uneven = range(first.frame, max(min(last.frame, timeline.source_frames), first.frame + 1))
+        steps = {timeline.elapsed(frame + 1) - timeline.elapsed(frame) for frame in uneven}
+        return Fraction(steps.pop()) or None if len(steps) == 1 else None
+
+    def go_to(self, position: Position) -> None:
+        """Move to a position, and remove any edits that were made after it."""
+        position = min(position, self.position_of(MAX_GENERATION)) if position.frame > self.end else position
+        generation = self.number_at(position._replace(frame=max(position.frame, 0)))
+        if generation < self.run.generation:
+            self.before_removing_edits()
+            self.runs = tuple(run for run in self.runs if run.generation <= generation)
+        super().go_to(position)
+
+    def populations(self, count: int) -> NDArray[np.float64]:
+        """Return the population at places evenly spread over the timeline, or NaN where it is not known."""
+        wanted, found = _generations_along(self.timeline, self.end, count), np.full(count, np.nan)
+        for run in self.runs:
+            own = wanted >= run.generation
+            found[own] = np.interp(wanted[own], *run.populations(), right=np.nan)
+        return found
+
+    def restyle(self, **options: object) -> None:
+        """Change options that affect only the look."""
+        self.scene = merge(options, base=self.scene)
+
+    def fit(self) -> None:
+        """Show the whole board, or all the cells."""
+        box = self.world.topology.board
+        if not box:
+            cells = self._with_simulation(lambda simulation: simulation.painter.world.bounds) or EMPTY_VIEW
+            box = cells.grown(margin_for(cells))
+        self.viewport.fit(box)
+
+    def pattern(self) -> Pattern:
+        """Return the cells at the position."""
+        return self._with_simulation(lambda simulation: simulation.painter.world.snapshot())
+
+    def edit(self, change: Callable[[Pattern], Pattern]) -> None:
+        """Begin a new run at the position, with what `change` makes of its cells."""
+        generation, frame, engine = self.generation, self.position.frame, self.scene.engine
+
+        def edited(simulation: Simulation) -> Run:
+            before = simulation.painter.world.snapshot()
+            run = Run(change(before), generation, frame, edited=True)
+            if (run.pattern.rule, run.pattern.topology) == (before.rule, before.topology):
+                simulation.carry_on_with(run)
+            else:
+                launch(run.pattern, engine)  # so that a world which cannot run is refused now
+            return run
+
+        run = self._with_simulation(edited)
+        self.run.forget_after(generation)
+        self.runs = _bounded((*(older for older in self.runs if older.generation < generation), run))
+        self.mark_in = self.mark_in and max(self.mark_in, self.position)
+        if self.mark_out and self.mark_out <= self.position:
+            self.clear_marks()
+        if self.pause_at is None:
+            self.end = max(self.end, frame + SHORTEST_TIMELINE)
+
+    def begin_again(self, pattern: Pattern) -> None:
+        """Start from generation 0 with other cells, at an even pace."""
+        launch(pattern, self.scene.engine)  # so that a world which cannot run is refused now
+        self.viewport.hold(self.position.frame)
+        if self.fps == self.shot.plan.timeline.fps:
+            self.fps = self.scene.fps or DEFAULT_FPS  # the film's may have been slowed for being short
+        self.runs, self.position = (Run(pattern, edited=True),), Position(0)
+        self.timeline, self.end, self.pause_at = _even(self.shot, 0), SHORTEST_TIMELINE, None
+        self.clear_marks()
+
+    def state(self) -> WorldState:
+        """Return what `restore` needs to come back to this moment."""
+        return WorldState(*(getattr(self, name) for name in WorldState._fields))
+
+    def restore(self, state: WorldState) -> None:
+        """Go back to an earlier moment, and pause there."""
+        topology = self.world.topology
+        vars(self).update(state._asdict())
+        self.running = False
+        if self.world.topology != topology:
+            self.fit()
+
+    def refresh(self) -> None:
+        """Run the world to the position, and paint the view."""
+        self._lay_out()
+        if self.viewport.keeps_fitting:
+            self._keep_fitting()
+        if self._drawn_for != self._wanted:
+            self._stop_at_the_last_board()
+            self.picture, self._drawn_for = self._paint(), self._wanted
+        if self._looked_ahead_for != (self.run, self.end):
+            self._look_ahead()
+
+    def give_up(self) -> None:
+        """Pause at what is on screen, and ask for no other picture until something changes."""
+        super().give_up()
+        self.position = max(self.position, self.first) if self.run.generation else self.position
+        self.viewport.keeps_fitting = False
+        self._drawn_for = self._wanted
+
+    def carry_on_from(self, older: Player) -> None:
+        """Also keep the look, and the view if the user has chosen it."""
+        super().carry_on_from(older)
+        if isinstance(older, WorldPlayer):
+            changed = ("theme", "grid") if older.scene is not older.shot.scene else ()
+            self.restyle(**{name: getattr(older.scene, name) for name in changed})
+            self.viewport = self.viewport if older.viewport.follows_camera else older.viewport
+
+    def close(self) -> None:
+        """Stop looking ahead, and let go of the running world."""
+        super().close()
+        if self._lookahead:
+            self._lookahead.cancel()
+        self._simulation = self._looked_ahead_for = None
+
+    @property
+    def _wanted(self) -> object:
+        """All that the picture depends on."""
+        return self.run, self.position, self.view, self.style, self._bars
+
+    def _lay_out(self) -> None:
+        """Share the room between the cells and any text. A graph is plotted anew as more of it is known."""
+        known = self.is_looking_ahead and 1 + GRAPH_STAGES * self.position.frame // max(self.end, 1)
+        if self._laid_out_for != (wanted := (self.style, self.size, self.run, self.end, known)):
+            self._laid_out_for, self._bars = wanted, None
+            if has_text(self.scene, self.size):
+                populations = self.populations(min(self.end + 1, SAMPLES))
+                last = self.number_at(Position(self.end))
+                self._bars = TextBars(
+                    self.scene, self.world, self.style.palette, self.size, last, populations
+                )
+        taken = self._bars.above + self._bars.below if self._bars else 0
+        self.viewport.size = self.size[0], max(self.size[1] - taken, 1)
+
+    def _stop_at_the_last_board(self) -> None:
+        """End the timeline where a recorded run ends. A generator's end is known only once it is reached."""
+        rule = self.world.rule
+        if not isinstance(rule, Recorded) or rule.recording.step:
+            self.final = None
+            return
+        shift, recording = rule.generation - self.run.generation, rule.recording
+        if recording.length is None:
+            board = self.generation + shift
+            self._waiter.run(f"Going to generation {self.generation:,}", lambda _: recording.has(board))
+        if recording.length is not None and self.final is None:
+            self._end_at(max(self._frames_up_to(recording.length - 1 - shift) - 1, 0))
+        if recording.length is not None and self.generation + shift >= recording.length:
+            self.position, self.running = Position(self.end), self.running and self.looping
+
+    def _paint(self) -> Picture:
+        """Return the picture at the position."""
+        view, bars, generation = self.view, self._bars, self.generation
+        pixels, population = self._with_simulation(lambda simulation: simulation.paint(view))
+        if bars:
+            pixels = bars.around(pixels, generation, population, self.position.frame / max(self.end, 1))
+        frame = Frame(generation, pixels, self.style.palette.rgba)
+        return Picture(self.position, frame, population, view, bars.above if bars else 0)
+
+    def _neighbour(self, forwards: bool) -> Position:
+        """Return the nearest position that shows another generation, which in slow motion is frames away."""
+        if self.timeline.genre and (forwards or self.generation > self.timeline.start):
+            return self.position_of(self.generation + (1 if forwards else -1))  # the user chose no step
+        offset = self.position.offset
+        on_the_grid = self.generation - offset
+        frame = self._frames_up_to(on_the_grid) if forwards else self._frames_up_to(on_the_grid - 1) - 1
+        return Position(max(frame, 0), offset)
+
+    def _frames_up_to(self, generation: int) -> int:
+        """Return how many frames show this generation or an earlier one."""
+        return bisect_right(_ALL_FRAMES, generation - self.timeline.start, key=self.timeline.elapsed)
+
+    def _with_simulation(self, use: Callable[[Simulation], Result]) -> Result:
+        """Return what `use` makes of the world at the position. Both are done in the background."""
+        run, generation, style, view = self.run, self.generation, self.style, self.view
+        step = math.ceil(self.timeline.step or 1)
+        simulation = self._simulation or Simulation(self.scene.engine, step, bool(self.scene.envelope))
+        self._simulation = None  # a job that fails or is cancelled keeps it, and it may be in any state
+
+        def work(job: Job[Any]) -> Result:
+            simulation.reach(run, generation, style, view, job)
+            return use(simulation)
+
+        result = self._waiter.run(f"Going to generation {generation:,}", work)
+        self._simulation = simulation
+        return result
+
+    def _keep_fitting(self) -> None:
+        """Aim the camera at the action now and then, and move it."""
+        now = perf_counter()
+        moved = not (self.picture and self.picture.position == self.position) or not self.running
+        if moved and now >= self._aimed_at:
+            if action := self._with_simulation(lambda simulation: action_box(simulation.painter.world)):
+                self.viewport.aim(action)
+            self._aimed_at = now + max(AIM_EVERY_SECONDS, 4 * (perf_counter() - now))
+        self.viewport.glide(self.position.frame, min(now - self._glided_at, 0.1))
+        self._glided_at = now
+
+    def _look_ahead(self) -> None:
+        """Start filling in the populations of the run's part of the timeline."""
+        if self._lookahead:
+            self._lookahead.cancel()
+        first, count = self.run.frame, min(max(self.end - self.run.frame, 1), SAMPLES)
+        frames = (first + (self.end - first) * sample // count for sample in range(count + 1))
+        generations = [self.number_at(Position(frame)) for frame in frames]
+        self._lookahead = look_ahead(self.run, generations, self.scene.engine, lambda: self.running)
+        self._looked_ahead_for = self.run, self.end
+
+
+def _opening_timeline(shot: Shot) -> Timeline:
+    """Return the plan's timeline. A gun's or a puffer's loop begins late, but is watched from the start."""
+    timeline = shot.plan.timeline
+    if not shot.pattern.population:
+        return _even(shot, timeline.start)
+    if timeline.loop and not (shot.scene.seamless or shot.plan.camera.zooms):
+        return replace(timeline, start=shot.scene.start or 0)
+    return timeline
+
+
+def _even(shot: Shot, start: int) -> Timeline:
+    """Return a timeline at the user's step, for cells that the plan was not made for."""
+    timeline = shot.plan.timeline
+    step = timeline.step if shot.scene.has_length and timeline.paced is None else shot.scene.step
+    return Timeline(start, step or Fraction(1), 1, timeline.fps)
+
+
+def _bounded(runs: tuple[Run, ...]) -> tuple[Run, ...]:
+    """Return the first run, which Home returns to, and as many of the latest as there is room for."""
+    later = list(runs[1:][-MOST_RUNS:])
+    while len(later) > 1 and sum(run.cells_held for run in later) > MOST_CELLS:
+        del later[0]
+    return runs[0], *later
+
+
+@lru_cache(maxsize=4)
+def _generations_along(timeline: Timeline, end: int, count: int) -> NDArray[np.float64]:
+    """Return the generations at places evenly spread up to frame `end`, which may lie between frames."""
+    frames = sorted({end * sample // SAMPLES for sample in range(SAMPLES + 1)})
+    elapsed = np.array([timeline.elapsed(frame) for frame in frames], float)
+    return timeline.start + np.interp(np.linspace(0, float(end), count), np.array(frames, float), elapsed)

@@ -1,0 +1,172 @@
+"""Says what is on screen in the options of `lifeanim render`, for the pattern that the run began with."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from lifeanim.clips import Shot
+from lifeanim.direction.framing import tracks
+from lifeanim.errors import LifeanimError
+from lifeanim.options import OPTIONS, WORLD_OPTIONS, Scene, merge
+from lifeanim.options.limits import MAX_FRAMES
+from lifeanim.viewer.window.playing.player import Player, Position
+from lifeanim.viewer.window.playing.world_player import WorldPlayer
+from lifeanim.viewer.window.saving.keyframes import keyframes_for
+
+Options = dict[str, Any]
+
+FASTEST_FILM = 60  # frames a second. Faster play becomes a longer step,
+FAST_FILM = Fraction(50)  # at the fastest rate that a GIF can keep.
+UNMARKED_SECONDS = 15  # of a clip with no end in sight
+_FRAMING = ("cell", "size", "view", "camera")
+_WHICH_GENERATIONS = ("start", "step", "frames", "duration", "until", "seamless", "fps")
+
+
+@dataclass(frozen=True)
+class FilmOptions:
+    """The options of a range of generations, and those of a loop, which is preferred if there is one."""
+
+    range: Scene
+    loop: Scene | None = None
+
+    def in_world_of(self, scene: Scene) -> "FilmOptions":
+        """Return these options with the rule and the board of others."""
+        world = {name: getattr(scene, name) for name in WORLD_OPTIONS}
+        return FilmOptions(merge(world, base=self.range), self.loop and merge(world, base=self.loop))
+
+    def shot(self, source: Any) -> Shot:
+        """Return the film of a source that holds the run's pattern."""
+        if self.loop and (looped := Shot.of(source, self.loop)).loops:
+            return looped
+        return Shot.of(source, self.range)
+
+
+def exported_range(player: Player) -> tuple[Position, Position]:
+    """Return what an export holds: what is marked, or else from the position to the film's end."""
+    if player.marked:
+        return player.marked
+    if not isinstance(player, WorldPlayer):
+        return player.first, Position(player.end)
+    now, end = player.position, player.film_end
+    if player.looping or now.frame == end:
+        return player.first, Position(player.end if end is None or player.looping else end)
+    if end is None or end < now.frame + (0 if player.pause_at else player.fps):
+        end = player.within_the_film(now.frame + math.ceil(UNMARKED_SECONDS * player.fps) - 1)
+    return now, now._replace(frame=end)
+
+
+def may_export_a_loop(player: WorldPlayer) -> bool:
+    """Return whether nothing has set the film's length, so that a pattern which repeats gives one loop."""
+    return not (player.marked or player.pause_at) and player.fps <= FASTEST_FILM
+
+
+def film_options(player: WorldPlayer) -> FilmOptions:
+    """Return the options that make a film of what the player shows."""
+    first, last = exported_range(player)
+    timeline = player.shot.plan.timeline
+    if player.run.edited or not player.viewport.follows_camera or player.fps > FASTEST_FILM:
+        is_planned_film = False
+    elif timeline.loop:
+        is_planned_film = not player.marked
+    else:
+        is_planned_film = (first, last) == (Position(0), Position(player.film_end or 0))
+    if is_planned_film and (timeline.loop or player.fps == timeline.fps):
+        return FilmOptions(_as_planned(player))
+    in_range = merge(_looks(player), _framing(player), _range(player, first, last))
+    if in_range.zooms and not player.viewport.zooms:  # keyframes would have a grid only at a closer zoom
+        in_range = merge({"grid": player.shows_grid}, base=in_range)
+    if in_range.zooms or not may_export_a_loop(player):
+        return FilmOptions(in_range)
+    return FilmOptions(in_range, merge({"start": None, "until": None}, base=in_range))
+
+
+def options_from_here(player: WorldPlayer) -> Scene:
+    """Return the look, the view and the speed on screen, for a film of no set length."""
+    fps, stride = _rate(player)
+    return merge(
+        _looks(player), _fixed_view(player), {"fps": fps, "step": player.generations_a_frame * stride}
+    )
+
+
+def _as_planned(player: WorldPlayer) -> Scene:
+    """Return the options that the window was opened with, at the speed and with the look on screen."""
+    options = {name: value for name, value in player.scene.given().items() if OPTIONS[name].group != "World"}
+    timeline = player.shot.plan.timeline
+    if player.fps != timeline.fps:
+        options |= {"fps": player.fps, "duration": None}
+    return merge(options)
+
+
+def _looks(player: WorldPlayer) -> Options:
+    """Return the options that do not choose the cells, the generations or the view."""
+    return {
+        name: value
+        for name, value in player.scene.given().items()
+        if OPTIONS[name].group != "World" and name not in (*_FRAMING, *_WHICH_GENERATIONS, "preset")
+    }
+
+
+def _rate(player: Player) -> tuple[Fraction, Fraction]:
+    """Return a film's frames a second, and how many of the player's frames each stands for."""
+    return (player.fps, Fraction(1)) if player.fps <= FASTEST_FILM else (FAST_FILM, player.fps / FAST_FILM)
+
+
+def _fixed_view(player: WorldPlayer) -> Options:
+    """Return the cells in view at their size on screen, without what lies off the board."""
+    view, board = player.view, player.world.topology.board
+    cells = (board and board.overlap(view.cells)) or view.cells
+    if view.hexagonal and cells != board:  # a `view` of hexagons leans, and the window does not
+        return {"camera": keyframes_for(lambda _: view, None, 1, player.fps), "size": player.size}
+    if view.zoom >= 1:
+        return {"view": cells, "cell": round(view.zoom)}
+    if cells == view.cells:
+        return {"view": cells, "size": player.size}
+    text = player.size[1] - view.height
+    return {
+        "view": cells,
+        "size": (math.ceil(cells.width * view.zoom), math.ceil(cells.height * view.zoom) + text),
+    }
+
+
+def _framing(player: WorldPlayer) -> Options:
+    """Return the options of the camera, if it has a name, and else those of the view at the position."""
+    viewport, zoom = player.viewport, player.view.zoom
+    if viewport.keeps_fitting:
+        return {"camera": "fit", "size": player.size}
+    loop = player.timeline.loop  # one with a subject is a puffer's, which `track` would frame with its trail
+    tracks_a_ship = tracks(player.scene, player.timeline) and not (loop and loop.subject)
+    if viewport.follows_camera and tracks_a_ship and not player.run.edited:
+        return {"camera": "track", "size": player.size, "cell": int(zoom) or None}
+    return _fixed_view(player)
+
+
+def _range(player: WorldPlayer, first: Position, last: Position) -> Options:
+    """Return the options that show these positions. A moving camera or an uneven pace needs keyframes."""
+    (fps, stride), viewport, origin = _rate(player), player.viewport, player.run.generation
+    start, until = player.number_at(first), player.number_at(last)
+    options: Options = {"start": start - origin, "fps": fps}
+    if origin:
+        options["count_from"] = origin + (player.scene.count_from or 0)
+    count = math.ceil((last.frame - first.frame) / stride) + 1
+    if count > MAX_FRAMES:
+        raise LifeanimError(f"That is {count:,} frames. Mark a shorter range, or raise the speed.")
+
+    def position(frame: int) -> Position:
+        return first._replace(frame=min(first.frame + math.floor(frame * stride), last.frame))
+
+    step = player.step_between(first, last)
+    is_named = isinstance(_framing(player).get("camera"), str)
+    moves = viewport.follows_camera and viewport.camera.moves and not is_named
+    if step and not moves:
+        return options | {"until": until - origin, "step": step * stride}
+    if is_named:  # a named camera cannot also set the pace, which is then evened out
+        return options | {"until": until - origin, "frames": count}
+    generations = None
+    if not step:
+        generations = [min(player.number_at(position(frame)), until) for frame in range(count)]
+        generations += [until] * (generations[-1] < until)
+        count = len(generations)
+    keys = keyframes_for(lambda frame: viewport.view(position(frame).frame), generations, count, fps)
+    pace = {"until": until - origin, "step": step * stride} if step else {"frames": count}
+    return options | pace | {"camera": keys, "size": player.size}

@@ -1,0 +1,1 @@
+"""Drawing a session as pixels, and telling what lies under the pointer."""

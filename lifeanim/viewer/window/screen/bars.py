@@ -1,0 +1,215 @@
+"""The toolbar over the picture, and the transport and status rows under it."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Literal
+
+from lifeanim.life.box import Box
+from lifeanim.viewer.window.choices import world_name
+from lifeanim.viewer.window.editing.editor import Editor
+from lifeanim.viewer.window.editing.shapes import Cell
+from lifeanim.viewer.window.playing.world_player import WorldPlayer
+from lifeanim.viewer.window.saving.film_options import exported_range, may_export_a_loop
+from lifeanim.viewer.window.screen.panel import (
+    PADDING,
+    Area,
+    Button,
+    Panel,
+    Row,
+    key_button,
+    row_width,
+    text_width,
+)
+from lifeanim.viewer.window.screen.timeline import draw_timeline
+from lifeanim.viewer.window.session import Session
+
+TOOLBAR_HEIGHT, TRANSPORT_HEIGHT, STATUS_HEIGHT = 42, 58, 28  # units
+NARROWEST = 620  # units that the most crowded rows need
+# How crowded a row is. Each level gives up more: first labels, and then the buttons that are used least.
+ROOMY, FEWER_LABELS, NO_LABELS, FEWER_BUTTONS, FEWEST_BUTTONS = LEVELS = range(5)
+LONGEST_RULE_NAME = 18  # characters
+
+
+def draw_toolbar(panel: Panel, session: Session) -> None:
+    """Draw the files and the tools on the left, and the view and the exports on the right."""
+    panel.fill(Area(0, panel.height - 1, panel.width, 1), panel.skin.line)
+    _draw_both_ends(panel, lambda level: _toolbar(session, level), TOOLBAR_HEIGHT / 2 - 0.5)
+
+
+def draw_footer(panel: Panel, session: Session, pointed_at: Cell | None) -> Box:
+    """Draw the transport, the timeline and the status. Return the window's pixels that the frames span."""
+    player, skin, middle = session.player, panel.skin, TRANSPORT_HEIGHT / 2 - 2
+    panel.fill(Area(0, 0, panel.width, 1), skin.line)
+    icon, tip = ("pause", "Pause") if player.running else ("play", "Run")
+    transport = [
+        key_button("home", "start", "Return to the start"),
+        key_button(",", "back", "Step back", "Left"),
+        key_button(" ", icon, tip, "Space", look="filled", least_width=40),
+        key_button(".", "forward", "Step forward", "Right"),
+    ]
+    marks = [
+        key_button("i", "in", "Mark the in point", look=_lit(player.mark_in)),
+        key_button("O", "out", "Mark the out point", look=_lit(player.mark_out)),
+        key_button("l", "loop", "Loop", look=_lit(player.looping)),
+        key_button("x", "close", "Remove the marks", look="plain" if player.marked else "disabled"),
+    ]
+    left = panel.row(transport, PADDING, middle) + 14
+    right = panel.width - PADDING - row_width(skin, marks)
+    panel.row(marks, right, middle)
+    frames = draw_timeline(panel, Area(left, 9, max(right - 14 - left, 8), TRANSPORT_HEIGHT - 9), player)
+    status_middle = TRANSPORT_HEIGHT + STATUS_HEIGHT / 2 - 2
+    _draw_both_ends(panel, lambda level: _status(panel, session, pointed_at, level), status_middle, height=24)
+    return frames
+
+
+def selection_row(editor: Editor) -> Row:
+    """Return the buttons for the stamp or the selection."""
+    turn = [key_button("o", "turn", "Rotate"), key_button("m", "mirror", "Mirror")]
+    if editor.stamp:
+        label = Button(None, label=f"Click to place {editor.stamp.name:.30}")
+        return [label, None, *turn, key_button("escape", "close", "Put it away", "Esc")]
+    assert editor.selection
+    return [
+        Button(None, label=f"{editor.selection.width:,} \u00d7 {editor.selection.height:,} selected"),
+        None,
+        *turn,
+        key_button("ctrl+c", "copy", "Copy as RLE"),
+        key_button("ctrl+x", "cut", "Cut"),
+        key_button("delete", "clear", "Delete"),
+        key_button("escape", "close", "Select nothing", "Esc"),
+    ]
+
+
+def _draw_both_ends(
+    panel: Panel, rows_at: Callable[[int], tuple[Row, Row]], middle: float, height: float = 30
+) -> None:
+    """Draw one row from the left and one from the right, at the least crowded level that fits."""
+    for level in LEVELS:
+        left, right = rows_at(level)
+        right_width = row_width(panel.skin, right)
+        if row_width(panel.skin, left) + right_width + 3 * PADDING <= panel.width:
+            break
+    panel.row(left, PADDING, middle, height)
+    panel.row(right, panel.width - PADDING - right_width, middle, height)
+
+
+def _toolbar(session: Session, level: int) -> tuple[Row, Row]:
+    """Return the two ends of the toolbar."""
+    editor, clip = session.document.editor, _clip_in_words(session)
+    files = [key_button("ctrl+o", "open", "Open a file", label="Open" * (level < NO_LABELS))]
+    history = [
+        key_button(key, name.lower(), name, look="plain" if session.can_undo(name == "Redo") else "disabled")
+        for key, name in (("ctrl+z", "Undo"), ("ctrl+y", "Redo"))
+    ]
+    exports = [
+        key_button(
+            "e", "save" * (level < NO_LABELS), f"Export {clip} as a GIF", label="GIF", look="outlined"
+        ),
+        key_button(
+            "E", "save" * (level < NO_LABELS), f"Export {clip} as a video", label="MP4", look="outlined"
+        ),
+        key_button("?", "help", "The keys"),
+    ]
+    full_screen = key_button("f11", "full screen", "Full screen", look=_lit(session.toolkit.is_full_screen))
+    if not editor:
+        return [*files, None, *history], [full_screen, None, *exports]
+    files.append(key_button("ctrl+s", "save", "Save this generation as RLE", label="Save" * (level == ROOMY)))
+    if level < FEWER_BUTTONS:
+        files.append(key_button("ctrl+v", "paste", "Paste a pattern", label="Paste" * (level == ROOMY)))
+    left = [*files, None, *history[: 1 if level == FEWEST_BUTTONS else 2], None, *_tools(editor, level)]
+    return left, [*_views(editor.player, level), full_screen, None, *exports]
+
+
+def _tools(editor: Editor, level: int) -> Row:
+    """Return the buttons that change the cells."""
+    tools = [("d", "draw", "Draw"), ("a", "erase", "Erase"), ("v", "select", "Select"), ("h", "pan", "Pan")]
+    row: list[Button | None] = [
+        key_button(
+            key, tool, tip, label=tip * (level == ROOMY), look=_lit(editor.tool == tool and not editor.stamp)
+        )
+        for key, tool, tip in tools
+        if level < FEWEST_BUTTONS or tool != "pan"
+    ]
+    if editor.player.world.rule.states > 2:
+        palette = editor.player.style.palette
+        colour = tuple(palette.rgba[palette.of_state[editor.state], :3].tolist())
+        row.insert(
+            1, key_button("w", None, f"Drawing with state {editor.state}: choose another", swatch=colour)
+        )
+    label = "Patterns" * (level < NO_LABELS)
+    return [
+        *row,
+        key_button(
+            "c", "patterns", "Stamp a pattern from the catalogue", label=label, look=_lit(editor.stamp)
+        ),
+        None,
+        key_button("n", "soup", "New soup", label="Soup" * (level == ROOMY)),
+        key_button("r", "clear", "Clear", label="Clear" * (level == ROOMY)),
+    ]
+
+
+def _views(player: WorldPlayer, level: int) -> Row:
+    """Return the buttons that change the view and the look."""
+    zooms = [key_button("[", "zoom out", "Zoom out"), key_button("]", "zoom in", "Zoom in")]
+    fits = [
+        key_button("f", "fit", "Fit"),
+        key_button("F", "follow", "Keep fitting", look=_lit(player.viewport.keeps_fitting)),
+    ]
+    looks = [key_button("g", "grid", "Grid", look=_lit(player.shows_grid)), key_button("T", "theme", "Theme")]
+    return [*zooms * (level < FEWER_BUTTONS), *fits, *looks * (level < FEWEST_BUTTONS)]
+
+
+def _status(panel: Panel, session: Session, pointed_at: Cell | None, level: int) -> tuple[Row, Row]:
+    """Return the two ends of the status row."""
+    player, picture, short = session.player, session.player.picture, level >= FEWER_BUTTONS
+    position = picture.position if picture else player.position
+
+    def counter(name: str, number: int, widest: int) -> dict[str, object]:
+        name = name[:3] if short and name != "Frame" else name
+        width = text_width(panel.skin, f"{name} {max(number, widest):,}") + 2 * PADDING + 4
+        return {"label": f"{name} {number:,}", "least_width": width}
+
+    unit, number = player.unit.title(), player.number_at(position)
+    left = [key_button("j", None, f"Go to a {player.unit}", **counter(unit, number, 9999))]  # type: ignore[arg-type]
+    right: list[Button | None] = []
+    if isinstance(player, WorldPlayer):
+        population = counter("Population", (picture and picture.population) or 0, 9999)
+        left.append(Button(None, **population))  # type: ignore[arg-type]
+        if pointed_at and level < NO_LABELS:
+            left.append(Button(None, label="x {:,}  y {:,}".format(*pointed_at), look="dim"))
+        speed, rule = f"{_rate(player.fps * player.generations_a_frame)} gen/s", player.world.rule.name
+        rule = rule if len(rule) <= LONGEST_RULE_NAME else f"{rule[: LONGEST_RULE_NAME - 1]}\u2026"
+        right = [
+            None,
+            key_button("u", None, "Change the rule", label=rule, opens=True),
+            key_button("B", None, "Board or plane", label=world_name(player.world.topology), opens=True),
+        ]
+    else:
+        speed = f"{_rate(player.fps)} fps"
+        left.append(Button(None, label=f"{float(position.frame / player.clip.fps):.2f} s", look="dim"))
+    slower, faster = key_button("-", "minus", "Slower"), key_button("+", "plus", "Faster")
+    return left, [slower, Button(None, label=speed), faster, *right]
+
+
+def _clip_in_words(session: Session) -> str:
+    """Return what an export would hold."""
+    player = session.player
+    first, last = map(player.number_at, exported_range(player))
+    words = f"{player.unit}s {first:,} to {last:,}"
+    if not isinstance(player, WorldPlayer):
+        return words if player.marked else "the film"
+    if not may_export_a_loop(player):
+        return words
+    if player.run.edited:
+        return f"{words}, or a loop if it repeats,"
+    return "the loop" if player.timeline.loop and player.viewport.follows_camera else words
+
+
+def _rate(rate: Fraction) -> str:
+    """Return a speed in a few characters."""
+    return f"{float(rate):.3g}" if rate < 100 or rate >= 10**7 else f"{round(rate):,}"
+
+
+def _lit(is_on: object) -> Literal["lit", "plain"]:
+    """Return the look of a switch."""
+    return "lit" if is_on else "plain"

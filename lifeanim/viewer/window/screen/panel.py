@@ -1,0 +1,228 @@
+"""A rectangle of the window with buttons and text on it, which knows what each of its parts does."""
+
+import sys
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from lifeanim.life.box import Box
+from lifeanim.render.frame import Pixels
+from lifeanim.render.marks import RoundedBox
+from lifeanim.render.text import TextStyle
+from lifeanim.render.theme import Colour, mix
+from lifeanim.viewer.window.playing.viewport import Pixel
+from lifeanim.viewer.window.screen.icons import GRID, icon_mask
+from lifeanim.viewer.window.screen.skin import TYPE, Skin
+
+BUTTON, GAP, PADDING, RADIUS = 30, 2, 8, 6  # units
+LONGEST_LINE = 300  # characters that are worth measuring
+
+
+class Area(NamedTuple):
+    """A rectangle, in units."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+class Target(NamedTuple):
+    """Something under the pointer."""
+
+    kind: Literal["key", "choice", "scroll", "close", "timeline", "mark", "offer", "cancel", "panel"]
+    key: str = ""  # that a button stands for
+    number: int = 0  # of a choice or a row; for a mark, 1 if it is the out mark
+    tip: str = ""
+    shortcut: str = ""
+
+
+class Button(NamedTuple):
+    """A button, or with no target, a piece of text in a row of buttons."""
+
+    target: Target | None
+    icon: str | None = None
+    label: str = ""
+    look: Literal["plain", "dim", "lit", "outlined", "filled", "disabled"] = "plain"
+    swatch: Colour | None = None
+    opens: bool = False  # a picker, as a small arrow shows
+    least_width: float = 0  # so that a number which changes does not move its neighbours
+
+
+Row = Sequence[Button | None]  # None is a divider
+
+
+def key_button(key: str, icon: str | None, tip: str, shortcut: str = "", **more: object) -> Button:
+    """Return a button that does what a key does."""
+    shortcut = shortcut or ("Shift+" if key[-1].isupper() else "") + key.title()
+    if sys.platform == "darwin":
+        shortcut = shortcut.replace("Ctrl", "Cmd")
+    return Button(Target("key", key, tip=tip, shortcut=shortcut), icon, **more)  # type: ignore[arg-type]
+
+
+def text_width(skin: Skin, line: str, size: float = TYPE, bold: bool = False) -> float:
+    """Return the units that a line takes."""
+    return skin.type(size, bold).width(line[:LONGEST_LINE]) / skin.scale
+
+
+def button_width(skin: Skin, button: Button | None) -> float:
+    """Return the units that a button or a divider takes."""
+    if not button:
+        return PADDING + 1
+    if not button.label:
+        return max(BUTTON, button.least_width)
+    lead = GRID + 6 if button.icon or button.swatch else 0
+    label = text_width(skin, button.label, bold=button.look == "filled")
+    return max(2 * PADDING + lead + label + 12 * button.opens, button.least_width)
+
+
+def row_width(skin: Skin, row: Row) -> float:
+    """Return the units that a row takes."""
+    return sum(button_width(skin, button) + GAP for button in row) - GAP
+
+
+class Panel:
+    """Is drawn on in units from its own top left corner, and notes the targets as they are drawn."""
+
+    def __init__(self, skin: Skin, box: Box, pointer: Pixel | None, floats: bool = False) -> None:
+        """`box` is in the window's pixels. A panel that floats over the picture has round corners."""
+        self.skin, self.box, self.floats, self._pointer = skin, box, floats, pointer
+        self.width, self.height = box.width / skin.scale, box.height / skin.scale
+        self.colour = skin.raised if floats else skin.surface
+        self.image = Image.new("RGBA", (box.width, box.height), (*self.colour, 255))
+        self.targets: list[tuple[Box, Target]] = [(box, Target("panel"))]
+        if floats:
+            self.fill(Area(0, 0, self.width, self.height), skin.line, RADIUS + 2, stroke=1)
+
+    @classmethod
+    def floating(cls, skin: Skin, area: Area, pointer: Pixel | None) -> "Panel":
+        """Return a panel that floats over an area of the window."""
+        x, y, width, height = map(skin.pixels, area)
+        return cls(skin, Box(x, y, max(width, 1), max(height, 1)), pointer, floats=True)
+
+    @cached_property
+    def rgba(self) -> Pixels:
+        """The pixels of a panel that is finished."""
+        return np.asarray(self.image)
+
+    @property
+    def outline(self) -> Image.Image:
+        """The mask of a floating panel."""
+        return _box_mask(*self.image.size, (RADIUS + 2) * self.skin.scale, 0)
+
+    def pixels(self, area: Area) -> Box:
+        """Return an area in the panel's own pixels."""
+        x, y, width, height = area
+        return Box.between(*map(self.skin.pixels, (x, y, x + width, y + height)))
+
+    def add_target(self, area: Area, target: Target) -> bool:
+        """Make an area do something, and return whether the pointer is over it."""
+        box = self.pixels(area).moved(self.box.x, self.box.y)
+        self.targets.append((box, target))
+        return bool(self._pointer and box.overlap(Box(*self._pointer, 1, 1)))
+
+    def ink(self, mask: Image.Image, x: int, y: int, colour: Colour) -> None:
+        """Paint a colour through a mask whose corner is at these pixels."""
+        self.image.paste((*colour, 255), (x, y), mask)
+
+    def fill(self, area: Area, colour: Colour, radius: float = 0, stroke: float = 0) -> None:
+        """Paint a box, or with a stroke, its outline."""
+        x, y, width, height = self.pixels(area)
+        width, height, scale = max(width, 1), max(height, 1), self.skin.scale
+        if radius:
+            self.ink(
+                _box_mask(width, height, radius * scale, stroke and max(round(scale * stroke), 1)),
+                x,
+                y,
+                colour,
+            )
+        else:
+            self.image.paste((*colour, 255), (x, y, x + width, y + height))
+
+    def icon(self, name: str, x: float, middle: float, colour: Colour) -> None:
+        """Draw an icon from `x`, centred on a height."""
+        pixels = self.skin.pixels
+        self.ink(icon_mask(name, max(pixels(GRID), 1)), pixels(x), pixels(middle - GRID / 2), colour)
+
+    def text(
+        self,
+        line: str,
+        x: float,
+        middle: float,
+        colour: Colour,
+        size: float = TYPE,
+        bold: bool = False,
+        align: float = 0,
+        room: float | None = None,
+    ) -> float:
+        """Draw a line, cut short to any `room`, and return its width. `align` is from 0, left, to 1."""
+        skin, style = self.skin, self.skin.type(size, bold)
+        line = line if room is None else _shortened(style, line[:LONGEST_LINE], skin.pixels(room) + 1)
+        mask, across, down = _text_mask(style, line)
+        width = style.width(line)
+        left, top = round(x * skin.scale - width * align), round(middle * skin.scale - style.line_height / 2)
+        self.ink(mask, left + across, top + down, colour)
+        return width / skin.scale
+
+    def row(self, row: Row, x: float, middle: float, height: float = BUTTON) -> float:
+        """Draw buttons side by side from `x`, and return where they end."""
+        for button in row:
+            width = button_width(self.skin, button)
+            if button:
+                self._button(button, Area(x, middle - height / 2, width, height))
+            else:
+                self.fill(Area(x + width // 2, middle - 8, 1, 16), self.skin.line)
+            x += width + GAP
+        return x - GAP
+
+    def _button(self, button: Button, area: Area) -> None:
+        """Draw one button."""
+        skin, look = self.skin, button.look
+        hovered = bool(button.target and self.add_target(area, button.target)) and look != "disabled"
+        inks = {"dim": skin.dim, "lit": skin.accent, "filled": skin.background, "disabled": skin.faint}
+        ink, middle = inks.get(look, skin.text), area.y + area.height / 2
+        if look == "filled":
+            self.fill(area, mix(skin.accent, skin.text, 0.3 * hovered), RADIUS)
+        elif look == "lit":
+            self.fill(area, mix(self.colour, skin.accent, 0.26 if hovered else 0.18), RADIUS)
+        elif hovered:
+            self.fill(area, mix(self.colour, skin.text, 0.12), RADIUS)
+        if look == "outlined":
+            self.fill(area, skin.faint, RADIUS, stroke=1)
+        x = area.x + (PADDING if button.label else (area.width - GRID) / 2)
+        if button.swatch:
+            self.fill(Area(x + 1, middle - 7, 14, 14), button.swatch, 3)
+            self.fill(Area(x + 1, middle - 7, 14, 14), skin.faint, 3, stroke=1)
+        elif button.icon:
+            self.icon(button.icon, x, middle, ink)
+        if button.label:
+            x += GRID + 6 if button.icon or button.swatch else 0
+            x += self.text(button.label, x, middle, ink, bold=look == "filled")
+        if button.opens:
+            self.icon("more", x + 1, middle, skin.dim)
+
+
+@lru_cache(maxsize=64)
+def _box_mask(width: int, height: int, radius: float, stroke: float) -> Image.Image:
+    """Return the mask of a box with round corners."""
+    return Image.fromarray(RoundedBox(0, 0, width, height, radius, 0, stroke=stroke).ink().coverage)
+
+
+@lru_cache(maxsize=512)
+def _text_mask(style: TextStyle, line: str) -> tuple[Image.Image, int, int]:
+    """Return the mask of a line, and where it lies from the line's top left corner."""
+    coverage, x, y = style.ink(line)
+    return Image.fromarray(coverage) if coverage.size else Image.new("L", (1, 1)), x, y
+
+
+@lru_cache(maxsize=512)
+def _shortened(style: TextStyle, line: str, room: int) -> str:
+    """Return a line, or as much of it as fits before an ellipsis."""
+    if style.width(line) <= room:
+        return line
+    too_long = bisect_left(range(len(line)), True, key=lambda end: style.width(f"{line[:end]}\u2026") > room)
+    return f"{line[: max(too_long - 1, 0)].rstrip()}\u2026"

@@ -1,0 +1,208 @@
+"""Lays the window out, and puts the picture and the panels together as pixels."""
+
+import math
+from time import perf_counter
+
+import numpy as np
+from PIL import Image
+
+from lifeanim.life.box import Box
+from lifeanim.life.cells import Cells
+from lifeanim.render.frame import Frame, Pixels, RgbaFrame, colour_in
+from lifeanim.render.theme import DEFAULT_THEME, Colour, find_theme
+from lifeanim.render.view import Size
+from lifeanim.viewer.window.editing.editor import Editor
+from lifeanim.viewer.window.editing.shapes import Cell
+from lifeanim.viewer.window.playing.player import Picture, Position
+from lifeanim.viewer.window.playing.viewport import Pixel
+from lifeanim.viewer.window.playing.world_player import WorldPlayer
+from lifeanim.viewer.window.screen import bars, dialogs, highlights, notices
+from lifeanim.viewer.window.screen.panel import Area, Panel, Target
+from lifeanim.viewer.window.screen.skin import Skin, skin_for
+from lifeanim.viewer.window.session import Session
+
+BARS_HEIGHT = bars.TOOLBAR_HEIGHT + bars.TRANSPORT_HEIGHT + bars.STATUS_HEIGHT  # units
+USUAL_WINDOW = (1280, 720)  # in a larger one the text grows, since that is likely to be on a projector
+TEXT_NOTCH = 1.125  # the factor of one press of Ctrl and +
+_ANYWHERE = Box(0, 0, 1, 1)
+
+
+class Screen:
+    """Draws a session. The panels are kept between frames, and drawn anew by `draw_panels`."""
+
+    skin: Skin
+    picture_box: Box  # the pixels between the bars
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.size: Size = (1, 1)
+        self.ratio = 1.0  # the screen's pixels to one of the toolkit's
+        self.pointer: Pixel | None = None
+        self.carried: tuple[Cells, Box] | None = None  # a selection that is being dragged, and its box
+        self.panels: list[Panel] = []
+        self._frames_box = _ANYWHERE  # the timeline's pixels
+
+    def lay_out(self) -> None:
+        """Choose the scale and the colours, and tell the player how much room it has."""
+        (width, height), player = self.size, self.session.player
+        grown = math.floor(4 * min(width / USUAL_WINDOW[0], height / USUAL_WINDOW[1]) / self.ratio) / 4
+        wanted = self.ratio * max(grown, 1) * TEXT_NOTCH**self.session.text_size
+        scale = max(min(wanted, width / bars.NARROWEST, height / (2.5 * BARS_HEIGHT)), 0.25)
+        if isinstance(player, WorldPlayer):
+            theme = player.style.palette.theme
+        else:
+            theme = find_theme(player.clip.scene.theme or DEFAULT_THEME)
+        self.skin = skin_for(theme, scale)
+        top = self.skin.pixels(bars.TOOLBAR_HEIGHT)
+        self.picture_box = Box(0, top, width, max(height - self.skin.pixels(BARS_HEIGHT), 1))
+        player.size = self.picture_box.width, self.picture_box.height
+
+    def draw_panels(self) -> None:
+        """Draw the bars and all that floats over the picture."""
+        session, skin, pointer, box = self.session, self.skin, self.pointer, self.picture_box
+        covered = bool(session.picker or session.is_helping)
+        toolbar = Panel(skin, Box(0, 0, box.width, box.y), None if covered else pointer)
+        footer_box = Box(0, box.bottom, box.width, max(self.size[1] - box.bottom, 1))
+        footer = Panel(skin, footer_box, None if covered else pointer)
+        bars.draw_toolbar(toolbar, session)
+        pointed_at = self.cell_at(pointer) if pointer and self.points_at_cells else None
+        self._frames_box = bars.draw_footer(footer, session, pointed_at)
+        self.panels = [toolbar, footer, *self._floating_panels()]
+        if tip := self._tip():
+            self.panels.append(tip)
+
+    def draw(self, pixels: Pixels) -> None:
+        """Fill an RGBA array of the window's size."""
+        area = pixels[self.picture_box.y : self.picture_box.bottom]
+        if picture := self.session.player.picture:
+            _draw_frame(area, picture.frame, self.skin.background)
+            if editor := self.session.document.editor:
+                self._draw_highlights(area, picture, editor)
+        else:
+            area[:] = (*self.skin.background, 255)
+        for panel in self.panels:
+            _draw_panel(pixels, panel)
+
+    @property
+    def points_at_cells(self) -> bool:
+        """Whether the pointer is over a world, with no panel between."""
+        session = self.session
+        is_free = session.document.editor and not (session.picker or session.is_helping)
+        return bool(is_free and self.pointer and not self.target_at(self.pointer))
+
+    def target_at(self, pixel: Pixel | None) -> Target | None:
+        """Return what is at a pixel, or None for the picture."""
+        return self._hit(pixel)[1]
+
+    def in_view(self, pixel: Pixel) -> Pixel:
+        """Return a pixel of the window as one of the world's view."""
+        picture = self.session.player.picture
+        return pixel[0], pixel[1] - self.picture_box.y - (picture.top if picture else 0)
+
+    def cell_at(self, pixel: Pixel) -> Cell:
+        """Return the cell under a pixel of the window."""
+        return self.session.editor.player.view.cell_under(*self.in_view(pixel))
+
+    def frame_at(self, pixel: Pixel) -> int:
+        """Return the frame of the timeline that is nearest to a pixel."""
+        box, end = self._frames_box, self.session.player.end
+        width = max(box.width - 1, 1)
+        return (2 * min(max(pixel[0] - box.x, 0), width) * end + width) // (2 * width)
+
+    def _hit(self, pixel: Pixel | None) -> tuple[Box, Target | None]:
+        """Return the topmost target at a pixel, and its box."""
+        if pixel:
+            x, y = pixel
+            for panel in reversed(self.panels):
+                for box, target in reversed(panel.targets):
+                    if box.x <= x < box.right and box.y <= y < box.bottom:
+                        return box, target
+        return _ANYWHERE, None
+
+    def _in_units(self, box: Box) -> Area:
+        """Return a box of pixels in the skin's units."""
+        return Area(*(side / self.skin.scale for side in box))
+
+    def _floating_panels(self) -> list[Panel]:
+        """Return a dialog or the selection's buttons, and then any progress and notice, stacked upwards."""
+        session, skin, pointer, editor = self.session, self.skin, self.pointer, self.session.document.editor
+        window, room = self._in_units(Box(0, 0, *self.size)), self._in_units(self.picture_box)
+        panels = []
+        if session.picker:
+            panels.append(dialogs.picker_panel(skin, window, session.picker, pointer))
+        elif session.is_helping:
+            panels.append(dialogs.help_panel(skin, window, pointer))
+        elif editor and (editor.stamp or editor.selection):
+            panels.append(notices.row_panel(skin, room, bars.selection_row(editor), pointer))
+        if job := session.waiter.slow_job or session.saver.export:
+            panels.append(notices.progress_panel(skin, room, job, perf_counter(), pointer))
+            room = room._replace(height=room.height - panels[-1].height - notices.MARGIN / 2)
+        if session.notice:
+            panels.append(notices.notice_panel(skin, room, session.notice, pointer))
+        return panels
+
+    def _tip(self) -> Panel | None:
+        """Return the tip for what is under the pointer. Over the timeline, it says where a click would go."""
+        (box, target), player = self._hit(self.pointer), self.session.player
+        window = self._in_units(Box(0, 0, *self.size))
+        if target and target.kind == "timeline" and self.pointer:
+            number = player.number_at(Position(self.frame_at(self.pointer)))
+            beside = self._in_units(Box(self.pointer[0], box.y, 1, 1))
+            return notices.tip_panel(self.skin, window, beside, f"{player.unit.title()} {number:,}")
+        if target and target.tip and not (target.kind == "key" and self.session.picker):
+            return notices.tip_panel(self.skin, window, self._in_units(box), target.tip, target.shortcut)
+        return None
+
+    def _draw_highlights(self, area: Pixels, picture: Picture, editor: Editor) -> None:
+        """Draw the selection, and the cells that are being carried or stamped."""
+        view = picture.view
+        ghost, box = self.carried or (None, editor.selection)
+        if editor.stamp and self.pointer and self.points_at_cells:
+            ghost = editor.wrapped(editor.stamp.centred_on(self.cell_at(self.pointer)))
+        if not (view and (ghost or box)):
+            return
+        cells = area[picture.top : picture.top + view.height]
+        if cells.shape[:2] != (view.height, view.width):
+            return  # the window has changed size, and the picture is yet to follow
+        if box:
+            highlights.draw_selection(cells, box, view, self.skin.accent, max(self.skin.pixels(1.5), 1))
+        if ghost:
+            highlights.draw_ghost(cells, ghost, view, editor.player.style, self.skin.text)
+
+
+def _draw_frame(area: Pixels, frame: Frame, background: Colour) -> None:
+    """Draw a frame in the middle of an area, over the background."""
+    source = frame.pixels if isinstance(frame, RgbaFrame) else frame.indices
+    if source.shape[:2] != area.shape[:2]:
+        area.view(np.uint32)[:] = np.array((*background, 255), np.uint8).view(np.uint32)
+        height, width = map(min, source.shape[:2], area.shape[:2])
+        top, left = (area.shape[0] - height) // 2, (area.shape[1] - width) // 2
+        area, source = area[top : top + height, left : left + width], source[:height, :width]
+    if isinstance(frame, RgbaFrame):
+        area[:] = _opaque(source, background)
+    else:
+        colour_in(area, source, _opaque(frame.palette, background))
+
+
+def _opaque(colours: Pixels, background: Colour) -> Pixels:
+    """Return RGBA colours as they look over the background."""
+    if colours[..., 3].min(initial=255) == 255:
+        return colours
+    opacity = colours[..., 3:] / np.float32(255)
+    flat = np.rint(colours * opacity + np.array((*background, 255)) * (1 - opacity)).astype(np.uint8)
+    flat[..., 3] = 255
+    return flat
+
+
+def _draw_panel(pixels: Pixels, panel: Panel) -> None:
+    """Draw as much of a panel as lies in the window."""
+    window = Box(0, 0, pixels.shape[1], pixels.shape[0])
+    if not (seen := panel.box.overlap(window)):
+        return
+    area = pixels[seen.slices_in(window)]
+    if panel.floats:
+        under = Image.fromarray(area).copy()
+        under.paste(panel.image, (panel.box.x - seen.x, panel.box.y - seen.y), panel.outline)
+        area[:] = np.asarray(under)
+    else:
+        area[:] = panel.rgba[seen.slices_in(panel.box)]

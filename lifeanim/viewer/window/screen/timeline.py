@@ -1,0 +1,99 @@
+"""Draws the timeline: the population, a scale, the marked range and the playhead."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from lifeanim.life.box import Box
+from lifeanim.render.theme import mix
+from lifeanim.viewer.window.playing.player import Player, Position
+from lifeanim.viewer.window.playing.world_player import WorldPlayer
+from lifeanim.viewer.window.screen.panel import Area, Panel, Target, text_width
+from lifeanim.viewer.window.screen.skin import SMALL_TYPE
+
+SCALE_HEIGHT = 15  # units, for the numbers under the track
+TICK_SPACING = 26  # units between two numbers, at least
+HANDLE = 6  # units: the width of a mark
+AREA_OPACITY, AHEAD_OPACITY = 0.3, 0.45  # under the curve, and of the curve past the playhead
+
+
+def draw_timeline(panel: Panel, area: Area, player: Player) -> Box:
+    """Draw a player's timeline. Return the pixels of the window over which its frames are spread."""
+    skin, track = panel.skin, area._replace(height=area.height - SCALE_HEIGHT)
+
+    def x_of(position: Position) -> float:
+        return track.x + (track.width - 1) * min(position.frame / max(player.end, 1), 1)
+
+    panel.add_target(
+        Area(area.x - HANDLE, area.y - 6, area.width + 2 * HANDLE, area.height + 4), Target("timeline")
+    )
+    panel.fill(track, skin.background, 3)
+    if marked := player.marked:
+        left, right = map(x_of, marked)
+        panel.fill(
+            Area(left, track.y, right - left + 1, track.height), mix(skin.background, skin.accent, 0.2)
+        )
+    now = x_of(player.position)
+    if isinstance(player, WorldPlayer):
+        box = panel.pixels(track)
+        ink = _curve(player.populations(box.width), box.height, skin.scale)
+        ink[:, skin.pixels(now) - box.x :] *= AHEAD_OPACITY
+        panel.ink(Image.fromarray(ink.astype(np.uint8)), box.x, box.y, skin.accent)
+        for run in player.runs[1:]:  # the edits
+            panel.fill(Area(x_of(Position(run.frame)) - 1.5, track.y + 2, 4, 4), skin.text, 2)
+    else:
+        bar = Area(track.x, track.y + track.height / 2 - 2, track.width, 4)
+        panel.fill(bar, skin.line)
+        panel.fill(bar._replace(width=now - track.x), skin.accent)
+    middle, free_from = track.y + track.height + SCALE_HEIGHT / 2 + 1.5, -np.inf
+    for place, label in _ticks(player, track.width):
+        x, half = x_of(place), text_width(skin, label, SMALL_TYPE) / 2
+        centre = min(max(x, track.x + half), track.x + track.width - half)
+        if centre - half >= free_from:
+            panel.fill(Area(x, track.y + track.height, 1, 3), skin.faint)
+            panel.text(label, centre, middle, skin.dim, SMALL_TYPE, align=0.5)
+            free_from = centre + half + TICK_SPACING / 2
+    for out, mark in enumerate((player.mark_in, player.mark_out)):
+        if mark:
+            handle = Area(x_of(mark) + (1 if out else -HANDLE), track.y - 1, HANDLE, track.height + 2)
+            tip = f"{'Out' if out else 'In'} at {player.unit} {player.number_at(mark):,}: drag to move"
+            target = Target("mark", number=out, tip=tip)
+            hovered = panel.add_target(handle._replace(x=handle.x - 2, width=HANDLE + 4), target)
+            panel.fill(handle, mix(skin.accent, skin.text, 0.4 * hovered), 2)
+            panel.fill(Area(handle.x + 2, handle.y + handle.height / 2 - 5, 2, 10), skin.background)
+    panel.fill(Area(now - 0.5, track.y - 2, 2, track.height + 2), skin.text)
+    panel.fill(Area(now - 3.5, track.y - 6, 8, 8), skin.text, 4)
+    return panel.pixels(track).moved(panel.box.x, panel.box.y)
+
+
+def _curve(populations: NDArray[np.float64], height: int, stroke: float) -> NDArray[np.floating]:
+    """Return the ink, from 0 to 255, of a line through one population a column and of the area under it."""
+    known = ~np.isnan(populations)
+    populations = np.where(known, populations, 0)
+    ys = (height - stroke - (height - 5 * stroke) * populations / max(populations.max(), 1)).astype(
+        np.float32
+    )
+    neighbours = np.where(np.append(known[1:], False), np.append(ys[1:], ys[-1]), ys)
+    tops, bottoms = np.minimum(ys, neighbours) - stroke * 0.6, np.maximum(ys, neighbours) + stroke * 0.6
+    rows = np.arange(height, dtype=np.float32)[:, None]
+    below_top, below_bottom = (np.clip(rows + 1 - edge, 0, 1) for edge in (tops, bottoms))
+    return (below_top - (1 - AREA_OPACITY) * below_bottom) * (known * np.float32(255))
+
+
+def _ticks(player: Player, width: float) -> list[tuple[Position, str]]:
+    """Return round generations, or round seconds of a film, with about as many as there is room for."""
+    is_world = isinstance(player, WorldPlayer)
+    per_number = 1 if is_world else player.clip.fps
+    first, last = (player.number_at(Position(frame)) // per_number for frame in (0, player.end))
+    most = max(width // (TICK_SPACING + 7 * len(_short(last))) - 1, 1)
+    steps = (digit * 10**power for power in range(20) for digit in (1, 2, 5))
+    step = next(step for step in steps if (last - first) / step <= most)
+    return [
+        (player.position_of(round(number * per_number)), _short(number) + " s" * (not is_world))
+        for number in range(-(-first // step) * step, last + 1, step)
+    ]
+
+
+def _short(number: int) -> str:
+    """Return a number with commas, or with an exponent if it is very long."""
+    return f"{number:,}" if number < 10**9 else f"{number:.3g}".replace("e+0", "e").replace("e+", "e")

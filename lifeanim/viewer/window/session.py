@@ -1,0 +1,321 @@
+"""All of the window's state, and the actions that involve more than one part of it."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from lifeanim.clips import Clip, Shot
+from lifeanim.errors import LifeanimError, printable
+from lifeanim.life.rule import Rule
+from lifeanim.life.topology import PLANE, Topology
+from lifeanim.opening import open_clip
+from lifeanim.options import merge
+from lifeanim.viewer.window.background import Cancelled, Waiter
+from lifeanim.viewer.window.editing.editor import DoesNotFit, Editor
+from lifeanim.viewer.window.editing.shapes import Cell
+from lifeanim.viewer.window.editing.stamp import Stamp
+from lifeanim.viewer.window.editing.undo import UndoStack
+from lifeanim.viewer.window.picker import Picker
+from lifeanim.viewer.window.playing.clip_player import ClipPlayer
+from lifeanim.viewer.window.playing.player import Player
+from lifeanim.viewer.window.playing.run import Run
+from lifeanim.viewer.window.playing.world_player import WorldPlayer, WorldState
+from lifeanim.viewer.window.saving.film_options import options_from_here
+from lifeanim.viewer.window.saving.saver import Saver
+from lifeanim.viewer.window.toolkits import Toolkit
+from lifeanim.viewer.window.watcher import Watcher
+
+NOTICE_SECONDS = 5
+FIRST_HINT = "Draw with the left button, erase with the right, then press Enter. ? lists the keys."
+_KEPT_ON_OPENING = ("theme", "grid", "shape")
+
+
+class Origin(NamedTuple):
+    """What a clip was opened from, so that it can be opened again."""
+
+    source: str
+    options: Mapping[str, Any]
+
+
+class Offer(NamedTuple):
+    """A remedy that a notice has a button for."""
+
+    label: str
+    take: Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A message over the picture. Any input removes it, unless it is lasting."""
+
+    text: str
+    offer: Offer | None = None
+    is_error: bool = False
+    is_lasting: bool = False
+    shown_at: float = field(default_factory=perf_counter)
+
+    @property
+    def has_expired(self) -> bool:
+        """Whether it has been up for long enough. One that asks something of the user stays."""
+        return not (self.is_error or self.offer) and perf_counter() > self.shown_at + NOTICE_SECONDS
+
+
+class Document(NamedTuple):
+    """One thing that was opened."""
+
+    player: Player
+    editor: Editor | None
+    origin: Origin | None
+
+
+class Moment(NamedTuple):
+    """What undo goes back to."""
+
+    document: Document
+    state: WorldState | None
+
+
+class Session:
+    """Holds what is open, what can be undone, and what the user is being told. It needs no screen."""
+
+    def __init__(
+        self, clip: Clip, toolkit: Toolkit, announce: Callable[[str], None], origin: Origin | None = None
+    ) -> None:
+        """`announce` is given each line for the terminal."""
+        self.toolkit, self.waiter, self.saver = toolkit, Waiter(), Saver(announce)
+        self.picker: Picker | None = None
+        self.is_helping = False
+        self.text_size = 0  # notches above the size that suits the window
+        self.is_closed = False
+        self.warnings: deque[str] = deque(maxlen=3)  # that other threads have logged, yet to be shown
+        self._undo_stack = UndoStack[Moment](lambda moment: moment.state.runs if moment.state else ())
+        self._saved: Run | None = None
+        self._switch_to(self._document(clip, origin))
+        self.notice = None if self.player.running else Notice(FIRST_HINT)
+
+    @property
+    def player(self) -> Player:
+        """The player of what is open."""
+        return self.document.player
+
+    @property
+    def editor(self) -> Editor:
+        """The editor of what is open, which must be a single world."""
+        if not self.document.editor:
+            raise LifeanimError(
+                "This is a finished film. Only a single pattern can be edited or reframed here."
+            )
+        return self.document.editor
+
+    def say(self, text: str, offer: Offer | None = None) -> None:
+        """Show a notice."""
+        self.notice = Notice(text, offer)
+
+    @contextmanager
+    def noticing(self) -> Iterator[None]:
+        """Turn an error into a notice."""
+        try:
+            yield
+        except Cancelled:
+            self.say("Cancelled.")
+        except DoesNotFit as error:
+            self.notice = Notice(str(error), self._plane_offer, is_error=True)
+        except (LifeanimError, MemoryError) as error:
+            self.notice = Notice(str(error) or "Out of memory.", is_error=True)
+
+    def refresh(self) -> None:
+        """Bring the player's picture up to date with all that has been done."""
+        with self.noticing():
+            try:
+                if self.document.editor:
+                    self.document.editor.apply_strokes()
+                self.player.refresh()
+            except BaseException:
+                self.player.give_up()
+                raise
+
+    def look_for_news(self) -> bool:
+        """Report a finished export, reload a saved file, or drop an old notice. Return whether it did any."""
+        before = self.notice
+        with self.noticing():
+            if outcome := self.saver.news():
+                self.say(outcome)
+        if self.warnings and not (self.notice and self.notice.is_error):
+            self.say(self.warnings.popleft())
+        if self._watcher.changed():
+            self._reload()
+        if self.notice and self.notice.has_expired:
+            self.notice = None
+        return self.notice is not before
+
+    def open(self, path: str | None) -> None:
+        """Open a file in place of what is open. A pattern keeps the window's look."""
+        if not path:
+            return
+        scene = self.player.scene if isinstance(self.player, WorldPlayer) else merge()
+        looks = {name: value for name, value in scene.given().items() if name in _KEPT_ON_OPENING}
+        self._replace_document(Origin(path, looks))
+
+    def undo(self, forwards: bool = False) -> None:
+        """Undo the last change, or redo one."""
+        document, state = self._undo_stack.swap(self._now(), forwards)
+        if document is not self.document:
+            self.player.close()
+            self._switch_to(document)
+        if document.editor and state:
+            document.editor.player.restore(state)
+            document.editor.selection = None
+
+    def can_undo(self, forwards: bool = False) -> bool:
+        """Return whether there is anything to undo, or to redo."""
+        return bool(self._undo_stack.after if forwards else self._undo_stack.before)
+
+    def take_stamp(self, stamp: Stamp) -> None:
+        """Take a pattern in hand, and warn at once if it does not suit this world."""
+        editor = self.editor
+        editor.stamp, editor.selection = stamp, None
+        editor.check_stamp_fits()
+        editor.make_room_for_stamp()
+        if (rule := stamp.rule) and rule.name != editor.player.world.rule.name:
+            self.say(
+                f"This pattern is for {rule.name}.", Offer("Use its rule", lambda: self.change_rule(rule))
+            )
+
+    def put_stamp(self, cell: Cell) -> None:
+        """Put the stamp down, and offer the plane to one that a board would destroy."""
+        editor = self.editor
+        editor.put_stamp(cell)
+        if editor.stamp and editor.stamp.grows and not editor.player.world.topology.is_plane:
+            self.say("On a board, this will run into its own output.", self._plane_offer)
+
+    def paste(self) -> None:
+        """Take the pattern on the clipboard in hand."""
+        text, rule = self.toolkit.clipboard(), self.editor.player.world.rule
+        self.take_stamp(self.waiter.run("Reading the clipboard", lambda _: Stamp.of_text(text, rule)))
+
+    def copy(self, cut: bool = False) -> None:
+        """Put the selection on the clipboard as RLE, or the whole world if nothing is selected."""
+        editor = self.editor
+        self.toolkit.set_clipboard(editor.as_rle())
+        if cut:
+            editor.delete_selection()
+        self.say(
+            f"{'Cut' if cut else 'Copied'} {'the selection' if editor.selection else 'every cell'} as RLE."
+        )
+
+    def change_rule(self, rule: Rule) -> None:
+        """Change the rule, and say what that has cost."""
+        lost = self.editor.change_rule(rule)
+        self.say(f"The rule is now {rule.name}.{_loss(lost, 'in states that it lacks')}")
+
+    def change_world(self, world: Topology) -> None:
+        """Change the board, and say what that has cost."""
+        lost = self.editor.change_world(world)
+        name = "the endless plane" if world.is_plane else f"a board of {world.width}x{world.height}"
+        self.say(f"The world is now {name}.{_loss(lost, 'off the board')}")
+
+    def save(self) -> None:
+        """Write the present generation as RLE."""
+        player = self.editor.player
+        self.say(f"Saved {self.saver.save(player.pattern(), options_from_here(player))}.")
+        self._saved = player.run
+
+    def export(self, suffix: str) -> None:
+        """Begin to write what is on screen as a film."""
+        origin = self.document.origin
+        command = (origin.source, merge(origin.options)) if origin and self.player.clip.source_files else None
+        self.saver.start_export(self.player, suffix, command)
+        self._saved = self.document.editor.player.run if self.document.editor else self._saved
+
+    def close(self) -> None:
+        """End the session, and save any drawing that would be lost."""
+        if not self.is_closed:
+            self.is_closed = True
+            self.player.close()
+            if self.waiter.job:
+                self.waiter.job.cancel()
+            self._rescue_drawing()
+
+    @property
+    def _plane_offer(self) -> Offer:
+        """The offer to leave the board."""
+        return Offer("Switch to the plane", lambda: self.change_world(PLANE))
+
+    def _document(self, clip: Clip, origin: Origin | None) -> Document:
+        """Return the player and the editor for a clip. Planning it may take long."""
+        # A world can be edited only while it plays forwards, in whole generations.
+        if not isinstance(clip, Shot) or clip.scene.order in ("reverse", "bounce"):
+            return Document(ClipPlayer(clip, self.waiter), None, origin)
+        player = WorldPlayer(clip, self.waiter)
+        player.before_removing_edits = self._keep_for_undo
+        return Document(player, Editor(player, self._undoable), origin)
+
+    def _switch_to(self, document: Document) -> None:
+        """Show a document, and watch its files."""
+        self.document, clip = document, document.player.clip
+        self._watcher = Watcher(clip.source_files if document.origin else ())
+        name = clip.source_files[0].name if clip.source_files else clip.name
+        self.toolkit.set_title(f"{printable(name)} - lifeanim" if name else "lifeanim")
+
+    def _replace_document(self, origin: Origin) -> None:
+        """Open a source in the background, as a change that can be undone."""
+        document = self.waiter.run(
+            f"Opening {origin.source}",
+            lambda _: self._document(open_clip(origin.source, origin.options), origin),
+        )
+        rescued = self._rescue_drawing()
+        with self._undoable():
+            self.player.close()
+            self._switch_to(document)
+        self.notice, self.picker = Notice(rescued) if rescued else None, None
+
+    def _reload(self) -> None:
+        """Open the file again at the same moment. If that fails, say why until it is saved again."""
+        before, origin = self.player, self.document.origin
+        assert origin
+        was_running = before.running
+        try:
+            self._replace_document(origin)
+        except Cancelled:
+            self.say("Cancelled.")
+        except (LifeanimError, MemoryError) as error:
+            self.notice = Notice(str(error) or "Out of memory.", is_error=True, is_lasting=True)
+        else:
+            self.player.carry_on_from(before)
+            self.player.running = was_running
+            self.notice = self.notice or Notice(f"Reloaded {origin.source}.")
+
+    def _rescue_drawing(self) -> str | None:
+        """Save the cells as they were last edited, unless they are saved already. Return a sentence on it."""
+        if not self.document.editor:
+            return None
+        run = self.document.editor.player.run
+        if not (run.edited and run.pattern.cells.population) or run is self._saved:
+            return None
+        self._saved = run
+        return self.saver.rescue(run.pattern)
+
+    def _now(self) -> Moment:
+        """Return the present, for undo to come back to."""
+        editor = self.document.editor
+        return Moment(self.document, editor.player.state() if editor else None)
+
+    def _keep_for_undo(self) -> None:
+        """Make the removal of later edits, which is about to happen, a change that can be undone."""
+        self._undo_stack.remember(self._now())
+        self.say("Going back has removed a later edit.", Offer("Undo", self.undo))
+
+    @contextmanager
+    def _undoable(self) -> Iterator[None]:
+        """Make what is done within one step of undo, unless it fails."""
+        before = self._now()
+        yield
+        self._undo_stack.remember(before)
+
+
+def _loss(cells: int, where: str) -> str:
+    """Return a sentence on the cells that a change has removed, if there were any."""
+    return f" Cells {where} were removed: {cells:,}. Undo brings them back." if cells else ""

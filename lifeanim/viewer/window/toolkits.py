@@ -1,0 +1,144 @@
+"""What matplotlib leaves to each toolkit: the clipboard, the file dialog and the size of the screen."""
+
+import subprocess
+import sys
+from typing import Any
+
+from matplotlib import pyplot
+from matplotlib.backend_bases import KeyEvent
+from matplotlib.figure import Figure
+
+from lifeanim.errors import LifeanimError
+from lifeanim.render.view import Size
+
+DIALOG_TITLE = "Open a pattern, a picture or a film"
+
+
+class Toolkit:
+    """What every back end can do. A subclass adds the rest for its own."""
+
+    def __init__(self, figure: Figure) -> None:
+        self.figure = figure
+        self.canvas: Any = figure.canvas
+        self.is_full_screen = False
+
+    def screen_size(self) -> Size:
+        """Return the size of the screen before any scaling for density. The default is a small laptop's."""
+        return 1280, 800
+
+    def clipboard(self) -> str:
+        """Return the text on the clipboard, which is empty if there is none."""
+        raise _unsupported("clipboard")
+
+    def set_clipboard(self, text: str) -> None:
+        """Put text on the clipboard."""
+        raise _unsupported("clipboard")
+
+    def choose_file(self) -> str | None:
+        """Ask for a file to open, and return its path unless the user cancels."""
+        raise _unsupported("file dialog")
+
+    def key_name(self, event: KeyEvent) -> str:
+        """Return matplotlib's name for a key, in which Shift makes a letter a capital."""
+        return event.key or ""
+
+    def set_title(self, title: str) -> None:
+        """Name the window."""
+        if self.canvas.manager:
+            self.canvas.manager.set_window_title(title)
+
+    def toggle_full_screen(self) -> None:
+        """Fill the screen, or go back to a window."""
+        self.is_full_screen = not self.is_full_screen
+        self.canvas.manager.full_screen_toggle()
+
+    def close(self) -> None:
+        """Close the window."""
+        pyplot.close(self.figure)
+
+
+class Tk(Toolkit):
+    """The TkAgg back end."""
+
+    _SHIFT = 1  # in an event's state
+
+    def screen_size(self) -> Size:
+        window = self.canvas.manager.window
+        ratio = (
+            1 if sys.platform == "darwin" else window.winfo_fpixels("1i") / 96
+        )  # as matplotlib will take it
+        return round(window.winfo_screenwidth() / ratio), round(window.winfo_screenheight() / ratio)
+
+    def clipboard(self) -> str:
+        from tkinter import TclError
+
+        try:
+            return self.canvas.manager.window.clipboard_get()
+        except TclError:  # how Tk says that there is no text
+            return ""
+
+    def set_clipboard(self, text: str) -> None:
+        self.canvas.manager.window.clipboard_clear()
+        self.canvas.manager.window.clipboard_append(text)
+
+    def choose_file(self) -> str | None:
+        from tkinter import filedialog
+
+        return filedialog.askopenfilename(parent=self.canvas.manager.window, title=DIALOG_TITLE) or None
+
+    def key_name(self, event: KeyEvent) -> str:
+        """Return the key's name, with the Shift that matplotlib drops from Ctrl+Shift+Z."""
+        *modifiers, key = (event.key or "").split("+")
+        shifted = "ctrl" in modifiers and len(key) == 1 and getattr(event.guiEvent, "state", 0) & self._SHIFT
+        return "+".join([*modifiers, key.upper() if shifted else key])
+
+
+class Qt(Toolkit):
+    """The QtAgg back end."""
+
+    def screen_size(self) -> Size:
+        room = self.canvas.screen().availableGeometry()
+        return room.width(), room.height()
+
+    def clipboard(self) -> str:
+        return self._widgets().QApplication.clipboard().text()
+
+    def set_clipboard(self, text: str) -> None:
+        self._widgets().QApplication.clipboard().setText(text)
+
+    def choose_file(self) -> str | None:
+        return self._widgets().QFileDialog.getOpenFileName(self.canvas, DIALOG_TITLE)[0] or None
+
+    def _widgets(self) -> Any:
+        """Return QtWidgets, from whichever binding matplotlib uses."""
+        return sys.modules["matplotlib.backends.qt_compat"].QtWidgets
+
+
+class MacOS(Toolkit):
+    """The macosx back end, which offers neither, so the system's own programs are asked."""
+
+    def clipboard(self) -> str:
+        return _output_of("pbpaste")
+
+    def set_clipboard(self, text: str) -> None:
+        _output_of("pbcopy", given=text)
+
+    def choose_file(self) -> str | None:
+        script = f'POSIX path of (choose file with prompt "{DIALOG_TITLE}")'
+        return _output_of("osascript", "-e", "activate", "-e", script).removesuffix("\n") or None
+
+
+def toolkit_for(figure: Figure) -> Toolkit:
+    """Return the adapter for a figure's back end."""
+    kinds: dict[str | None, type[Toolkit]] = {"tk": Tk, "qt": Qt, "macosx": MacOS}
+    return kinds.get(figure.canvas.required_interactive_framework, Toolkit)(figure)
+
+
+def _output_of(*command: str, given: str = "") -> str:
+    """Return what a program prints. A cancelled dialog prints nothing."""
+    return subprocess.run(command, input=given, capture_output=True, text=True, errors="replace").stdout
+
+
+def _unsupported(what: str) -> LifeanimError:
+    """Return the error for something that a back end lacks."""
+    return LifeanimError(f"lifeanim cannot use this back end's {what}. Set MPLBACKEND to TkAgg or QtAgg.")

@@ -1,0 +1,259 @@
+"""Joins a session to a matplotlib figure: events go in, and a FuncAnimation draws what comes out."""
+
+import logging
+import math
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+from matplotlib.animation import FuncAnimation
+from matplotlib.artist import Artist
+from matplotlib.backend_bases import KeyEvent, MouseEvent, RendererBase, TimerBase
+from matplotlib.backend_tools import Cursors
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.figure import Figure
+
+from lifeanim.viewer.event_source import ManualEventSource
+from lifeanim.viewer.window.controls import Controls
+from lifeanim.viewer.window.playing.clock import LONGEST_WAIT, Clock
+from lifeanim.viewer.window.playing.viewport import Pixel
+from lifeanim.viewer.window.screen.screen import Screen
+from lifeanim.viewer.window.session import Session
+
+PANEL_SECONDS = 1 / 25  # however fast it plays, the numbers and the timeline are drawn no more often
+MOTION_SECONDS = 1 / 50  # between the frames of a camera that glides while play is paused
+_CURSORS = {"draw": Cursors.SELECT_REGION, "erase": Cursors.SELECT_REGION, "pan": Cursors.MOVE}
+
+
+class Window:
+    """One artist covers the figure, so a full redraw is as quick as a blit, and has none of its faults.
+
+    Input is queued, and acted on at the next tick. So none can arrive in the middle of an action, though
+    the event loop turns while an action waits for a job.
+    """
+
+    def __init__(self, figure: Figure, session: Session) -> None:
+        self.figure, self.session, self.screen = figure, session, Screen(session)
+        self.controls = Controls(session, self.screen)
+        self._clock, self._trigger = Clock(), ManualEventSource()
+        self._input: deque[Callable[[], object]] = deque()
+        self._timers: deque[TimerBase] = deque(maxlen=2)  # the last may be firing, and must stay alive
+        self._is_ticking = self._is_awake = self._was_changing = False
+        self._panels_at = self._news_at = 0.0
+        self._cursor = Cursors.POINTER
+        self._warnings = _Warnings(session)
+        session.waiter.meanwhile = self._while_waiting
+
+        self._artist = _ScreenArtist(self.screen)
+        figure.add_artist(self._artist)
+        figure.patch.set_visible(False)
+        self._resize()
+        self._animation = FuncAnimation(
+            figure, self._artists, count(), self._artists, event_source=self._trigger, cache_frame_data=False
+        )
+        self._connect()
+        logging.getLogger("lifeanim").addHandler(self._warnings)
+        self._wake()
+
+    def close(self) -> None:
+        """Stop ticking, and end the session."""
+        logging.getLogger("lifeanim").removeHandler(self._warnings)
+        for timer in self._timers:
+            timer.stop()
+        self.session.close()
+
+    def tick(self) -> None:
+        """Act on the input, play the frames that are due, and draw if anything has changed."""
+        self._is_ticking, self._is_awake = True, False
+        try:
+            self._update()
+        finally:
+            self._is_ticking = False
+            if not self.session.is_closed:
+                self._tick_in(self._seconds_to_wait())
+
+    def _update(self) -> None:
+        """Do the work of one tick."""
+        session, began = self.session, perf_counter()
+        changed = bool(self._input) or not session.player.picture
+        while self._input and not session.is_closed:
+            self._input.popleft()()
+            self.screen.lay_out()
+        if began >= self._news_at:
+            self._news_at = began + LONGEST_WAIT / 2
+            changed |= session.look_for_news()
+        player = session.player
+        # Play waits for the first frame to be on screen.
+        is_playing = player.running and self._trigger.started and player.picture
+        if frames := self._clock.due(perf_counter(), player.fps if is_playing else None):
+            with session.noticing():
+                player.play(frames)
+        was_changing, self._was_changing = self._was_changing, self._changes_by_itself
+        if session.is_closed or not (changed or frames or was_changing):
+            return
+        began = perf_counter()
+        self.screen.lay_out()
+        session.refresh()
+        if frames:
+            self._clock.played(frames, perf_counter() - began)
+        self._redraw(with_panels=changed or not player.running or perf_counter() >= self._panels_at)
+
+    @property
+    def _changes_by_itself(self) -> bool:
+        """Whether the window needs drawing even with no input and no play."""
+        session, editor = self.session, self.session.document.editor
+        if editor and editor.player.viewport.is_gliding:
+            return True
+        is_filling_in = editor and editor.player.is_looking_ahead
+        return not session.player.running and bool(session.saver.export or is_filling_in)
+
+    def _seconds_to_wait(self) -> float:
+        """Return the time until the next tick."""
+        if self._input or not self._trigger.started:
+            return 0 if self._input else MOTION_SECONDS
+        editor, wait = self.session.document.editor, self._clock.wait(perf_counter())
+        if editor and editor.player.viewport.is_gliding:
+            return min(wait, MOTION_SECONDS)
+        return min(wait, LONGEST_WAIT / 2) if self._changes_by_itself else wait
+
+    def _redraw(self, with_panels: bool) -> None:
+        """Have the FuncAnimation draw the next frame."""
+        if self.session.is_closed:
+            return
+        if with_panels:
+            self._panels_at = perf_counter() + PANEL_SECONDS
+            self.screen.draw_panels()
+            self._show_cursor()
+        self._trigger.fire()
+
+    def _while_waiting(self) -> None:
+        """Keep the window alive while an action waits for a job."""
+        if self.session.waiter.slow_job:
+            self._redraw(with_panels=True)
+        if self._trigger.started and not self.session.is_closed:
+            self.figure.canvas.flush_events()
+
+    def _tick_in(self, seconds: float) -> None:
+        """Replace the timer. On macosx one cannot be restarted or retimed, so each is new and fires once."""
+        if self._timers:
+            self._timers[-1].stop()
+        timer = self.figure.canvas.new_timer(max(math.ceil(1000 * seconds), 1))
+        timer.single_shot = True
+        timer.add_callback(self.tick)
+        self._timers.append(timer)
+        timer.start()
+
+    def _wake(self) -> None:
+        """Tick at once. A burst of events is drawn once."""
+        if not (self._is_awake or self._is_ticking or self.session.is_closed):
+            self._is_awake = True
+            self._tick_in(0)
+
+    def _connect(self) -> None:
+        """Take the figure's events from matplotlib's own keys and tools."""
+        canvas, controls = self.figure.canvas, self.controls
+        for default in ("key_press_handler_id", "button_press_handler_id"):
+            canvas.mpl_disconnect(getattr(canvas.manager, default, -1))
+        handlers: dict[str, Callable[[Any], object]] = {
+            "key_press_event": lambda event: self._on_key(event),
+            "button_press_event": lambda event: self._on_press(event),
+            "button_release_event": lambda _: self._queue(controls.release),
+            "motion_notify_event": lambda event: self._queue(controls.move, self._pixel(event)),
+            "figure_leave_event": lambda _: self._queue(controls.move, None),
+            "scroll_event": lambda event: self._queue(controls.scroll, event.step, self._pixel(event)),
+            "resize_event": lambda _: self._resize(),
+            "close_event": lambda _: self.close(),
+        }
+        # matplotlib holds methods weakly but functions strongly, so the lambdas keep the window alive.
+        for name, handler in handlers.items():
+            canvas.mpl_connect(name, handler)  # type: ignore[call-overload,unused-ignore]
+
+    def _queue(self, action: Callable[..., object], *arguments: object) -> None:
+        """Keep an input for the next tick."""
+        self._input.append(partial(action, *arguments))
+        self._wake()
+
+    def _on_key(self, event: KeyEvent) -> None:
+        """Queue a key, unless it cancels a job."""
+        key = self.session.toolkit.key_name(event)
+        if not self._cancels(key, None):
+            self._queue(self.controls.key, key)
+
+    def _on_press(self, event: MouseEvent) -> None:
+        """Queue a click, unless it cancels a job."""
+        pixel = self._pixel(event)
+        if isinstance(event.button, int) and not self._cancels(None, pixel):
+            self._queue(self.controls.press, event.button, pixel, "shift" in event.modifiers)
+
+    def _cancels(self, key: str | None, pixel: Pixel | None) -> bool:
+        """Cancel the job that is being waited for, and the input since, if this input asks for that."""
+        job = self.session.waiter.slow_job
+        if not (job and self.controls.stops_waiting(key, pixel)):
+            return False
+        job.cancel()
+        self._input.clear()
+        self._queue(self.controls.release)
+        return True
+
+    def _resize(self) -> None:
+        """Lay the window out for the figure's size. The picture follows at the next tick."""
+        width, height = (max(int(side + 1e-6), 1) for side in self.figure.bbox.size)
+        self.screen.size, self.screen.ratio = (width, height), self.figure.canvas.device_pixel_ratio
+        self.screen.lay_out()
+        self.screen.draw_panels()
+        self._queue(self.screen.lay_out)
+
+    def _show_cursor(self) -> None:
+        """Give the pointer the shape of the tool, over the cells."""
+        editor, target = self.session.document.editor, self.screen.target_at(self.screen.pointer)
+        if editor and self.screen.points_at_cells and not editor.stamp:
+            cursor = _CURSORS.get(editor.tool, Cursors.POINTER)
+        else:
+            cursor = Cursors.RESIZE_HORIZONTAL if target and target.kind == "mark" else Cursors.POINTER
+        if cursor != self._cursor:
+            self._cursor = cursor
+            self.figure.canvas.set_cursor(cursor)
+
+    def _pixel(self, event: MouseEvent) -> Pixel:
+        """Return an event's place from the window's top left."""
+        return event.x, self.screen.size[1] - event.y
+
+    def _artists(self, _: int = 0) -> list[Artist]:
+        """Return what the FuncAnimation draws."""
+        return [self._artist]
+
+
+class _ScreenArtist(Artist):
+    """Draws a screen straight into the canvas."""
+
+    def __init__(self, screen: Screen) -> None:
+        super().__init__()
+        self._screen = screen
+
+    def draw(self, renderer: RendererBase) -> None:
+        """Fill the canvas. One that is not Agg's, such as Cairo's, is handed an image."""
+        self.stale = False
+        width, height = self._screen.size
+        if isinstance(renderer, RendererAgg) and renderer.get_canvas_width_height() == (width, height):
+            self._screen.draw(np.asarray(renderer.buffer_rgba()))
+            return
+        self._screen.draw(pixels := np.empty((height, width, 4), np.uint8))
+        context = renderer.new_gc()
+        renderer.draw_image(context, 0, 0, pixels[::-1])
+        context.restore()
+
+
+class _Warnings(logging.Handler):
+    """Shows the package's warnings in the window too, since the terminal may be out of sight."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(logging.WARNING)
+        self._session = session
+
+    def emit(self, record: logging.LogRecord) -> None:
+        """Pass a warning on, from any thread."""
+        self._session.warnings.append(record.getMessage())
