@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.analysis import action_box
+from lifeanim.analysis.action import find_action
 from lifeanim.clips import Shot
 from lifeanim.direction.style import choose_style, draws_hexagons
 from lifeanim.direction.taste import DEFAULT_FPS
@@ -368,7 +368,7 @@ class WorldPlayer(Player):
         now = perf_counter()
         moved = not (self.picture and self.picture.position == self.position) or not self.running
         if moved and now >= self._aimed_at:
-            if action := self._with_simulation(lambda simulation: action_box(simulation.painter.world)):
+            if action := self._with_simulation(lambda simulation: find_action(simulation.painter.world).box):
                 self.viewport.aim(action)
             self._aimed_at = now + max(AIM_EVERY_SECONDS, 4 * (perf_counter() - now))
         self.viewport.glide(self.position.frame, min(now - self._glided_at, 0.1))
