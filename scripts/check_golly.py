@@ -15,7 +15,7 @@ from lifeanim.engines import launch, obstacle
 from lifeanim.engines.checks import MEMORY_CAP
 from lifeanim.engines.compiled.forest import BIT_LEAF_LEVEL, BYTE_LEAF_LEVEL
 from lifeanim.engines.store import Store
-from lifeanim.engines.trees import plant
+from lifeanim.engines.trees import root_of
 from lifeanim.life.rule.larger import LargerThanLife
 from lifeanim.life.rule.lifelike import LifeLike
 
@@ -54,7 +54,7 @@ def same_cells(a: la.Pattern, b: la.Pattern) -> bool:
     # HashLife trims equal cells to equal roots, and in one store those are one node.
     store = Store(MEMORY_CAP, BIT_LEAF_LEVEL if a.rule.states == 2 else BYTE_LEAF_LEVEL, 0xFF)
     trees = [launch(la.Pattern(one, a.rule), "hashlife").snapshot().cells for one in cells]
-    return plant(store, trees[0]) == plant(store, trees[1])
+    return root_of(store, trees[0]) == root_of(store, trees[1])
 
 
 def verdict(path: Path, generations: int) -> str:

@@ -45,7 +45,7 @@ _MOVING_A_CELL, _CALMING_A_CELL = 200, 1000
 _TILES_PER_CELL = 2  # for one generation
 _HASHLIFE_CALL = 100_000
 _LONG_JUMP, _FAR_JUMP, _VAST_JUMP = 64, 2**16, 2**32
-_LEG = 32  # generations between decisions, where an engine cannot stop itself
+_STRIDE = 32  # generations between decisions, where an engine cannot stop itself
 _LARGE_QUADTREE = 250_000
 _USUAL_GROWTH = 4  # generations for a growing pattern's edge to move by one cell
 
@@ -139,7 +139,7 @@ class Auto:
             return self._leave_padded(error)
 
     def _run(self, until: int, counts: Counts) -> None:
-        """Advance to a generation, deciding on the engine before each leg of the way."""
+        """Advance to a generation, deciding on the engine before each part of the way."""
         while (left := until - self.generation) > 0:
             self._started(left)
             if self._hashlife:
@@ -151,7 +151,7 @@ class Auto:
 
     def _skip_periods(self, until: int) -> None:
         """Advance towards a generation, and if the cells repeat on the way, to within a period of it."""
-        self._run(self.generation + _LEG, None)
+        self._run(self.generation + _STRIDE, None)
         if self._stepper and (period := advance_to_repeat(self, until, self._stepper.pace)):
             generation = until - (until - self.generation) % period
             self._stepper = type(self._stepper)(self.snapshot(), generation)
@@ -166,10 +166,10 @@ class Auto:
         if not self._can_tile and self._can_hash and worth_hashing and loading.pays("hashlife", ahead):
             self._settle_on(_new_hashlife(self.snapshot(), self.generation))
             return
-        loading.note_numpy_work(min(left, _LEG) * engine.pace)
+        loading.note_numpy_work(min(left, _STRIDE) * engine.pace)
         try:
             # One generation at a time, so that running out of room loses no counts.
-            for _ in range(min(left, _LEG)):
+            for _ in range(min(left, _STRIDE)):
                 _step(engine, 1, counts)
         except OutOfRoom as error:
             self._leave_padded(error)
@@ -261,7 +261,7 @@ class Auto:
         """Return about what some generations would cost on the other engine."""
         if self._can_tile:
             return generations * (engine.population + 100) * _TILES_PER_CELL - _HASHLIFE_CALL
-        box = (engine.bounds or Box(0, 0, 0, 0)).grown(_LEG + generations // _USUAL_GROWTH)
+        box = (engine.bounds or Box(0, 0, 0, 0)).grown(_STRIDE + generations // _USUAL_GROWTH)
         return generations * (CALL_WORK + int(box.area * self._pattern.rule.cell_cost))
 
     def _leave_hashlife(self) -> None:
@@ -298,7 +298,7 @@ def _new_hashlife(pattern: Pattern, generation: int) -> "HashLife":
 
 
 def _first_patience(population: int) -> int:
-    """Return the work on tiles before HashLife's first trial, for a pattern that starts with so many cells."""
+    """Return the work on tiles before HashLife's first trial, given the cells at the start."""
     return min(max(population * _CALMING_A_CELL, int(PATIENCE * _SMALL_START_SHARE)), PATIENCE)
 
 

@@ -23,9 +23,9 @@ from lifeanim.engines.compiled.hash_cells import LEVEL, POPULATION, TOO_MANY
 from lifeanim.engines.compiled.hash_steps import FRAME, HEADROOM, NODE, STEP, descend
 from lifeanim.engines.compiled.logic import circuit_for
 from lifeanim.engines.jumps import watched
-from lifeanim.engines.outcomes import Learner
+from lifeanim.engines.outcomes import OutcomeCache
 from lifeanim.engines.store import Store
-from lifeanim.engines.trees import harvest, plant
+from lifeanim.engines.trees import cells_under, root_of
 from lifeanim.engines.views import view_of
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
@@ -48,14 +48,14 @@ class HashLife:
         bit_rule = self._rule if isinstance(self._rule, LifeLike) and self._rule.states == 2 else None
         # Compiled code takes both a circuit and outcomes, and uses the one that suits the leaves.
         self._phases = (bit_rule or LIFE).phases
-        self._circuit, self._learner = circuit_for(self._phases), Learner(self._rule)
+        self._circuit, self._outcome_cache = circuit_for(self._phases), OutcomeCache(self._rule)
         self._store = Store(memory, BIT_LEAF_LEVEL if bit_rule else BYTE_LEAF_LEVEL, self._rule.counted_bits)
-        self._root = plant(self._store, pattern.cells)
+        self._root = root_of(self._store, pattern.cells)
 
     @property
     def work(self) -> int:
         """Return the work done so far, in units of roughly a nanosecond."""
-        return int(self._store.forest.state[WORK]) * _TURN_COST + self._learner.work
+        return int(self._store.forest.state[WORK]) * _TURN_COST + self._outcome_cache.work
 
     @property
     def population(self) -> int:
@@ -115,12 +115,12 @@ class HashLife:
         """Return the world as it is now, as a quadtree."""
         if self._root:
             self._resize(self._level_around(self.bounds or Box(0, 0, 0, 0)))
-        return Pattern(harvest(self._store, self._root), self._rule, self._topology, self._name)
+        return Pattern(cells_under(self._store, self._root), self._rule, self._topology, self._name)
 
     def copy(self) -> "HashLife":
         """Return an independent universe at the same generation, without the results that this one knows."""
         twin = copy.copy(self)
-        twin._circuit, twin._learner = circuit_for(self._phases), self._learner.copy()
+        twin._circuit, twin._outcome_cache = circuit_for(self._phases), self._outcome_cache.copy()
         twin._store = Store(self._store.memory, self._store.leaf_level, self._store.counted)
         kept = self._store.reachable(np.array([self._root]), results=False)
         twin._root = int(twin._store.take(self._store, kept)[self._root])
@@ -167,8 +167,10 @@ class HashLife:
         self._resize(level)
         store, stack = self._store, np.zeros((LEVELS + 1, FRAME), np.int64)
         stack[level, NODE], stack[level, STEP], store.forest.state[DEPTH] = self._root, generations, level
-        while not descend(store.forest, self._circuit, self._learner.outcomes, stack, level, _TURNS_A_CALL):
-            self._learner.learn_missing()
+        while not descend(
+            store.forest, self._circuit, self._outcome_cache.outcomes, stack, level, _TURNS_A_CALL
+        ):
+            self._outcome_cache.fill_missing()
             if self.work > work_limit:
                 return None
             if not store.has_room(HEADROOM):

@@ -53,6 +53,7 @@ def watched(advance: Advance) -> Advance:
 
     @wraps(advance)
     def watched_advance(world: World, generations: int) -> None:
+        """Advance, and note the jump meanwhile."""
         watch = _watch.get()
         if not watch or watch.jump:
             return advance(world, generations)

@@ -1,4 +1,7 @@
-"""Teaching HashLife a rule of many states: all at once if it is small, or else as neighbourhoods occur."""
+"""The next states that HashLife looks up under a rule of many states.
+
+They are worked out all at once if the rule is small, or else as neighbourhoods occur.
+"""
 
 from functools import lru_cache
 
@@ -14,10 +17,10 @@ from lifeanim.life.rule.rule_file import FileRule
 _MOST_LISTED = 2**19  # neighbourhoods: 4 states with eight neighbours, or 13 with four
 _FEWEST_SLOTS, _MOST_SLOTS = 2**12, 2**22
 _SLOTS_AN_ENTRY = 8  # a look-up that finds another entry first costs as much as ten that do not
-_LESSON_WORK = 150_000  # in units of roughly a nanosecond
+_FILLING_WORK = 150_000  # in units of roughly a nanosecond
 
 
-class Learner:
+class OutcomeCache:
     """Keeps the `outcomes` of a rule of radius 1 that leaves empty space empty."""
 
     def __init__(self, rule: Rule) -> None:
@@ -40,13 +43,13 @@ class Learner:
             words,
         )
 
-    def copy(self) -> "Learner":
-        """Return an independent learner that knows as much."""
-        twin = Learner(self._rule)
+    def copy(self) -> "OutcomeCache":
+        """Return an independent cache that knows as much."""
+        twin = OutcomeCache(self._rule)
         twin.outcomes, twin._count = twin.outcomes._replace(entries=self.outcomes.entries.copy()), self._count
         return twin
 
-    def learn_missing(self) -> None:
+    def fill_missing(self) -> None:
         """Ask the rule about the neighbourhoods that compiled code has listed as missing, if any."""
         missing = self.outcomes.missing
         if not missing[0, 0]:
@@ -57,11 +60,11 @@ class Learner:
         wanted = np.concatenate([wanted, wanted[:, ::-1]])
         wanted = np.concatenate([wanted, wanted[:, :, ::-1]])
         wanted = np.concatenate([wanted, wanted.transpose(0, 2, 1)]) & self._read
-        learned = _packed(wanted)
-        learned[:, RIGHT] |= _next_states(self._rule, wanted).astype(np.int64) << STATE_SHIFT
-        self._make_room(len(learned))
-        self._count += remember(self.outcomes.entries, learned)
-        self.work += _LESSON_WORK
+        added = _packed(wanted)
+        added[:, RIGHT] |= _next_states(self._rule, wanted).astype(np.int64) << STATE_SHIFT
+        self._make_room(len(added))
+        self._count += remember(self.outcomes.entries, added)
+        self.work += _FILLING_WORK
 
     def _make_room(self, count: int) -> None:
         """Move to a larger hash table if this one would be crowded. At the largest, forget everything."""

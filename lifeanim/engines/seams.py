@@ -25,16 +25,14 @@ def seams_of(topology: Topology) -> Words:
     source_xs, source_ys = joined(topology, xs, ys)
     (tile_x, bit), (tile_y, row) = np.divmod(source_xs, TILE_WIDTH), np.divmod(source_ys, TILE_HEIGHT)
     (to_x, to_bit), (to_y, to_row) = np.divmod(xs, TILE_WIDTH), np.divmod(ys, TILE_HEIGHT)
-    keys, journeys = (
+    keys, offsets = (
         (tile_y << 32) + tile_x,
         np.stack([to_x - tile_x, to_y - tile_y, to_row - row, to_bit - bit]),
     )
-    # The ring comes edge by edge, so a run of cells that make the same journey is a rectangle.
-    differs = (
-        (np.diff(keys) != 0) | np.diff(journeys).any(axis=0) | (abs(np.diff(xs)) + abs(np.diff(ys)) != 1)
-    )
+    # The ring comes edge by edge, so a run of cells that share an offset is a rectangle.
+    differs = (np.diff(keys) != 0) | np.diff(offsets).any(axis=0) | (abs(np.diff(xs)) + abs(np.diff(ys)) != 1)
     starts = np.flatnonzero(np.append(True, differs))
     top, bottom = np.minimum.reduceat(row, starts), np.maximum.reduceat(row, starts) + 1
     bits = np.bitwise_or.reduceat(1 << to_bit, starts)
-    seams = np.column_stack([keys[starts], top, bottom, bits, *journeys[:, starts]])
+    seams = np.column_stack([keys[starts], top, bottom, bits, *offsets[:, starts]])
     return np.ascontiguousarray(seams[keys[starts].argsort()])

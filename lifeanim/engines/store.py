@@ -47,7 +47,9 @@ class Store:
     def facts(self, root: int) -> Words:
         """Return the facts, filled in under a root. Most squares are stepping stones, and need none."""
         if root and not self._facts[root, hash_cells.LEVEL]:
-            hash_cells.learn(self.forest, self._facts, root, self.counted, np.empty(4 * LEVELS, np.int64))
+            hash_cells.fill_facts(
+                self.forest, self._facts, root, self.counted, np.empty(4 * LEVELS, np.int64)
+            )
         return self._facts
 
     def leaves(self, words: Words) -> Squares:

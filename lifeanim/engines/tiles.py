@@ -74,7 +74,7 @@ class Tiles:
             guess = min((width // TILE_WIDTH + 3) * (height // TILE_HEIGHT + 3), cells.population // 32 + 256)
         else:
             guess = cells.population // 32 + 256
-        self._field = self._planted(guess + 1, cells, _NO_TILES, _NO_TILES)
+        self._field = self._new_field(guess + 1, cells, _NO_TILES, _NO_TILES)
         self._measured: tuple[int, int, Box | None] = (-1, 0, None)
         box = board or self.bounds or Box(0, 0, 0, 0)
         # Until this generation, not even light can reach the largest coordinate.
@@ -162,7 +162,7 @@ class Tiles:
 
     @property
     def _age(self) -> int:
-        """Return the number of generations since the field was planted."""
+        """Return the number of generations since the field was made."""
         return int(self._field.state[AGE])
 
     def _run(self, until: int, populations: Words, work_limit: float) -> None:
@@ -174,15 +174,15 @@ class Tiles:
                 last = populations[done - 2]
                 populations[done - 2] = tile_cells.measure(self._field, ~age & 1, _NOTHING)[0]
                 populations[done - 1] = self.population
-            leg = age + remaining, _WORK_PER_CALL // self._tile_cost, populations
+            arguments = age + remaining, _WORK_PER_CALL // self._tile_cost, populations
             if (threads := tile_threads.threads_for(self._field)) > 1:
-                has_room = tile_threads.run(self._field, self._rule.phases, threads, *leg)
+                has_room = tile_threads.run(self._field, self._rule.phases, threads, *arguments)
             else:
-                has_room = tile_steps.run(self._field, self._circuit, *leg)
+                has_room = tile_steps.run(self._field, self._circuit, *arguments)
             if len(populations):
                 populations[done - 2] = last
             if not has_room:
-                self._replant()
+                self._move_to_new_field()
         if self.generation > self._safe_until:
             check_reach(self.bounds)
 
@@ -208,7 +208,7 @@ class Tiles:
         tiles = tiles[np.lexsort((self._field.places[tiles, X], self._field.places[tiles, Y]))]
         return tiles, populations[tiles]
 
-    def _replant(self) -> None:
+    def _move_to_new_field(self) -> None:
         """Move the tiles that hold cells to a new field with room to spare."""
         field, age = self._field, self._age
         tiles, _ = self._occupied()
@@ -220,12 +220,12 @@ class Tiles:
         _, _, columns, heights = field.places[tiles].T
         planes[:, 0] &= columns[:, None] * (np.arange(LANES) < heights[:, None])
         words = planes.reshape(len(tiles), self._shape.planes * LANES)
-        planted = self._planted(capacity, _NO_CELLS, words, field.places[tiles])
+        new_field = self._new_field(capacity, _NO_CELLS, words, field.places[tiles])
         rule = self._rule.after(age)
         self._earlier_work, self._first_generation = self.work, self.generation
-        self._field, self._rule, self._circuit = planted, rule, circuit_for(rule.phases)
+        self._field, self._rule, self._circuit = new_field, rule, circuit_for(rule.phases)
 
-    def _planted(self, capacity: int, cells: Cells, tiles: Words, places: Words) -> Field:
+    def _new_field(self, capacity: int, cells: Cells, tiles: Words, places: Words) -> Field:
         """Return a new field that holds these cells and these whole tiles."""
         # One layout for every array, or numba would compile again for each.
         listed: list[Any] = [np.require(one, None, ("C", "W")) for one in (cells.xs, cells.ys, cells.states)]
@@ -243,7 +243,7 @@ class Tiles:
                 changes=np.zeros(capacity, np.uint16),
                 state=np.array([1, 0, 0, 0], np.int64),
             )
-            if tile_cells.plant(field, listed[0], listed[1], listed[2], tiles, places):
+            if tile_cells.add_cells(field, listed[0], listed[1], listed[2], tiles, places):
                 return field
             if capacity == self._most_tiles:
                 raise self._out_of_room()

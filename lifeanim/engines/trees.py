@@ -22,7 +22,7 @@ from lifeanim.life.cells import Cells
 from lifeanim.life.quadtree import Quadtree, packed_leaves
 
 
-def plant(store: Store, cells: Cells | Quadtree) -> int:
+def root_of(store: Store, cells: Cells | Quadtree) -> int:
     """Return the root that holds these cells."""
     if not cells.population:
         return 0
@@ -113,7 +113,7 @@ def _distinct(rows: NDArray[Any]) -> tuple[NDArray[Any], Words]:
     return rows[is_new], inverse
 
 
-def harvest(store: Store, root: int) -> Cells | Quadtree:
+def cells_under(store: Store, root: int) -> Cells | Quadtree:
     """Return the cells under a root."""
     if not root:
         return Cells.of()

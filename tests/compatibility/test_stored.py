@@ -30,6 +30,12 @@ def test_a_saved_pattern():
     ).moved(1, 1)
 
 
+def test_a_saved_pattern_that_carries_its_rule_file():
+    pattern = la.load(STORED / "saved-with-rule.rle")
+    assert (pattern.rule.name, pattern.rule.colours[2]) == ("Forest", (255, 150, 40))
+    assert pattern.after(1).to_array()[:2, :3].tolist() == [[3, 2, 1], [2, 0, 1]]
+
+
 def test_a_manifest_and_its_records(folder):
     (folder / "batch/.lifeanim").mkdir(parents=True)
     shutil.copy(STORED / "records-v1.jsonl", "batch/.lifeanim/records.jsonl")

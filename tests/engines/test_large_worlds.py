@@ -133,3 +133,12 @@ def test_auto_hashes_a_rule_table_but_gives_up_on_a_chaotic_one(monkeypatch):
     universe = at(soup, 30)
     assert universe.engine == "padded"
     assert universe.snapshot() == at(soup, 30, "padded").snapshot()
+
+
+@pytest.mark.parametrize("name", ["spacefiller", "breeder"])
+def test_auto_hashes_a_regular_pattern_that_is_filmed_in_middling_jumps(name):
+    universe, reference = (launch(la.load(name), engine) for engine in ("auto", "hashlife"))
+    for _ in range(10):
+        universe.advance(2040)
+    reference.advance(20400)
+    assert (universe.engine, universe.population) == ("hashlife", reference.population)

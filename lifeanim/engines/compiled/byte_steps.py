@@ -54,13 +54,13 @@ def _slot(entries: Words, left: int, right: int) -> int:
 
 
 @entry
-def remember(entries: Words, learned: Words) -> int:
+def remember(entries: Words, added: Words) -> int:
     """Put entries in a hash table that has room for them, and return how many were new."""
     new = 0
-    for n in range(len(learned)):
-        slot = _slot(entries, learned[n, LEFT], learned[n, RIGHT] & _COLUMN)
+    for n in range(len(added)):
+        slot = _slot(entries, added[n, LEFT], added[n, RIGHT] & _COLUMN)
         new += not entries[slot, LEFT] | entries[slot, RIGHT]
-        entries[slot, LEFT], entries[slot, RIGHT] = learned[n, LEFT], learned[n, RIGHT]
+        entries[slot, LEFT], entries[slot, RIGHT] = added[n, LEFT], added[n, RIGHT]
     return new
 
 

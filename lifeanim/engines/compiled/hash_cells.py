@@ -20,7 +20,7 @@ _STATES = 0  # in place of the bits that count: draw each cell's state
 
 
 @entry
-def learn(forest: Forest, facts: Words, root: int, counted: int, stack: Words) -> None:
+def fill_facts(forest: Forest, facts: Words, root: int, counted: int, stack: Words) -> None:
     """Fill in the facts of the squares under a root that have none yet, children first."""
     stack[0], depth = root, 1
     while depth:
@@ -33,13 +33,13 @@ def learn(forest: Forest, facts: Words, root: int, counted: int, stack: Words) -
         if depth == waiting:
             depth -= 1
             if square < 0:
-                _learn_leaf(forest, facts, square, counted)
+                _fill_leaf_facts(forest, facts, square, counted)
             else:
-                _learn_node(forest, facts, square)
+                _fill_node_facts(forest, facts, square)
 
 
 @inner
-def _learn_leaf(forest: Forest, facts: Words, square: int, counted: int) -> None:
+def _fill_leaf_facts(forest: Forest, facts: Words, square: int, counted: int) -> None:
     """Fill in the facts of a leaf."""
     side, columns, rows, population = 1 << forest.leaf_level, 0, 0, 0
     for y in range(side):
@@ -51,7 +51,7 @@ def _learn_leaf(forest: Forest, facts: Words, square: int, counted: int) -> None
 
 
 @inner
-def _learn_node(forest: Forest, facts: Words, square: int) -> None:
+def _fill_node_facts(forest: Forest, facts: Words, square: int) -> None:
     """Fill in the facts of a node from those of its children."""
     left, top, right, bottom, population, level = _FAR, _FAR, _FAR, _FAR, 0, 0
     for corner in range(4):

@@ -38,7 +38,9 @@ _FAR = 2**62
 
 
 @entry
-def plant(field: Field, xs: Words, ys: Words, states: NDArray[np.uint8], tiles: Words, places: Words) -> bool:
+def add_cells(
+    field: Field, xs: Words, ys: Words, states: NDArray[np.uint8], tiles: Words, places: Words
+) -> bool:
     """Fill an empty field with cells, and with whole `tiles` at `places`. Return whether they fit."""
     words, tile = field.words, 0
     for n in range(len(places)):
