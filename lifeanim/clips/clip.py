@@ -1,18 +1,20 @@
 """What every kind of film offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from lifeanim.direction.layout import text_palette
 from lifeanim.direction.reduction import UNREDUCED, Reduction
 from lifeanim.errors import UsageError
 from lifeanim.life.box import Box
 from lifeanim.life.pattern import Pattern
 from lifeanim.options import Scene
-from lifeanim.render.frame import Frame, Pixels
+from lifeanim.render.frame import Frame, Pixels, rgba_of
+from lifeanim.render.picture import Picture
 from lifeanim.render.view import Size
 
 
@@ -53,6 +55,21 @@ class Clip(ABC):
     def frames_from(self, first: int) -> Iterator[Frame]:
         """Yield each frame from number `first`. Most kinds get there without drawing those before it."""
         return islice(self.frames(), first, None)
+
+    def pictures(self, numbers: Sequence[int]) -> list[Picture]:
+        """Return these frames as pictures, for a sheet or a vector file. One past the end is the last frame.
+
+        A kind that cannot say what its frames are made of gives their pixels.
+        """
+        palette, wanted, found = text_palette(self.scene), set(numbers), {}
+        for number, frame in enumerate(islice(self.frames(), max(numbers) + 1)):
+            if number in wanted:
+                found[number] = frame
+        shown = (found.get(number, frame) for number in numbers)
+        return [
+            Picture(self.size, palette, rgba_of(one), fields={"generation": f"{one.generation:,}"})
+            for one in shown
+        ]
 
     def inheriting(self, options: Mapping[str, Any]) -> "Clip":
         """Return the same film with the options of a composite around it, less those it cannot use."""

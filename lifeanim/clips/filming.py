@@ -1,13 +1,18 @@
 """Runs a pattern along a plan, and draws each frame."""
 
-from collections.abc import Iterator
-from functools import partial, reduce
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, partial, reduce
 
 import numpy as np
 
-from lifeanim.direction.layout import Layout, filled
+from lifeanim.clips.overlays import Overlays
+from lifeanim.direction.layout import Layout, field_values
 from lifeanim.direction.plan import Plan
-from lifeanim.direction.timeline import Loop
+from lifeanim.direction.timeline import Loop, Timeline
 from lifeanim.engines import launch
 from lifeanim.engines.world import World
 from lifeanim.life.box import Box
@@ -15,46 +20,137 @@ from lifeanim.life.pattern import Pattern
 from lifeanim.life.recording import RunEnded
 from lifeanim.options import Scene
 from lifeanim.options.limits import MAX_FRAMES
+from lifeanim.render import growth
+from lifeanim.render.caption_bar import TextBar, fill_fields
+from lifeanim.render.drawing import draw_indexed
 from lifeanim.render.exposure import Exposure, check_exposable
 from lifeanim.render.frame import Frame, Subject
+from lifeanim.render.marks import Mark
 from lifeanim.render.painter import Painter
+from lifeanim.render.picture import Part, Picture, ShadedCells
 from lifeanim.render.raster import RasterStyle
+from lifeanim.render.view import View
 
 FASTEST_PAN = 4  # pictures' worth of cells that are followed for their trails: a faster pan shows none
+# With `smooth` and `counts`, the stretches of a generation in which the numbers go, the cells change and the
+# next numbers come. Before these, the numbers stay to be read.
+COUNTS_GO, CELLS_CHANGE, COUNTS_COME = (0.62, 0.74), (0.6, 0.92), (0.88, 1)
 
 
-def film(
-    scene: Scene, pattern: Pattern, plan: Plan, style: RasterStyle, layout: Layout, first: int
-) -> Iterator[Frame]:
-    """Yield the frames of a plan, from number `first`."""
-    timeline, lead = plan.timeline, _lead(scene, plan)
-    pattern = _set_back(pattern, timeline.loop, lead)
-    exposure = None
-    if scene.envelope:
-        if timeline.source_frames < MAX_FRAMES:  # else it is a stream, whose end is not known
-            check_exposable(timeline.generation(timeline.source_frames - 1))
-        exposure = Exposure(_ever_seen(plan), pattern.rule)
-    painter = Painter(launch(pattern, scene.engine), style, plan.crop, exposure)
-    replay = _Replay(pattern, scene.engine, painter.world)
-    for number in range(first, timeline.frames):
-        source_frame = timeline.source_frame(number)
-        generation, view = timeline.generation(source_frame), plan.camera.view_at(source_frame)
-        if generation + lead > painter.world.generation:
+@dataclass(frozen=True, eq=False)
+class Filming:
+    """All that is needed to draw the frames of a shot."""
+
+    scene: Scene
+    pattern: Pattern
+    plan: Plan
+    style: RasterStyle
+    layout: Layout
+    overlays: Overlays
+
+    def frames(self, first: int) -> Iterator[Frame]:
+        """Yield each frame from number `first`."""
+        run, palette = _Run(self), self.style.palette
+        replay = _Replay(run.pattern, self.scene.engine, run.painter.world)
+        has_text = bool(self.scene.title or self.scene.caption or self.scene.labels)
+        for number in run.through(range(first, self.plan.timeline.frames)):
+            population = run.painter.world.population if has_text else 0
+            pixels = draw_indexed(run.picture(number, population))
+            if bars := self._bars(run.generation, population):
+                strips = [bar.draw(text, run.progress) for bar, text in bars]
+                strips.insert(bool(self.layout.title_bar), pixels)
+                pixels = np.vstack(strips)
+            subject = Subject(run.view, self.plan.crop, partial(replay.at, run.generation + run.lead))
+            yield Frame(run.generation, pixels, palette.rgba, subject)
+
+    def pictures(self, numbers: Iterable[int]) -> Iterator[Picture]:
+        """Yield the pictures of these frames, whose numbers must not fall."""
+        run, layout, palette = _Run(self), self.layout, self.style.palette
+        for number in run.through(numbers):
+            population = run.painter.world.population
+            parts = [Part(*layout.picture[:2], run.picture(number, population))]
+            for bar, text in self._bars(run.generation, population):
+                strip = Picture((bar.width, bar.height), palette, marks=tuple(bar.marks(text, run.progress)))
+                parts.append(Part(0, 0 if bar is layout.title_bar else layout.picture.bottom, strip))
+            fields = field_values(self.scene, self.pattern, run.generation, population)
+            yield Picture(layout.size, palette, parts=tuple(parts), fields=fields)
+
+    def _bars(self, generation: int, population: int) -> list[tuple[TextBar, str]]:
+        """Return the title and the caption, if there are any, each with its text."""
+        bars = (self.layout.title_bar, self.scene.title), (self.layout.caption_bar, self.scene.caption)
+        values = partial(field_values, self.scene, self.pattern, generation, population)
+        return [(bar, fill_fields(text or "", values())) for bar, text in bars if bar]
+
+
+class _Run:
+    """One pass through a shot's frames. Its attributes are those of the frame that it has reached."""
+
+    def __init__(self, filming: Filming) -> None:
+        self._filming, self._timeline = filming, filming.plan.timeline
+        self.lead = _lead(filming.scene, filming.plan)
+        self.pattern = _set_back(filming.pattern, self._timeline.loop, self.lead)
+        self.painter = self._new_painter()
+
+    def through(self, numbers: Iterable[int]) -> Iterator[int]:
+        """Go to each of these frames in turn, and yield its number."""
+        for number in numbers:
+            self._source_frame = source_frame = self._timeline.source_frame(number)
+            self.generation = self._timeline.generation(source_frame)
+            self.view: View = self._filming.plan.camera.view_at(source_frame)
+            self.progress = source_frame / max(self._timeline.source_frames - 1, 1)
             try:
-                painter.advance_to(generation + lead, _soon_seen(plan, number, style.palette.history_length))
+                self._advance(self.painter, self.generation, number)
             except RunEnded:  # the boards of a generator are filmed until they end
                 return
-        pixels = painter.paint(view)
-        population = painter.world.population if scene.caption or scene.title else 0
-        if title_bar := layout.title_bar:
-            pixels = np.vstack(
-                [title_bar.draw(filled(scene.title or "", scene, pattern, generation, population)), pixels]
-            )
-        if bar := layout.caption_bar:
-            text = filled(scene.caption or "", scene, pattern, generation, population)
-            pixels = np.vstack([pixels, bar.draw(text, source_frame / max(timeline.source_frames - 1, 1))])
-        subject = Subject(view, plan.crop, partial(replay.at, generation + lead))
-        yield Frame(generation, pixels, style.palette.rgba, subject)
+            yield number
+
+    def picture(self, number: int, population: int) -> Picture:
+        """Return the cells of the frame that was reached, and what lies over them."""
+        scene, overlays, view = self._filming.scene, self._filming.overlays, self.view
+        phase = _phase(self._timeline, self._source_frame) if scene.smooth or scene.labels else Fraction(0)
+        cells, counts = self.painter.cells(view), None
+        if scene.smooth and phase:
+            with suppress(RunEnded):
+                self._advance(self._painter_ahead, self.generation + 1, number)
+                cells, counts = self._on_the_way(cells, float(phase))
+        counts = overlays.counts(self.painter, view) if counts is None else counts
+        labels = overlays.labels(view, self.generation + phase, population, self._source_frame)
+        return Picture((view.width, view.height), self._filming.style.palette, cells, (*counts, *labels))
+
+    @cached_property
+    def _painter_ahead(self) -> Painter:
+        """A second painter, which keeps one generation ahead."""
+        return self._new_painter()
+
+    def _new_painter(self) -> Painter:
+        """Return a painter at generation 0."""
+        scene, plan, exposure = self._filming.scene, self._filming.plan, None
+        if scene.envelope:
+            if plan.timeline.source_frames < MAX_FRAMES:  # else it is a stream, whose end is not known
+                check_exposable(plan.timeline.generation(plan.timeline.source_frames - 1))
+            exposure = Exposure(_ever_seen(plan), self.pattern.rule)
+        return Painter(launch(self.pattern, scene.engine), self._filming.style, plan.crop, exposure)
+
+    def _advance(self, painter: Painter, generation: int, number: int) -> None:
+        """Bring a painter to a generation of the film, for frame `number` and those after it."""
+        if generation + self.lead > painter.world.generation:
+            soon = _soon_seen(self._filming.plan, number, painter.style.palette.history_length)
+            painter.advance_to(generation + self.lead, soon)
+
+    def _on_the_way(self, before: ShadedCells, phase: float) -> tuple[ShadedCells, list[Mark]]:
+        """Return the cells and their counts at a share of the way to the next generation."""
+        view, now, ahead, overlays = self.view, self.painter, self._painter_ahead, self._filming.overlays
+        going, coming = _eased(phase, COUNTS_GO), _eased(phase, COUNTS_COME)
+        counts = overlays.counts(ahead, view, coming) if coming else overlays.counts(now, view, 1 - going)
+        share = _eased(phase, CELLS_CHANGE if self._filming.scene.counts else (0, 1))
+        if share in (0, 1):
+            return ahead.cells(view) if share else before, counts
+        if view.zoom < growth.SMALLEST_GROWING_CELL:
+            return growth.faded(before, ahead.cells(view), share), counts
+        was, will_be = (
+            one.world.window(view.cells) & self.pattern.rule.counted_bits != 0 for one in (now, ahead)
+        )
+        return growth.between(before, ahead.cells(view), will_be & ~was, was & ~will_be, share), counts
 
 
 class _Replay:
@@ -117,3 +213,24 @@ def _soon_seen(plan: Plan, first: int, history_length: int) -> Box | None:
                 break
             seen = wider
     return seen
+
+
+def _phase(timeline: Timeline, source_frame: int) -> Fraction:
+    """Return how far a frame is from its generation to the next. It is 0 except in slow motion."""
+    generation = timeline.generation(source_frame)
+    if timeline.paced is None:
+        return (
+            source_frame * timeline.step % 1
+            if timeline.step < 1 and generation != timeline.last
+            else Fraction(0)
+        )
+    paced, elapsed = timeline.paced, timeline.paced[source_frame]
+    first, following = bisect_left(paced, elapsed), bisect_right(paced, elapsed)
+    goes_on = following < len(paced) and timeline.generation(following) == generation + 1
+    return Fraction(source_frame - first, following - first) if goes_on else Fraction(0)
+
+
+def _eased(phase: float, stretch: tuple[float, float]) -> float:
+    """Return a share that rises gently from 0 to 1 as `phase` goes through a stretch."""
+    share = min(max((phase - stretch[0]) / (stretch[1] - stretch[0]), 0), 1)
+    return share * share * (3 - 2 * share)

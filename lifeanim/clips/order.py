@@ -5,7 +5,8 @@ A world cannot run backwards, so the frames wait in a temporary file, and memory
 
 import pickle
 import zlib
-from collections.abc import Callable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from tempfile import TemporaryFile, gettempdir
 from typing import IO, NamedTuple
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 
 from lifeanim.errors import LifeanimError, reason_of
 from lifeanim.render.frame import Frame, Pixels, RgbaFrame, Subject, subject_of
+from lifeanim.render.picture import Picture
 
 
 def in_order(forward: Callable[[int], Iterator[Frame]], order: str | None, first: int) -> Iterator[Frame]:
@@ -22,6 +24,28 @@ def in_order(forward: Callable[[int], Iterator[Frame]], order: str | None, first
     if order in (None, "forward"):
         return forward(first)
     return islice(_turned(forward(0), bounce=order == "bounce"), first, None)
+
+
+def pictures_in_order(
+    forward: Callable[[Sequence[int]], Iterable[Picture]],
+    order: str | None,
+    frames: int | None,
+    numbers: Sequence[int],
+) -> list[Picture]:
+    """Return the pictures of some frames, given a function that takes rising numbers of the forward film.
+
+    A frame past the end is the last one.
+    """
+    if frames and order in ("reverse", "bounce"):
+        last = frames - 1
+        numbers = [
+            max(last - number, 0) if order == "reverse" else max(last - abs(number - last), 0)
+            for number in numbers
+        ]
+    numbers = [min(number, frames - 1) if frames else number for number in numbers]
+    rising = sorted(set(numbers))
+    found = list(forward(rising)) or pictures_in_order(forward, None, None, [0])
+    return [found[min(bisect_left(rising, number), len(found) - 1)] for number in numbers]
 
 
 def count_in_order(frames: int | None, order: str | None) -> int | None:

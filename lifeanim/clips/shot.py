@@ -1,17 +1,18 @@
 """The clip that shows one run of one pattern."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from lifeanim import sources
 from lifeanim.clips.clip import Clip
-from lifeanim.clips.filming import film
-from lifeanim.clips.order import count_in_order, in_order
+from lifeanim.clips.filming import Filming
+from lifeanim.clips.order import count_in_order, in_order, pictures_in_order
+from lifeanim.clips.overlays import Overlays
 from lifeanim.clips.recipe import BESIDE_THE_PLAN, MOST_PACKED_BYTES, Recipe, StoredPlan
 from lifeanim.direction.hexagons import on_hexagons
 from lifeanim.direction.layout import Layout, lay_out
@@ -29,6 +30,7 @@ from lifeanim.options import Scene, merge, with_preset
 from lifeanim.options.limits import MAX_FRAMES
 from lifeanim.options.merge import revise
 from lifeanim.render.frame import Frame, Pixels
+from lifeanim.render.picture import Picture
 from lifeanim.render.raster import RasterStyle
 from lifeanim.render.view import Size
 from lifeanim.sources import simulations
@@ -36,6 +38,7 @@ from lifeanim.sources.simulations import AnySource
 
 log = logging.getLogger("lifeanim")
 
+SMOOTH_STEP = Fraction(1, 8)  # when `smooth` is given and nothing sets the pace
 _SOUP_OPTIONS = ("seed", "density", "symmetry")
 
 
@@ -76,7 +79,10 @@ class Shot(Clip):
 
     @cached_property
     def scene(self) -> Scene:
-        return with_preset(merge({"frames": 1}, base=self.given) if self.is_still else self.given)
+        scene = with_preset(merge({"frames": 1}, base=self.given) if self.is_still else self.given)
+        paced = scene.step or (scene.until is not None and (scene.frames or scene.duration))
+        has_speed = any(keyframe.speed is not None for keyframe in scene.keyframes)
+        return replace(scene, step=SMOOTH_STEP) if scene.smooth and not (paced or has_speed) else scene
 
     @cached_property
     def plan(self) -> Plan:
@@ -94,6 +100,11 @@ class Shot(Clip):
         """Where the cells and the text lie in a frame."""
         return lay_out(self.scene, self.survey, self.plan.timeline, self.style.palette, self.plan.room)
 
+    @cached_property
+    def overlays(self) -> Overlays:
+        """What is drawn over the cells."""
+        return Overlays(self.scene, self.survey, self.plan, self.layout, self.style.palette)
+
     @property
     def size(self) -> Size:
         return self.layout.size
@@ -104,8 +115,7 @@ class Shot(Clip):
 
     @property
     def frame_count(self) -> int | None:
-        streamed = isinstance(self.pattern.rule, Recorded) and self.plan.timeline.frames == MAX_FRAMES
-        return None if streamed else count_in_order(self.plan.timeline.frames, self.scene.order)
+        return count_in_order(self._forward_count, self.scene.order)
 
     @property
     def palette(self) -> Pixels:
@@ -133,6 +143,7 @@ class Shot(Clip):
         whole_cells = view.zoom.denominator == view.left.denominator == view.top.denominator == 1
         whole_cells &= view.width % view.zoom == view.height % view.zoom == 0
         plain = self.style.draws_plain_squares(view.zoom) and self.picture[2:] == self.size
+        plain &= not (self.scene.labels or self.scene.counts or self.scene.smooth)
         return int(view.zoom) if whole_cells and plain and not view.hexagonal and not self.camera_moves else 1
 
     @property
@@ -152,8 +163,10 @@ class Shot(Clip):
         return self.frames_from(0)
 
     def frames_from(self, first: int) -> Iterator[Frame]:
-        forward = partial(film, self.scene, self.pattern, self.plan, self.style, self.layout)
-        return in_order(forward, self.scene.order, first)
+        return in_order(self._filming.frames, self.scene.order, first)
+
+    def pictures(self, numbers: Sequence[int]) -> list[Picture]:
+        return pictures_in_order(self._filming.pictures, self.scene.order, self._forward_count, numbers)
 
     def with_options(self, options: Mapping[str, Any]) -> "Shot":
         given = revise(self.given, options)
@@ -230,6 +243,17 @@ class Shot(Clip):
         if callable(scene.rule):
             return scene
         return replace(scene, rule=sources.portable_rule(scene.rule, self.pattern.rule), rules=None)
+
+    @property
+    def _forward_count(self) -> int | None:
+        """The number of frames before `order`, or None for a stream."""
+        streamed = isinstance(self.pattern.rule, Recorded) and self.plan.timeline.frames == MAX_FRAMES
+        return None if streamed else self.plan.timeline.frames
+
+    @property
+    def _filming(self) -> Filming:
+        """What draws the frames."""
+        return Filming(self.scene, self.pattern, self.plan, self.style, self.layout, self.overlays)
 
     @cached_property
     def _square_plan(self) -> Plan:

@@ -71,15 +71,19 @@ def text_palette(scene: Scene, colour_reduction: int = 0) -> Palette:
     return choose_style(scene, Pattern(Cells.of()), colour_reduction).palette
 
 
-def filled(template: str, scene: Scene, pattern: Pattern, generation: int, population: int) -> str:
-    """Return a title, a caption or a label with its fields filled in."""
-    values = {
+def field_values(scene: Scene, pattern: Pattern, generation: int, population: int) -> dict[str, str]:
+    """Return what each field of a text stands for."""
+    return {
         "generation": f"{generation + (scene.count_from or 0):,}",
         "population": f"{population:,}",
         "rule": pattern.rule.name,
         "name": pattern.name or "",
     }
-    return fill_fields(template, values)
+
+
+def filled(template: str, scene: Scene, pattern: Pattern, generation: int, population: int) -> str:
+    """Return a title, a caption or a label with its fields filled in."""
+    return fill_fields(template, field_values(scene, pattern, generation, population))
 
 
 def longest_text(template: str, scene: Scene, survey: Survey, timeline: Timeline) -> str:

@@ -48,7 +48,7 @@ def _streams(scene: Scene, rule: Recorded) -> bool:
     """Return whether frames can be drawn as boards come, since nothing needs to know where they end."""
     if rule.recording.step or rule.recording.length is not None:
         return False
-    counted = any("{population}" in text for text in scene.given().values() if isinstance(text, str))
+    counted = "{population}" in f"{scene.title} {scene.caption} {scene.labels}"
     looks_ahead = counted or scene.graph or scene.camera or scene.max_size or scene.preset == "wiki"
     return not (scene.has_length or scene.seamless or looks_ahead)
 

@@ -6,6 +6,8 @@ from dataclasses import replace
 from lifeanim.direction.taste import ASKED_GRID_FROM, GRID_FROM, ZOOMING_GRID_FADE, ZOOMING_GRID_FROM
 from lifeanim.life.pattern import Pattern
 from lifeanim.options import Scene
+from lifeanim.render.counts import count_overprints
+from lifeanim.render.labels import Label
 from lifeanim.render.palette import Palette
 from lifeanim.render.raster import RasterStyle
 from lifeanim.render.states import colour_states
@@ -26,6 +28,10 @@ def choose_style(
         gaps=transparent and not scene.grid,
         state_colours=state_colours,
         with_envelope=bool(scene.envelope),
+        overprints=[
+            *(count_overprints(theme) if scene.counts else ()),
+            *(Label.of(table).colours(theme) for table in scene.labels or ()),
+        ],
     )
     round_cells = scene.shape == "round"
     if scene.grid:

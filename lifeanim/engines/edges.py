@@ -3,7 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeanim.engines.world import World
 from lifeanim.errors import LifeanimError
+from lifeanim.life.box import Box
+from lifeanim.life.cells import Grid
 from lifeanim.life.topology import Topology
 
 Places = NDArray[np.int64]
@@ -50,3 +53,18 @@ def _cross(
         mirror = length - 1 - bool(shift)
         return across, np.where(laps % 2, mirror - along, along)
     return across, along + laps * shift
+
+
+def window_across_edges(world: World, topology: Topology, box: Box) -> Grid:
+    """Return the states in a box. Off a board whose edges join, they are those beyond the join."""
+    states = world.window(box)
+    if topology.kind == "P" or topology.holds(box):
+        return states
+    on_board = topology.extent(box)
+    off_board = np.ones(states.shape, bool)
+    if inside := on_board.overlap(box):
+        off_board[inside.slices_in(box)] = False
+    rows, columns = np.nonzero(off_board)
+    xs, ys = joined(topology, columns + box.x, rows + box.y)
+    states[off_board] = world.window(on_board)[ys - on_board.y, xs - on_board.x]
+    return states

@@ -1,4 +1,4 @@
-"""Parsers for the options that have parts of their own: camera, theme and caption."""
+"""Parsers for the options that have parts of their own: camera, theme, text and labels."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,27 +7,28 @@ from itertools import pairwise
 from typing import Any
 
 from lifeanim.errors import UsageError, suggestion
-from lifeanim.life.limits import MAX_COORDINATE
+from lifeanim.life.limits import MAX_COORDINATE, MAX_GENERATION
 from lifeanim.options import parsers
-from lifeanim.options.limits import MAX_CELL, MAX_SECONDS, MAX_TEXT
+from lifeanim.options.limits import MAX_CELL, MAX_LABELS, MAX_SECONDS, MAX_TEXT
 from lifeanim.render.camera import EASINGS, Keyframe
 from lifeanim.render.caption_bar import check_fields
-from lifeanim.render.theme import find_theme
+from lifeanim.render.theme import colour, find_theme
 
 CAMERAS = ("fixed", "fit", "track")
+_SPELLINGS = {"center": "centre", "color": "colour"}
 
 
-def _centre(value: object) -> tuple[Fraction, ...]:
-    """Parse a keyframe's [x, y]."""
-    centre = tuple(map(parsers.number(-MAX_COORDINATE, MAX_COORDINATE), parsers.parts(value, ",")))
-    if len(centre) != 2:
+def _point(value: object) -> tuple[Fraction, ...]:
+    """Parse [x, y]."""
+    point = tuple(map(parsers.number(-MAX_COORDINATE, MAX_COORDINATE), parsers.parts(value, ",")))
+    if len(point) != 2:
         raise ValueError("[x, y]")
-    return centre
+    return point
 
 
 _KEYFRAME_PARSERS: dict[str, parsers.Parser] = {
     "time": parsers.number(0, MAX_SECONDS),
-    "centre": _centre,
+    "centre": _point,
     "zoom": parsers.number(1e-13, MAX_CELL),
     "easing": parsers.one_of(EASINGS),
     "speed": parsers.number(0, 10**15),
@@ -53,12 +54,7 @@ def _keyframe(name: str, table: object, previous: Keyframe | None) -> Keyframe:
     """Parse one keyframe. What it leaves out stays as in the one before."""
     if not isinstance(table, Mapping):
         raise UsageError(f"{name} must be a table with time, centre and zoom.")
-    given = {}
-    for key, value in table.items():
-        key = "centre" if key == "center" else key
-        if key not in _KEYFRAME_PARSERS:
-            raise UsageError(f"{name}: unknown key {key!r}.{suggestion(str(key), _KEYFRAME_PARSERS)}")
-        given[key] = parsers.parse(f"{name}: {key}", _KEYFRAME_PARSERS[key], value)
+    given = _table(name, table, _KEYFRAME_PARSERS)
     if missing := [
         key for key in (("time",) if previous else ("time", "centre", "zoom")) if key not in given
     ]:
@@ -88,3 +84,47 @@ def with_fields(name: str) -> parsers.Parser:
         return template
 
     return parser
+
+
+def labels(value: object) -> tuple[dict[str, Any], ...]:
+    """Parse a list of labels, or one by itself."""
+    value = parsers.structured(value)
+    tables = [value] if isinstance(value, Mapping) else value
+    if not isinstance(tables, list | tuple) or len(tables) > MAX_LABELS:
+        raise ValueError(f'a list of at most {MAX_LABELS} tables, such as [{{"text": "Here", "at": [3, 4]}}]')
+    return tuple(_label(f"labels: label {number}", table) for number, table in enumerate(tables, 1))
+
+
+def _label(name: str, table: object) -> dict[str, Any]:
+    """Parse one label."""
+    if not isinstance(table, Mapping):
+        raise UsageError(f"{name} must be a table with text, and at or box.")
+    generation = parsers.whole(0, MAX_GENERATION)
+    keys = {"text": with_fields(name), "at": _point, "box": parsers.box, "colour": _colour}
+    given = _table(name, table, keys | {"from": generation, "to": generation, "follow": parsers.switch})
+    if ("at" in given) == ("box" in given):
+        raise UsageError(f"{name} needs one place: at = [x, y], or box = [x, y, width, height].")
+    if given.get("from", 0) > given.get("to", MAX_GENERATION):
+        raise UsageError(f"{name}: to ({given['to']}) is before from ({given['from']}).")
+    return {"text": ""} | given
+
+
+def _colour(value: object) -> str:
+    """Check a colour's name."""
+    try:
+        colour(name := parsers.text(50)(value))
+    except (UsageError, ValueError):
+        raise ValueError("#rrggbb or a CSS name") from None
+    return name
+
+
+def _table(name: str, table: Mapping[Any, Any], keys: Mapping[str, parsers.Parser]) -> dict[str, Any]:
+    """Parse each value of a table, and refuse an unknown key."""
+    given = {}
+    for key, value in table.items():
+        key = _SPELLINGS.get(key, key)
+        if key not in keys:
+            raise UsageError(f"{name}: unknown key {key!r}.{suggestion(str(key), keys)}")
+        if value is not None:
+            given[key] = parsers.parse(f"{name}: {key}", keys[key], value)
+    return given

@@ -51,6 +51,7 @@ class Options(WorldOptions, total=False):
     fps: Number
     seamless: bool | None
     order: str | None
+    smooth: bool | None
     pause: Number
     hold: Number
     plays: Number
@@ -65,6 +66,8 @@ class Options(WorldOptions, total=False):
     grid: bool | None
     title: str | None
     caption: str | None
+    labels: str | Sequence[Mapping[str, Any]] | None
+    counts: bool | None
     graph: bool | None
     transparent: bool | None
     axes: bool | None

@@ -121,6 +121,9 @@ class Scene:
         "Time", "NAME", one_of(("forward", "reverse", "bounce")),
         "`forward`, `reverse`, or `bounce`: there and back. Default: forward.",
     )  # fmt: skip
+    smooth: bool | None = _option(
+        "Time", None, switch, "Cells grow and shrink between generations. The default step becomes 1/8."
+    )
     pause: Fraction | None = _option(
         "Time", "SECONDS", number(0, 3600), "Seconds added to the first frame. Default: 0."
     )
@@ -165,6 +168,13 @@ class Scene:
         "Picture", "TEXT", compound.with_fields("caption"),
         "Text under the cells, with {generation}, {population}, {rule} and {name}.",
     )  # fmt: skip
+    labels: tuple[dict[str, Any], ...] | None = _option(
+        "Picture", "JSON", compound.labels,
+        "A list of labels, each with `text`, and `at` or `box`; also `colour`, `from`, `to` and `follow`.",
+    )  # fmt: skip
+    counts: bool | None = _option(
+        "Picture", None, switch, "Each cell shows its number of live neighbours, coloured by its fate."
+    )
     graph: bool | None = _option("Picture", None, switch, "A population plot under the cells.")
     transparent: bool | None = _option("Picture", None, switch, "No background. MP4 cannot do this.")
     axes: bool | None = _option("Picture", None, switch, "Draw in a matplotlib figure, with axes and ticks.")
@@ -208,7 +218,7 @@ class Scene:
             flag = name.replace("_", "-")
             if isinstance(value, bool):
                 arguments.append(f"--{flag}" if value else f"--no-{flag}")
-            elif isinstance(value, list) and name != "camera":
+            elif isinstance(value, list) and name not in ("camera", "labels"):
                 arguments += [
                     f"--{flag}",
                     ("," if name in ("view", "value_range") else "x").join(map(str, value)),

@@ -5,10 +5,11 @@ A mark is plain data, in pixels and palette indices. `draw_marks` inks it, and t
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from lifeanim.render.palette import LEVELS, Indices, Palette
@@ -76,12 +77,23 @@ class Line:
         return Ink(np.asarray(image.reduce(SUPERSAMPLING)), *corner.tolist())
 
 
-Mark = Text | RoundedBox | Line
+@dataclass(frozen=True, eq=False)
+class Repeated:
+    """One mark in many places. It is given as it would lie at (0, 0)."""
+
+    mark: Text | RoundedBox
+    places: NDArray[np.intp]  # rows of x and y
+
+
+Mark = Text | RoundedBox | Line | Repeated
 
 
 def draw_marks(pixels: Indices, marks: Iterable[Mark], palette: Palette) -> None:
     """Draw marks on a picture, in order. Whatever lies outside the picture is left out."""
     for mark in marks:
+        if isinstance(mark, Repeated):
+            _draw_repeated(pixels, mark, palette)
+            continue
         coverage, x, y = mark.ink()
         area = pixels[max(y, 0) : max(y + coverage.shape[0], 0), max(x, 0) : max(x + coverage.shape[1], 0)]
         coverage = coverage[max(-y, 0) :, max(-x, 0) :][: area.shape[0], : area.shape[1]]
@@ -104,6 +116,20 @@ def centred_lines(
         )
         for row, line in enumerate(lines)
     ]
+
+
+def _draw_repeated(pixels: Indices, repeated: Repeated, palette: Palette) -> None:
+    """Draw a mark in all of its places at once."""
+    mark, (height, width) = repeated.mark, pixels.shape
+    coverage, x, y = mark.ink()
+    levels = levels_of(coverage, mark.opacity)
+    corners = repeated.places + np.array([x, y])
+    whole = ((corners >= 0) & (corners + levels.shape[::-1] <= (width, height))).all(axis=1)
+    ys, xs = np.nonzero(levels)
+    inked = (corners[whole] @ (1, width))[:, None] + (ys * width + xs)
+    pixels.put(inked, palette.blend(pixels.take(inked), mark.colour, levels[ys, xs]))
+    at_the_edge = repeated.places[~whole].tolist()
+    draw_marks(pixels, (replace(mark, x=mark.x + dx, y=mark.y + dy) for dx, dy in at_the_edge), palette)
 
 
 @lru_cache(maxsize=64)

@@ -1,6 +1,5 @@
 """Runs a universe while following ages and trails, and paints views of it."""
 
-import math
 from contextlib import suppress
 
 import numpy as np
@@ -10,11 +9,12 @@ from lifeanim.engines.universe import Universe
 from lifeanim.life.box import Box
 from lifeanim.life.recording import RunEnded
 from lifeanim.render.distant import draw_distant, draw_envelope
+from lifeanim.render.drawing import draw_cells
 from lifeanim.render.exposure import Exposure, check_exposable
-from lifeanim.render.hexagons import draw_hexagons
 from lifeanim.render.motion import MOTION_BORDER, stirred_cells
 from lifeanim.render.palette import BACKGROUND, NEWBORN, Indices
-from lifeanim.render.raster import RasterStyle, rasterise
+from lifeanim.render.picture import ShadedCells
+from lifeanim.render.raster import RasterStyle
 from lifeanim.render.view import View
 
 
@@ -75,21 +75,27 @@ class Painter:
             shades = np.where(self._exposure.window(box) & (shades == BACKGROUND), palette.envelope, shades)
         return shades
 
+    def cells(self, view: View) -> ShadedCells:
+        """Return the cells of a view."""
+        if view.zoom >= 1:
+            return ShadedCells(self.shades(view.cells), view, self.style, self.crop)
+        pixels = draw_distant(self.world, view, self.style.palette)
+        if self._exposure:
+            draw_envelope(pixels, self._exposure, view, self.style.palette)
+        return ShadedCells(pixels, view, self.style, self.crop)
+
     def paint(self, view: View) -> Indices:
         """Return the pixels of a view."""
-        style = self.style
-        if view.zoom < 1:
-            pixels = draw_distant(self.world, view, style.palette)
-            if self._exposure:
-                draw_envelope(pixels, self._exposure, view, style.palette)
-        elif view.hexagonal:
-            shades = _cropped(self.shades(view.cells), view.cells, self.crop)
-            pixels = draw_hexagons(shades, view, style.palette, view.zoom >= style.grid_from, self.crop)
-        else:
-            pixels = rasterise(self.shades(view.cells), view, style)
-        if self.crop and not view.hexagonal:
-            fill_outside(pixels, self.crop, view, BACKGROUND, closing_line=view.zoom >= style.grid_from)
-        return pixels
+        return draw_cells(self.cells(view))
+
+    @property
+    def next_world(self) -> Universe:
+        """The world one generation on, or as it is if its run ends here."""
+        if self._next is None:
+            self._next = self.world.copy()
+            with suppress(RunEnded):
+                self._next.advance(1)
+        return self._next
 
     def _expose(self) -> None:
         """Add this generation to the envelope, if there is one."""
@@ -124,28 +130,4 @@ class Painter:
 
     def _about_to_change(self, box: Box) -> NDArray[np.bool_]:
         """Return which cells of a box will be born or die in the next generation."""
-        if self._next is None:
-            self._next = self.world.copy()
-            with suppress(RunEnded):
-                self._next.advance(1)
-        return (self.world.window(box) == 1) != (self._next.window(box) == 1)
-
-
-def fill_outside(pixels: Indices, box: Box, view: View, index: int, closing_line: bool = False) -> None:
-    """Fill the pixels outside a box of square cells. `closing_line` spares one more right and below."""
-    for lines, first, last in (
-        (pixels, box.y - view.top, box.bottom - view.top),
-        (pixels.T, box.x - view.left, box.right - view.left),
-    ):
-        lines[: max(math.floor(first * view.zoom), 0)] = index
-        lines[max(math.ceil(last * view.zoom) + closing_line, 0) :] = index
-
-
-def _cropped(shades: Indices, box: Box, crop: Box | None) -> Indices:
-    """Return the shades of a box, with background for the cells outside `crop`."""
-    if not crop:
-        return shades
-    cropped = np.zeros_like(shades)
-    if inside := crop.overlap(box):
-        cropped[inside.slices_in(box)] = shades[inside.slices_in(box)]
-    return cropped
+        return (self.world.window(box) == 1) != (self.next_world.window(box) == 1)

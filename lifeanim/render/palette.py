@@ -1,7 +1,7 @@
 """A theme's colours as at most 255 palette entries, and what each index means."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,20 +10,22 @@ from numpy.typing import NDArray
 from lifeanim.render.theme import MAX_SHADES, Colour, Theme, mix, ramp
 
 Indices = NDArray[np.uint8]
+Overprint = tuple[Colour, Colour]  # an ink, and the colour that it is drawn on
 BACKGROUND = 0
 LEVELS = 8  # a pixel's coverage is counted in eighths
 DENSITY_LEVELS = 24
 NEWBORN = 1
 MOST_ENTRIES = 255  # which leaves a GIF one index for transparency
 MOST_SOLIDS = MOST_ENTRIES - DENSITY_LEVELS - LEVELS - 3  # less the background, envelope, grid and text
+MOST_OVERPRINT_MIXES = 8 * (LEVELS - 1)
 TRAIL_OPACITY, FAINT_TRAIL_OPACITY = 90, 36
 
 
 class Palette:
     """The colours of a film, and which index stands for what.
 
-    In order: background, ages, trail or dying states, other states, grid, text, densities, and mixes with
-    the background. A pixel that two things share takes the entry nearest to the mix of their colours.
+    In order: background, ages, trail or dying states, other states, grid, text, other inks, densities, and
+    mixes. A pixel that two things share takes the entry nearest to the mix of their colours.
     """
 
     def __init__(
@@ -34,6 +36,7 @@ class Palette:
         gaps: bool = False,
         state_colours: Mapping[int, Colour] | None = None,
         with_envelope: bool = False,
+        overprints: Sequence[Overprint] = (),
     ) -> None:
         """With `gaps`, grid lines are holes. Without `state_colours`, states past 1 are dying cells."""
         self.theme, self.colour_is_state = theme, 1 in (state_colours or ())
@@ -50,8 +53,11 @@ class Palette:
         solids += [theme.grid, theme.text]
         self.grid = BACKGROUND if gaps else len(solids) - 1
         self.text = len(solids)
+        inks = dict.fromkeys(colour for pair in overprints for colour in pair if colour not in solids)
+        solids += [*inks][: max(MOST_SOLIDS - len(solids), 0)]
+        self._solids = solids
         self.densest = len(solids) + DENSITY_LEVELS
-        self.rgba = self._entries(solids, transparent)
+        self.rgba = self._entries(solids, transparent, overprints)
         self.rgba.flags.writeable = False
 
     @property
@@ -81,17 +87,30 @@ class Palette:
         coarse = (rgb >> 3).astype(np.uint16)
         return self._nearest.take(coarse[..., 0] << 10 | coarse[..., 1] << 5 | coarse[..., 2])
 
+    def entry_for(self, ink: Colour) -> int:
+        """Return the entry of an overprint's colour, or the nearest if the palette had no room for it."""
+        opaque = (index for index in range(1, len(self._solids) + 1) if self.rgba[index, 3] == 255)
+        return min(opaque, key=lambda index: math.dist(self._solids[index - 1], ink))
+
     def blend(self, base: Indices | int, other: Indices | int, level: NDArray[np.integer]) -> Indices:
         """Return the entry for `level` eighths of `other` over `base`."""
         pairs = np.left_shift(base, 8, dtype=np.uint16, casting="unsafe") | other
         return self._blends.take(pairs + (level.astype(np.intp) << 16))
 
-    def _entries(self, solids: list[Colour], transparent: bool) -> NDArray[np.uint8]:
+    def _entries(
+        self, solids: list[Colour], transparent: bool, overprints: Sequence[Overprint]
+    ) -> NDArray[np.uint8]:
         """Return the RGBA rows. Where not every mix has room, those of text go first."""
         theme = self.theme
         shares = [(solid, 1.0) for solid in solids] + _density_shares(theme)
+        shares += [
+            (mix(ground, ink, level / LEVELS), 1.0)
+            for ink, ground in dict.fromkeys(overprints)
+            if transparent or theme.background not in (ink, ground)  # or they are among the mixes below
+            for level in range(1, LEVELS)
+        ][:MOST_OVERPRINT_MIXES]
         all_fit = len(shares) + len(solids) * (LEVELS - 1) < MOST_ENTRIES
-        mixed = solids if all_fit else [theme.text, *solids]
+        mixed = solids if all_fit else [theme.text, *solids[self.text :], *solids]
         shares += [(solid, level / LEVELS) for solid in mixed for level in range(1, LEVELS)]
         if transparent:
             entries = [(*theme.background, 0), *((*solid, round(255 * share)) for solid, share in shares)]

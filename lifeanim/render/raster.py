@@ -17,6 +17,7 @@ from lifeanim.render.palette import BACKGROUND, LEVELS, Indices, Palette
 from lifeanim.render.view import View
 
 SMALLEST_ROUND_CELL = 4
+DISC_RADIUS = 0.47  # of the room between grid lines
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,18 @@ class RasterStyle:
     def draws_plain_squares(self, zoom: Fraction) -> bool:
         """Return whether each cell is a square of one colour at this zoom."""
         return zoom <= self.grid_from - 1 and not self.round_cells
+
+    def draws_discs(self, zoom: Fraction) -> bool:
+        """Return whether cells are round at this zoom."""
+        return self.round_cells and zoom >= SMALLEST_ROUND_CELL
+
+    def line_opacity(self, zoom: Fraction) -> float:
+        """Return how strongly the grid shows at this zoom, from 0 to 1."""
+        return min(max((float(zoom) - self.grid_from + 1) / self.grid_fade, 0), 1)
+
+    def line_width(self, zoom: Fraction) -> float:
+        """Return the pixels that the grid takes from the top and the left of each cell."""
+        return _line_width(float(zoom)) * self.line_opacity(zoom)
 
 
 class _Axis(NamedTuple):
@@ -65,10 +78,9 @@ def rasterise(shades: Indices, view: View, style: RasterStyle) -> Indices:
     zoom = float(view.zoom)
     across = _Axis(float(view.left % 1 * view.zoom), zoom, view.width)
     down = _Axis(float(view.top % 1 * view.zoom), zoom, view.height)
-    opacity = min(max((zoom - style.grid_from + 1) / style.grid_fade, 0), 1)
-    palette = style.palette
-    if style.round_cells and zoom >= SMALLEST_ROUND_CELL:
-        columns, rows, discs = _discs(across, down, _line_width(zoom) * opacity)
+    opacity, palette = style.line_opacity(view.zoom), style.palette
+    if style.draws_discs(view.zoom):
+        columns, rows, discs = _discs(across, down, style.line_width(view.zoom))
         squares = shades.take(columns, axis=1, mode="clip").take(rows, axis=0, mode="clip")
         pixels = palette.blend(BACKGROUND, squares, discs)
         _rule_lines(pixels.T, across, opacity, palette)
@@ -127,7 +139,7 @@ def _line_width(zoom: float) -> float:
 @lru_cache(maxsize=1)
 def _discs(across: _Axis, down: _Axis, line: float) -> tuple[NDArray[np.intp], NDArray[np.intp], Indices]:
     """Return the cell under each column and row, and how much of each pixel that cell's disc covers."""
-    radius = (across.zoom - line) * 0.47
+    radius = (across.zoom - line) * DISC_RADIUS
     cells, squares = [], []
     for axis in (across, down):
         cell, into = axis._replace(offset=axis.offset + 0.5).cell_edges()

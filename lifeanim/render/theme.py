@@ -12,6 +12,7 @@ from lifeanim.errors import UsageError, suggestion
 Colour = tuple[int, ...]  # red, green and blue, 0 to 255
 MAX_SHADES = 12  # of age, and of trail: what a 256-colour palette has room for, with their mixes
 DEFAULT_THEME = "mint"
+READABLE_CONTRAST = 3  # the least ratio of luminances that the WCAG allows for large type
 ENVELOPE_SHARE = 0.24  # of a settled cell's colour, over the background
 
 
@@ -68,6 +69,22 @@ def fading(first: Colour, background: Colour, count: int) -> tuple[Colour, ...]:
 def mix(base: Colour, other: Colour, share: float) -> Colour:
     """Return `share` of `other` over `base`."""
     return tuple(round(a + (b - a) * share) for a, b in zip(base, other, strict=True))
+
+
+def clearest(inks: Sequence[Colour], ground: Colour, or_else: Colour | None = None) -> Colour:
+    """Return the ink that stands out most on a ground. If that is hard to read, `or_else` may beat it."""
+
+    def contrast(ink: Colour) -> float:
+        dark, light = sorted(map(_luminance, (ink, ground)))
+        return (light + 0.05) / (dark + 0.05)
+
+    best = max(inks, key=contrast)
+    return max(best, or_else, key=contrast) if or_else and contrast(best) < READABLE_CONTRAST else best
+
+
+def _luminance(rgb: Colour) -> float:
+    """Return how bright a colour is, from 0 to 1."""
+    return float(np.dot((np.array(rgb) / 255) ** 2.2, (0.2126, 0.7152, 0.0722)))
 
 
 def _designed(

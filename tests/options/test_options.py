@@ -6,8 +6,8 @@ import pytest
 import lifeanim as la
 from lifeanim.options import OPTIONS, Scene
 
-VALUED = [name for name, option in OPTIONS.items() if option.metavar and name != "caption"]
-ZERO_IS_FINE = {"seed", "density", "start", "until", "hold"}
+VALUED = [name for name, option in OPTIONS.items() if option.metavar and name not in ("caption", "title")]
+ZERO_IS_FINE = {"seed", "density", "start", "until", "hold", "pause", "count_from"}
 
 
 @pytest.mark.parametrize(
@@ -32,6 +32,8 @@ def test_a_senseless_value_is_refused_by_name_and_leaves_no_file(cli, folder, na
 )
 @pytest.mark.parametrize("name", OPTIONS)
 def test_a_senseless_python_value_is_refused_by_name(name, value):
+    if name == "labels" and isinstance(value, list):  # an empty list is no labels
+        value = [value]
     with pytest.raises(la.LifeanimError, match=name):
         la.animate("soup:8x8", **{"seed": 1, name: value})
 

@@ -8,8 +8,9 @@ import numpy as np
 from lifeanim.engines import launch
 from lifeanim.life.box import Box
 from lifeanim.life.pattern import Pattern
+from lifeanim.render.drawing import fill_outside
 from lifeanim.render.exposure import MAX_EXPOSED_CELLS, Exposure, check_exposable
-from lifeanim.render.painter import Painter, fill_outside
+from lifeanim.render.painter import Painter
 from lifeanim.render.palette import BACKGROUND, LEVELS, Indices
 from lifeanim.render.raster import RasterStyle
 from lifeanim.render.view import View

@@ -1,0 +1,110 @@
+"""The `counts` option: each cell shows its number of live neighbours, in the colour of its fate."""
+
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeanim.engines.edges import window_across_edges
+from lifeanim.errors import UsageError
+from lifeanim.life.pattern import Pattern
+from lifeanim.life.rule import Rule
+from lifeanim.render.marks import Mark, Repeated, RoundedBox, Text
+from lifeanim.render.painter import Painter
+from lifeanim.render.palette import Overprint
+from lifeanim.render.picture import cropped
+from lifeanim.render.text import TextStyle
+from lifeanim.render.theme import Colour, Theme, clearest, colour
+from lifeanim.render.view import View
+
+SMALLEST_COUNTED_CELL = 12  # pixels: a digit in anything less cannot be read
+DIGIT_SIZE, DIGITS_WIDTH = 0.52, 0.78  # shares of a cell: the type, and the most that a long number takes
+RING_INSET, RING_STROKE, RING_RADIUS = 0.1, 0.05, 0.14  # shares of a cell: the outline of a birth to come
+ZERO_OPACITY, DEAD_OPACITY = 0.125, 0.625  # of the numbers on cells that stay dead
+GREENS = colour("#74f5c8"), colour("#0a8a5f")  # for a birth: on a dark background, and on a light one
+REDS = colour("#ff7d8a"), colour("#d1103a"), colour("#7a0018")  # for a death: whichever shows on the cell
+_DEAD, _BORN, _DIES, _SURVIVES = range(4)  # 2 if it is alive now, and 1 more if it will be
+
+
+def check_countable(rule: Rule) -> None:
+    """Refuse a rule that has no number of live neighbours."""
+    if rule.neighbour_counts(np.zeros((2 * rule.radius + 1,) * 2, np.uint8)) is None:
+        raise UsageError(
+            f"counts needs a rule that counts live neighbours, and {rule.name} is none. Leave it out."
+        )
+
+
+def count_overprints(theme: Theme) -> list[Overprint]:
+    """Return the colours that counts add to a palette, each with the colour that it is written on."""
+    on_cells = [
+        (_ink(theme, fate, cell), cell)
+        for cell in (theme.alive[0], theme.alive[-1])
+        for fate in (_DIES, _SURVIVES)
+    ]
+    return [(_ink(theme, _BORN, theme.background), theme.background), *on_cells]
+
+
+def count_marks(
+    painter: Painter, pattern: Pattern, view: View, font: str | None, opacity: float = 1
+) -> list[Mark]:
+    """Return the number of each cell in view, and a ring in each cell that is about to be born.
+
+    The faint zeros of empty space ignore `opacity`, or the whole picture would flash.
+    """
+    if view.zoom < SMALLEST_COUNTED_CELL:
+        return []
+    box, rule, palette = view.cells, pattern.rule, painter.style.palette
+    counts = rule.neighbour_counts(
+        window_across_edges(painter.world, pattern.topology, box.grown(rule.radius))
+    )
+    assert counts is not None
+    alive, will_live = (_is_alive(world.window(box), rule) for world in (painter.world, painter.next_world))
+    ys, xs = np.nonzero(cropped(np.ones(counts.shape, np.uint8), box, painter.crop))
+    kinds = np.column_stack(
+        [(2 * alive + will_live)[ys, xs], counts[ys, xs], (painter.shades(box) * alive)[ys, xs]]
+    )
+    centres, zoom = _centres(view, xs, ys, painter.style.line_width(view.zoom)), float(view.zoom)
+    digits = len(str(kinds[:, 1].max(initial=0)))
+    size = round(zoom * min(DIGIT_SIZE, DIGITS_WIDTH / (0.7 * digits)))
+    marks: list[Mark] = []
+    for kind in np.unique(kinds, axis=0):
+        (fate, count, shade), places = kind.tolist(), centres[(kinds == kind).all(axis=1)]
+        ink = palette.entry_for(_ink(palette.theme, fate, tuple(palette.flattened[shade].tolist())))
+        strength = opacity if fate != _DEAD else opacity * DEAD_OPACITY if count else ZERO_OPACITY
+        style = TextStyle(size, font, bold=fate != _DEAD)
+        number = Text(
+            str(count), style, -style.width(str(count)) // 2, -style.line_height // 2, ink, strength
+        )
+        marks.append(Repeated(number, places))
+        if fate == _BORN:
+            side = 2 * round(zoom * (0.5 - RING_INSET))
+            radius = side / 2 if view.hexagonal or painter.style.round_cells else zoom * RING_RADIUS
+            ring = RoundedBox(
+                -side // 2, -side // 2, side, side, radius, ink, opacity, max(zoom * RING_STROKE, 1)
+            )
+            marks.append(Repeated(ring, places))
+    return marks
+
+
+def _ink(theme: Theme, fate: int, cell: Colour) -> Colour:
+    """Return the colour of the number on a cell of some colour."""
+    if fate == _SURVIVES:
+        return clearest((theme.background, theme.text), cell)
+    if fate == _DIES:
+        return clearest(REDS[:2], cell, or_else=REDS[2])
+    return clearest(GREENS, cell) if fate == _BORN else theme.text
+
+
+def _is_alive(states: NDArray[np.uint8], rule: Rule) -> NDArray[np.bool_]:
+    """Return which cells count as live neighbours."""
+    return (states & 1 if rule.state_meaning == "history" else states) == 1
+
+
+def _centres(view: View, xs: NDArray[np.intp], ys: NDArray[np.intp], line: float) -> NDArray[np.intp]:
+    """Return the middle pixel of each of these cells, which are counted from the corner of `view.cells`."""
+    x, y = (side + Fraction(1, 2) for side in view.cells[:2])
+    first, right, below = np.array(
+        [view.pixel_at(*place) for place in ((x, y), (x + 1, y), (x, y + 1))], float
+    )
+    centres = first + np.outer(xs, right - first) + np.outer(ys, below - first)
+    return np.floor(centres + (0 if view.hexagonal else line / 2) + 0.5).astype(np.intp)

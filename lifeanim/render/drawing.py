@@ -1,0 +1,62 @@
+"""Turns a picture into pixels."""
+
+import math
+
+import numpy as np
+
+from lifeanim.life.box import Box
+from lifeanim.render.frame import Pixels, colour_in
+from lifeanim.render.growth import draw_growth
+from lifeanim.render.hexagons import draw_hexagons
+from lifeanim.render.marks import draw_marks
+from lifeanim.render.palette import BACKGROUND, Indices
+from lifeanim.render.picture import Picture, ShadedCells, cropped
+from lifeanim.render.raster import rasterise
+from lifeanim.render.view import View
+
+
+def draw_cells(cells: ShadedCells) -> Indices:
+    """Return the pixels of a view of cells."""
+    view, style, crop = cells.view, cells.style, cells.crop
+    lined = view.zoom >= style.grid_from
+    if view.zoom < 1:
+        pixels = cells.shades
+    elif view.hexagonal:
+        pixels = draw_hexagons(cropped(cells.shades, view.cells, crop), view, style.palette, lined, crop)
+    else:
+        pixels = rasterise(cells.shades, view, style)
+    for growth in cells.growths:
+        draw_growth(pixels, growth._replace(shades=cropped(growth.shades, view.cells, crop)), view, style)
+    if crop and not view.hexagonal:
+        fill_outside(pixels, crop, view, BACKGROUND, closing_line=lined)
+    return pixels
+
+
+def draw_indexed(picture: Picture) -> Indices:
+    """Return a picture's cells and marks as indices into its palette, without its parts."""
+    cells = picture.content
+    pixels = draw_cells(cells) if isinstance(cells, ShadedCells) else np.zeros(picture.size[::-1], np.uint8)
+    draw_marks(pixels, picture.marks, picture.palette)
+    return pixels
+
+
+def draw_rgba(picture: Picture) -> Pixels:
+    """Return the colours of a whole picture."""
+    if isinstance(picture.content, np.ndarray):
+        return picture.content
+    pixels = colour_in(
+        np.empty((*picture.size[::-1], 4), np.uint8), draw_indexed(picture), picture.palette.rgba
+    )
+    for x, y, part in picture.parts:
+        pixels[y : y + part.size[1], x : x + part.size[0]] = draw_rgba(part)
+    return pixels
+
+
+def fill_outside(pixels: Indices, box: Box, view: View, index: int, closing_line: bool = False) -> None:
+    """Fill the pixels outside a box of square cells. `closing_line` spares one more right and below."""
+    for lines, first, last in (
+        (pixels, box.y - view.top, box.bottom - view.top),
+        (pixels.T, box.x - view.left, box.right - view.left),
+    ):
+        lines[: max(math.floor(first * view.zoom), 0)] = index
+        lines[max(math.ceil(last * view.zoom) + closing_line, 0) :] = index
