@@ -18,6 +18,8 @@ from media import cells_of, frames, normalised
 from PIL import Image
 
 import lifeanim as la
+from lifeanim.batches.keywords import JobSettings
+from lifeanim.batches.reading.settings import KEYS
 from lifeanim.options import OPTIONS
 from lifeanim.options.keywords import Options, WorldOptions
 
@@ -27,6 +29,7 @@ ACORN = cells_of(la.load("acorn").to_array())
 
 def test_the_typed_keywords_are_the_declared_options():
     assert set(Options.__annotations__) == set(OPTIONS)
+    assert set(JobSettings.__annotations__) == set(KEYS)
     assert set(WorldOptions.__annotations__) == {
         n for n, option in OPTIONS.items() if option.group == "World"
     }
@@ -40,7 +43,7 @@ def test_help_lists_every_option_with_an_example():
 
 
 def test_mypy_rejects_a_misspelt_option():
-    calls = ["animate('glider', ", "animate('glider').replace("]
+    calls = ["animate('glider', ", "animate('glider').replace(", "batch('glider', "]
     lines = [f"la.{call}{name}='paper')" for name in ("theme", "them") for call in calls]
     lines += [
         f"la.{call}('glider', {name}='B3/S23')" for name in ("rule", "rool") for call in ("load", "identify")

@@ -17,7 +17,7 @@ __all__ = ["JobResult", "batch"]
 BatchSource = Place | Mapping[str, Any]
 
 
-@documented()
+@documented(others=JobSettings.__annotations__)
 def batch(
     *sources: BatchSource | Iterable[BatchSource],
     out: Place | None = None,

@@ -7,7 +7,7 @@ if the two lists differ.
 import inspect
 import os
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
 from typing import Any, SupportsIndex, TypedDict, TypeVar
@@ -78,10 +78,10 @@ class Options(WorldOptions, total=False):
     recipe: bool | None
 
 
-def documented(*groups: str) -> Callable[[Function], Function]:
+def documented(*groups: str, others: Iterable[str] = ()) -> Callable[[Function], Function]:
     """Return a decorator that lists the options of these groups, or of all, in a function's help.
 
-    They also join its signature, which is what notebooks complete from.
+    They and any `others` also join its signature, which is what notebooks complete from.
     """
     chosen = {name: option for name, option in OPTIONS.items() if not groups or option.group in groups}
 
@@ -94,7 +94,8 @@ def documented(*groups: str) -> Callable[[Function], Function]:
 
         signature = inspect.signature(function)
         *named, catch_all = signature.parameters.values()
-        keywords = [inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None) for name in chosen]
+        names = dict.fromkeys([*chosen, *others])
+        keywords = [inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None) for name in names]
         vars(function)["__signature__"] = signature.replace(parameters=[*named, *keywords, catch_all])
         return function
 

@@ -11,6 +11,7 @@ WORLD = "rule rules board edges seed density symmetry alive dither font engine"
 FILM = f"""{WORLD} start step frames duration until fps seamless hold plays count-from order pause smooth
     cell size view camera theme shape grid title caption labels counts graph transparent axes"""
 OUTPUT = "quality max-size preset recipe"
+BATCH = "exclude top by limit census mosaic"
 
 
 def test_the_package():
@@ -35,7 +36,8 @@ def test_the_themes(cli):
         (la.Pattern, "name population bounds moved rotated flipped to_array after populations"),
         (
             la.JobResult,
-            "name source status rule seed density kind period settles_at population files error reused",
+            "name source status rule seed density kind period settles_at population files error reused "
+            "objects",
         ),
     ],
 )
@@ -54,6 +56,7 @@ def test_the_classes(kind, members):
         (la.sequence, "animations", "fade"),
         (la.evolve, "board", ""),
         (la.batch, "sources", "out jobs scheduler force dry_run progress"),
+        (la.batch, "sources", f"formats name sweep seeds keep timeout {BATCH} {FILM} {OUTPUT}"),
         (la.Animation.save, "self paths", "progress"),
         (la.Animation.to_matplotlib, "self ax", ""),
         (la.Animation.to_bytes, "self format", ""),
@@ -74,6 +77,7 @@ def test_the_parameters(function, positional, keywords):
         ("info", f"start json {WORLD}"),
         ("identify", f"limit json {WORLD}"),
         ("batch", f"out formats seeds jobs timeout scheduler force dry-run {FILM} {OUTPUT}"),
+        ("batch", f"json quiet {BATCH}"),
         ("patterns", "help"),
         ("themes", "output"),
     ],

@@ -1,0 +1,41 @@
+"""Rules that a worker has to be sent: files and Python functions."""
+
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pandas
+import pytest
+from media import frames, live_cells
+
+import lifeanim as la
+
+pytestmark = pytest.mark.usefixtures("folder")
+LOOK = {"frames": 3, "cell": 1, "step": 1, "theme": "mono", "view": [-3, 0, 7, 1], "jobs": 1}
+
+
+def drift(neighbour):
+    """A rule in which a cell takes the state of its western neighbour `b`, or its eastern one `c`."""
+    heading = "@RULE Drift\n@TABLE\nn_states:2\nneighborhood:oneDimensional\nsymmetries:none\n"
+    return heading + f"var a={{0,1}}\nvar b={{a}}\nvar c={{a}}\na,b,c,{neighbour}\n"
+
+
+def test_a_rule_file_is_found_from_its_manifest_and_a_change_to_it_redoes_the_job(cli, monkeypatch):
+    Path("work/rules").mkdir(parents=True)
+    Path("work/jobs.toml").write_text("[[job]]\nsource = 'o!'\nrule = 'Drift'\nname = 'dot'")
+    for neighbour, x in (("b", 2), ("c", -2)):
+        Path("work/rules/Drift.rule").write_text(drift(neighbour))
+        (result,) = la.batch("work/jobs.toml", limit=9, **LOOK)
+        assert live_cells(frames(result.files[0])[2], left=-3) == {(x, 0)}
+    monkeypatch.chdir("work")
+    assert cli(shlex.split(pandas.read_csv("renders/results.csv").command[0])[1:])[0] == 0
+    assert Path("dot.gif").read_bytes() == Path("renders/dot.gif").read_bytes()
+
+
+def test_a_rule_that_is_a_function_is_run_afresh_each_time():
+    for shift in (1, -1):
+        (result,) = la.batch(
+            "o!", board="7x1", rule=lambda board, by=shift: np.roll(board, by), **LOOK | {"view": None}
+        )
+        first, _, last = (live_cells(picture) for picture in frames(result.files[0]))
+        assert last == {((x + 2 * shift) % 7, y) for x, y in first}
