@@ -3,8 +3,9 @@
 import numpy as np
 
 from lifeanim.analysis.action import COMMON_SHIPS
-from lifeanim.analysis.compare import CellIndex, advanced, cells_of, differences, missing_from
+from lifeanim.analysis.compare import CellIndex, advanced, cells_of, differences, merged, missing_from
 from lifeanim.analysis.isolation import Cycle
+from lifeanim.analysis.objects import split
 from lifeanim.analysis.ships import Ship, ShipFinder
 from lifeanim.engines.universe import Universe
 from lifeanim.life.cells import Cells
@@ -43,14 +44,16 @@ def lost_cells(universe: Universe, cycle: Cycle, turns: int) -> Cells:
 
 
 def freezes(universe: Universe, period: int, step: int) -> bool:
-    """Return whether some small oscillator would be in the same phase in every frame, at this step."""
-    world, frames = universe.copy(), period // step
-    frozen: Cells | None = None
-    # Frames that are next to each other and frames that are far apart, so that no passing ship is in all.
-    for frame in sorted({0, 1, *(frames * moment // MOMENTS for moment in range(MOMENTS))}):
+    """Return whether some part that moves would look the same in every frame, at this step."""
+    first, frames = cells_of(universe), period // step
+    moving = differences(first, cells_of(advanced(universe, 1)))
+    world, seen_to_move = universe.copy(), []
+    for frame in sorted({1, *(frames * moment // MOMENTS for moment in range(1, MOMENTS))}):
         world.advance(universe.generation + frame * step - world.generation)
-        changing = differences(cells_of(world), cells_of(advanced(world, 1)))
-        frozen = changing if frozen is None else missing_from(frozen, missing_from(frozen, changing))
-        if not frozen.population:
-            return False
-    return True
+        seen_to_move.append(differences(first, cells_of(world)))
+    seen = merged(*seen_to_move)
+    if not (moving.population and seen.population):
+        return bool(moving.population)
+    places = split(merged(moving, seen))
+    is_seen = CellIndex(seen).numbers(places.cells.xs, places.cells.ys) >= 0
+    return len(np.unique(places.labels[is_seen])) < len(places)

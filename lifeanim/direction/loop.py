@@ -56,7 +56,7 @@ def time_loop(scene: Scene, loop: Loop, survey: Survey | None = None) -> Timelin
         return _in_frames(scene, loop, scene.frames)
     if scene.duration:
         return _in_seconds(scene, survey, loop, scene.duration)
-    step = scene.step or _step_for(survey, loop, most=taste.LOOP_SECONDS * taste.LOOP_RATES[-1])
+    step = scene.step or _step_for(survey, loop)
     frames = (loop.period / step).numerator
     return Timeline(loop.start, step, frames, scene.fps or _rate_for(scene, loop, frames), loop=loop)
 
@@ -94,13 +94,15 @@ def _in_seconds(scene: Scene, survey: Survey | None, loop: Loop, seconds: Fracti
     return Timeline(loop.start, step, frames, fps if on_time else frames / seconds, loop=loop)
 
 
-def _step_for(survey: Survey | None, loop: Loop, most: int) -> Fraction:
-    """Return the step at which a loop takes at most so many frames."""
+def _step_for(survey: Survey | None, loop: Loop) -> Fraction:
+    """Return the step of a loop of pleasant length. It would rather run long than take uneven steps."""
+    most = taste.LOOP_SECONDS * taste.LOOP_RATES[-1]
     if loop.period <= most:
         return Fraction(1)
-    fewest = math.ceil(most * taste.FEWEST_LOOP_SHARE)
-    return _even_step(survey, loop, fewest, most) or Fraction(
-        loop.period, _without_factor_of(loop.period, most)
+    return (
+        _even_step(survey, loop, math.ceil(most * taste.FEWEST_LOOP_SHARE), most)
+        or _even_step(survey, loop, most, taste.LONGEST_AT_GIVEN_STEP)
+        or Fraction(loop.period, _without_factor_of(loop.period, most))
     )
 
 

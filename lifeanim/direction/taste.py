@@ -36,7 +36,7 @@ OSCILLATOR_PERIODS_A_SECOND = 1.25
 SHIP_PERIODS_A_SECOND = 2
 LOOP_RATES = (20, 25, 50)  # frames a second that GIF keeps exactly: a long loop plays faster before it skips
 LOOP_SECONDS = 20  # the longest loop that is pleasant to wait for
-FEWEST_LOOP_SHARE = 1 / 3  # of the frames wanted, that a loop may fall to for the sake of an even step
+FEWEST_LOOP_SHARE = 1 / 5  # of the frames wanted, that a loop may fall to for the sake of an even step
 DURATION_SLACK = 0.15  # by which a loop may miss its duration to keep a round frame rate
 
 # Framing

@@ -1,10 +1,12 @@
+import json
+
 import numpy as np
+import oracle
 import pytest
 from media import live_cells
+from scenery import inside, start_of, without_gliders
 
 import lifeanim as la
-from lifeanim.analysis import action_box
-from lifeanim.engines import launch
 
 
 @pytest.fixture(scope="module")
@@ -14,12 +16,27 @@ def fitted():
 
 
 def test_fit_holds_the_action_and_lets_the_gliders_go(fitted):
-    universe = launch(la.load("r-pentomino"))
+    cells = start_of("r-pentomino")
     for view in fitted:
-        assert view.cells.union(action_box(universe)) == view.cells
-        universe.advance(2)
-    assert fitted[-1].cells.width < universe.bounds.width / 3
+        action = without_gliders(cells)
+        assert inside(action, view.cells) == action
+        cells = oracle.run(cells, 2)
+    assert fitted[-1].cells.width < np.ptp([x for x, _ in cells]) / 3
     assert fitted[0].zoom > 3 * fitted[-1].zoom
+
+
+def test_fit_holds_the_whole_triangle_of_a_breeder():
+    plan = la.animate("breeder", camera="fit", until=3000, frames=31, fps=3, size="640x360")._clip.plan
+    pattern = la.load("breeder")
+    for frame in range(31):
+        assert plan.camera.view_at(frame).cells.union(pattern.bounds) == plan.camera.view_at(frame).cells
+        pattern = pattern.after(100)
+    assert pattern.bounds.width > 0.85 * plan.camera.view_at(30).cells.width
+
+
+def test_a_recipe_holds_a_long_path_in_few_bytes():
+    recipe = la.animate("r-pentomino", camera="fit", until=1100, frames=2000, fps=60)._clip.recipe()
+    assert len(json.dumps(recipe)) < 15_000
 
 
 def test_fit_never_jerks(fitted):

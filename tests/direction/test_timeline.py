@@ -36,7 +36,7 @@ def test_with_no_length_what_repeats_gets_one_loop():
 
 
 def test_with_a_step_and_no_length_a_run_plays_until_it_settles_or_to_a_cap():
-    assert generations("diehard", step=1) == list(range(170))
+    assert generations("diehard", step=1) == list(range(150))
     assert generations("acorn", step=1) == list(range(300))
 
 

@@ -3,6 +3,7 @@ from pathlib import Path
 import oracle
 import pytest
 from media import cells_of, frames, live_cells, timed_frames
+from scenery import inside, start_of
 
 import lifeanim as la
 
@@ -34,9 +35,48 @@ def test_a_film_that_fits_is_left_alone(caplog):
 
 
 def test_a_thinned_loop_is_still_a_loop():
-    (saved,) = la.animate("gosper-gun", max_size="2.5kB", recipe=False).save("a.gif")
-    assert saved.frames < 30
-    assert 30 % saved.frames == 0
+    options = {"view": "0,0,40,25", "theme": "mono", "cell": 1, "recipe": False}
+    (saved,) = la.animate("gosper-gun", max_size=1200, **options).save("a.gif")
+    pictures = [live_cells(pixels) for pixels in frames("a.gif")]
+    assert 1 < len(pictures) == saved.frames < 30
+    cells = oracle.run(start_of("gosper-gun"), 300)
+    for picture in [*pictures, pictures[0]]:
+        assert picture == inside(cells, (0, 0, 40, 25))
+        cells = oracle.run(cells, 30 // len(pictures))
+
+
+@pytest.fixture
+def low_cap(monkeypatch):
+    monkeypatch.setattr("lifeanim.export.budget.DEFAULT_GIF_BYTES", 20_000)
+
+
+def test_a_default_gif_on_the_plane_is_capped_and_the_video_beside_it_is_not(low_cap, caplog):
+    animation = la.animate("gosper-gun")
+    gif, video = animation.save("a.gif", "a.mp4")
+    assert gif.bytes == Path("a.gif").stat().st_size <= 20_000 < video.bytes
+    assert (video.frames, video.size[0] // 2) == (30, (animation._clip.size[0] + 1) // 2)
+    assert "To make a.gif stay under" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"max_size": "1MB"}, {"frames": 30}, {"size": "500x300"}, {"cell": 12}, {"step": 1}, {"board": "40x40"}],
+    ids=str,
+)
+def test_the_default_cap_leaves_a_given_size_length_or_board_alone(options, low_cap, caplog):
+    (saved,) = la.animate("galaxy" if "board" in options else "gosper-gun", **options).save("a.gif")
+    assert saved.bytes > 20_000
+    assert not caplog.text
+
+
+def test_the_wiki_preset_gives_up_frames_before_legibility_and_nothing_of_a_video():
+    animation = la.animate("b-heptomino", preset="wiki")
+    gif, video = animation.save("a.gif", "a.mp4")
+    assert 12_500_000 / 2 < gif.size[0] * gif.size[1] * gif.frames <= 12_500_000
+    *_, last = animation.frames()
+    assert gif.size[0] >= 4 * last.view.width - 4
+    assert video.size[0] >= animation._clip.size[0] > gif.size[0]
+    assert video.frames == animation._clip.frame_count
 
 
 def test_an_exact_size_and_a_duration_are_not_traded():
