@@ -17,7 +17,7 @@ def test_a_mosaic_is_its_jobs_as_labelled_panels_best_first():
     settings = {"seeds": [4, 3, 2], "top": 2, "mosaic": "all.gif", "jobs": 1, "engine": "padded", **look}
     results = la.batch("soup:10x10", **settings)
     seeds = [result.seed for result in sorted(results, key=lambda result: -result.settles_at)[:2]]
-    assert seeds != sorted(seeds)
+    assert seeds == [2, 4]
     shots = [la.animate("soup:10x10", seed=seed, title=f"seed {seed}", **look) for seed in seeds]
     assert np.array_equal(frames("renders/all.gif"), [frame.rgb() for frame in la.panels(*shots).frames()])
     assert 'src="all.gif"' in Path("renders/index.html").read_text("utf-8")
