@@ -152,9 +152,10 @@ class Auto:
     def _skip_periods(self, until: int) -> None:
         """Advance towards a generation, and if the cells repeat on the way, to within a period of it."""
         self._run(self.generation + _STRIDE, None)
-        if self._stepper and (period := advance_to_repeat(self, until, self._stepper.pace)):
-            generation = until - (until - self.generation) % period
-            self._stepper = type(self._stepper)(self.snapshot(), generation)
+        may_move = self._pattern.topology.is_plane
+        if self._stepper and (repeat := advance_to_repeat(self, until, self._stepper.pace, may_move)):
+            periods, rest = divmod(until - self.generation, repeat.period)
+            self._stepper = type(self._stepper)(repeat.applied(self.snapshot(), periods), until - rest)
 
     def _run_padded(self, engine: Padded, left: int, counts: Counts) -> None:
         """Advance by a few generations, or move to a compiled engine."""

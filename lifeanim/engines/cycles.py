@@ -1,14 +1,29 @@
 """Noticing that a world has come back to the same cells, so that a long jump can skip whole periods."""
 
+from typing import NamedTuple
+
 from lifeanim.engines.universe import Universe
+from lifeanim.life.pattern import Pattern
 
 # Looking every so many generations finds a multiple of the period, and sooner if they share factors.
 _STRIDES = (12, 60, 840, 5040, 55440)
 _LOOK_WORK, _LOOK_WORK_A_CELL = 400_000, 50  # work to do between looks, so that they add little to it
 
 
-def advance_to_repeat(universe: Universe, until: int, pace: int) -> int | None:
-    """Advance towards a generation until the cells repeat, and return a multiple of their period.
+class Repeat(NamedTuple):
+    """After how many generations the cells come back, and how far they have then moved."""
+
+    period: int
+    dx: int
+    dy: int
+
+    def applied(self, pattern: Pattern, times: int) -> Pattern:
+        """Return a pattern as it is after some whole periods."""
+        return pattern.moved(self.dx * times, self.dy * times)
+
+
+def advance_to_repeat(universe: Universe, until: int, pace: int, may_move: bool) -> Repeat | None:
+    """Advance towards a generation until the cells repeat, and return how. The period may be a multiple.
 
     Return None if they do not repeat on the way. `pace` is the work of one generation. This is Brent's
     method: compare with one earlier moment, and move that moment up at ever longer intervals.
@@ -17,13 +32,16 @@ def advance_to_repeat(universe: Universe, until: int, pace: int) -> int | None:
     stride = next((stride for stride in _STRIDES if stride * pace >= between_looks), _STRIDES[-1])
     looks = 1
     while until - universe.generation > 2 * looks * stride:
-        earlier, outline = universe.copy(), (universe.population, universe.bounds)
+        earlier, population, was = universe.copy(), universe.population, universe.bounds
         for _ in range(looks):
             universe.advance(stride)
-            if (
-                universe.population,
-                universe.bounds,
-            ) == outline and universe.snapshot() == earlier.snapshot():
-                return universe.generation - earlier.generation
+            if universe.population != population:
+                continue
+            now = universe.bounds
+            dx, dy = (now.x - was.x, now.y - was.y) if may_move and now and was else (0, 0)
+            repeat = Repeat(universe.generation - earlier.generation, dx, dy)
+            same_box = now == (was and was.moved(dx, dy))
+            if same_box and universe.snapshot() == repeat.applied(earlier.snapshot(), 1):
+                return repeat
         looks *= 2
     return None

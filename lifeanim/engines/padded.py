@@ -176,9 +176,10 @@ class Padded:
         across, down = _runs(xs, self._topology.width, margin), _runs(ys, self._topology.height, margin)
         width, height = int(across[1].sum()), int(down[1].sum())
         if width * height > MAX_BOARD_CELLS:
+            remedy = "Give a board" if self._radius > 1 else "Use the auto engine, give a board"
             raise OutOfRoom(
                 f"The padded engine would need an array of {width:,}x{height:,} cells, and its limit is "
-                f"{MAX_BOARD_CELLS:,}. Use the auto engine, give a board, or stop at an earlier generation."
+                f"{MAX_BOARD_CELLS:,}. {remedy}, or stop at an earlier generation."
             )
         return _lines(*across), _lines(*down)
 

@@ -111,6 +111,13 @@ def test_a_far_jump_on_a_board_skips_whole_periods():
     assert at(bosco, 166 * 10**12 + 7).snapshot() == at(bosco, 7).snapshot()
 
 
+def test_a_far_jump_carries_a_ship_that_hashlife_cannot_run():
+    bug, periods = la.load("bosco-bug"), 10**12
+    assert at(bug, 6 * periods + 4).snapshot() == at(bug, 4, "padded").snapshot().moved(5 * periods, 0)
+    with pytest.raises(la.LifeanimError, match="largest coordinate"):
+        at(bug.moved(2**59, 0), 10**18)
+
+
 def test_a_pattern_too_large_to_move_is_hashed_from_its_start(monkeypatch):
     monkeypatch.setattr(auto, "MAX_CELLS", 1000)
     monkeypatch.setattr(auto, "PATIENCE", 10**5)
