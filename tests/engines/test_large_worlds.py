@@ -114,7 +114,7 @@ def test_a_far_jump_on_a_board_skips_whole_periods():
 def test_a_far_jump_carries_a_ship_that_hashlife_cannot_run():
     bug, periods = la.load("bosco-bug"), 10**12
     assert at(bug, 6 * periods + 4).snapshot() == at(bug, 4, "padded").snapshot().moved(5 * periods, 0)
-    with pytest.raises(la.LifeanimError, match="largest coordinate"):
+    with pytest.raises(la.LifeanimError, match="limit on coordinates"):
         at(bug.moved(2**59, 0), 10**18)
 
 
