@@ -49,7 +49,7 @@ def open_window(clip: Clip, origin: Origin | None = None) -> Window:
     width, height = session.player.best_size(
         (min(room[0], LARGEST_PICTURE[0]), min(room[1], LARGEST_PICTURE[1]))
     )
-    figure.set_size_inches(width / DPI, (height + BARS_HEIGHT) / DPI)
+    figure.set_size_inches(toolkit.side_for(width) / DPI, toolkit.side_for(height + BARS_HEIGHT) / DPI)
     return Window(figure, session)
 
 

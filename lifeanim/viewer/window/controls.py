@@ -20,16 +20,8 @@ LEFT, MIDDLE, RIGHT = 1, 2, 3
 FARTHEST_DRAWING = Fraction(1, 8)  # pixels a cell
 MOST_NOTCHES = 10  # of the wheel in one event
 _MODIFIERS = {
-    "shift",
-    "control",
-    "ctrl",
-    "alt",
-    "cmd",
-    "super",
-    "meta",
-    "caps_lock",
-    "num_lock",
-    "iso_level3_shift",
+    *("shift", "control", "ctrl", "alt", "cmd", "super", "meta"),
+    *("caps_lock", "num_lock", "iso_level3_shift"),
 }
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1), "tab": (1, 0)}
 
@@ -50,6 +42,7 @@ class Controls:
         session, name = self.session, name.replace("cmd+", "ctrl+")
         if not name or name.rpartition("+")[2] in _MODIFIERS:
             return
+        self.screen.shows_tips = False
         self._begin_input()
         with session.noticing():
             if session.picker:
@@ -79,7 +72,7 @@ class Controls:
 
     def move(self, pixel: Pixel | None) -> None:
         """Follow the pointer, which is None outside the window."""
-        last = self.screen.pointer
+        last, self.screen.shows_tips = self.screen.pointer, True
         self.screen.pointer = pixel or (last if self._drag else None)
         if last and pixel and self._drag:
             with self.session.noticing():

@@ -26,6 +26,10 @@ class Toolkit:
         """Return the size of the screen before any scaling for density. The default is a small laptop's."""
         return 1280, 800
 
+    def side_for(self, pixels: int) -> int:
+        """Return the side to ask for, so that the window gets this many pixels."""
+        return pixels
+
     def clipboard(self) -> str:
         """Return the text on the clipboard, which is empty if there is none."""
         raise _unsupported("clipboard")
@@ -63,11 +67,12 @@ class Tk(Toolkit):
     _SHIFT = 1  # in an event's state
 
     def screen_size(self) -> Size:
-        window = self.canvas.manager.window
-        ratio = (
-            1 if sys.platform == "darwin" else window.winfo_fpixels("1i") / 96
-        )  # as matplotlib will take it
+        window, ratio = self.canvas.manager.window, self._ratio
         return round(window.winfo_screenwidth() / ratio), round(window.winfo_screenheight() / ratio)
+
+    def side_for(self, pixels: int) -> int:
+        """Return one more where the screen has a shade under 96 dots an inch, and Tk would round one off."""
+        return pixels + (pixels - 1 <= pixels * self._ratio < pixels)
 
     def clipboard(self) -> str:
         from tkinter import TclError
@@ -91,6 +96,11 @@ class Tk(Toolkit):
         *modifiers, key = (event.key or "").split("+")
         shifted = "ctrl" in modifiers and len(key) == 1 and getattr(event.guiEvent, "state", 0) & self._SHIFT
         return "+".join([*modifiers, key.upper() if shifted else key])
+
+    @property
+    def _ratio(self) -> float:
+        """The factor by which matplotlib will scale the window."""
+        return 1 if sys.platform == "darwin" else self.canvas.manager.window.winfo_fpixels("1i") / 96
 
 
 class Qt(Toolkit):

@@ -21,10 +21,12 @@ from lifeanim.viewer.event_source import ManualEventSource
 from lifeanim.viewer.window.controls import Controls
 from lifeanim.viewer.window.playing.clock import LONGEST_WAIT, Clock
 from lifeanim.viewer.window.playing.viewport import Pixel
+from lifeanim.viewer.window.saving.film_options import FASTEST_FILM
 from lifeanim.viewer.window.screen.screen import Screen
 from lifeanim.viewer.window.session import Session
 
-PANEL_SECONDS = 1 / 25  # however fast it plays, the numbers and the timeline are drawn no more often
+PANEL_SECONDS = 1 / 25  # in faster play, the numbers and the timeline are not drawn for every frame,
+FAST_PANEL_SECONDS = 1 / 12  # and in play faster than a film can be, still less often
 MOTION_SECONDS = 1 / 50  # between the frames of a camera that glides while play is paused
 _CURSORS = {"draw": Cursors.SELECT_REGION, "erase": Cursors.SELECT_REGION, "pan": Cursors.MOVE}
 
@@ -43,7 +45,7 @@ class Window:
         self._input: deque[Callable[[], object]] = deque()
         self._timers: deque[TimerBase] = deque(maxlen=2)  # the last may be firing, and must stay alive
         self._is_ticking = self._is_awake = self._was_changing = False
-        self._panels_at = self._news_at = 0.0
+        self._panels_at = self._news_at = self._fired_at = 0.0
         self._cursor = Cursors.POINTER
         self._warnings = _Warnings(session)
         session.waiter.meanwhile = self._while_waiting
@@ -70,7 +72,8 @@ class Window:
         """Act on the input, play the frames that are due, and draw if anything has changed."""
         self._is_ticking, self._is_awake = True, False
         try:
-            self._update()
+            if not self._awaits_drawing:
+                self._update()
         finally:
             self._is_ticking = False
             if not self.session.is_closed:
@@ -103,6 +106,11 @@ class Window:
         self._redraw(with_panels=changed or not player.running or perf_counter() >= self._panels_at)
 
     @property
+    def _awaits_drawing(self) -> bool:
+        """Whether the last frame has yet to be drawn. Tk does that when idle, which timers could prevent."""
+        return self._artist.drawn_at < self._fired_at > perf_counter() - LONGEST_WAIT
+
+    @property
     def _changes_by_itself(self) -> bool:
         """Whether the window needs drawing even with no input and no play."""
         session, editor = self.session, self.session.document.editor
@@ -113,8 +121,10 @@ class Window:
 
     def _seconds_to_wait(self) -> float:
         """Return the time until the next tick."""
-        if self._input or not self._trigger.started:
-            return 0 if self._input else MOTION_SECONDS
+        if self._input:
+            return 0
+        if not self._trigger.started:
+            return MOTION_SECONDS
         editor, wait = self.session.document.editor, self._clock.wait(perf_counter())
         if editor and editor.player.viewport.is_gliding:
             return min(wait, MOTION_SECONDS)
@@ -125,9 +135,11 @@ class Window:
         if self.session.is_closed:
             return
         if with_panels:
-            self._panels_at = perf_counter() + PANEL_SECONDS
+            is_fast = self.session.player.fps > FASTEST_FILM
+            self._panels_at = perf_counter() + (FAST_PANEL_SECONDS if is_fast else PANEL_SECONDS)
             self.screen.draw_panels()
             self._show_cursor()
+        self._fired_at = perf_counter() if self._trigger.started else 0.0
         self._trigger.fire()
 
     def _while_waiting(self) -> None:
@@ -232,11 +244,11 @@ class _ScreenArtist(Artist):
 
     def __init__(self, screen: Screen) -> None:
         super().__init__()
-        self._screen = screen
+        self._screen, self.drawn_at = screen, 0.0
 
     def draw(self, renderer: RendererBase) -> None:
         """Fill the canvas. One that is not Agg's, such as Cairo's, is handed an image."""
-        self.stale = False
+        self.stale, self.drawn_at = False, perf_counter()
         width, height = self._screen.size
         if isinstance(renderer, RendererAgg) and renderer.get_canvas_width_height() == (width, height):
             self._screen.draw(np.asarray(renderer.buffer_rgba()))

@@ -35,6 +35,7 @@ class Viewport:
         self._own: View | Box | None = None  # the user's view, or the cells that they asked to see
         self.keeps_fitting = False
         self._target: Box | None = None  # of a camera that keeps fitting
+        self._last: tuple[object, View] = None, first  # what the last view depended on, and that view
 
     @property
     def follows_camera(self) -> bool:
@@ -61,14 +62,11 @@ class Viewport:
         return width, height
 
     def view(self, frame: int) -> View:
-        """Return the view of a frame. The film's camera and a fitted box grow with the window."""
-        if isinstance(self._own, Box):
-            return self._holding(self._own)
-        view = self._own or self.camera.view_at(frame - self._lead)
-        zoom = view.zoom if self._own else self._scaled(view.zoom)
-        if (view.hexagonal, view.zoom, view.width, view.height) == (self.hexagonal, zoom, *self.size):
-            return view
-        return self._pinned(view.cell_at(view.width // 2, view.height // 2), self._middle, zoom)
+        """Return the view of a frame."""
+        wanted = frame if self.camera.moves else 0, self._own, self.size, self.hexagonal
+        if self._last[0] != wanted:
+            self._last = wanted, self._find_view(frame)
+        return self._last[1]
 
     def hold(self, frame: int) -> None:
         """Stop following the film's camera, if it moves."""
@@ -127,6 +125,16 @@ class Viewport:
     def _middle(self) -> Pixel:
         """The pixel in the middle of the picture."""
         return self.size[0] // 2, self.size[1] // 2
+
+    def _find_view(self, frame: int) -> View:
+        """Work out the view of a frame. The film's camera and a fitted box grow with the window."""
+        if isinstance(self._own, Box):
+            return self._holding(self._own)
+        view = self._own or self.camera.view_at(frame - self._lead)
+        zoom = view.zoom if self._own else self._scaled(view.zoom)
+        if (view.hexagonal, view.zoom, view.width, view.height) == (self.hexagonal, zoom, *self.size):
+            return view
+        return self._pinned(view.cell_at(view.width // 2, view.height // 2), self._middle, zoom)
 
     def _take_over(self, own: View | Box) -> None:
         """Leave the film's camera, or the one that keeps fitting, for a view that stays."""

@@ -300,7 +300,7 @@ class WorldPlayer(Player):
     def _lay_out(self) -> None:
         """Share the room between the cells and any text. A graph is plotted anew as more of it is known."""
         known = self.is_looking_ahead and 1 + GRAPH_STAGES * self.position.frame // max(self.end, 1)
-        if self._laid_out_for != (wanted := (self.style, self.size, self.run, self.end, known)):
+        if self._laid_out_for != (wanted := (self.style, self.size, self._looked_ahead_for, known)):
             self._laid_out_for, self._bars = wanted, None
             if has_text(self.scene, self.size):
                 populations = self.populations(min(self.end + 1, SAMPLES))
@@ -346,7 +346,7 @@ class WorldPlayer(Player):
 
     def _frames_up_to(self, generation: int) -> int:
         """Return how many frames show this generation or an earlier one."""
-        return bisect_right(_ALL_FRAMES, generation - self.timeline.start, key=self.timeline.elapsed)
+        return _frames_within(self.timeline, generation - self.timeline.start)
 
     def _with_simulation(self, use: Callable[[Simulation], Result]) -> Result:
         """Return what `use` makes of the world at the position. Both are done in the background."""
@@ -408,6 +408,12 @@ def _bounded(runs: tuple[Run, ...]) -> tuple[Run, ...]:
     while len(later) > 1 and sum(run.cells_held for run in later) > MOST_CELLS:
         del later[0]
     return runs[0], *later
+
+
+@lru_cache(maxsize=64)  # the timeline's scale asks the same for every frame
+def _frames_within(timeline: Timeline, generations: int) -> int:
+    """Return how many frames lie at most this many generations after the start."""
+    return bisect_right(_ALL_FRAMES, generations, key=timeline.elapsed)
 
 
 @lru_cache(maxsize=4)

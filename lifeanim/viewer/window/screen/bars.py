@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal
 
 from lifeanim.life.box import Box
 from lifeanim.viewer.window.choices import world_name
 from lifeanim.viewer.window.editing.editor import Editor
 from lifeanim.viewer.window.editing.shapes import Cell
+from lifeanim.viewer.window.playing.viewport import Pixel
 from lifeanim.viewer.window.playing.world_player import WorldPlayer
 from lifeanim.viewer.window.saving.film_options import exported_range, may_export_a_loop
 from lifeanim.viewer.window.screen.panel import (
@@ -20,6 +22,7 @@ from lifeanim.viewer.window.screen.panel import (
     row_width,
     text_width,
 )
+from lifeanim.viewer.window.screen.skin import Skin
 from lifeanim.viewer.window.screen.timeline import draw_timeline
 from lifeanim.viewer.window.session import Session
 
@@ -30,10 +33,11 @@ ROOMY, FEWER_LABELS, NO_LABELS, FEWER_BUTTONS, FEWEST_BUTTONS = LEVELS = range(5
 LONGEST_RULE_NAME = 18  # characters
 
 
-def draw_toolbar(panel: Panel, session: Session) -> None:
-    """Draw the files and the tools on the left, and the view and the exports on the right."""
-    panel.fill(Area(0, panel.height - 1, panel.width, 1), panel.skin.line)
-    _draw_both_ends(panel, lambda level: _toolbar(session, level), TOOLBAR_HEIGHT / 2 - 0.5)
+def toolbar_panel(skin: Skin, box: Box, session: Session, pointer: Pixel | None) -> Panel:
+    """Return the files and the tools on the left, and the view and the exports on the right."""
+    left, right = _roomiest(skin, box.width / skin.scale, lambda level: _toolbar(session, level))
+    is_pointed_at = pointer and pointer[1] < box.bottom
+    return _drawn_toolbar(skin, box, tuple(left), tuple(right), pointer if is_pointed_at else None)
 
 
 def draw_footer(panel: Panel, session: Session, pointed_at: Cell | None) -> Box:
@@ -57,8 +61,8 @@ def draw_footer(panel: Panel, session: Session, pointed_at: Cell | None) -> Box:
     right = panel.width - PADDING - row_width(skin, marks)
     panel.row(marks, right, middle)
     frames = draw_timeline(panel, Area(left, 9, max(right - 14 - left, 8), TRANSPORT_HEIGHT - 9), player)
-    status_middle = TRANSPORT_HEIGHT + STATUS_HEIGHT / 2 - 2
-    _draw_both_ends(panel, lambda level: _status(panel, session, pointed_at, level), status_middle, height=24)
+    status = _roomiest(skin, panel.width, lambda level: _status(skin, session, pointed_at, level))
+    _draw_both_ends(panel, *status, TRANSPORT_HEIGHT + STATUS_HEIGHT / 2 - 2, height=24)
     return frames
 
 
@@ -80,17 +84,28 @@ def selection_row(editor: Editor) -> Row:
     ]
 
 
-def _draw_both_ends(
-    panel: Panel, rows_at: Callable[[int], tuple[Row, Row]], middle: float, height: float = 30
-) -> None:
-    """Draw one row from the left and one from the right, at the least crowded level that fits."""
+@lru_cache(maxsize=1)  # it seldom changes during play
+def _drawn_toolbar(skin: Skin, box: Box, left: Row, right: Row, pointer: Pixel | None) -> Panel:
+    """Return a toolbar of these buttons."""
+    panel = Panel(skin, box, pointer)
+    panel.fill(Area(0, panel.height - 1, panel.width, 1), skin.line)
+    _draw_both_ends(panel, left, right, TOOLBAR_HEIGHT / 2 - 0.5)
+    return panel
+
+
+def _roomiest(skin: Skin, width: float, rows_at: Callable[[int], tuple[Row, Row]]) -> tuple[Row, Row]:
+    """Return the two ends of a bar, at the least crowded level that fits."""
     for level in LEVELS:
         left, right = rows_at(level)
-        right_width = row_width(panel.skin, right)
-        if row_width(panel.skin, left) + right_width + 3 * PADDING <= panel.width:
+        if row_width(skin, left) + row_width(skin, right) + 3 * PADDING <= width:
             break
+    return left, right
+
+
+def _draw_both_ends(panel: Panel, left: Row, right: Row, middle: float, height: float = 30) -> None:
+    """Draw one row from the left and one from the right."""
     panel.row(left, PADDING, middle, height)
-    panel.row(right, panel.width - PADDING - right_width, middle, height)
+    panel.row(right, panel.width - PADDING - row_width(panel.skin, right), middle, height)
 
 
 def _toolbar(session: Session, level: int) -> tuple[Row, Row]:
@@ -159,14 +174,14 @@ def _views(player: WorldPlayer, level: int) -> Row:
     return [*zooms * (level < FEWER_BUTTONS), *fits, *looks * (level < FEWEST_BUTTONS)]
 
 
-def _status(panel: Panel, session: Session, pointed_at: Cell | None, level: int) -> tuple[Row, Row]:
+def _status(skin: Skin, session: Session, pointed_at: Cell | None, level: int) -> tuple[Row, Row]:
     """Return the two ends of the status row."""
     player, picture, short = session.player, session.player.picture, level >= FEWER_BUTTONS
     position = picture.position if picture else player.position
 
     def counter(name: str, number: int, widest: int) -> dict[str, object]:
         name = name[:3] if short and name != "Frame" else name
-        width = text_width(panel.skin, f"{name} {max(number, widest):,}") + 2 * PADDING + 4
+        width = text_width(skin, f"{name} {max(number, widest):,}") + 2 * PADDING + 4
         return {"label": f"{name} {number:,}", "least_width": width}
 
     unit, number = player.unit.title(), player.number_at(position)

@@ -64,6 +64,7 @@ def key_button(key: str, icon: str | None, tip: str, shortcut: str = "", **more:
     return Button(Target("key", key, tip=tip, shortcut=shortcut), icon, **more)  # type: ignore[arg-type]
 
 
+@lru_cache(maxsize=256)
 def text_width(skin: Skin, line: str, size: float = TYPE, bold: bool = False) -> float:
     """Return the units that a line takes."""
     return skin.type(size, bold).width(line[:LONGEST_LINE]) / skin.scale

@@ -38,6 +38,7 @@ class Screen:
         self.size: Size = (1, 1)
         self.ratio = 1.0  # the screen's pixels to one of the toolkit's
         self.pointer: Pixel | None = None
+        self.shows_tips = True  # not while the keyboard is in use, or one would stay in the way
         self.carried: tuple[Cells, Box] | None = None  # a selection that is being dragged, and its box
         self.panels: list[Panel] = []
         self._frames_box = _ANYWHERE  # the timeline's pixels
@@ -61,14 +62,13 @@ class Screen:
         """Draw the bars and all that floats over the picture."""
         session, skin, pointer, box = self.session, self.skin, self.pointer, self.picture_box
         covered = bool(session.picker or session.is_helping)
-        toolbar = Panel(skin, Box(0, 0, box.width, box.y), None if covered else pointer)
+        toolbar = bars.toolbar_panel(skin, Box(0, 0, box.width, box.y), session, None if covered else pointer)
         footer_box = Box(0, box.bottom, box.width, max(self.size[1] - box.bottom, 1))
         footer = Panel(skin, footer_box, None if covered else pointer)
-        bars.draw_toolbar(toolbar, session)
         pointed_at = self.cell_at(pointer) if pointer and self.points_at_cells else None
         self._frames_box = bars.draw_footer(footer, session, pointed_at)
         self.panels = [toolbar, footer, *self._floating_panels()]
-        if tip := self._tip():
+        if self.shows_tips and (tip := self._tip()):
             self.panels.append(tip)
 
     def draw(self, pixels: Pixels) -> None:

@@ -10,7 +10,7 @@ TYPE, SMALL_TYPE, HEADING_TYPE = 12, 10.5, 14  # units to the em
 WARNING = (240, 84, 84)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # `skin_for` gives the same one again, and identity is quick to hash
 class Skin:
     """Lengths in the window's layout are in units, which are pixels at a scale of 1."""
 

@@ -15,6 +15,7 @@ SCALE_HEIGHT = 15  # units, for the numbers under the track
 TICK_SPACING = 26  # units between two numbers, at least
 HANDLE = 6  # units: the width of a mark
 AREA_OPACITY, AHEAD_OPACITY = 0.3, 0.45  # under the curve, and of the curve past the playhead
+ROUND_NUMBERS = [digit * 10**power for power in range(20) for digit in (1, 2, 5)]
 
 
 def draw_timeline(panel: Panel, area: Area, player: Player) -> Box:
@@ -45,14 +46,7 @@ def draw_timeline(panel: Panel, area: Area, player: Player) -> Box:
         bar = Area(track.x, track.y + track.height / 2 - 2, track.width, 4)
         panel.fill(bar, skin.line)
         panel.fill(bar._replace(width=now - track.x), skin.accent)
-    middle, free_from = track.y + track.height + SCALE_HEIGHT / 2 + 1.5, -np.inf
-    for place, label in _ticks(player, track.width):
-        x, half = x_of(place), text_width(skin, label, SMALL_TYPE) / 2
-        centre = min(max(x, track.x + half), track.x + track.width - half)
-        if centre - half >= free_from:
-            panel.fill(Area(x, track.y + track.height, 1, 3), skin.faint)
-            panel.text(label, centre, middle, skin.dim, SMALL_TYPE, align=0.5)
-            free_from = centre + half + TICK_SPACING / 2
+    _draw_scale(panel, track, [(x_of(place), label) for place, label in _ticks(player, track.width)])
     for out, mark in enumerate((player.mark_in, player.mark_out)):
         if mark:
             handle = Area(x_of(mark) + (1 if out else -HANDLE), track.y - 1, HANDLE, track.height + 2)
@@ -64,6 +58,19 @@ def draw_timeline(panel: Panel, area: Area, player: Player) -> Box:
     panel.fill(Area(now - 0.5, track.y - 2, 2, track.height + 2), skin.text)
     panel.fill(Area(now - 3.5, track.y - 6, 8, 8), skin.text, 4)
     return panel.pixels(track).moved(panel.box.x, panel.box.y)
+
+
+def _draw_scale(panel: Panel, track: Area, ticks: list[tuple[float, str]]) -> None:
+    """Draw each number under the track that has room beside those before it."""
+    skin, bottom = panel.skin, track.y + track.height
+    drawn: list[tuple[float, float]] = []
+    for x, label in ticks:
+        half = text_width(skin, label, SMALL_TYPE) / 2
+        centre = min(max(x, track.x + half), track.x + track.width - half)
+        if all(abs(centre - other) >= half + its_half + TICK_SPACING / 2 for other, its_half in drawn):
+            panel.fill(Area(x, bottom, 1, 3), skin.faint)
+            panel.text(label, centre, bottom + SCALE_HEIGHT / 2 + 1.5, skin.dim, SMALL_TYPE, align=0.5)
+            drawn.append((centre, half))
 
 
 def _curve(populations: NDArray[np.float64], height: int, stroke: float) -> NDArray[np.floating]:
@@ -86,11 +93,13 @@ def _ticks(player: Player, width: float) -> list[tuple[Position, str]]:
     per_number = 1 if is_world else player.clip.fps
     first, last = (player.number_at(Position(frame)) // per_number for frame in (0, player.end))
     most = max(width // (TICK_SPACING + 7 * len(_short(last))) - 1, 1)
-    steps = (digit * 10**power for power in range(20) for digit in (1, 2, 5))
-    step = next(step for step in steps if (last - first) / step <= most)
+    step = next(step for step in ROUND_NUMBERS if (last - first) / step <= most)
+    numbers = list(range(-(-first // step) * step, last + 1, step))
+    if isinstance(player, WorldPlayer) and player.timeline.paced:  # its slow start has room for more
+        numbers += [number for number in reversed(ROUND_NUMBERS) if max(first, step // 20) < number < step]
     return [
         (player.position_of(round(number * per_number)), _short(number) + " s" * (not is_world))
-        for number in range(-(-first // step) * step, last + 1, step)
+        for number in numbers
     ]
 
 
