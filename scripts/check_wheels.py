@@ -17,7 +17,7 @@ PROJECT = Path(__file__).parent.parent / "pyproject.toml"
 # pip's tag: sys_platform, platform_machine, platform_release, and the oldest and newest Python.
 SYSTEMS = {
     "macosx_13_0_x86_64": ("darwin", "x86_64", "22.6.0", ["3.11", "3.13"]),
-    "macosx_13_0_arm64": ("darwin", "arm64", "22.6.0", ["3.11", "3.15"]),
+    "macosx_13_0_arm64": ("darwin", "arm64", "22.6.0", ["3.11", "3.14"]),
     "macosx_15_0_arm64": ("darwin", "arm64", "24.6.0", ["3.11", "3.15"]),
     "win_amd64": ("win32", "AMD64", "11", ["3.11", "3.15"]),
 }
@@ -39,7 +39,7 @@ def resolved(requirements: list[str], tags: list[str], python: str) -> set[str]:
         command = [sys.executable, "-m", "pip", "install", "--dry-run", "--quiet", "--report=-"]
         command += ["--ignore-installed", "--only-binary=:all:", f"--target={target}"]
         command += [f"--python-version={python}", *(f"--platform={tag}" for tag in tags), *requirements]
-        report = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+        report = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
     return {"{name} {version}".format(**one["metadata"]) for one in report["install"]}
 
 
