@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 import numpy as np
+from PIL import Image, ImageOps
 
 from lifeanim.clips import Shot
 from lifeanim.errors import UsageError
@@ -14,8 +15,10 @@ from lifeanim.options import merge
 from lifeanim.render.frame import Pixels
 from lifeanim.render.theme import THEMES
 
-COLUMNS = 5
-_SAMPLE = {"seed": 1, "start": 60, "frames": 1, "cell": 8}
+COLUMNS = 4
+BORDER = 2  # pixels, since several themes have much the same background
+COLORMAP = "viridis"  # stands for all of matplotlib's
+_SAMPLE = {"seed": 1, "start": 60, "frames": 1, "cell": 7}
 
 
 def save_contact_sheet(path: str) -> Saved:
@@ -23,7 +26,7 @@ def save_contact_sheet(path: str) -> Saved:
     target = Target.checked(path)
     if target.kind != "still":
         raise UsageError(f"A contact sheet is one picture. Give a .png name, not {path}.")
-    tiles = [_tile(name) for name in THEMES]
+    tiles = [_tile(name) for name in [*THEMES, COLORMAP]]
     tiles += [np.zeros_like(tiles[0])] * (-len(tiles) % COLUMNS)
     sheet = np.vstack([np.hstack(tiles[first : first + COLUMNS]) for first in range(0, len(tiles), COLUMNS)])
     with single_output(target, EncodeSettings(Fraction(1))) as output:
@@ -32,5 +35,6 @@ def save_contact_sheet(path: str) -> Saved:
 
 
 def _tile(theme: str) -> Pixels:
-    """Return the sample in one theme, with the theme's name under it."""
-    return next(Shot.of("soup:32x32", merge(_SAMPLE, {"theme": theme, "caption": theme})).frames()).rgba()
+    """Return the sample in one theme, with the theme's name under it and a border around both."""
+    shot = Shot.of("soup:32x32", merge(_SAMPLE, {"theme": theme, "caption": theme}))
+    return np.asarray(ImageOps.expand(Image.fromarray(next(shot.frames()).rgba()), BORDER, "grey"))
