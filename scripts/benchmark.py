@@ -10,6 +10,7 @@ GROUPS = ("export", "drawing", "window", "engines", "batch")
 
 
 def main() -> None:
+    """Print the rows of the groups that were asked for, or of all."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "--only", choices=GROUPS, action="append", help="one group of rows; give it again for more"

@@ -9,6 +9,7 @@ CLASSICS = ["glider", "pulsar", "gosper-gun", "copperhead", "r-pentomino"]
 
 
 def main() -> int:
+    """Render the patterns that the command line names."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sources", nargs="*", default=CLASSICS, help="default: a few classics")
     parser.add_argument("--out", default="renders", help="the output folder (default: %(default)s)")

@@ -7,6 +7,7 @@ import lifeanim as la
 
 
 def main() -> int:
+    """Render the seeds that the command line names."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", default="0..9", help="such as 0..99 or 1,5,9 (default: %(default)s)")
     parser.add_argument("--board", default="64x64", help="the soup's size in cells (default: %(default)s)")

@@ -13,12 +13,13 @@ SIDE, CELL, FRAMES, FPS, DENSITY = 200, 4, 300, 20, 0.35  # the standard job
 
 
 def soup(side: int, seed: int) -> Any:
-    """The same cells as lifeanim's soup of this seed."""
+    """Return the same cells as lifeanim's soup of this seed."""
     draws = np.random.PCG64(seed).random_raw(side * side)
     return (draws < int(DENSITY * 2**64)).astype(np.uint8).reshape(side, side)
 
 
 def step(board: Any) -> Any:
+    """Return the next generation of Life, on a torus."""
     padded = np.pad(board, 1, "wrap")
     columns = padded[:-2] + padded[1:-1] + padded[2:]
     neighbours = columns[:, :-2] + columns[:, 1:-1] + columns[:, 2:] - board
@@ -26,6 +27,7 @@ def step(board: Any) -> Any:
 
 
 def boards(count: int = FRAMES) -> Iterator[Any]:
+    """Yield the standard job's boards."""
     board = soup(SIDE, 1)
     for _ in range(count):
         yield board
@@ -33,15 +35,17 @@ def boards(count: int = FRAMES) -> Iterator[Any]:
 
 
 def enlarged(board: Any) -> Any:
+    """Return a board with each cell as a square of pixels."""
     return board.repeat(CELL, axis=1).repeat(CELL, axis=0)
 
 
 def rgb_frames() -> Iterator[Any]:
+    """Yield the standard job's frames, white on black."""
     return (np.dstack([enlarged(board * np.uint8(255))] * 3) for board in boards())
 
 
 def matplotlib_animation(blit: bool, count: int = FRAMES, interval: float = 1000 / FPS) -> Any:
-    """The tutorial way, or a blitted imshow."""
+    """Return a FuncAnimation made the tutorial way, or with a blitted imshow."""
     from matplotlib import pyplot
     from matplotlib.animation import FuncAnimation
 
@@ -70,6 +74,7 @@ def matplotlib_animation(blit: bool, count: int = FRAMES, interval: float = 1000
 
 
 def tutorial_gif(path: str) -> None:
+    """Write the standard job as tutorials do."""
     import matplotlib
 
     matplotlib.use("Agg")
@@ -77,6 +82,7 @@ def tutorial_gif(path: str) -> None:
 
 
 def cellpylib_gif(path: str) -> None:
+    """Write the standard job's boards with CellPyLib, at the same size."""
     import matplotlib
 
     matplotlib.use("Agg")
@@ -88,12 +94,14 @@ def cellpylib_gif(path: str) -> None:
 
 
 def imageio_gif(path: str) -> None:
+    """Write the standard job as a list of RGB frames."""
     import imageio.v3 as iio
 
     iio.imwrite(path, list(rgb_frames()), duration=1000 / FPS, loop=0)
 
 
 def pillow_gif(path: str) -> None:
+    """Write the standard job as two-colour images, the quickest way that Pillow has."""
     from PIL import Image
 
     def paletted(board: Any) -> Image.Image:
@@ -106,6 +114,7 @@ def pillow_gif(path: str) -> None:
 
 
 def imageio_mp4(path: str) -> None:
+    """Write the standard job with imageio-ffmpeg's defaults."""
     import imageio.v2 as iio
 
     with iio.get_writer(path, fps=FPS) as writer:
@@ -114,7 +123,7 @@ def imageio_mp4(path: str) -> None:
 
 
 def survey(side: str, seeds: str) -> None:
-    """Prints the generation at which each soup first enters its cycle."""
+    """Print the generation at which each soup first enters its cycle."""
     for seed in range(int(seeds)):
         board, seen = soup(int(side), seed), dict[int, int]()
         while (key := hash(board.tobytes())) not in seen:
