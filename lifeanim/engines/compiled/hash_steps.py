@@ -147,6 +147,8 @@ def _join_quads(forest: Forest, stack: Words, level: int, count: int) -> None:
     for at in range(QUADS, QUADS + 4 * count, 4):
         slot = node_hash(stack[level, at], stack[level, at + 1], stack[level, at + 2], stack[level, at + 3])
         prefetch(forest.slots, slot & last)
+        for corner in range(4):  # which the new node's own first blocks will need
+            prefetch(forest.wide_nodes, stack[level, at + corner] * 4)
     for at in range(QUADS, QUADS + 4 * count, 4):
         slot = node_hash(stack[level, at], stack[level, at + 1], stack[level, at + 2], stack[level, at + 3])
         prefetch(forest.wide_nodes, (forest.slots[slot & last] << 32 >> 32) * 4)
