@@ -51,3 +51,9 @@ def tree(neighbours, states, seed=0, name="Random"):
         below = range(first, len(nodes))
     settings = f"num_states={states}\nnum_neighbors={neighbours}\nnum_nodes={len(nodes)}\n"
     return f"@RULE {name}\n@TREE\n{settings}" + "".join(" ".join(map(str, node)) + "\n" for node in nodes)
+
+
+def drift(neighbour):
+    """A rule in which a cell takes the state of its western neighbour `b`, or its eastern one `c`."""
+    heading = "@RULE Drift\n@TABLE\nn_states:2\nneighborhood:oneDimensional\nsymmetries:none\n"
+    return heading + f"var a={{0,1}}\nvar b={{a}}\nvar c={{a}}\na,b,c,{neighbour}\n"

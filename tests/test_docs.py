@@ -74,6 +74,7 @@ def test_an_example_program_makes_a_film(path, folder):
     ("name", "settings", "rendered"),
     [
         ("classics", {}, 9),
+        ("pulsars", {"seeds": "159..161", "frames": 3}, 1),
         ("survey", {"seeds": "0..9", "frames": 9}, 20),
         pytest.param("galaxy-zoom", {"fps": 1}, 1, marks=golly.needs_golly),
     ],

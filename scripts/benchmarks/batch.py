@@ -1,6 +1,7 @@
 """Surveys, and the use of a second core. Pinning needs Linux's `taskset`."""
 
 import csv
+import json
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,6 +18,12 @@ def rows(folder: Path, repeats: int) -> Iterator[Row]:
             "the surveys differ",
         )
     yield faster("Survey of 1,000 64x64 soups", "A numpy loop that hashes", ours, theirs, 10)
+
+    counted = measure([*_survey(folder, 64, 1000), "--census", "--json"], repeats)
+    jobs = [json.loads(line) for line in counted.output.splitlines()]
+    check([str(job["settles_at"]) for job in jobs] == theirs.output.split(), "the surveys differ")
+    check(all(bool(job["objects"]) == bool(job["population"]) for job in jobs), "a census is missing")
+    yield faster("Survey of 1,000 64x64 soups, with a census", "The same loop, with none", counted, theirs, 4)
 
     gifs: list[str | Path] = [
         *LIFEANIM,

@@ -2,11 +2,14 @@
 
 import functools
 import http.server
+import json
 import os
 import shutil
 import threading
+from collections import Counter
 from pathlib import Path
 
+import pandas
 import pytest
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
@@ -53,6 +56,8 @@ def gallery(tmp_path_factory):
         frames = 5
         sweep = { seed = "0..9", density = [0.2, 0.4] }
         keep = { top = 2 }
+        census = true
+        mosaic = "best.mp4"
         [[job]]
         source = "soup:6x6"
         frames = 2
@@ -148,7 +153,7 @@ def test_filter_and_sort(page):
         ("seed 40", ["seed 40"]),
         ("6x6 seed > 409", ["seed 410", "seed 411"]),
         ("period 15", ["pentadecathlon"]),
-        ("period 2 blink", ["blinker"]),
+        ("period 2 blink", ["blinker", "density 0.4, seed 7"]),  # that soup ends with one
         ("140", ["seed 140"]),
         ("spaceship, 5 cells", [HOSTILE]),
     ],
@@ -243,6 +248,24 @@ def test_on_a_phone_nothing_is_cut_off_and_the_files_are_in_sight(phone):
     tap(phone, "#job-pentadecathlon a")
     until(phone, lambda: viewed(phone) == "pentadecathlon")
     assert [in_sight(phone, link) for link in phone.find_elements("link text", "Download")] == [True] * 3
+
+
+def test_each_object_leads_to_a_run_that_makes_it(page, gallery):
+    table = pandas.read_csv(gallery / "results.csv").dropna(subset="objects")
+    totals = sum((Counter(json.loads(census)) for census in table.objects), Counter())
+    rows = page.find_elements("css selector", "#objects tbody tr")
+    assert {row.text.split()[0]: int(row.find_element("tag name", "td").text) for row in rows} == totals
+    for row in (rows[0], rows[-1]):
+        row.find_element("tag name", "a").click()
+        *_, seed = viewed(page).split()
+        assert f"--seed {seed} " in find(page, "#details pre").text
+        assert row.get_property("textContent").split()[0] in find(page, "#details dd:last-child").text
+        press(page, Keys.ESCAPE)
+        until(page, lambda row=row: page.switch_to.active_element == row.find_element("tag name", "a"))
+
+
+def test_the_mosaic_plays(page):
+    assert until(page, lambda: find(page, ".mosaic video").get_property("currentTime")) > 0
 
 
 def test_the_gif_and_the_mp4_really_play(page):

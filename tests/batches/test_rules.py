@@ -7,17 +7,12 @@ import numpy as np
 import pandas
 import pytest
 from media import frames, live_cells
+from random_rules import drift
 
 import lifeanim as la
 
 pytestmark = pytest.mark.usefixtures("folder")
 LOOK = {"frames": 3, "cell": 1, "step": 1, "theme": "mono", "view": [-3, 0, 7, 1], "jobs": 1}
-
-
-def drift(neighbour):
-    """A rule in which a cell takes the state of its western neighbour `b`, or its eastern one `c`."""
-    heading = "@RULE Drift\n@TABLE\nn_states:2\nneighborhood:oneDimensional\nsymmetries:none\n"
-    return heading + f"var a={{0,1}}\nvar b={{a}}\nvar c={{a}}\na,b,c,{neighbour}\n"
 
 
 def test_a_rule_file_is_found_from_its_manifest_and_a_change_to_it_redoes_the_job(cli, monkeypatch):

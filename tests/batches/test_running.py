@@ -12,6 +12,7 @@ import pandas
 import psutil
 import pytest
 from media import GLIDER, cells_of, frames, live_cells
+from random_rules import drift
 
 import lifeanim as la
 
@@ -184,6 +185,13 @@ def test_a_dask_cluster_gives_the_same_bytes_though_a_worker_is_killed(folder):
 
     started = []
     Path("ship.rle").write_text("bo$2bo$3o!")
+    for place, neighbour in (("rules", "b"), ("other", "c")):
+        Path(place).mkdir()
+        Path(place, "Drift.rule").write_text(drift(neighbour))
+    Path("dot.rle").write_text("x = 1, y = 1, rule = Drift\no!")
+    ruled = [{"source": "dot.rle"}, {"source": "o!", "rule": "other/Drift.rule"}]
+    sources = ["ship.rle", "soup:48x48", *(job | {"mosaic": "all.gif", "limit": 99} for job in ruled)]
+    sources.append({"source": "pulsar", "keep": {"where": {"contains": "pulsar"}}})
     settings = {"seeds": "0..11", "frames": 60, "cell": 4}
     try:
         dask("scheduler", "--port", "0")
@@ -197,14 +205,12 @@ def test_a_dask_cluster_gives_the_same_bytes_though_a_worker_is_killed(folder):
             if done == 3:
                 started[1].kill()
 
-        results = la.batch(
-            "ship.rle", "soup:48x48", out="far", scheduler=address, progress=kill_midway, **settings
-        )
+        results = la.batch(sources, out="far", scheduler=address, progress=kill_midway, **settings)
         assert started[1].wait(10) == -signal.SIGKILL
     finally:
         for process in started:
             process.kill()
             process.wait()
     assert {result.status for result in results} == {"done"}
-    la.batch("ship.rle", "soup:48x48", out="near", **settings)
+    la.batch(sources, out="near", **settings)
     assert contents("far") == contents("near")

@@ -8,7 +8,6 @@ import pytest
 from media import frames
 
 import lifeanim as la
-from lifeanim.batches.running.records import Records
 
 STORED = Path(__file__).with_name("stored")
 
@@ -36,14 +35,15 @@ def test_a_saved_pattern_that_carries_its_rule_file():
     assert pattern.after(1).to_array()[:2, :3].tolist() == [[3, 2, 1], [2, 0, 1]]
 
 
+def stored_batch(manifest, version):
+    """Lay out a folder as a release left it, and return its manifest."""
+    Path("batch/.lifeanim").mkdir(parents=True)
+    shutil.copy(STORED / f"records-v{version}.jsonl", "batch/.lifeanim/records.jsonl")
+    return shutil.copy(STORED / manifest, ".")
+
+
 def test_a_manifest_and_its_records(folder):
-    (folder / "batch/.lifeanim").mkdir(parents=True)
-    shutil.copy(STORED / "records-v1.jsonl", "batch/.lifeanim/records.jsonl")
-    assert (
-        Records(folder / "batch", writable=False).find("3a5b6b42f58e354d9d0328b2eb4b41a4").facts.settles_at
-        == 26
-    )
-    results = la.batch(shutil.copy(STORED / "manifest-v1.toml", folder))
+    results = la.batch(stored_batch("manifest-v1.toml", 1))
     assert [(result.name, result.status, result.settles_at) for result in results] == [
         ("soup-B3_S23-0.2-0", "surveyed", 7),
         ("soup-B3_S23-0.2-1", "surveyed", 26),
@@ -51,3 +51,25 @@ def test_a_manifest_and_its_records(folder):
         ("soup-B3_S23-0.35-1", "surveyed", 15),
         ("soup-5x5-seed997665449", "done", 7),
     ]
+
+
+def test_a_manifest_with_conditions_and_its_records(folder):
+    results = la.batch(stored_batch("manifest-v1-where.toml", 2))
+    assert [(result.name, result.status, result.objects) for result in results] == [
+        ("soup-8x8-seed0", "surveyed", {"boat": 1}),
+        ("soup-8x8-seed1", "done", {"block": 1}),
+        ("soup-5x5-seed625483776", "surveyed", {}),
+    ]
+    assert len(frames("batch/all.gif")) == 2
+
+
+@pytest.mark.parametrize(
+    ("manifest", "version", "film"),
+    [("manifest-v1.toml", 1, "soup-B3_S23-0.35-0.gif"), ("manifest-v1-where.toml", 2, "soup-8x8-seed1.gif")],
+)
+def test_records_still_say_which_files_a_batch_wrote(manifest, version, film, folder):
+    """Only a file that the records know is removed."""
+    manifest = stored_batch(manifest, version)
+    shutil.copy(STORED / f"records-v{version}-film.gif", f"batch/{film}")
+    la.batch(manifest, top=0, jobs=1)
+    assert not Path("batch", film).exists()
