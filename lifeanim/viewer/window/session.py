@@ -247,7 +247,7 @@ class Session:
     def _document(self, clip: Clip, origin: Origin | None) -> Document:
         """Return the player and the editor for a clip. Planning it may take long."""
         # A world can be edited only while it plays forwards, in whole generations.
-        if not isinstance(clip, Shot) or clip.scene.order in ("reverse", "bounce"):
+        if not isinstance(clip, Shot) or clip.scene.order in ("reverse", "bounce") or clip.scene.smooth:
             return Document(ClipPlayer(clip, self.waiter), None, origin)
         player = WorldPlayer(clip, self.waiter)
         player.before_removing_edits = self._keep_for_undo

@@ -229,6 +229,17 @@ def test_the_rule_is_typed_and_a_wrong_one_changes_nothing():
     assert user.cells() == set()
 
 
+def test_counts_follow_what_is_drawn_and_labels_go():
+    options = {"board": "20x10", "cell": 40, "counts": True, "frames": 1}
+    user = User(np.zeros((10, 20), int), labels=[{"text": "Nothing", "at": [9, 2]}], **options)
+    user.keys("t")
+    user.drag((380, 220), (460, 220))
+    (frame,) = la.animate(user.player.pattern(), theme=user.player.scene.theme, **options).frames()
+    assert np.array_equal(user.picture(), frame.rgb())
+    user.keys("u", *"wireworld", "enter")
+    assert "counts" in user.notice and user.player.world.rule.name == "B3/S23"
+
+
 def test_a_state_is_picked_and_drawn_with():
     user = User()
     user.keys("u", *"wireworld", "enter", "w", "3", "enter")

@@ -27,6 +27,8 @@ from lifeanim.viewer.window.playing.clock import SLACK, Clock
         ("r-pentomino", {"size": "800x400", "rule": "LifeHistory"}),
         ("soup:60x50", {"seed": 1, "size": "800x400", "rule": "B2/S34H"}),
         ("acorn", {"size": "800x560", "caption": "{generation}", "title": "{rule}"}),
+        ("glider", {"size": "800x400", "counts": True, "labels": [{"text": "A glider", "at": [1, 1]}]}),
+        ("glider", {"size": "800x400", "smooth": True}),
     ],
 )
 def test_the_window_shows_the_frames_of_the_export(source, options):
@@ -156,6 +158,7 @@ def test_a_cancelled_jump_leaves_the_window_where_it_was(monkeypatch):
         user.go_to(5000)
         release.set()
     assert (user.notice, user.generation, user.cells()) == ("Cancelled.", 3, before)
+    assert user.player.end == 8
     user.keys("right")
     assert user.cells() == oracle.step(before)
 

@@ -25,13 +25,14 @@ def look_ahead(
         time.sleep(DELAY_SECONDS)
         job.report(0, 1)
         universe = launch(run.pattern, engine)
-        for done, generation in enumerate(generations):
-            while time.thread_time() > SECONDS_WHILE_PLAYING and is_playing() and not job.cancelled:
-                time.sleep(DELAY_SECONDS)
-            job.report(done, len(generations))
-            if time.thread_time() > MOST_SECONDS:
-                return
-            universe.advance(max(generation - run.generation - universe.generation, 0))
+        for generation in generations:
+            while (left := generation - run.generation - universe.generation) > 0:
+                while time.thread_time() > SECONDS_WHILE_PLAYING and is_playing() and not job.cancelled:
+                    time.sleep(DELAY_SECONDS)
+                if job.cancelled or time.thread_time() > MOST_SECONDS:
+                    return
+                # An advance cannot be stopped, so none is longer than all that went before it.
+                universe.advance(min(left, max(universe.generation, CHECKPOINT_EVERY)))
             run.note(run.generation + universe.generation, universe, spacing)
 
     return Job("Looking ahead", work)

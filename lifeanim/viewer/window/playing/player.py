@@ -43,6 +43,7 @@ class Player(ABC):
         self.mark_out: Position | None = None
         self.running, self.looping = True, False
         self.end = SHORTEST_TIMELINE  # the last frame on the timeline, which grows to hold the position
+        self._end_before_jump = self.end
         self.final: int | None = None  # the last frame that exists, if that is known
         self.pause_at: int | None = None  # the end of a film of a given length
         self.size: Size = (1, 1)  # of the room for the picture
@@ -104,6 +105,7 @@ class Player(ABC):
             position = Position(0 if position.frame < 0 else self.final or 0)
         self.position = position
         if position.frame > self.end:
+            self._end_before_jump = self.end
             self.end = self.within_the_film(max(2 * self.end, position.frame * 5 // 4))
 
     def jump(self, position: Position) -> None:
@@ -122,6 +124,8 @@ class Player(ABC):
         """Pause, and go back to the position that is on screen, after a refresh that did not finish."""
         self.running = False
         if self.picture:
+            if self.position.frame > self._end_before_jump >= self.picture.position.frame:
+                self.end = self._end_before_jump
             self.position = self.picture.position
 
     def change_speed(self, faster: bool) -> None:

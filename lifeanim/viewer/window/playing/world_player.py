@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from lifeanim.analysis.action import find_action
 from lifeanim.clips import Shot
+from lifeanim.clips.overlays import Overlays
 from lifeanim.direction.style import choose_style, draws_hexagons
 from lifeanim.direction.taste import DEFAULT_FPS
 from lifeanim.direction.timeline import Timeline
@@ -24,7 +25,10 @@ from lifeanim.life.limits import MAX_GENERATION
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule.recorded import Recorded
 from lifeanim.options import merge
+from lifeanim.render.counts import check_countable, count_marks
 from lifeanim.render.frame import Frame
+from lifeanim.render.marks import draw_marks
+from lifeanim.render.palette import Indices
 from lifeanim.render.raster import RasterStyle
 from lifeanim.render.view import Size, View
 from lifeanim.viewer.window.background import Job, Waiter
@@ -134,6 +138,11 @@ class WorldPlayer(Player):
         return self.view.zoom >= self.style.grid_from
 
     @property
+    def shows_labels(self) -> bool:
+        """Whether there are labels, which are true only of the cells as they were opened."""
+        return bool(self.scene.labels) and not self.run.edited
+
+    @property
     def first(self) -> Position:
         """The position of the last edit, or the start."""
         own = self.number_at(Position(self.run.frame))
@@ -217,7 +226,7 @@ class WorldPlayer(Player):
 
     def edit(self, change: Callable[[Pattern], Pattern]) -> None:
         """Begin a new run at the position, with what `change` makes of its cells."""
-        generation, frame, engine = self.generation, self.position.frame, self.scene.engine
+        generation, frame = self.generation, self.position.frame
 
         def edited(simulation: Simulation) -> Run:
             before = simulation.painter.world.snapshot()
@@ -225,7 +234,7 @@ class WorldPlayer(Player):
             if (run.pattern.rule, run.pattern.topology) == (before.rule, before.topology):
                 simulation.carry_on_with(run)
             else:
-                launch(run.pattern, engine)  # so that a world which cannot run is refused now
+                self._check(run.pattern)
             return run
 
         run = self._with_simulation(edited)
@@ -239,7 +248,7 @@ class WorldPlayer(Player):
 
     def begin_again(self, pattern: Pattern) -> None:
         """Start from generation 0 with other cells, at an even pace."""
-        launch(pattern, self.scene.engine)  # so that a world which cannot run is refused now
+        self._check(pattern)
         self.viewport.hold(self.position.frame)
         if self.fps == self.shot.plan.timeline.fps:
             self.fps = self.scene.fps or DEFAULT_FPS  # the film's may have been slowed for being short
@@ -297,6 +306,12 @@ class WorldPlayer(Player):
         """All that the picture depends on."""
         return self.run, self.position, self.view, self.style, self._bars
 
+    def _check(self, pattern: Pattern) -> None:
+        """Refuse a world that cannot be run or drawn, before it takes the place of one that can."""
+        launch(pattern, self.scene.engine)
+        if self.scene.counts:
+            check_countable(pattern.rule)
+
     def _lay_out(self) -> None:
         """Share the room between the cells and any text. A graph is plotted anew as more of it is known."""
         known = self.is_looking_ahead and 1 + GRAPH_STAGES * self.position.frame // max(self.end, 1)
@@ -329,7 +344,17 @@ class WorldPlayer(Player):
     def _paint(self) -> Picture:
         """Return the picture at the position."""
         view, bars, generation = self.view, self._bars, self.generation
-        pixels, population = self._with_simulation(lambda simulation: simulation.paint(view))
+        scene, style, world, has_labels = self.scene, self.style, self.world, self.shows_labels
+
+        def paint(simulation: Simulation) -> tuple[Indices, int]:
+            pixels, population = simulation.paint(view)
+            marks = count_marks(simulation.painter, world, view, scene.font, 1) if scene.counts else []
+            if has_labels:
+                marks += _overlays(self.shot, style).labels(view, Fraction(generation), population)
+            draw_marks(pixels, marks, style.palette)
+            return pixels, population
+
+        pixels, population = self._with_simulation(paint)
         if bars:
             pixels = bars.around(pixels, generation, population, self.position.frame / max(self.end, 1))
         frame = Frame(generation, pixels, self.style.palette.rgba)
@@ -408,6 +433,14 @@ def _bounded(runs: tuple[Run, ...]) -> tuple[Run, ...]:
     while len(later) > 1 and sum(run.cells_held for run in later) > MOST_CELLS:
         del later[0]
     return runs[0], *later
+
+
+@lru_cache(maxsize=1)
+def _overlays(shot: Shot, style: RasterStyle) -> Overlays:
+    """Return a shot's overlays in the colours of a style."""
+    if style is shot.style:
+        return shot.overlays
+    return Overlays(shot.scene, shot.survey, shot.plan, shot.layout, style.palette)
 
 
 @lru_cache(maxsize=64)  # the timeline's scale asks the same for every frame

@@ -84,14 +84,13 @@ def film_options(player: WorldPlayer) -> FilmOptions:
 def options_from_here(player: WorldPlayer) -> Scene:
     """Return the look, the view and the speed on screen, for a film of no set length."""
     fps, stride = _rate(player)
-    return merge(
-        _looks(player), _fixed_view(player), {"fps": fps, "step": player.generations_a_frame * stride}
-    )
+    pace = {"fps": fps, "step": player.generations_a_frame * stride or None}
+    return merge(_looks(player) | {"labels": None}, _fixed_view(player), pace)
 
 
 def _as_planned(player: WorldPlayer) -> Scene:
     """Return the options that the window was opened with, at the speed and with the look on screen."""
-    options = {name: value for name, value in player.scene.given().items() if OPTIONS[name].group != "World"}
+    options = _beside_the_world(player.scene)
     timeline = player.shot.plan.timeline
     if player.fps != timeline.fps:
         options |= {"fps": player.fps, "duration": None}
@@ -100,11 +99,18 @@ def _as_planned(player: WorldPlayer) -> Scene:
 
 def _looks(player: WorldPlayer) -> Options:
     """Return the options that do not choose the cells, the generations or the view."""
-    return {
-        name: value
-        for name, value in player.scene.given().items()
-        if OPTIONS[name].group != "World" and name not in (*_FRAMING, *_WHICH_GENERATIONS, "preset")
-    }
+    left_out = (*_FRAMING, *_WHICH_GENERATIONS, "preset", "labels")
+    looks = {name: value for name, value in _beside_the_world(player.scene).items() if name not in left_out}
+    if player.shows_labels:  # one that follows an object must find it where it did before
+        since = {"from": player.shot.plan.timeline.start}
+        looks["labels"] = [since | one if one.get("follow") else one for one in player.scene.labels or ()]
+    return looks
+
+
+def _beside_the_world(scene: Scene) -> Options:
+    """Return the options that a saved pattern does not already hold. A font is also that of any text."""
+    given = scene.given()
+    return {name: given[name] for name in given if OPTIONS[name].group != "World" or name == "font"}
 
 
 def _rate(player: Player) -> tuple[Fraction, Fraction]:
