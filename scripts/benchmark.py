@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-GROUPS = ("export", "drawing", "window", "engines", "batch")
+GROUPS = ("export", "drawing", "films", "window", "engines", "batch")
 
 
 def main() -> None:

@@ -1,13 +1,11 @@
 """The clip that shows only words: a title card."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import repeat
 from typing import Any
-
-import numpy as np
 
 from lifeanim.clips.clip import Clip
 from lifeanim.clips.recipe import options_to_data
@@ -19,9 +17,11 @@ from lifeanim.options import OPTIONS, Scene, merge, parsers, with_preset
 from lifeanim.options.limits import MAX_FRAMES, MAX_TEXT
 from lifeanim.options.merge import revise
 from lifeanim.render.caption_bar import has_fields
+from lifeanim.render.drawing import draw_indexed
 from lifeanim.render.frame import Frame, Pixels
-from lifeanim.render.marks import Mark, RoundedBox, centred_lines, draw_marks
+from lifeanim.render.marks import Mark, RoundedBox, centred_lines
 from lifeanim.render.palette import Palette
+from lifeanim.render.picture import Picture
 from lifeanim.render.text import CARD_TYPE, SUBTITLE_TYPE, TextStyle, type_size, warn_of_missing_glyphs
 from lifeanim.render.view import Size
 
@@ -34,7 +34,7 @@ _OWN_OPTIONS = {
     *("frames", "duration", "fps", "pause", "hold", "plays", "order"),
     *("size", "theme", "font", "caption", "transparent"),
     *(name for name, option in OPTIONS.items() if option.group == "Output"),
-} - {"sheet"}
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,9 +78,10 @@ class Card(Clip):
         return False
 
     def frames(self) -> Iterator[Frame]:
-        pixels = np.zeros(self.size[::-1], np.uint8)
-        draw_marks(pixels, self._marks(), self._palette)
-        return repeat(Frame(0, pixels, self.palette), self.frame_count)
+        return repeat(Frame(0, draw_indexed(self._picture), self.palette), self.frame_count)
+
+    def pictures(self, numbers: Sequence[int]) -> list[Picture]:
+        return [self._picture] * len(numbers)
 
     def with_options(self, options: Mapping[str, Any]) -> "Card":
         options = dict(options)
@@ -122,6 +123,11 @@ class Card(Clip):
     def _palette(self) -> Palette:
         """The theme's colours."""
         return text_palette(self.scene)
+
+    @property
+    def _picture(self) -> Picture:
+        """What every frame shows."""
+        return Picture(self.size, self._palette, marks=tuple(self._marks()))
 
     def _marks(self) -> list[Mark]:
         """Return the heading, a short rule in the colour of live cells, and the caption, centred together."""

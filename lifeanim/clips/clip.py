@@ -65,11 +65,11 @@ class Clip(ABC):
         for number, frame in enumerate(islice(self.frames(), max(numbers) + 1)):
             if number in wanted:
                 found[number] = frame
-        shown = (found.get(number, frame) for number in numbers)
-        return [
-            Picture(self.size, palette, rgba_of(one), fields={"generation": f"{one.generation:,}"})
-            for one in shown
-        ]
+        return [Picture(self.size, palette, rgba_of(found.get(number, frame))) for number in numbers]
+
+    def check(self) -> None:
+        """Raise any error that planning finds, so that a long film does not fail half way."""
+        self.size, self.frame_count  # noqa: B018 (these plan it)
 
     def inheriting(self, options: Mapping[str, Any]) -> "Clip":
         """Return the same film with the options of a composite around it, less those it cannot use."""

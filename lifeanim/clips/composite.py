@@ -2,7 +2,7 @@
 
 import json
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -13,7 +13,7 @@ from typing import Any, ClassVar, Self
 from lifeanim.clips.card import Card
 from lifeanim.clips.clip import Clip
 from lifeanim.clips.letterbox import fit
-from lifeanim.clips.order import count_in_order, in_order
+from lifeanim.clips.order import count_in_order, in_order, pictures_in_order
 from lifeanim.clips.recipe import BESIDE_THE_PLAN, MOST_COMPOSITE_BYTES, options_to_data
 from lifeanim.clips.track import Track
 from lifeanim.direction.layout import check_size
@@ -23,6 +23,7 @@ from lifeanim.options import OPTIONS, PRESETS, Scene, merge, parsers, with_prese
 from lifeanim.options.limits import MAX_FRAMES, MAX_PARTS
 from lifeanim.options.merge import revise
 from lifeanim.render.frame import Frame
+from lifeanim.render.picture import Picture
 from lifeanim.render.view import Size
 
 # These belong to the film as a whole. Every other option is handed down to each part.
@@ -68,6 +69,10 @@ class Composite(Clip):
         """Yield the frames from `first`, before `order`."""
 
     @abstractmethod
+    def _forward_pictures(self, ticks: Sequence[int]) -> list[Picture]:
+        """Return the pictures of these frames, before `order`."""
+
+    @abstractmethod
     def _arrangement(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """Return, for the recipe, the arguments of this kind of composite, and what it chose."""
 
@@ -110,6 +115,12 @@ class Composite(Clip):
 
     def frames_from(self, first: int) -> Iterator[Frame]:
         return in_order(self._forward, self.scene.order, first)
+
+    def pictures(self, numbers: Sequence[int]) -> list[Picture]:
+        return pictures_in_order(self._forward_pictures, self.scene.order, self._forward_count, numbers)
+
+    def check(self) -> None:
+        self.size, self.frame_count, self._fitted_parts  # noqa: B018 (these plan it)
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
         merge(options)  # so that a fault in these is not blamed on a part
@@ -163,14 +174,20 @@ class Composite(Clip):
             {**arguments, "resolved": resolved}
         )
 
-    @cached_property
+    @property
     def _natural_size(self) -> Size:
         """The smallest size that holds any of the parts as it would be by itself."""
-        sizes = []
+        widths, heights = zip(*self._natural_sizes, strict=True)
+        return max(widths), max(heights)
+
+    @cached_property
+    def _natural_sizes(self) -> set[Size]:
+        """The sizes that the parts would have by themselves."""
+        sizes = set()
         for part in _without_cards(self.parts, "size"):
             with self._naming(self.parts.index(part)):
-                sizes.append(part.reduced(self._part_reduction).size)
-        return max(width for width, _ in sizes), max(height for _, height in sizes)
+                sizes.add(part.reduced(self._part_reduction).size)
+        return sizes
 
     @cached_property
     def _fitted_parts(self) -> list[Clip]:
@@ -182,11 +199,14 @@ class Composite(Clip):
                 if part.scene.transparent and not self.scene.transparent:
                     part = part.with_options({"transparent": None})
                 smaller = part.reduced(self._part_reduction)
-                as_it_is = (smaller.scene.size or not self.scene.size or self.stored) and smaller.size == size
+                # Text is sized from a given size in one way and from a pattern in another, so all go alike.
+                has_text = part.scene.title or part.scene.caption
+                free = not (self.stored or self.scene.size or (has_text and len(self._natural_sizes) > 1))
+                as_it_is = (self.stored or smaller.scene.size or free) and smaller.size == size
                 if self.smaller.shrink < 1 and not (as_it_is or self.scene.size):
                     part = part.inheriting({"cell": None})
                 fitted.append(smaller if as_it_is else fit(part, size).reduced(self._part_reduction))
-                fitted[-1].frame_count  # noqa: B018 (this plans it, so that an error names the part)
+                fitted[-1].check()
         return fitted
 
     @property

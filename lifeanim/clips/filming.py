@@ -50,16 +50,17 @@ class Filming:
 
     def frames(self, first: int) -> Iterator[Frame]:
         """Yield each frame from number `first`."""
-        run, palette = _Run(self), self.style.palette
+        run, layout, palette = _Run(self), self.layout, self.style.palette
         replay = _Replay(run.pattern, self.scene.engine, run.painter.world)
         has_text = bool(self.scene.title or self.scene.caption or self.scene.labels)
         for number in run.through(range(first, self.plan.timeline.frames)):
             population = run.painter.world.population if has_text else 0
             pixels = draw_indexed(run.picture(number, population))
             if bars := self._bars(run.generation, population):
-                strips = [bar.draw(text, run.progress) for bar, text in bars]
-                strips.insert(bool(self.layout.title_bar), pixels)
-                pixels = np.vstack(strips)
+                cells, pixels = pixels, np.zeros(layout.size[::-1], np.uint8)
+                pixels[layout.picture.y : layout.picture.bottom] = cells
+                for bar, text in bars:
+                    pixels[layout.top_of(bar) :][: bar.height] = bar.draw(text, run.progress)
             subject = Subject(run.view, self.plan.crop, partial(replay.at, run.generation + run.lead))
             yield Frame(run.generation, pixels, palette.rgba, subject)
 
@@ -70,8 +71,7 @@ class Filming:
             population = run.painter.world.population
             parts = [Part(*layout.picture[:2], run.picture(number, population))]
             for bar, text in self._bars(run.generation, population):
-                strip = Picture((bar.width, bar.height), palette, marks=tuple(bar.marks(text, run.progress)))
-                parts.append(Part(0, 0 if bar is layout.title_bar else layout.picture.bottom, strip))
+                parts.append(Part(0, layout.top_of(bar), bar.picture(text, run.progress)))
             fields = field_values(self.scene, self.pattern, run.generation, population)
             yield Picture(layout.size, palette, parts=tuple(parts), fields=fields)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lifeanim.errors import UsageError
 from lifeanim.render.view import Size
 
-GAPS_A_TILE = 28  # the gap between tiles is a tile's side over this
+GAPS_A_TILE = 22  # the gap between tiles is a tile's side over this
 SMALLEST_GAP = 4  # pixels
 
 
@@ -17,6 +17,7 @@ class Grid(NamedTuple):
     rows: int
     tile: Size
     gap: int
+    footer: int = 0  # pixels under each tile, for its caption
 
     @classmethod
     def of(cls, count: int, columns: int, tile: Size) -> "Grid":
@@ -38,23 +39,29 @@ class Grid(NamedTuple):
     @property
     def size(self) -> Size:
         """The pixels from the first tile's corner to the last one's."""
-        width, height = (side + self.gap for side in self.tile)
+        width, height = self._pitch
         return self.columns * width - self.gap, self.rows * height - self.gap
 
     def corners(self, count: int, room: Size, top: int = 0) -> list[tuple[int, int]]:
         """Return the top left corner of each tile, with the grid centred in a room that starts at `top`."""
         left, above = (_even_below((side - taken) // 2) for side, taken in zip(room, self.size, strict=True))
-        width, height = (side + self.gap for side in self.tile)
+        width, height = self._pitch
         places = (divmod(number, self.columns) for number in range(count))
         return [(left + column * width, top + above + row * height) for row, column in places]
 
+    @property
+    def _pitch(self) -> Size:
+        """The pixels from one tile to the next, across and down."""
+        return self.tile[0] + self.gap, self.tile[1] + self.footer + self.gap
+
 
 def best_columns(count: int, tile: Size, room: Size) -> int:
-    """Return the number of columns at which tiles of this shape are largest in a room."""
+    """Return the number of columns at which tiles of this shape are largest in a room, with few empty places."""
 
-    def merit(columns: int) -> tuple[float, int]:
+    def merit(columns: int) -> float:
         rows = math.ceil(count / columns)
-        return min(room[0] / (columns * tile[0]), room[1] / (rows * tile[1])), -columns * rows
+        scale = min(room[0] / (columns * tile[0]), room[1] / (rows * tile[1]))
+        return scale * count / (columns * rows)
 
     return max(range(1, count + 1), key=merit)
 

@@ -72,6 +72,8 @@ class Labels:
 
     def __init__(self, scene: Scene, survey: Survey, plan: Plan, layout: Layout, palette: Palette) -> None:
         self._plan, self._palette, self._topology = plan, palette, survey.pattern.topology
+        above, below = layout.insets
+        self._room = Box.between(0, above, layout.picture.width, layout.picture.height - below)  # for tags
         self._labels: list[_Planned] = []
         unplaced = []
         for number, table in enumerate(scene.labels or (), 1):
@@ -92,8 +94,8 @@ class Labels:
         self, view: View, time: Fraction, fill: Callable[[str], str], source_frame: int | None = None
     ) -> list[Mark]:
         """Return the labels at a time, in generations. In a frame of the film, they also fade in and out."""
-        picture, tags = Box(0, 0, view.width, view.height), list[Box]()
-        pointers, words = list[Mark](), list[Mark]()
+        picture = Box(0, 0, view.width, view.height) if source_frame is None else self._room
+        tags, pointers, words = list[Box](), list[Mark](), list[Mark]()
         for one in self._labels:
             opacity = _shows_at(one, time) if source_frame is None else self._fade(one, source_frame)
             target, nearness = self._target(one, view, time)
@@ -188,7 +190,7 @@ class Labels:
         """Return the side on which a label hides least, given those that have been placed before it."""
         costs = dict(SIDES)
         for sample in samples:
-            picture, own = Box(0, 0, sample.view.width, sample.view.height), self._target_in(one, sample)
+            picture, own = self._room, self._target_in(one, sample)
             assert own
             targets = [target for other in labels if (target := self._target_in(other, sample))]
             tags = [

@@ -1,14 +1,12 @@
 """The clip that shows several clips side by side."""
 
 import math
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import count
 from typing import Any
-
-import numpy as np
 
 from lifeanim.clips.composite import Composite
 from lifeanim.clips.grid import Grid, best_columns
@@ -17,8 +15,10 @@ from lifeanim.errors import LifeanimError
 from lifeanim.options import parsers
 from lifeanim.options.limits import MAX_PARTS
 from lifeanim.render.caption_bar import CaptionBar, TextBar, TitleBar, has_fields
+from lifeanim.render.drawing import draw_indexed
 from lifeanim.render.frame import Frame, Pixels, RgbaFrame, rgba_of
 from lifeanim.render.palette import Palette
+from lifeanim.render.picture import Part, Picture
 from lifeanim.render.shared_palette import indices_in, merged_palette
 from lifeanim.render.view import Size
 
@@ -86,7 +86,7 @@ class Panels(Composite):
 
     def _forward(self, first: int) -> Iterator[Frame]:
         tracks, palette, length = self._tracks(), self.palette, self._forward_count
-        canvas = self._pixels_of(Frame(0, self._backdrop(), self._own_palette.rgba))
+        canvas = self._pixels_of(Frame(0, draw_indexed(self._backdrop), self._own_palette.rgba))
         (width, height), shown = self._part_size, dict[int, Frame]()
         playing = zip(*(track.frames(first, track.clip.loops) for track in tracks), strict=True)
         for tick, frames in zip(range(first, length) if length else count(first), playing, strict=False):
@@ -99,6 +99,19 @@ class Panels(Composite):
             generation = frames[0].generation
             yield RgbaFrame(generation, canvas) if palette is None else Frame(generation, canvas, palette)
 
+    def _forward_pictures(self, ticks: Sequence[int]) -> list[Picture]:
+        each_panel = [
+            track.clip.pictures([track.frame_at(tick, track.clip.loops) for tick in ticks])
+            for track in self._tracks()
+        ]
+        placed = (
+            [Part(*corner, one) for one in own] for corner, own in zip(self._corners, each_panel, strict=True)
+        )
+        return [
+            replace(self._backdrop, parts=(*self._backdrop.parts, *parts))
+            for parts in zip(*placed, strict=True)
+        ]
+
     def _arrangement(self) -> tuple[dict[str, Any], dict[str, Any]]:
         grid = self._grid
         chosen = {"columns": grid.columns, "tile": grid.tile, "gap": grid.gap, "frames": self._forward_count}
@@ -107,7 +120,16 @@ class Panels(Composite):
     @cached_property
     def _grid(self) -> Grid:
         """Where the panels lie."""
-        panels = len(self.parts)
+        return self._choose_grid()
+
+    @property
+    def _tile_count(self) -> int:
+        """The number of places in the grid."""
+        return len(self.parts)
+
+    def _choose_grid(self) -> Grid:
+        """Return the grid of a recipe, or one that fills a given size, or one that suits the panels."""
+        panels = self._tile_count
         if self.stored:
             grid = Grid.of(panels, self.stored["columns"], self.stored["tile"])
             return grid._replace(gap=self.stored["gap"])
@@ -133,7 +155,7 @@ class Panels(Composite):
     def _corners(self) -> list[tuple[int, int]]:
         """The top left corner of each panel."""
         room = self.size[0], self.size[1] - sum(self._bar_heights)
-        return self._grid.corners(len(self.parts), room, top=self._bar_heights[0])
+        return self._grid.corners(self._tile_count, room, top=self._bar_heights[0])
 
     @cached_property
     def _common_loop(self) -> Fraction | None:
@@ -155,11 +177,11 @@ class Panels(Composite):
     @cached_property
     def _bars(self) -> tuple[TextBar | None, TextBar | None]:
         """The title over all the panels, and the caption under them."""
-        scene, palette = self.scene, self._own_palette
+        scene, palette, caption = self.scene, self._own_palette, self._shared_caption
         room = scene.size or self._grid.size
         return (
             TitleBar(room, palette, scene.title, scene.font) if scene.title else None,
-            CaptionBar(room, palette, scene.caption, None, scene.font) if scene.caption else None,
+            CaptionBar(room, palette, caption, None, scene.font) if caption else None,
         )
 
     @property
@@ -167,14 +189,20 @@ class Panels(Composite):
         """The pixels above the panels, and below them."""
         return [bar.height if bar else 0 for bar in self._bars]
 
-    def _backdrop(self) -> Pixels:
-        """Return the picture without its panels."""
-        pixels, (title, caption) = np.zeros(self.size[::-1], np.uint8), self._bars
+    @cached_property
+    def _backdrop(self) -> Picture:
+        """The picture without its panels."""
+        (title, caption), parts = self._bars, []
         if title:
-            pixels[: title.height] = title.draw(self.scene.title or "")
+            parts.append(Part(0, 0, title.picture(self.scene.title or "")))
         if caption:
-            pixels[-caption.height :] = caption.draw(self.scene.caption or "")
-        return pixels
+            parts.append(Part(0, self.size[1] - caption.height, caption.picture(self._shared_caption or "")))
+        return Picture(self.size, self._own_palette, parts=tuple(parts))
+
+    @property
+    def _shared_caption(self) -> str | None:
+        """The caption under all the panels."""
+        return self.scene.caption
 
     def _pixels_of(self, frame: Frame) -> Pixels:
         """Return a frame as the whole is drawn: in the shared palette, or else as RGBA."""

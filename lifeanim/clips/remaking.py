@@ -1,7 +1,7 @@
 """Makes any kind of clip again from its recipe.
 
-A card's recipe has the key "card". That of panels or of a sequence has a list of its parts' recipes, each
-with its own plan, under "panels" or "sequence". Any other is a shot's.
+A card's recipe has the key "card". That of a composite has a list of its parts' recipes, each with its own
+plan, under "panels", "sequence" or "sheet". Any other is a shot's.
 """
 
 from collections.abc import Mapping
@@ -12,6 +12,7 @@ from lifeanim.clips.clip import Clip
 from lifeanim.clips.panels import Panels, read_columns
 from lifeanim.clips.recipe import Recipe, options_from_data
 from lifeanim.clips.sequence import Sequence, read_fade
+from lifeanim.clips.sheet import Sheet
 from lifeanim.clips.shot import Shot
 from lifeanim.options import parsers
 from lifeanim.options.limits import MAX_FRAMES, MAX_PARTS, MAX_PIXELS, MAX_SIDE
@@ -30,7 +31,7 @@ _RESOLVED_PANELS = _RESOLVED | {
 
 def is_of_one_shot(data: Mapping[str, Any]) -> bool:
     """Return whether a recipe is of one run of one pattern."""
-    return not any(key in data for key in ("card", Panels.recipe_key, Sequence.recipe_key))
+    return not any(key in data for key in ("card", Panels.recipe_key, Sequence.recipe_key, Sheet.recipe_key))
 
 
 def remake(data: Mapping[str, Any]) -> Clip:
@@ -40,6 +41,11 @@ def remake(data: Mapping[str, Any]) -> Clip:
     scene = options_from_data(data["options"])
     if "card" in data:
         return Card.of(data["card"], scene.given())
+    if Sheet.recipe_key in data:
+        (film,) = data[Sheet.recipe_key]
+        if not scene.sheet:
+            raise ValueError
+        return Sheet((remake(film),), scene, _resolved(data, _RESOLVED_PANELS))
     if Panels.recipe_key in data:
         parts, stored = tuple(map(remake, data[Panels.recipe_key])), _resolved(data, _RESOLVED_PANELS)
         return Panels(parts, scene, stored, columns=read_columns(data.get("columns")))

@@ -1,5 +1,6 @@
 """The clip that shows several clips one after another."""
 
+from collections import abc
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,9 +13,11 @@ from PIL import Image
 
 from lifeanim.clips.composite import Composite
 from lifeanim.clips.track import Track
+from lifeanim.direction.layout import text_palette
 from lifeanim.errors import UsageError
 from lifeanim.options import parsers
 from lifeanim.render.frame import Frame, Pixels, RgbaFrame, rgba_of, subject_of
+from lifeanim.render.picture import Picture
 from lifeanim.render.shared_palette import indices_in, merged_palette
 from lifeanim.render.view import Size
 
@@ -74,6 +77,20 @@ class Sequence(Composite):
                 old = next(fading_out, None)
                 yield _mixed(old, frame, (tick + 1) / (overlap + 1)) if old else self._in_palette(frame)
             first, fading_out = 0, islice(frames, shared)
+
+    def _forward_pictures(self, ticks: abc.Sequence[int]) -> list[Picture]:
+        return list(map(self._picture_at, ticks))
+
+    def _picture_at(self, tick: int) -> Picture:
+        """Return the picture of the shot that is on screen, or in a fade, the pixels of the two."""
+        tracks, own_tick = self._checked_tracks(), tick
+        for track in tracks:
+            if track is tracks[-1] or not track.length or own_tick < track.length - self._overlap:
+                break
+            own_tick -= track.length - self._overlap
+        if track is not tracks[0] and own_tick < self._overlap:
+            return Picture(self.size, text_palette(self.scene), rgba_of(next(self._forward(tick))))
+        return track.clip.pictures([track.frame_at(own_tick, looping=False)])[0]
 
     def _arrangement(self) -> tuple[dict[str, Any], dict[str, Any]]:
         return {"fade": self.fade}, {"tile": self.size}

@@ -15,7 +15,7 @@ from lifeanim.clips.order import count_in_order, in_order, pictures_in_order
 from lifeanim.clips.overlays import Overlays
 from lifeanim.clips.recipe import BESIDE_THE_PLAN, MOST_PACKED_BYTES, Recipe, StoredPlan
 from lifeanim.direction.hexagons import on_hexagons
-from lifeanim.direction.layout import Layout, lay_out
+from lifeanim.direction.layout import Layout, close_to_board, lay_out
 from lifeanim.direction.pacing import choose_timeline
 from lifeanim.direction.plan import Plan, plan_shot, warn_if_hard_to_see
 from lifeanim.direction.recorded import recorded_timeline
@@ -98,7 +98,11 @@ class Shot(Clip):
     @cached_property
     def layout(self) -> Layout:
         """Where the cells and the text lie in a frame."""
-        return lay_out(self.scene, self.survey, self.plan.timeline, self.style.palette, self.plan.room)
+        scene, plan = self.scene, self.plan
+        layout = lay_out(scene, self.survey, plan.timeline, self.style.palette, plan.room)
+        if plan.crop and not plan.camera.moves:
+            return close_to_board(layout, scene, plan.camera.view_at(0), plan.crop)
+        return layout
 
     @cached_property
     def overlays(self) -> Overlays:
@@ -175,6 +179,9 @@ class Shot(Clip):
             return Shot.of(self.source, self._with_rule_text(given) if same_rule else given)
         survey = self.survey if given.engine == self.given.engine else Survey(self.pattern, given.engine)
         return Shot(self.source, given, survey, _unless_outdated(self.stored, self.given, given))
+
+    def check(self) -> None:
+        self.overlays  # noqa: B018 (this plans it)
 
     def inheriting(self, options: Mapping[str, Any]) -> "Shot":
         return self.with_options(options_for_source(self.source, options))

@@ -36,7 +36,7 @@ class Track:
         frames: Iterator[Frame] | None = None
         number = 0  # of the next frame that `frames` gives
         for tick in count(first):
-            wanted = self._frame_at(tick, looping)
+            wanted = self.frame_at(tick, looping)
             if frames is None or wanted < number - 1:
                 number = 0 if self._count is None else wanted
                 frames = self.clip.frames_from(number)
@@ -46,7 +46,7 @@ class Track:
                 self._count = number
             yield frame
 
-    def _frame_at(self, tick: int, looping: bool) -> int:
+    def frame_at(self, tick: int, looping: bool) -> int:
         """Return which of the clip's frames is on screen at a tick."""
         time = tick / self._fps
         if looping and self.seconds:

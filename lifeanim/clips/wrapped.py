@@ -56,6 +56,9 @@ class WrappedClip(Clip):
     def with_options(self, options: Mapping[str, Any]) -> Clip:
         return self.around(self.inner.with_options(options))
 
+    def check(self) -> None:
+        self.inner.check()
+
     def inheriting(self, options: Mapping[str, Any]) -> Clip:
         return self.around(self.inner.inheriting(options))
 

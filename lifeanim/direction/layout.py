@@ -1,6 +1,7 @@
 """Shares a frame's pixels between the cells, the title, the caption bar and the margins of any axes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from lifeanim.direction import taste
 from lifeanim.direction.style import choose_style
@@ -12,9 +13,12 @@ from lifeanim.life.cells import Cells
 from lifeanim.life.pattern import Pattern
 from lifeanim.options import Scene
 from lifeanim.options.limits import MAX_PIXELS, MAX_SIDE
-from lifeanim.render.caption_bar import CaptionBar, TitleBar, fill_fields
+from lifeanim.render.caption_bar import CaptionBar, TextBar, TitleBar, fill_fields
 from lifeanim.render.palette import Palette
-from lifeanim.render.view import Size
+from lifeanim.render.text import LABEL_TYPE, type_size
+from lifeanim.render.view import Size, View
+
+ROOM_FOR_LABELS = 6  # ems of their type, which a title and a caption leave free around a board
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,11 @@ class Layout:
     picture: Box  # the pixels that show cells
     title_bar: TitleBar | None
     caption_bar: CaptionBar | None
+    insets: tuple[int, int] = (0, 0)  # how far the title moves down, and the caption up, over empty pixels
+
+    def top_of(self, bar: TextBar) -> int:
+        """Return the y of the title bar or the caption bar."""
+        return self.insets[0] if bar is self.title_bar else self.picture.bottom - self.insets[1]
 
 
 def lay_out(scene: Scene, survey: Survey, timeline: Timeline, palette: Palette, room: Size) -> Layout:
@@ -47,6 +56,16 @@ def lay_out(scene: Scene, survey: Survey, timeline: Timeline, palette: Palette, 
     layout = Layout((width, above + height + below), Box(0, above, width, height), title_bar, caption_bar)
     check_size(with_margins(scene, layout.size))
     return layout
+
+
+def close_to_board(layout: Layout, scene: Scene, view: View, board: Box) -> Layout:
+    """Return a layout whose title and caption lie next to a board that does not fill the picture's height."""
+    if scene.axes or view.hexagonal:
+        return layout
+    free = ROOM_FOR_LABELS * type_size(layout.size, LABEL_TYPE) if scene.labels else 2
+    top, bottom = (round(view.pixel_at(view.left, Fraction(y))[1]) for y in (board.y, board.bottom))
+    above, below = (min(max(gap - free, 0), view.height // 2) for gap in (top, view.height - bottom))
+    return replace(layout, insets=(above if layout.title_bar else 0, below if layout.caption_bar else 0))
 
 
 def margins(scene: Scene) -> tuple[int, int, int, int]:

@@ -40,6 +40,8 @@ def plan_shot(scene: Scene, survey: Survey, timeline: Timeline, reduction: Reduc
     else:
         subject = framing.choose_subject(scene, survey, timeline)
         zoom = Fraction(scene.cell or usual_zoom(subject, bool(crop), timeline.genre == "growth"))
+        if scene.counts and not scene.cell:
+            zoom = max(zoom, Fraction(min(taste.COUNTED_CELL, taste.ROOMY_SIDE // max(subject[2:]))))
         first = _view_for_subject(scene, subject, style, reduced_zoom(zoom, reduction), bounded=bool(crop))
         room, camera = (first.width, first.height), framing.camera_within(scene, survey, timeline, first)
         if first.left < subject.x and timeline.loop and not (crop or camera.moves):

@@ -22,7 +22,7 @@ def choose_style(
     theme = theme.plainer(colour_reduction)
     transparent = bool(scene.transparent)
     palette = Palette(
-        replace(theme, trail=()) if scene.envelope else theme,  # a trail would hide the envelope
+        replace(theme, trail=()) if scene.envelope or scene.counts else theme,  # it would obscure them
         pattern.rule.states,
         transparent,
         gaps=transparent and not scene.grid,

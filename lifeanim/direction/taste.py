@@ -44,6 +44,7 @@ USUAL_SIDE = 800  # pixels: a picture of no given size is as large as fits this
 LONGEST_SIDE = 2048  # pixels: or as large as this at one pixel a cell, before cells are pooled
 ROOMY_SIDE = 1400  # pixels: the most for pooled cells, and for a picture that is enlarged to be legible
 LEGIBLE_CELL = 4  # pixels: a long, low picture is enlarged as far as this, within the usual area
+COUNTED_CELL = 48  # pixels: room for the digit that `counts` puts in a cell
 SHORTEST_SIDE = 48  # pixels: Windows plays no smaller MP4
 LARGEST_CELL = 24  # pixels: a blinker need not fill the screen
 EVEN_CELLS_FROM = 6  # pixels: even cells keep their colour in video, and from here one less is not missed

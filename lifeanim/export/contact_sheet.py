@@ -24,7 +24,7 @@ _SAMPLE = {"seed": 1, "start": 60, "frames": 1, "cell": 7}
 def save_contact_sheet(path: str) -> Saved:
     """Write a PNG of one soup in each theme."""
     target = Target.checked(path)
-    if target.kind != "still":
+    if target.kind != "still" or target.format.is_vector:
         raise UsageError(f"A contact sheet is one picture. Give a .png name, not {path}.")
     tiles = [_tile(name) for name in [*THEMES, COLORMAP]]
     tiles += [np.zeros_like(tiles[0])] * (-len(tiles) % COLUMNS)

@@ -1,10 +1,10 @@
-"""Finds the recipe in a GIF, PNG, WebP or video that lifeanim wrote."""
+"""Finds the recipe in a picture or a video that lifeanim wrote."""
 
 import html
 import re
 from pathlib import Path
 
-from lifeanim.clips.recipe import OPENING
+from lifeanim.clips.recipe import MOST_COMPOSITE_BYTES, OPENING
 from lifeanim.errors import LifeanimError
 
 
@@ -27,7 +27,28 @@ def _embedded_text(path: Path) -> str:
         return _video_comment(path, "mp4" if head[4:8] == b"ftyp" else "matroska")
     if head.startswith((b"GIF8", b"\x89PNG", b"RIFF")):
         return _image_comment(path)
-    return ""
+    if head.startswith(b"%PDF"):
+        return _pdf_keywords(path)
+    return _svg_metadata(path) if head.startswith(b"<svg xmlns") else ""
+
+
+def _pdf_keywords(path: Path) -> str:
+    """Return the keywords of a PDF."""
+    from PIL.PdfParser import PdfParser
+
+    try:
+        with path.open("rb") as file, PdfParser(f=file) as document:
+            return str(document.info.Keywords)
+    except Exception:  # some other program's, which the pattern reader reports
+        return ""
+
+
+def _svg_metadata(path: Path) -> str:
+    """Return the metadata of an SVG, which lifeanim writes as its second line."""
+    with path.open(encoding="latin-1") as file:
+        file.readline(MOST_COMPOSITE_BYTES)
+        found = re.match("<metadata>(.*)</metadata>", file.readline(8 * MOST_COMPOSITE_BYTES))
+    return html.unescape(found[1]) if found else ""
 
 
 def _image_comment(path: Path) -> str:

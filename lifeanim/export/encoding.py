@@ -44,7 +44,13 @@ def encode(
     settings = _settings(clip, threads)
     with ExitStack() as stack:
         outputs = [stack.enter_context(closing(Output(target, settings, staging))) for target in targets]
-        _play(clip, outputs, settings, progress, limit)
+        vectors = [output for output in outputs if output.target.format.is_vector]
+        if vectors:
+            (picture,) = clip.pictures([0])
+            for output in vectors:
+                output.write(picture)
+        if rasters := [output for output in outputs if output not in vectors]:
+            _play(clip, rasters, settings, progress, limit)
         for output in outputs:
             output.finish()
         _check_budget(outputs, limit)

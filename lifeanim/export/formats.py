@@ -11,6 +11,7 @@ class Format(NamedTuple):
     kind: Kind
     plugin: str  # "module:class" in this package: named, so that a GIF does not wait for PyAV to load
     can_be_transparent: bool = True
+    is_vector: bool = False  # its plugin takes a `Picture`, not pixels
 
 
 FORMATS = {
@@ -21,5 +22,7 @@ FORMATS = {
     ".webp": Format("animation", "webp:WebpPlugin"),
     ".apng": Format("animation", "png:ApngPlugin"),
     ".png": Format("still", "png:PngPlugin"),
+    ".svg": Format("still", "vector.svg:SvgPlugin", is_vector=True),
+    ".pdf": Format("still", "vector.pdf:PdfPlugin", is_vector=True),
     ".rle": Format("pattern", ""),
 }

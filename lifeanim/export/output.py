@@ -12,6 +12,7 @@ from lifeanim.export.atomic import Staging, write_failure
 from lifeanim.export.plugin import EncodeSettings, WriterPlugin
 from lifeanim.export.target import Target
 from lifeanim.render.frame import Frame, Pixels, RgbaFrame, rgba_of
+from lifeanim.render.picture import Picture
 from lifeanim.render.view import Size
 
 
@@ -40,8 +41,8 @@ class Output:
         else:
             self.write(rgba_of(frame))
 
-    def write(self, pixels: Pixels, **details: Any) -> None:
-        """Add a frame's pixels, with any details for the plugin. A still keeps only its first."""
+    def write(self, image: Pixels | Picture, **details: Any) -> None:
+        """Add pixels or a picture, with any details for the plugin. A still keeps only its first."""
         if self.target.kind == "still" and self.frames:
             return
         with self._reporting():
@@ -50,8 +51,9 @@ class Output:
                 file = self._staging.open(self.target.file(self.frames))
                 self._partial = Path(file.name)
                 self._plugin = imopen(file, "w", plugin=plugin_class, settings=self._settings)
-            self._plugin.write(pixels, **details)
-        self.frames, self.size = self.frames + 1, (pixels.shape[1], pixels.shape[0])
+            self._plugin.write(image, **details)
+        self.frames += 1
+        self.size = image.size if isinstance(image, Picture) else (image.shape[1], image.shape[0])
         if self.target.kind == "sequence":
             self.finish()
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from lifeanim.clips import Clip
+from lifeanim.clips.sheet import Sheet
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.export.atomic import Staging, write_failure
 from lifeanim.export.budget import changes, default_cap, first_that_fits, smaller_clips, suits_preset
@@ -139,7 +140,11 @@ def _runs(clip: Clip, targets: list[Target]) -> list[tuple[Clip, list[Target]]]:
     """
     patterns = [target for target in targets if target.kind == "pattern"]
     beside_film = any(target.kind not in ("still", "pattern") for target in targets)
-    still = clip.still(beside_film) if any(target.kind == "still" for target in targets) else clip
+    still = clip
+    if any(target.kind == "still" for target in targets):
+        still = Sheet.of(clip) if clip.scene.sheet else clip.still(beside_film)
+    elif clip.scene.sheet and not isinstance(clip, Sheet):
+        log.warning("sheet is only for a .png, .svg or .pdf file, and none is being saved.")
     runs: dict[tuple[Clip, object], list[Target]] = {}
     for target in targets:
         if target not in patterns:

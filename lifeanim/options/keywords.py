@@ -72,6 +72,7 @@ class Options(WorldOptions, total=False):
     transparent: bool | None
     axes: bool | None
 
+    sheet: str | Sequence[int] | None
     quality: str | None
     max_size: Number
     preset: str | None

@@ -13,7 +13,7 @@ from lifeanim.life.recording import StepFunction
 from lifeanim.life.rule.rule_file import MAX_RULE_FILE
 from lifeanim.options import compound, parsers
 from lifeanim.options.compound import CAMERAS
-from lifeanim.options.limits import MAX_CELL, MAX_FRAMES, MAX_PIXELS, MAX_SECONDS, MAX_SIDE
+from lifeanim.options.limits import MAX_CELL, MAX_FRAMES, MAX_PARTS, MAX_PIXELS, MAX_SECONDS, MAX_SIDE
 from lifeanim.options.parsers import dimensions, number, offering, one_of, switch, whole, word_or
 from lifeanim.render.camera import Keyframe
 from lifeanim.render.theme import DEFAULT_THEME, THEMES, find_theme
@@ -179,6 +179,10 @@ class Scene:
     transparent: bool | None = _option("Picture", None, switch, "No background. MP4 cannot do this.")
     axes: bool | None = _option("Picture", None, switch, "Draw in a matplotlib figure, with axes and ticks.")
 
+    sheet: tuple[int, int] | None = _option(
+        "Output", "COLUMNSxROWS", dimensions(MAX_PARTS, MAX_PARTS),
+        "For .png, .svg and .pdf: that many frames from `start`, `step` apart, each with its caption.",
+    )  # fmt: skip
     quality: str | None = _option(
         "Output", "NAME", one_of(("draft", "standard", "high")),
         "For video: draft, standard or high. Default: standard.",

@@ -13,6 +13,7 @@ from lifeanim.errors import UsageError, suggestion
 from lifeanim.fonts import FIXED_WIDTH_FAMILY, open_font
 from lifeanim.render.marks import Line, Mark, Text, draw_marks
 from lifeanim.render.palette import Indices, Palette
+from lifeanim.render.picture import Picture
 from lifeanim.render.text import (
     CAPTION_TYPE,
     SMALLEST_TYPE,
@@ -82,6 +83,10 @@ class TextBar:
     def marks(self, text: str, progress: float = 1) -> list[Mark]:
         """Return what the strip shows. Any graph is lit as far as `progress`, from 0 to 1."""
         return self._text_marks(text)
+
+    def picture(self, text: str, progress: float = 1) -> Picture:
+        """Return the strip as a picture."""
+        return Picture((self.width, self.height), self._palette, marks=tuple(self.marks(text, progress)))
 
     def draw(self, text: str, progress: float = 1) -> Indices:
         """Return the strip's pixels, which are not to be changed."""

@@ -1,7 +1,5 @@
 """The `counts` option: each cell shows its number of live neighbours, in the colour of its fate."""
 
-from fractions import Fraction
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -63,7 +61,8 @@ def count_marks(
     kinds = np.column_stack(
         [(2 * alive + will_live)[ys, xs], counts[ys, xs], (painter.shades(box) * alive)[ys, xs]]
     )
-    centres, zoom = _centres(view, xs, ys, painter.style.line_width(view.zoom)), float(view.zoom)
+    zoom, line = float(view.zoom), painter.style.line_width(view.zoom)
+    centres = np.floor(view.centres(xs, ys, line) + 0.5).astype(np.intp)
     digits = len(str(kinds[:, 1].max(initial=0)))
     size = round(zoom * min(DIGIT_SIZE, DIGITS_WIDTH / (0.7 * digits)))
     marks: list[Mark] = []
@@ -98,13 +97,3 @@ def _ink(theme: Theme, fate: int, cell: Colour) -> Colour:
 def _is_alive(states: NDArray[np.uint8], rule: Rule) -> NDArray[np.bool_]:
     """Return which cells count as live neighbours."""
     return (states & 1 if rule.state_meaning == "history" else states) == 1
-
-
-def _centres(view: View, xs: NDArray[np.intp], ys: NDArray[np.intp], line: float) -> NDArray[np.intp]:
-    """Return the middle pixel of each of these cells, which are counted from the corner of `view.cells`."""
-    x, y = (side + Fraction(1, 2) for side in view.cells[:2])
-    first, right, below = np.array(
-        [view.pixel_at(*place) for place in ((x, y), (x + 1, y), (x, y + 1))], float
-    )
-    centres = first + np.outer(xs, right - first) + np.outer(ys, below - first)
-    return np.floor(centres + (0 if view.hexagonal else line / 2) + 0.5).astype(np.intp)

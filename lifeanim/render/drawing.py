@@ -1,6 +1,7 @@
 """Turns a picture into pixels."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -33,10 +34,12 @@ def draw_cells(cells: ShadedCells) -> Indices:
 
 
 def draw_indexed(picture: Picture) -> Indices:
-    """Return a picture's cells and marks as indices into its palette, without its parts."""
+    """Return a picture as indices into its palette, which any parts must share."""
     cells = picture.content
     pixels = draw_cells(cells) if isinstance(cells, ShadedCells) else np.zeros(picture.size[::-1], np.uint8)
     draw_marks(pixels, picture.marks, picture.palette)
+    for x, y, part in picture.parts:
+        pixels[y : y + part.size[1], x : x + part.size[0]] = draw_indexed(part)
     return pixels
 
 
@@ -45,7 +48,9 @@ def draw_rgba(picture: Picture) -> Pixels:
     if isinstance(picture.content, np.ndarray):
         return picture.content
     pixels = colour_in(
-        np.empty((*picture.size[::-1], 4), np.uint8), draw_indexed(picture), picture.palette.rgba
+        np.empty((*picture.size[::-1], 4), np.uint8),
+        draw_indexed(replace(picture, parts=())),
+        picture.palette.rgba,
     )
     for x, y, part in picture.parts:
         pixels[y : y + part.size[1], x : x + part.size[0]] = draw_rgba(part)

@@ -4,7 +4,10 @@ import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
-from typing import ClassVar
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from lifeanim.life.box import Box
 
@@ -50,6 +53,17 @@ class View:
     def pixel_at(self, x: Fraction, y: Fraction) -> tuple[Fraction, Fraction]:
         """Return the place in the picture of a place in the world. A cell's centre is half a cell in."""
         return (x - self.left) * self.zoom, (y - self.top) * self.zoom
+
+    def centres(self, xs: NDArray[Any], ys: NDArray[Any], line: float) -> NDArray[np.float64]:
+        """Return the x and y in the picture of the middles of cells, counted from the corner of `cells`.
+
+        Grid lines of width `line` take the first pixels of a square, which moves its middle.
+        """
+        x, y = (side + Fraction(1, 2) for side in self.cells[:2])
+        places = (x, y), (x + 1, y), (x, y + 1)
+        first, right, below = np.array([self.pixel_at(*place) for place in places], float)
+        first_middle = first if self.hexagonal else first + line / 2
+        return first_middle + np.outer(xs, right - first) + np.outer(ys, below - first)
 
     def cell_under(self, across: int, down: int) -> tuple[int, int]:
         """Return the cell that a pixel shows."""

@@ -10,7 +10,7 @@ import lifeanim as la
 WORLD = "rule rules board edges seed density symmetry alive dither font engine"
 FILM = f"""{WORLD} start step frames duration until fps seamless hold plays count-from order pause smooth
     cell size view camera theme shape grid title caption labels counts graph transparent axes"""
-OUTPUT = "quality max-size preset recipe"
+OUTPUT = "sheet quality max-size preset recipe"
 BATCH = "exclude top by limit census mosaic"
 
 

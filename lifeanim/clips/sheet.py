@@ -1,0 +1,172 @@
+"""The `sheet` option: several frames of a film as one picture."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from lifeanim.clips import sequence
+from lifeanim.clips.clip import Clip
+from lifeanim.clips.composite import WHOLE_FILM_OPTIONS, Composite
+from lifeanim.clips.grid import Grid
+from lifeanim.clips.panels import USUAL_ROOM, Panels
+from lifeanim.clips.shot import Shot
+from lifeanim.direction.layout import longest_text
+from lifeanim.errors import UsageError
+from lifeanim.options import merge
+from lifeanim.render.caption_bar import TextBar, fill_fields, has_fields
+from lifeanim.render.drawing import draw_rgba
+from lifeanim.render.frame import Frame, RgbaFrame
+from lifeanim.render.picture import Part, Picture
+from lifeanim.render.text import CAPTION_TYPE, TextStyle, type_size
+
+EMS_A_SHEET = 56  # across it: on a page 16 cm wide, a caption is then in type of 8 points
+SMALLEST_CELL = 2  # pixels: a sheet that is too large takes smaller cells, down to this
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet(Panels):
+    """Frames of one clip in rows, each over its caption. A film of several shots gives a storyboard."""
+
+    part_name = "frame"
+    recipe_key = "sheet"
+
+    @classmethod
+    def of(cls, film: Clip) -> "Sheet":
+        """Return the sheet that a film's options ask for."""
+        if isinstance(film, Sheet):
+            return film
+        given, source_files = film.scene.given(), film.source_files
+        if isinstance(film, sequence.Sequence) and not _has_several_shots(film):
+            film = film.parts[0].with_options({"order": given["order"]} if "order" in given else {})
+            given = film.scene.given() | given
+        own = {name: given[name] for name in given.keys() & WHOLE_FILM_OPTIONS - {"order"}}
+        # The sheet sets a shot's text itself, since that has to be sized for the whole.
+        texts = {name: given.get(name) for name in ("title", "caption") if isinstance(film, Shot)}
+        texts = {name: text for name, text in texts.items() if name == "caption" or not has_fields(str(text))}
+        return cls((film.with_options(dict.fromkeys([*texts, "sheet"])),), merge(own, texts), own_files=source_files)._timed()
+
+    @classmethod
+    def shared_out(cls, options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+        own, handed_down = super().shared_out(options)
+        return own | (
+            {"caption": handed_down.pop("caption")} if "caption" in handed_down else {}
+        ), handed_down
+
+    @property
+    def palette(self) -> None:
+        return None
+
+    @property
+    def loops(self) -> bool:
+        return False
+
+    def with_options(self, options: Mapping[str, Any]) -> Self:
+        sheet = super().with_options(options)
+        if not sheet.scene.sheet:
+            raise UsageError("This source is a sheet, so sheet cannot be taken away.")
+        return sheet if sheet.stored else sheet._timed()
+
+    def _timed(self) -> Self:
+        """Return the sheet with its film cut to a frame for each tile, and cells no larger than needed."""
+        (film,) = self.parts
+        if not _has_several_shots(film):
+            film = _cut(film, self._tile_count)
+        if isinstance(film, Shot) and not (self.scene.size or film.scene.cell or film.scene.zooms):
+            whole = Grid.of(self._tile_count, self._columns_in(USUAL_ROOM), film.size).size
+            scale = min(room / taken for room, taken in zip(USUAL_ROOM, whole, strict=True))
+            if (cell := math.floor(film.plan.camera.view_at(0).zoom * min(scale, 1))) >= SMALLEST_CELL:
+                film = film.with_options({"cell": cell})
+        return replace(self, parts=(film,))
+
+    @property
+    def _tile_count(self) -> int:
+        return math.prod(self.scene.sheet or ())
+
+    def _columns_in(self, room: tuple[int, int]) -> int:
+        assert self.scene.sheet
+        return self.scene.sheet[0]
+
+    @property
+    def _forward_count(self) -> int:
+        return 1
+
+    def _forward(self, first: int) -> Iterator[Frame]:
+        (picture,) = self._forward_pictures([0])
+        return iter([RgbaFrame(self.parts[0].scene.start or 0, draw_rgba(picture))][first:])
+
+    def _forward_pictures(self, ticks: Sequence[int]) -> list[Picture]:
+        (film,), count, parts = self._fitted_parts, self._tile_count, list[Part]()
+        length = film.frame_count or count
+        numbers = list(range(min(count, length)))
+        if _has_several_shots(film):
+            numbers = np.linspace(0, length, 2 * count + 1)[1::2].astype(int).tolist()
+        bar = self._caption_bar(self._grid)
+        for (x, y), tile in zip(self._corners, film.pictures(numbers), strict=False):
+            parts.append(Part(x, y, tile))
+            if bar:
+                text = fill_fields(self.scene.caption or "", tile.fields)
+                parts.append(Part(x, y + tile.size[1], bar.picture(text)))
+        return [replace(self._backdrop, parts=(*self._backdrop.parts, *parts))]
+
+    @property
+    def _shared_caption(self) -> None:
+        return None
+
+    def _choose_grid(self) -> Grid:
+        grid = super()._choose_grid()
+        if not (self.scene.size or self.stored):
+            # Frames look alike, so they need a wider gap to tell them apart.
+            width, height = (side + _closing_line(self.parts[0]) for side in grid.tile)
+            grid = grid._replace(tile=(width, height), gap=2 * grid.gap)
+        if not (bar := self._caption_bar(grid)):
+            return grid
+        width, height = grid.tile
+        height -= bar.height if self.scene.size and not self.stored else 0
+        if self.scene.size and height < bar.height:
+            raise UsageError("At this size, the captions would take more room than the cells. Raise size.")
+        return grid._replace(tile=(width, height), footer=bar.height)
+
+    def _caption_bar(self, grid: Grid) -> TextBar | None:
+        """Return the strip under each tile. It depends only on the grid's widths."""
+        (film,), caption, width = self.parts, self.scene.caption, grid.tile[0]
+        if not caption or not isinstance(film, Shot):
+            return None
+        longest = longest_text(caption, film.scene, film.survey, film.plan.timeline)
+        size = max(grid.size[0] // EMS_A_SHEET, type_size((width, width), CAPTION_TYPE))
+        return TextBar((width, width), self._own_palette, longest, TextStyle(size, self.scene.font))
+
+    def _naming(self, number: int) -> AbstractContextManager[None]:
+        return nullcontext()
+
+
+def _has_several_shots(film: Clip) -> bool:
+    """Return whether a film is a sequence that has no one start and step."""
+    return isinstance(film, sequence.Sequence) and len(film.parts) > 1
+
+
+def _closing_line(film: Clip) -> int:
+    """Return the pixels to add to a board or a view so that its grid has a line on all four sides."""
+    if not (isinstance(film, Shot) and film.plan.crop):
+        return 0
+    return max(2 * math.ceil(film.style.line_width(film.plan.camera.view_at(0).zoom)) - 1, 0)
+
+
+def _cut(film: Clip, frames: int) -> Clip:
+    """Return a film of this many frames from `start`, `step` apart, or evenly spread as far as `until`."""
+    if isinstance(film, Composite):
+        return replace(film, parts=tuple(_cut(part, frames) for part in film.parts), stored=None)
+    scene = film.scene
+    timing: dict[str, Any] = {
+        "frames": frames,
+        "start": scene.start or 0,
+        "seamless": False,
+        "pause": None,
+        "hold": None,
+    }
+    if scene.step or frames == 1 or (scene.until is None and not scene.keyframes):
+        timing |= {"step": scene.step or (None if scene.keyframes else 1), "until": None}
+    return film.inheriting(timing)
