@@ -56,7 +56,7 @@ class Grid(NamedTuple):
 
 
 def best_columns(count: int, tile: Size, room: Size) -> int:
-    """Return the number of columns at which tiles of this shape are largest in a room, with few empty places."""
+    """Return the columns at which tiles of this shape are largest in a room, with few empty places."""
 
     def merit(columns: int) -> float:
         rows = math.ceil(count / columns)

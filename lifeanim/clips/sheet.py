@@ -47,7 +47,9 @@ class Sheet(Panels):
         # The sheet sets a shot's text itself, since that has to be sized for the whole.
         texts = {name: given.get(name) for name in ("title", "caption") if isinstance(film, Shot)}
         texts = {name: text for name, text in texts.items() if name == "caption" or not has_fields(str(text))}
-        return cls((film.with_options(dict.fromkeys([*texts, "sheet"])),), merge(own, texts), own_files=source_files)._timed()
+        return cls(
+            (film.with_options(dict.fromkeys([*texts, "sheet"])),), merge(own, texts), own_files=source_files
+        )._timed()
 
     @classmethod
     def shared_out(cls, options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:

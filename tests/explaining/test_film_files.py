@@ -1,0 +1,127 @@
+"""Film files, and the examples that are made of them."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import oracle
+import pytest
+from media import GLIDER, frames, live_cells, timed_frames
+
+import lifeanim as la
+from lifeanim.fonts import find_font
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+SHOT = '[[shot]]\nsource = "glider"\n'
+
+
+def film(text, **options):
+    Path("film.toml").write_text(text, "utf-8")
+    return la.animate("film.toml", **options)
+
+
+def pictures(animation):
+    return np.array([frame.rgb() for frame in animation.frames()])
+
+
+def test_a_shot_beats_the_top_and_the_command_line_beats_both(folder):
+    text = f'theme = "paper"\nframes = 1\ngrid = false\nseed = 3\n{SHOT}{SHOT}theme = "mono"\n[[shot]]\ntitle = "End"\n'
+
+    def backgrounds(**options):
+        return [frame.rgb()[-1, -1].tolist() for frame in film(text, **options).frames()]
+
+    assert backgrounds() == [[251, 248, 241], [0, 0, 0], [251, 248, 241]]
+    assert backgrounds(theme="frost") == [[255, 255, 255]] * 3
+
+
+def test_a_film_file_is_the_same_as_its_python(folder):
+    text = """\ufeffsize = "200x120"\r\nfps = 10\nfade = 0.1
+        [[shot]]
+        title = "Hi"
+        duration = 0.3
+        [[shot]]
+        frames = 3
+        columns = 2
+        panel = [{ source = "soup:9x9", seed = 1, title = "{rule}" }, { source = "blinker" }]"""
+    pair = la.panels(
+        la.animate("soup:9x9", seed=1, title="{rule}"), la.animate("blinker"), columns=2, frames=3
+    )
+    same = la.sequence(la.card("Hi", duration=0.3), pair, fade=0.1, size=(200, 120), fps=10)
+    assert np.array_equal(pictures(film(text)), pictures(same))
+
+
+def test_files_are_found_beside_the_film_and_no_path_is_stored(folder):
+    (home := folder / "private").mkdir()
+    shutil.copy(find_font("DejaVu Sans Mono"), home / "secret.ttf")
+    (home / "a.rle").write_text("x = 3, y = 1\n3o!")
+    (home / "film.toml").write_text(
+        'font = "secret.ttf"\nrules = "."\nframes = 2\n[[shot]]\ntitle = "Hi"\n[[shot]]\ntitle = "Both"\n'
+        'panel = [{ source = "a.rle", caption = "x" }, { source = "soup:9x9", seed = 1 }]'
+    )
+    original = la.animate(home / "film.toml")
+    original.save("a.gif")
+    assert not any(word in Path("a.gif").read_bytes() for word in (b"private", b"secret"))
+    shutil.rmtree(home)
+    assert np.array_equal(pictures(la.animate("a.gif")), pictures(original))
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "[[shot]]"),
+        (f"version = 2\n{SHOT}", "version Upgrade"),
+        ("[shot]\nsource = 'glider'", "double"),
+        ("[[job]]\nsource = 'glider'", "batch"),
+        ("fps = \n", "TOML line"),
+        (f"fade = 'slow'\n{SHOT}", "fade"),
+        (f"{SHOT}{SHOT}duraton = 2", "shot~2 duraton duration"),
+        (f"{SHOT}{SHOT}fps = 0", "shot~2 fps"),
+        (f"{SHOT}fade = 1", "shot~1 fade top"),
+        (f"{SHOT}[[shot]]\nduration = 2", "shot~2 source"),
+        (f"{SHOT}[[shot]]\nsource = 'missing.rle'", "shot~2 missing.rle"),
+        (
+            f"{SHOT}[[shot]]\npanel = [{{source = 'glider'}}, {{source = 'glider', cell = 0}}]",
+            "shot~2 panel~2 cell",
+        ),
+        (f"{SHOT}{SHOT}labels = [{{text = 'a', at = [40, 0], follow = true}}]", "shot~2 label~1 follow"),
+        (f"{SHOT}[[shot]]\nsource = 'blinker'\ncamera = 'track'", "shot~2 camera"),
+        ("[[shot]]\nsource = 'film.toml'", "itself"),
+    ],
+)
+def test_a_fault_is_named_before_any_frame_is_drawn(folder, text, words):
+    drawn = []
+    with pytest.raises(la.LifeanimError) as caught:
+        film(text).save("a.gif", progress=lambda *done: drawn.append(done))
+    assert all(word.replace("~", " ") in str(caught.value) for word in words.split())
+    assert not drawn and not Path("a.gif").exists()
+
+
+@pytest.mark.parametrize("size", [(480, 270), (270, 480)])
+def test_the_explainer_lasts_a_minute_wide_or_upright(folder, size, caplog):
+    (saved,) = la.animate(EXAMPLES / "explainer.toml", size=size, fps=4, step=0.5).save("a.mp4")
+    assert (saved.size, saved.seconds) == (size, 60)
+    assert not caplog.records
+    amber = [(np.abs(one.astype(int) - (255, 209, 102)).max(axis=2) < 25).any() for one in frames("a.mp4")]
+    assert not any(amber[: 17 * 4]) and amber[34 * 4] and not any(amber[38 * 4 :])
+
+
+@pytest.mark.skipif(not shutil.which("pdftoppm"), reason="needs Poppler")
+def test_the_strip_shows_generations_0_to_4(folder):
+    la.animate(EXAMPLES / "glider-strip.toml").save("a.pdf")
+    subprocess.run(["pdftoppm", "-r", "72", "-png", "-singlefile", "a.pdf", "a"], check=True)
+    (page,) = frames("a.png")
+    pitch = (page.shape[1] - 145) // 4
+    for n in range(5):
+        assert live_cells(255 - page[:144, n * pitch :][:, :144], 24, -1, -1) == oracle.run(GLIDER, n)
+    words = subprocess.run(["pdftotext", "a.pdf", "-"], check=True, capture_output=True, text=True).stdout
+    assert all(f"Generation {n}" in words for n in range(5))
+
+
+def test_the_banner_holds_dissolves_and_returns_in_under_a_megabyte(folder, caplog):
+    (saved,) = la.animate(EXAMPLES / "banner.toml").save("a.gif")
+    shown, delays = zip(*timed_frames("a.gif", "L"), strict=True)
+    assert saved.bytes < 1_000_000 and not caplog.records
+    assert delays[0] > 2000
+    assert np.array_equal(shown[1:], shown[:0:-1])
+    assert not np.array_equal(shown[0], shown[len(shown) // 2])
