@@ -1,6 +1,8 @@
 """Rules that a worker has to be sent: files and Python functions."""
 
+import re
 import shlex
+from html import unescape
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +29,19 @@ def test_a_rule_file_is_found_from_its_manifest_and_a_change_to_it_redoes_the_jo
     assert Path("dot.gif").read_bytes() == Path("renders/dot.gif").read_bytes()
 
 
+def test_the_pages_command_works_beside_the_page(cli, monkeypatch):
+    Path("my rules").mkdir()
+    Path("my rules/Drift.rule").write_text(drift("b"))
+    Path("it's.rle").write_text("o!")
+    (result,) = la.batch("it's.rle", rule="my rules/Drift.rule", limit=9, out="a/b", **LOOK)
+    made = result.files[0].read_bytes()
+    result.files[0].unlink()
+    monkeypatch.chdir("a/b")
+    (command,) = re.findall("<pre>(.*)</pre>", Path("index.html").read_text("utf-8"))
+    assert cli(shlex.split(unescape(command))[1:])[0] == 0
+    assert Path(result.files[0].name).read_bytes() == made
+
+
 def test_a_rule_that_is_a_function_is_run_afresh_each_time():
     for shift in (1, -1):
         (result,) = la.batch(
@@ -34,3 +49,13 @@ def test_a_rule_that_is_a_function_is_run_afresh_each_time():
         )
         first, _, last = (live_cells(picture) for picture in frames(result.files[0]))
         assert last == {((x + 2 * shift) % 7, y) for x, y in first}
+
+
+def test_what_cannot_be_counted_or_read_says_why():
+    with pytest.raises(la.LifeanimError, match="not a Python function"):
+        la.batch("soup:8x8", rule=np.flipud, keep={"where": {"contains": "block"}})
+    np.save("run.npy", np.ones((2, 3, 3), bool))
+    Path("jobs.csv").write_text("pattern,rule\nglider,B3/S23")
+    run, table = la.batch("run.npy", "jobs.csv", census=True, jobs=1)
+    assert "cannot have a census" in run.error
+    assert "head one column `source`" in table.error

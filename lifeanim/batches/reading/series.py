@@ -146,6 +146,8 @@ class Series:
                 self.name(source, variant, 0 if soup or self.seeds(source) else None)
                 if "mp4" in self.formats and variant.options.get("transparent"):
                     raise UsageError("transparent: MP4 cannot be transparent. Take mp4 out of formats.")
+                if self.census and callable(variant.options.get("rule")):
+                    raise UsageError("census and contains need a rule that is not a Python function.")
                 if soup and not callable(variant.options.get("rule")):
                     world = Scene(**variant.options).world()
                     world.update(seed=0, density=0)

@@ -14,7 +14,7 @@ from lifeanim.errors import UsageError, naming
 from lifeanim.options import OPTIONS
 from lifeanim.options.toml_file import read_text
 
-SUFFIXES = (".csv", ".tsv")
+TABLE_SUFFIXES = (".csv", ".tsv")
 DELIMITERS = ",;\t|"
 HEADER_WITHIN = 20  # lines, which leaves room for a title and notes above it
 
@@ -31,7 +31,7 @@ _TRUTH = {
 
 def is_job_table(path: Path) -> bool:
     """Return whether a file is a CSV whose header has `source`. Any other is a grid of cells."""
-    if path.suffix.lower() not in SUFFIXES or not os.path.isfile(path):  # noqa: PTH113 (it may be no path)
+    if path.suffix.lower() not in TABLE_SUFFIXES or not os.path.isfile(path):  # noqa: PTH113 (any text)
         return False
     try:
         with path.open("rb") as file:

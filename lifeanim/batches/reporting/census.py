@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lifeanim.analysis.census import UNNAMED
 from lifeanim.batches.jobs import Job, peers
 from lifeanim.batches.objects import load_object
 from lifeanim.batches.reporting.lifespans import distinct_runs, subject_of
@@ -90,6 +91,8 @@ def _census(rule: str | None, runs: list[Job]) -> Census:
 
 def _picture(name: str) -> Picture | None:
     """Return the picture of an object, or None if its name does not spell its cells."""
+    if name == UNNAMED:
+        return None
     try:
         grid = load_object(name).to_array()
     except LifeanimError:

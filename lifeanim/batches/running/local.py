@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -19,6 +20,7 @@ log = logging.getLogger("lifeanim")
 FILES_PER_WORKER = 20
 SPARE_FILES = 32  # for the batch itself
 WAKE_SECONDS = 0.1  # on Windows before Python 3.14, Ctrl-C cannot interrupt a wait
+FEEDER_SECONDS = 1  # the longest wait for a thread that has been told to end
 
 
 class LocalWorkers:
@@ -34,6 +36,7 @@ class LocalWorkers:
         for process in self._processes:
             self._idle.put(process)
         self._threads = ThreadPoolExecutor(count)
+        self._earlier_threads = set(threading.enumerate())
 
     def run(self, chunks: list[list[Task]]) -> Iterator[tuple[int, list[Outcome]]]:
         """Yield each chunk's number and outcomes, as it finishes."""
@@ -52,6 +55,10 @@ class LocalWorkers:
         for process in self._processes:
             process.close()
         self._threads.shutdown()
+        # loky leaves these to end alone. One that Python's exit cuts short is reported as a leaked semaphore.
+        for thread in set(threading.enumerate()) - self._earlier_threads:
+            if thread.name == "QueueFeederThread":
+                thread.join(FEEDER_SECONDS)
 
     def _run(self, chunk: list[Task]) -> list[Outcome]:
         """Run a chunk on a process that is idle."""

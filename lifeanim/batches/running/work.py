@@ -11,6 +11,7 @@ from lifeanim.analysis import Ending, examine, objects_in
 from lifeanim.analysis.recorded import recorded_ending
 from lifeanim.batches.names import FRAME_NAME, SEQUENCE, thumbnail_file
 from lifeanim.batches.option_files import with_paths
+from lifeanim.batches.reading.spreadsheet import TABLE_SUFFIXES
 from lifeanim.batches.running.mosaic import mosaic_of
 from lifeanim.batches.running.thumbnail import Moment, save_thumbnail
 from lifeanim.batches.tasks import Facts, Film, Media, Outcome, Task, digest
@@ -62,7 +63,12 @@ def _portable(message: str, task: Task, folder: Path) -> str:
 
 def _opened(film: Film) -> Shot:
     """Open a film's source with its options."""
-    return open_shot(film.files.get("source", film.source), with_paths(film.options, film.files))
+    try:
+        return open_shot(film.files.get("source", film.source), with_paths(film.options, film.files))
+    except LifeanimError as error:
+        if not film.source.lower().endswith(TABLE_SUFFIXES):
+            raise
+        raise LifeanimError(f"{error} If it is a table of jobs, head one column `source`.") from None
 
 
 def _surveyed(task: Task) -> Outcome:
@@ -132,6 +138,8 @@ def _facts(shot: Shot, limit: int, census: bool = False, effort: float = math.in
     """Return a pattern's ending, and with `census` its objects, from one run."""
     pattern = shot.pattern
     if isinstance(pattern.rule, Recorded):
+        if census:
+            raise LifeanimError("A run of your own cannot have a census. Leave out census and contains.")
         ending = recorded_ending(pattern.rule, limit)
         settled = None if ending.settles_at is None else pattern.after(ending.settles_at)
         return _described(shot, ending)._replace(population=settled.population if settled else None)
