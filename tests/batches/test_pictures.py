@@ -45,8 +45,8 @@ def test_a_thumbnail_shows_the_telling_moment():
     plain = {"cell": 1, "theme": "mono", "view": [-20, -20, 50, 50], "step": 1}
     la.batch(
         {"source": "diehard", "frames": 140, **plain},
-        {"source": "text:Hi", "frames": 9, **plain},
-        {"source": "3o$bo!", "name": "lights", "frames": 19, "keep": {"where": {"period": 2}}, **plain},
+        {"source": "text:Hi", "frames": 9, "order": "reverse", **plain},
+        {"source": "3o$bo!", "name": "lights", "frames": 20, "keep": {"where": {"period": 2}}, **plain},
         {"source": "block", "theme": "paper", "transparent": True},
         jobs=1,
     )
@@ -60,5 +60,5 @@ def test_a_thumbnail_shows_the_telling_moment():
     assert shown("diehard") in run("diehard", range(130))
     assert len(shown("diehard")) > 3 * 7
     assert [shown("text-Hi")] == run("text:Hi", [0])
-    assert [shown("lights")] == run("3o$bo!", [18])
+    assert [shown("lights")] == run("3o$bo!", [19])
     assert "--backdrop: #f2f2f2" in Path("renders/index.html").read_text("utf-8")

@@ -42,10 +42,14 @@ def save_thumbnail(clip: Clip, path: Path, moment: Moment) -> str:
 def _frame_at(moment: Moment, clip: Clip) -> Frame:
     """Return the frame to show, drawn with smaller cells, which stay crisp as a scaled picture would not.
 
-    The fullest moment is never the start, when a seed has not grown and every soup is the same noise. Any
-    moment at which there is nothing to see gives way to the first.
+    The fullest moment is never the start, when a seed has not grown and every soup is the same noise. An
+    empty last frame gives way to the fullest, and an empty fullest to the first.
     """
     shrink = min(Fraction(SIDE, max(clip.size)), Fraction(1))
+    if moment == "last" and clip.frame_count:
+        last = next(clip.reduced(Reduction(shrink)).frames_from(clip.frame_count - 1))
+        if last.population:
+            return last
     stride = math.ceil((clip.frame_count or 1) / (MOMENTS + 1))
     frames = clip.reduced(Reduction(shrink, frame_stride=stride)).frames()
     best, most = next(frames), 0.0
@@ -54,7 +58,7 @@ def _frame_at(moment: Moment, clip: Clip) -> Frame:
     for frame in frames:
         # A camera that zooms fills the picture at every moment, so there the cells are counted.
         fullness = frame.population if clip.camera_moves else frame.population and _ink(frame)
-        if fullness > (0 if moment == "last" else most):
+        if fullness > most:
             best, most = frame, fullness
     return best
 

@@ -90,7 +90,7 @@ def _rendered(task: Task, folder: Path, threads: int) -> Outcome:
     thumbnail = folder / thumbnail_file(task.name)
     thumbnail.parent.mkdir(exist_ok=True)
     with _warnings():  # they are not about the user's files
-        clip = shot if frames > 1 else shot.still(beside_film=False)
+        clip = _plainly_played(shot) if frames > 1 else shot.still(beside_film=False)
         backdrop = save_thumbnail(clip, thumbnail, _telling_moment(task, clip) if frames > 1 else "first")
     facts = _passing_facts(shot, task.limit, frames) if task.limit else None
     return Outcome(facts, media, _digests(folder, [thumbnail, *written]), backdrop=backdrop)
@@ -114,6 +114,12 @@ def _saved(clip: Clip, task: Task, folder: Path, threads: int) -> tuple[tuple[Me
 def _digests(folder: Path, paths: list[Path]) -> dict[str, str]:
     """Return the digest of each file, by its path within the folder."""
     return {path.relative_to(folder).as_posix(): digest(path) for path in paths}
+
+
+def _plainly_played(shot: Shot) -> Shot:
+    """Return a shot that runs forwards, and whose cells are whole in every frame."""
+    scene = shot.scene
+    return shot.with_options({"order": None, "smooth": None}) if scene.order or scene.smooth else shot
 
 
 def _telling_moment(task: Task, clip: Clip) -> Moment:
