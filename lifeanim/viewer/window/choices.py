@@ -48,13 +48,13 @@ def pattern_picker(session: Session) -> Picker:
 
 def rule_picker(session: Session) -> Picker:
     """Return the named rules, and a field for any other."""
-    now = session.editor.player.world.rule
+    now, folder = session.editor.player.world.rule, session.editor.player.scene.rules
     names: dict[str, list[str]] = {}
     for name, spelling in [*NAMED_RULES.items(), *((name, "Rule table") for name in BUILT_IN)]:
         names.setdefault(name if name in (*BUILT_IN, "LifeHistory") else spelling, []).append(name)
 
     def choice(label: str, detail: str, text: str) -> Choice:
-        return Choice(label, detail, lambda: session.change_rule(_rule(text)))
+        return Choice(label, detail, lambda: session.change_rule(_rule(text, folder)))
 
     named = [
         (choice(first, NAMED_RULES.get(first, "Rule table"), first), " ".join(others))
@@ -160,11 +160,11 @@ def world_name(world: Topology) -> str:
     return "Plane" if world.is_plane else f"{sides} board"
 
 
-def _rule(text: str) -> Rule:
+def _rule(text: str, folder: str | None) -> Rule:
     """Return the rule that the `rule` option would give."""
     if ":" in text:
         raise LifeanimError("Give the rule without its suffix, and choose the board with its own button.")
-    return sources.load("b!", rule=text).rule
+    return sources.load("b!", rule=text, rules=folder).rule
 
 
 def _matching(searchable: list[tuple[Choice, str]], text: str) -> list[Choice]:

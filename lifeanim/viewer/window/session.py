@@ -3,8 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from time import perf_counter
 from typing import Any, NamedTuple
 
 from lifeanim.clips import Clip, Shot
@@ -18,6 +16,7 @@ from lifeanim.viewer.window.editing.editor import DoesNotFit, Editor
 from lifeanim.viewer.window.editing.shapes import Cell
 from lifeanim.viewer.window.editing.stamp import Stamp
 from lifeanim.viewer.window.editing.undo import UndoStack
+from lifeanim.viewer.window.notice import Notice, Offer
 from lifeanim.viewer.window.picker import Picker
 from lifeanim.viewer.window.playing.clip_player import ClipPlayer
 from lifeanim.viewer.window.playing.player import Player
@@ -28,7 +27,6 @@ from lifeanim.viewer.window.saving.saver import Saver
 from lifeanim.viewer.window.toolkits import Toolkit
 from lifeanim.viewer.window.watcher import Watcher
 
-NOTICE_SECONDS = 5
 FIRST_HINT = "Draw with the left button, erase with the right, then press Enter. ? lists the keys."
 _KEPT_ON_OPENING = ("theme", "grid", "shape")
 
@@ -38,29 +36,6 @@ class Origin(NamedTuple):
 
     source: str
     options: Mapping[str, Any]
-
-
-class Offer(NamedTuple):
-    """A remedy that a notice has a button for."""
-
-    label: str
-    take: Callable[[], object]
-
-
-@dataclass(frozen=True)
-class Notice:
-    """A message over the picture. Any input removes it, unless it is lasting."""
-
-    text: str
-    offer: Offer | None = None
-    is_error: bool = False
-    is_lasting: bool = False
-    shown_at: float = field(default_factory=perf_counter)
-
-    @property
-    def has_expired(self) -> bool:
-        """Whether it has been up for long enough. One that asks something of the user stays."""
-        return not (self.is_error or self.offer) and perf_counter() > self.shown_at + NOTICE_SECONDS
 
 
 class Document(NamedTuple):
@@ -293,7 +268,7 @@ class Session:
         if not self.document.editor:
             return None
         run = self.document.editor.player.run
-        if not (run.edited and run.pattern.cells.population) or run is self._saved:
+        if not (run.drawn and run.pattern.cells.population) or run is self._saved:
             return None
         self._saved = run
         return self.saver.rescue(run.pattern)

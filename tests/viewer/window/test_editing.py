@@ -253,6 +253,20 @@ def test_a_state_is_picked_and_drawn_with():
     assert user.cells() == {(1, 0)} and "removed: 2" in user.notice
 
 
+def test_a_rule_from_a_file_can_be_typed_pasted_into_and_saved():
+    Path("rules").mkdir()
+    Path("rules/Swap.rule").write_text(
+        "@RULE Swap\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n2,0,0,0,0,1\n"
+    )
+    user = User(rules="rules")
+    user.keys("u", *"Swap", "enter")
+    user.paste("A.B!")
+    user.drag((205, 105))
+    user.keys("right", "s")
+    assert user.states() == {(19, 10): 2, (21, 10): 1}
+    assert la.load("lifeanim-1.rle").after(1).to_array()[10, 19:22].tolist() == [1, 0, 2]
+
+
 def test_one_key_goes_to_the_plane_and_back_and_a_board_can_be_typed():
     user = with_glider()
     user.keys("b")

@@ -175,13 +175,15 @@ def test_a_save_that_fails_is_a_notice(folder, monkeypatch):
     assert "Cannot write" in user.notice
 
 
-@pytest.mark.parametrize(("keys", "files"), [(("right",), 1), (("s",), 1), (("z",), 0), (("r",), 0)])
+@pytest.mark.parametrize(
+    ("keys", "files"), [(("right",), 1), (("s",), 1), (("z",), 0), (("r",), 0), (("n",), 0), (("b",), 1)]
+)
 def test_closing_saves_a_drawing_once(keys, files):
     user = User()
     user.drag((5, 5), (35, 5))
     user.keys(*keys)
     user.session.close()
-    saved = [cells_of(la.load(path).to_array()) for path in Path().iterdir()]
+    saved = [normalised(cells_of(la.load(path).to_array())) for path in Path().iterdir()]
     assert saved == [{(x, 0) for x in range(4)}] * files
 
 

@@ -263,7 +263,9 @@ class Editor:
 
     def _change_cells(self, change: Callable[[Cells], Cells]) -> None:
         """Edit the cells, which then no longer go by the pattern's name."""
-        self.player.edit(lambda pattern: replace(pattern, cells=change(pattern.cells.expanded()), name=None))
+        self.player.edit(
+            lambda old: replace(old, cells=change(old.cells.expanded()), name=None), by_hand=True
+        )
 
     def _begin_again(self, cells: Cells) -> None:
         """Start from generation 0 with other cells."""

@@ -8,6 +8,7 @@ from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.life.rule import LIFE, Rule
+from lifeanim.life.rule.recorded import Recorded
 from lifeanim.sources import catalogue
 from lifeanim.sources.catalogue import Entry
 from lifeanim.viewer.window.editing.shapes import Cell
@@ -41,10 +42,11 @@ class Stamp:
         if entry := catalogue.find(source):
             return cls.of_entry(entry)
         names_rule = "rule" in text.lower()
+        has_states = world_rule.states > 2 and not isinstance(world_rule, Recorded)
         pattern = sources.load(
             source,
             seed=sources.draw_seed() if sources.is_soup(source) else None,
-            rule=world_rule.name if world_rule.states > 2 and not names_rule else None,
+            rule=world_rule if has_states and not names_rule else None,
         )
         if not pattern.cells.population:
             raise LifeanimError("The pattern on the clipboard has no cells.")

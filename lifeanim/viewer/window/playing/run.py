@@ -10,6 +10,7 @@ from lifeanim.life.pattern import Pattern
 
 MOST_CHECKPOINTS = 128
 MOST_CELLS = 2_000_000  # in the checkpoints of one run: 17 bytes each
+MOST_RUNS = 64  # drawing while it plays makes one with every frame
 MOST_POPULATIONS = 8000  # several for each pixel of the timeline
 
 
@@ -19,7 +20,11 @@ class Run:
     Any generation is found by running on from the checkpoint before it. Threads may share a run.
     """
 
-    def __init__(self, pattern: Pattern, generation: int = 0, frame: int = 0, edited: bool = False) -> None:
+    def __init__(
+        self, pattern: Pattern, generation: int = 0, frame: int = 0, edited: bool = False, drawn: bool = False
+    ) -> None:
+        """`edited` is for any change to what was opened, and `drawn` for cells that were placed by hand."""
+        self.drawn = drawn
         self.pattern, self.generation, self.frame, self.edited = pattern, generation, frame, edited
         self._checkpoints = {generation: pattern}
         self._populations = {generation: pattern.population}
@@ -82,3 +87,11 @@ class Run:
             others = (place for place in range(1, len(known)) if known[place] != newest)
             least_missed = min(others, key=lambda at: (known[at] - known[at - 1]) / abs(known[at] - newest))
             cells -= self._checkpoints.pop(known.pop(least_missed)).population
+
+
+def bounded(runs: tuple[Run, ...]) -> tuple[Run, ...]:
+    """Return the first run, which Home returns to, and as many of the latest as there is room for."""
+    later = list(runs[1:][-MOST_RUNS:])
+    while len(later) > 1 and sum(run.cells_held for run in later) > MOST_CELLS:
+        del later[0]
+    return runs[0], *later

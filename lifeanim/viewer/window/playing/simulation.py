@@ -65,8 +65,8 @@ class Simulation:
         self._run, self._launched_at = edited, edited.generation
         self._exposure = None  # an envelope begins anew at an edit, as it will in an export
 
-    def paint(self, view: View) -> tuple[Indices, int]:
-        """Return a view's pixels, and the population.
+    def paint(self, view: View) -> Indices:
+        """Return a view's pixels.
 
         What lies off a board is shaded, or an empty one with no grid would have no edge to see.
         """
@@ -75,7 +75,7 @@ class Simulation:
         if painter.crop and not view.hexagonal:
             (shade,) = palette.blend(BACKGROUND, palette.grid, np.array([LEVELS * 3 // 4]))
             fill_outside(pixels, painter.crop, view, shade)
-        return pixels, painter.world.population
+        return pixels
 
     def _leap(self, run: Run, goal: int, job: Job[Any]) -> None:
         """Advance in legs, between which the job reports and can be stopped."""

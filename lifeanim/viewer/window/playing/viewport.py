@@ -93,10 +93,12 @@ class Viewport:
         self._take_over(self.view(frame))
         self.keeps_fitting = not was_fitting
 
-    def aim(self, action: Box) -> None:
+    def aim(self, action: Box, board: Box | None) -> None:
         """Give a camera that keeps fitting a new target, if the action has outgrown or left the last."""
         needed = action.grown(margin_for(action))
         roomy = needed.grown(max(action.width, action.height) // ROOM_TO_GROW)
+        if board:
+            needed, roomy = (board.overlap(box) or board for box in (needed, roomy))
         if self._target:
             now = self._holding(self._target)
             if now.cells.union(needed) == now.cells and self._holding(roomy).zoom < 2 * now.zoom:

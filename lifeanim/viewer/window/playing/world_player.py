@@ -1,11 +1,8 @@
 """Plays one shot's world, which can be looked at from anywhere, edited, and run without end."""
 
 import math
-from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache
 from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,7 +11,6 @@ from numpy.typing import NDArray
 
 from lifeanim.analysis.action import find_action
 from lifeanim.clips import Shot
-from lifeanim.clips.overlays import Overlays
 from lifeanim.direction.style import choose_style, draws_hexagons
 from lifeanim.direction.taste import DEFAULT_FPS
 from lifeanim.direction.timeline import Timeline
@@ -25,7 +21,7 @@ from lifeanim.life.limits import MAX_GENERATION
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule.recorded import Recorded
 from lifeanim.options import merge
-from lifeanim.render.counts import check_countable, count_marks
+from lifeanim.render.counts import check_countable
 from lifeanim.render.frame import Frame
 from lifeanim.render.marks import draw_marks
 from lifeanim.render.palette import Indices
@@ -33,19 +29,25 @@ from lifeanim.render.raster import RasterStyle
 from lifeanim.render.view import Size, View
 from lifeanim.viewer.window.background import Job, Waiter
 from lifeanim.viewer.window.playing.lookahead import SAMPLES, look_ahead
+from lifeanim.viewer.window.playing.overlays import marks_over
+from lifeanim.viewer.window.playing.pace import (
+    even_timeline,
+    frames_within,
+    generations_along,
+    opening_timeline,
+    step_at,
+)
 from lifeanim.viewer.window.playing.player import SHORTEST_TIMELINE, Picture, Player, Position
-from lifeanim.viewer.window.playing.run import MOST_CELLS, Run
+from lifeanim.viewer.window.playing.run import Run, bounded
 from lifeanim.viewer.window.playing.simulation import Simulation
 from lifeanim.viewer.window.playing.text_bars import TextBars, has_text
 from lifeanim.viewer.window.playing.viewport import Viewport
 
 Result = TypeVar("Result")
 
-MOST_RUNS = 64  # drawing while it plays makes one with every frame
 EMPTY_VIEW = Box(0, 0, 40, 20)  # what Fit shows of a plane with no cells
 GRAPH_STAGES = 20
 AIM_EVERY_SECONDS = 0.2  # finding the action is too slow to do for each frame
-_ALL_FRAMES = range(2**62)
 
 
 class WorldState(NamedTuple):
@@ -74,7 +76,7 @@ class WorldPlayer(Player):
         has_cells = shot.pattern.population > 0
         super().__init__(shot, waiter, plan.timeline.fps if has_cells else self.scene.fps or DEFAULT_FPS)
         self.running = has_cells
-        self.timeline = _opening_timeline(shot)
+        self.timeline = opening_timeline(shot)
         earlier = plan.timeline.start - self.timeline.start
         self.viewport = Viewport(plan.camera, lead=earlier and earlier // self.timeline.step)
         self.size = self.viewport.size
@@ -113,10 +115,7 @@ class WorldPlayer(Player):
     @property
     def generations_a_frame(self) -> Fraction:
         """The step between frames, at the position."""
-        if self.timeline.paced is None:
-            return self.timeline.step or Fraction(1)
-        frame, elapsed = self.position.frame, self.timeline.elapsed
-        return Fraction(elapsed(frame + 4) - elapsed(frame), 4)  # over a few frames, to even out rounding
+        return step_at(self.timeline, self.position.frame)
 
     @property
     def view(self) -> View:
@@ -136,11 +135,6 @@ class WorldPlayer(Player):
     def shows_grid(self) -> bool:
         """Whether there are grid lines at this zoom."""
         return self.view.zoom >= self.style.grid_from
-
-    @property
-    def shows_labels(self) -> bool:
-        """Whether there are labels, which are true only of the cells as they were opened."""
-        return bool(self.scene.labels) and not self.run.edited
 
     @property
     def first(self) -> Position:
@@ -182,15 +176,6 @@ class WorldPlayer(Player):
             frame = max(frame - 1, 0)
         return Position(frame, number - self.number_at(Position(frame)))
 
-    def step_between(self, first: Position, last: Position) -> Fraction | None:
-        """Return the generations from one frame to the next, or None if that varies between these two."""
-        timeline = self.timeline
-        if timeline.paced is None:
-            return self.generations_a_frame
-        uneven = range(first.frame, max(min(last.frame, timeline.source_frames), first.frame + 1))
-        steps = {timeline.elapsed(frame + 1) - timeline.elapsed(frame) for frame in uneven}
-        return Fraction(steps.pop()) or None if len(steps) == 1 else None
-
     def go_to(self, position: Position) -> None:
         """Move to a position, and remove any edits that were made after it."""
         position = min(position, self.position_of(MAX_GENERATION)) if position.frame > self.end else position
@@ -202,7 +187,7 @@ class WorldPlayer(Player):
 
     def populations(self, count: int) -> NDArray[np.float64]:
         """Return the population at places evenly spread over the timeline, or NaN where it is not known."""
-        wanted, found = _generations_along(self.timeline, self.end, count), np.full(count, np.nan)
+        wanted, found = generations_along(self.timeline, self.end, count), np.full(count, np.nan)
         for run in self.runs:
             own = wanted >= run.generation
             found[own] = np.interp(wanted[own], *run.populations(), right=np.nan)
@@ -224,13 +209,13 @@ class WorldPlayer(Player):
         """Return the cells at the position."""
         return self._with_simulation(lambda simulation: simulation.painter.world.snapshot())
 
-    def edit(self, change: Callable[[Pattern], Pattern]) -> None:
+    def edit(self, change: Callable[[Pattern], Pattern], by_hand: bool = False) -> None:
         """Begin a new run at the position, with what `change` makes of its cells."""
-        generation, frame = self.generation, self.position.frame
+        generation, frame, drawn = self.generation, self.position.frame, by_hand or self.run.drawn
 
         def edited(simulation: Simulation) -> Run:
             before = simulation.painter.world.snapshot()
-            run = Run(change(before), generation, frame, edited=True)
+            run = Run(change(before), generation, frame, edited=True, drawn=drawn)
             if (run.pattern.rule, run.pattern.topology) == (before.rule, before.topology):
                 simulation.carry_on_with(run)
             else:
@@ -239,7 +224,7 @@ class WorldPlayer(Player):
 
         run = self._with_simulation(edited)
         self.run.forget_after(generation)
-        self.runs = _bounded((*(older for older in self.runs if older.generation < generation), run))
+        self.runs = bounded((*(older for older in self.runs if older.generation < generation), run))
         self.mark_in = self.mark_in and max(self.mark_in, self.position)
         if self.mark_out and self.mark_out <= self.position:
             self.clear_marks()
@@ -253,7 +238,7 @@ class WorldPlayer(Player):
         if self.fps == self.shot.plan.timeline.fps:
             self.fps = self.scene.fps or DEFAULT_FPS  # the film's may have been slowed for being short
         self.runs, self.position = (Run(pattern, edited=True),), Position(0)
-        self.timeline, self.end, self.pause_at = _even(self.shot, 0), SHORTEST_TIMELINE, None
+        self.timeline, self.end, self.pause_at = even_timeline(self.shot, 0), SHORTEST_TIMELINE, None
         self.clear_marks()
 
     def state(self) -> WorldState:
@@ -343,16 +328,12 @@ class WorldPlayer(Player):
 
     def _paint(self) -> Picture:
         """Return the picture at the position."""
-        view, bars, generation = self.view, self._bars, self.generation
-        scene, style, world, has_labels = self.scene, self.style, self.world, self.shows_labels
+        run, view, bars, generation = self.run, self.view, self._bars, self.generation
 
         def paint(simulation: Simulation) -> tuple[Indices, int]:
-            pixels, population = simulation.paint(view)
-            marks = count_marks(simulation.painter, world, view, scene.font, 1) if scene.counts else []
-            if has_labels:
-                marks += _overlays(self.shot, style).labels(view, Fraction(generation), population)
-            draw_marks(pixels, marks, style.palette)
-            return pixels, population
+            pixels, painter = simulation.paint(view), simulation.painter
+            draw_marks(pixels, marks_over(self.shot, run, painter, generation, view), painter.style.palette)
+            return pixels, painter.world.population
 
         pixels, population = self._with_simulation(paint)
         if bars:
@@ -371,7 +352,7 @@ class WorldPlayer(Player):
 
     def _frames_up_to(self, generation: int) -> int:
         """Return how many frames show this generation or an earlier one."""
-        return _frames_within(self.timeline, generation - self.timeline.start)
+        return frames_within(self.timeline, generation - self.timeline.start)
 
     def _with_simulation(self, use: Callable[[Simulation], Result]) -> Result:
         """Return what `use` makes of the world at the position. Both are done in the background."""
@@ -394,7 +375,7 @@ class WorldPlayer(Player):
         moved = not (self.picture and self.picture.position == self.position) or not self.running
         if moved and now >= self._aimed_at:
             if action := self._with_simulation(lambda simulation: find_action(simulation.painter.world).box):
-                self.viewport.aim(action)
+                self.viewport.aim(action, self.world.topology.board)
             self._aimed_at = now + max(AIM_EVERY_SECONDS, 4 * (perf_counter() - now))
         self.viewport.glide(self.position.frame, min(now - self._glided_at, 0.1))
         self._glided_at = now
@@ -408,50 +389,3 @@ class WorldPlayer(Player):
         generations = [self.number_at(Position(frame)) for frame in frames]
         self._lookahead = look_ahead(self.run, generations, self.scene.engine, lambda: self.running)
         self._looked_ahead_for = self.run, self.end
-
-
-def _opening_timeline(shot: Shot) -> Timeline:
-    """Return the plan's timeline. A gun's or a puffer's loop begins late, but is watched from the start."""
-    timeline = shot.plan.timeline
-    if not shot.pattern.population:
-        return _even(shot, timeline.start)
-    if timeline.loop and not (shot.scene.seamless or shot.plan.camera.zooms):
-        return replace(timeline, start=shot.scene.start or 0)
-    return timeline
-
-
-def _even(shot: Shot, start: int) -> Timeline:
-    """Return a timeline at the user's step, for cells that the plan was not made for."""
-    timeline = shot.plan.timeline
-    step = timeline.step if shot.scene.has_length and timeline.paced is None else shot.scene.step
-    return Timeline(start, step or Fraction(1), 1, timeline.fps)
-
-
-def _bounded(runs: tuple[Run, ...]) -> tuple[Run, ...]:
-    """Return the first run, which Home returns to, and as many of the latest as there is room for."""
-    later = list(runs[1:][-MOST_RUNS:])
-    while len(later) > 1 and sum(run.cells_held for run in later) > MOST_CELLS:
-        del later[0]
-    return runs[0], *later
-
-
-@lru_cache(maxsize=1)
-def _overlays(shot: Shot, style: RasterStyle) -> Overlays:
-    """Return a shot's overlays in the colours of a style."""
-    if style is shot.style:
-        return shot.overlays
-    return Overlays(shot.scene, shot.survey, shot.plan, shot.layout, style.palette)
-
-
-@lru_cache(maxsize=64)  # the timeline's scale asks the same for every frame
-def _frames_within(timeline: Timeline, generations: int) -> int:
-    """Return how many frames lie at most this many generations after the start."""
-    return bisect_right(_ALL_FRAMES, generations, key=timeline.elapsed)
-
-
-@lru_cache(maxsize=4)
-def _generations_along(timeline: Timeline, end: int, count: int) -> NDArray[np.float64]:
-    """Return the generations at places evenly spread up to frame `end`, which may lie between frames."""
-    frames = sorted({end * sample // SAMPLES for sample in range(SAMPLES + 1)})
-    elapsed = np.array([timeline.elapsed(frame) for frame in frames], float)
-    return timeline.start + np.interp(np.linspace(0, float(end), count), np.array(frames, float), elapsed)

@@ -10,6 +10,7 @@ from lifeanim.direction.framing import tracks
 from lifeanim.errors import LifeanimError
 from lifeanim.options import OPTIONS, WORLD_OPTIONS, Scene, merge
 from lifeanim.options.limits import MAX_FRAMES
+from lifeanim.viewer.window.playing.pace import step_between
 from lifeanim.viewer.window.playing.player import Player, Position
 from lifeanim.viewer.window.playing.world_player import WorldPlayer
 from lifeanim.viewer.window.saving.keyframes import keyframes_for
@@ -101,9 +102,9 @@ def _looks(player: WorldPlayer) -> Options:
     """Return the options that do not choose the cells, the generations or the view."""
     left_out = (*_FRAMING, *_WHICH_GENERATIONS, "preset", "labels")
     looks = {name: value for name, value in _beside_the_world(player.scene).items() if name not in left_out}
-    if player.shows_labels:  # one that follows an object must find it where it did before
-        since = {"from": player.shot.plan.timeline.start}
-        looks["labels"] = [since | one if one.get("follow") else one for one in player.scene.labels or ()]
+    if player.scene.labels and not player.run.edited:
+        since = {"from": player.shot.plan.timeline.start}  # where a label found the object that it follows
+        looks["labels"] = [since | one if one.get("follow") else one for one in player.scene.labels]
     return looks
 
 
@@ -161,7 +162,7 @@ def _range(player: WorldPlayer, first: Position, last: Position) -> Options:
     def position(frame: int) -> Position:
         return first._replace(frame=min(first.frame + math.floor(frame * stride), last.frame))
 
-    step = player.step_between(first, last)
+    step = step_between(player.timeline, first.frame, last.frame)
     is_named = isinstance(_framing(player).get("camera"), str)
     moves = viewport.follows_camera and viewport.camera.moves and not is_named
     if step and not moves:

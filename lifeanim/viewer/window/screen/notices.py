@@ -4,6 +4,7 @@ from typing import Any
 
 from lifeanim.errors import printable
 from lifeanim.viewer.window.background import Job
+from lifeanim.viewer.window.notice import Notice
 from lifeanim.viewer.window.playing.viewport import Pixel
 from lifeanim.viewer.window.screen.panel import (
     PADDING,
@@ -16,7 +17,6 @@ from lifeanim.viewer.window.screen.panel import (
     text_width,
 )
 from lifeanim.viewer.window.screen.skin import WARNING, Skin
-from lifeanim.viewer.window.session import Notice
 
 MARGIN = 10  # units from the edge of the picture
 WIDEST_TEXT, LINE = 620, 17  # units

@@ -1,0 +1,30 @@
+"""The counts and the labels that lie over the window's cells."""
+
+from fractions import Fraction
+from functools import lru_cache
+
+from lifeanim.clips import Shot
+from lifeanim.clips.overlays import Overlays
+from lifeanim.render.counts import count_marks
+from lifeanim.render.marks import Mark
+from lifeanim.render.painter import Painter
+from lifeanim.render.raster import RasterStyle
+from lifeanim.render.view import View
+from lifeanim.viewer.window.playing.run import Run
+
+
+def marks_over(shot: Shot, run: Run, painter: Painter, generation: int, view: View) -> list[Mark]:
+    """Return the counts, and the labels unless the cells that they describe have been edited."""
+    scene = shot.scene
+    marks = count_marks(painter, run.pattern, view, scene.font) if scene.counts else []
+    if scene.labels and not run.edited:
+        marks += _overlays(shot, painter.style).labels(view, Fraction(generation), painter.world.population)
+    return marks
+
+
+@lru_cache(maxsize=1)
+def _overlays(shot: Shot, style: RasterStyle) -> Overlays:
+    """Return a shot's overlays in the colours of a style."""
+    if style is shot.style:
+        return shot.overlays
+    return Overlays(shot.scene, shot.survey, shot.plan, shot.layout, style.palette)
