@@ -92,9 +92,12 @@ def _whole_run(scene: Scene, survey: Survey, timeline: Timeline) -> Box:
     box, first = survey.extent(timeline), survey.pattern.bounds
     if scene.camera or timeline.loop or timeline.source_frames == 1 or max(box[2:]) <= taste.WIDEST_WHOLE_RUN:
         return box
-    if first and first.union(box) == first:
+    if timeline.genre == "endless" and max(box[2:]) > taste.LONGEST_SIDE:
+        action = reduce(Box.union, _story_boxes(survey, timeline))  # such as a machine without its long tape
+    elif first and first.union(box) == first:
         return box  # nothing has escaped
-    action = reduce(Box.union, _action_boxes(survey, timeline))
+    else:
+        action = reduce(Box.union, _action_boxes(survey, timeline))
     return action.grown(margin_for(action)).overlap(box) or box
 
 

@@ -60,7 +60,7 @@ def default_timeline(scene: Scene, survey: Survey, history_length: int, plain: T
     if scene.step or scene.camera == "track":
         return story.at_given_step(plain, ending, history_length)
     if genre == "growth":
-        return story.growing(scene, survey, looked=findings.universe.generation)
+        return story.growing(scene, survey, findings.populations)
     if genre == "endless":
         return story.endless(scene, survey)
     return story.to_the_ending(scene, ending, genre, history_length)

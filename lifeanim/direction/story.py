@@ -9,6 +9,7 @@ from itertools import accumulate
 import numpy as np
 
 from lifeanim.analysis import GROWING_KINDS, Ending
+from lifeanim.analysis.rhythm import Populations
 from lifeanim.direction import taste
 from lifeanim.direction.survey import Survey
 from lifeanim.direction.timeline import Genre, Timeline
@@ -44,17 +45,19 @@ def at_given_step(plain: Timeline, ending: Ending, history_length: int) -> Timel
     return replace(plain, source_frames=settling + _coda(ending, plain.fps, history_length, plain.step))
 
 
-def growing(scene: Scene, survey: Survey, looked: int) -> Timeline:
-    """Return a film at a rising pace, long enough to show a shape, if one grows by generation `looked`."""
+def growing(scene: Scene, survey: Survey, populations: Populations) -> Timeline:
+    """Return a film at a rising pace, long enough to show a shape, if one grows within these populations."""
     start, fps = scene.start or 0, scene.fps or taste.DEFAULT_FPS
-    first_side = side = survey.side_at(start)
+    first_side = survey.side_at(start)
     enough = max(taste.GROWN_SIDES * first_side, taste.SMALLEST_GROWN)
-    span, following = 0, taste.GROWTH_FRAMES // 2
-    while side < enough and start + following <= looked:
-        span, side = following, survey.side_at(start + following)
-        following = math.ceil(span * CHECKPOINT_RATIO)
-    if side < taste.GROWTH * first_side:
+    sides, span, following = {0: first_side}, 0, taste.GROWTH_FRAMES // 2
+    while sides[span] < enough and start + following < len(populations):
+        span, following = following, math.ceil(following * CHECKPOINT_RATIO)
+        sides[span] = survey.side_at(start + span)
+    if sides[span] < taste.GROWTH * first_side:
         return endless(scene, survey)
+    if populations[start + span] < taste.GROWTH * populations[start]:
+        span = next((sooner for sooner, side in sides.items() if side >= enough * taste.SPREAD_SHARE), span)
     steps = _rising_steps(span, taste.GROWTH_FRAMES, first=1 + first_side // taste.CELLS_A_STEP)
     return _paced(start, steps + [0] * round(taste.GROWTH_HOLD * fps), fps, "growth")
 
@@ -62,7 +65,8 @@ def growing(scene: Scene, survey: Survey, looked: int) -> Timeline:
 def endless(scene: Scene, survey: Survey) -> Timeline:
     """Return a sample of what has no end in sight. A large machine gets a longer step, to be seen to move."""
     bounds, step = survey.pattern.bounds, 1
-    if bounds and not (survey.pattern.topology.board or scene.view or scene.cell):
+    may_be_pooled = not (survey.pattern.topology.board or scene.view or scene.cell)
+    if bounds and may_be_pooled and max(bounds[2:]) > taste.ROOMY_SIDE:
         step += 2 * min(max(bounds[2:]) // (2 * taste.CELLS_A_STEP), taste.LONGEST_ENDLESS_STEP // 2)  # odd
     fps = scene.fps or taste.DEFAULT_FPS
     return Timeline(scene.start or 0, Fraction(step), taste.OPEN_ENDED, fps, genre="endless")

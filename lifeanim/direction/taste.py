@@ -8,7 +8,7 @@ LATEST_DEPARTURE = 1000  # generations: a puffer that sets off later is the end 
 SYNTHESIS_SHARE = 1 / 2  # of the first cells: with this many in other ships, a puffer is being built
 ARRANGED_SHARE = 1 / 3  # of the first cells: with this many in ships and quiet objects, it is no methuselah
 ERUPTION = 4  # unless it runs long and multiplies its cells by this much
-GROWTH = 3 / 2  # what never settles is said to grow if its side grows by this factor
+GROWTH = 3 / 2  # what never settles is said to grow if its side, or its population, does by this factor
 
 # Pace
 DEFAULT_FPS = Fraction(20)  # quick enough to move, and a whole number of GIF's hundredths
@@ -25,6 +25,7 @@ GROWTH_FRAMES = 360  # growth has no surprises, so it is shown in less time than
 GROWTH_HOLD = 1  # seconds for which the shape that it made is shown
 GROWN_SIDES = 3  # growth is shown until it is this many times as large as it began,
 SMALLEST_GROWN = 300  # or this many cells across if that is more
+SPREAD_SHARE = 1 / 2  # of that size, for what gains few cells: its parts fly apart, and make no shape
 OPEN_ENDED = 300  # frames, of what neither settles nor grows
 CELLS_A_STEP = 400  # of its side, for each of which a large pattern moves one more generation a frame
 LONGEST_ENDLESS_STEP = 15  # generations: a longer one takes too long to draw

@@ -43,7 +43,10 @@ def usual_zoom(subject: Box, bounded: bool, outline_only: bool = False) -> Fract
     Where the outline matters and single cells do not, they are pooled sooner, which makes them brighter.
     """
     side = max(subject.width, subject.height)
-    if side > (taste.ROOMY_SIDE if outline_only else taste.LONGEST_SIDE):
+    fills_a_screen = (
+        not bounded and subject.area > taste.ROOMY_SIDE**2
+    )  # a viewer would shrink it, and dim it
+    if side > (taste.ROOMY_SIDE if outline_only or fills_a_screen else taste.LONGEST_SIDE):
         return Fraction(1, 1 << ((side - 1) // taste.ROOMY_SIDE).bit_length())
     # On the plane cells are sparse, and lone pixels would be dim.
     wanted = max(math.isqrt(taste.USUAL_SIDE**2 // subject.area), 1 if bounded else 2)

@@ -182,7 +182,9 @@ def _dying_colours(theme: Theme, count: int) -> tuple[Colour, ...]:
 
 def _density_shares(theme: Theme) -> list[tuple[Colour, float]]:
     """Return the colours for pooled cells: up to the settled one, and on through the younger ones."""
-    young = DENSITY_LEVELS // 3 if len(theme.alive) > 2 or theme.shows_motion else 0
+    young = DENSITY_LEVELS // 3 if len(theme.alive) > 2 else 0
+    if theme.shows_motion:
+        young = DENSITY_LEVELS * 2 // 3  # so that even a lone cell has the whole of the settled colour
     rising = DENSITY_LEVELS - young
     shares = [(theme.alive[-1], level / rising) for level in range(1, rising + 1)]
     return shares + [(shade, 1.0) for shade in ramp(theme.alive[::-1], young + 1)[1:]]

@@ -149,6 +149,13 @@ def test_growth_ends_on_its_whole_shape_filling_the_picture(source):
     assert grown.bounds.area > 0.7 * last.view.area
 
 
+def test_a_breeder_is_shown_until_it_has_tripled_and_a_lone_pooled_glider_is_bright():
+    breeder, timeline = la.load("breeder"), la.animate("breeder")._clip.plan.timeline
+    assert breeder.after(timeline.generation(timeline.frames - 1)).bounds.width >= 3 * breeder.bounds.width
+    far = next(la.animate(GLIDER | GLIDER.moved(40_000, 40_000), frames=1).frames())
+    assert far.rgb().max() > 220
+
+
 @pytest.mark.parametrize("source", ["blinker-puffer", "60o!", "2o$2o300$2o$2o!"])
 def test_no_picture_on_the_plane_is_a_sliver(source):
     size = la.animate(source)._clip.size
