@@ -20,6 +20,7 @@ LONGEST_PERIOD = 256  # generations
 LONGEST_SIDE = 512  # cells, of what is followed
 CONFIRMATIONS = 2  # further periods in which the cells must come again, since small shapes recur by chance
 REACH = 2  # cells this near each other are one object
+MOST_CANDIDATES = 4  # places that are tried in each generation, the nearest first
 MOST_CHECKS = 500  # that the object is still there
 
 
@@ -68,7 +69,7 @@ class _Watch:
             for period in range(1, LONGEST_PERIOD + 1):
                 world.advance(1)
                 reach = min(period * self._pattern.rule.radius, LONGEST_PERIOD)
-                for shift in self._shifts(world, reach):
+                for shift in self._shifts(world, reach)[:MOST_CANDIDATES]:
                     if self.last_seen(world.copy(), period, shift, range(2, 2 + CONFIRMATIONS)) is None:
                         return period, shift
         return None

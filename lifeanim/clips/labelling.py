@@ -204,7 +204,9 @@ class Labels:
                 cost = OFF_PICTURE_COST * math.dist(tag[:2], wanted[:2]) / one.tag.em
                 cost += ON_CELLS_COST * _share_on_cells(tag.grown(one.tag.em // 3), sample)
                 cost += ON_CELLS_COST * _share_on_cells(way, sample) / 10
-                cost += ON_TARGET_COST * _share_on(tag, targets) + ON_TAG_COST * _share_on(tag, tags)
+                cost += ON_TARGET_COST * _share_on(
+                    tag.grown(one.tag.em // 2), targets
+                ) + ON_TAG_COST * _share_on(tag, tags)
                 costs[side] += (cost + sum(map(bool, map(way.overlap, tags)))) / len(samples)
         return min(costs, key=costs.__getitem__)
 

@@ -17,6 +17,7 @@ from lifeanim.options.limits import MAX_PARTS
 from lifeanim.render.caption_bar import CaptionBar, TextBar, TitleBar, has_fields
 from lifeanim.render.drawing import draw_indexed
 from lifeanim.render.frame import Frame, Pixels, RgbaFrame, rgba_of
+from lifeanim.render.marks import Mark, RoundedBox
 from lifeanim.render.palette import Palette
 from lifeanim.render.picture import Part, Picture
 from lifeanim.render.shared_palette import indices_in, merged_palette
@@ -24,6 +25,7 @@ from lifeanim.render.view import Size
 
 USUAL_ROOM = (1920, 1200)  # pixels: panels that were given no size or cell shrink to fit this
 SMALLEST_TILE = 160  # pixels along the longer side: but they shrink no further
+PIXELS_A_DIVIDER, DIVIDER_OPACITY = 540, 0.25  # a line is a pixel thick for each so many of the shorter side
 LONGEST_COMMON_LOOP = 20  # seconds: loops run until they all end together, if that is within this
 
 
@@ -197,7 +199,18 @@ class Panels(Composite):
             parts.append(Part(0, 0, title.picture(self.scene.title or "")))
         if caption:
             parts.append(Part(0, self.size[1] - caption.height, caption.picture(self._shared_caption or "")))
-        return Picture(self.size, self._own_palette, parts=tuple(parts))
+        return Picture(self.size, self._own_palette, marks=self._dividers(), parts=tuple(parts))
+
+    def _dividers(self) -> tuple[Mark, ...]:
+        """Return thin lines in the gaps, without which boards that fill their panels would read as one."""
+        grid, (left, top), ink = self._grid, self._corners[0], self._own_palette.text
+        (width, height), thickness = grid.size, max(min(self.size) // PIXELS_A_DIVIDER, 1)
+        before = (grid.gap + thickness) // 2
+        lines = [(x - before, top, thickness, height) for x, _ in self._corners[1 : grid.columns]]
+        lines += [
+            (left, y - before, width, thickness) for _, y in self._corners[grid.columns :: grid.columns]
+        ]
+        return tuple(RoundedBox(*line, 0, ink, DIVIDER_OPACITY) for line in lines)
 
     @property
     def _shared_caption(self) -> str | None:

@@ -118,6 +118,9 @@ class Sheet(Panels):
     def _shared_caption(self) -> None:
         return None
 
+    def _dividers(self) -> tuple[()]:
+        return ()
+
     def _choose_grid(self) -> Grid:
         grid = super()._choose_grid()
         if not (self.scene.size or self.stored):

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from lifeanim.errors import LifeanimError, UsageError, reason_of
+from lifeanim.options import parsers
 
 MAX_TEXT_BYTES = 64 << 20
 
@@ -29,6 +30,6 @@ def read_toml(path: Path, version: int) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         hint = " In a path, write / for each backslash." if "\\" in text else ""
         raise UsageError(f"It is not valid TOML: {error}.{hint}") from None
-    if (found := document.get("version", 1)) != version:
-        raise UsageError(f"version is {found!r:.20}, and this lifeanim reads {version}. Upgrade it.")
+    if (found := parsers.parse("version", parsers.whole(1, 10**9), document.get("version", 1))) != version:
+        raise UsageError(f"version is {found}, and this lifeanim reads {version}. Upgrade it.")
     return document

@@ -92,7 +92,7 @@ class TextStyle:
 
 def paragraphs(text: str) -> list[str]:
     """Split text at newlines. A shell passes on a typed `\\n` as two characters, so those count too."""
-    return text.replace("\\n", "\n").expandtabs(4).splitlines()
+    return unicodedata.normalize("NFC", text).replace("\\n", "\n").expandtabs(4).splitlines()
 
 
 @lru_cache(maxsize=256)

@@ -1,11 +1,13 @@
 """What a release has stored opens in every later one. The samples are never to be changed."""
 
+import io
 import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
-from media import frames
+from media import frames, frames_at
+from PIL import Image
 
 import lifeanim as la
 
@@ -17,6 +19,24 @@ def test_a_recipe_gives_the_pictures_that_are_stored_with_it(name, folder):
     stored = STORED / f"recipe-v1-{name}"
     la.animate(stored).save(name)
     assert np.array_equal(np.array(frames(name)) > 127, np.array(frames(stored)) > 127)
+
+
+@pytest.mark.parametrize("name", ["film-v1.toml", "recipe-v2-film.gif"])
+def test_a_film_file_and_the_recipe_of_its_film(name, folder):
+    la.animate(STORED / name).save("a.gif")
+    made, stored = (
+        np.array(frames_at(path, 10, "L")) > 127 for path in ("a.gif", STORED / "recipe-v2-film.gif")
+    )
+    assert made.shape == stored.shape
+    assert (made != stored).mean(axis=(1, 2)).max() < 0.01  # the edges of letters depend on FreeType
+
+
+@pytest.mark.parametrize("name", ["recipe-v2-sheet.svg", "recipe-v2-sheet.pdf"])
+def test_the_recipe_of_a_sheet(name):
+    same = la.animate("glider", sheet="3x1", view=(0, 0, 4, 4), cell=8, theme="mono").to_bytes("png")
+    assert np.array_equal(
+        *(Image.open(io.BytesIO(png)) for png in (same, la.animate(STORED / name).to_bytes("png")))
+    )
 
 
 def test_a_packed_recipe_holds_the_whole_pattern():

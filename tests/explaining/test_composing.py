@@ -69,6 +69,11 @@ def test_panels_share_a_clock_and_loop_or_stay():
         assert np.array_equal(looping, turns[tick % len(turns)])
 
 
+def test_a_line_parts_two_panels():
+    (whole,) = pictures(la.panels(*[la.animate("b!", **PLAIN, frames=1)] * 2, columns=2))
+    assert np.flatnonzero(whole.all(axis=(0, 2))).tolist() == [whole.shape[1] // 2]
+
+
 def test_columns_on_the_command_line(cli):
     assert (
         cli("render glider blinker soup:8x8 --seed 1 --columns 1 --frames 2 --size 100x300 -o a.gif")[0] == 0

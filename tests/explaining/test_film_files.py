@@ -26,7 +26,8 @@ def pictures(animation):
 
 
 def test_a_shot_beats_the_top_and_the_command_line_beats_both(folder):
-    text = f'theme = "paper"\nframes = 1\ngrid = false\nseed = 3\n{SHOT}{SHOT}theme = "mono"\n[[shot]]\ntitle = "End"\n'
+    text = 'theme = "paper"\nframes = 1\ngrid = false\nseed = 3\n'
+    text += f'{SHOT}{SHOT}theme = "mono"\n[[shot]]\ntitle = "End"\n'
 
     def backgrounds(**options):
         return [frame.rgb()[-1, -1].tolist() for frame in film(text, **options).frames()]
@@ -99,7 +100,9 @@ def test_a_fault_is_named_before_any_frame_is_drawn(folder, text, words):
 
 @pytest.mark.parametrize("size", [(480, 270), (270, 480)])
 def test_the_explainer_lasts_a_minute_wide_or_upright(folder, size, caplog):
-    (saved,) = la.animate(EXAMPLES / "explainer.toml", size=size, fps=4, step=0.5).save("a.mp4")
+    (saved,) = la.animate(EXAMPLES / "explainer.toml", size=size, fps=4, step=0.5, quality="draft").save(
+        "a.mp4"
+    )
     assert (saved.size, saved.seconds) == (size, 60)
     assert not caplog.records
     amber = [(np.abs(one.astype(int) - (255, 209, 102)).max(axis=2) < 25).any() for one in frames("a.mp4")]

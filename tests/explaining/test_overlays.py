@@ -209,6 +209,16 @@ def test_counts_refuses_a_rule_that_counts_nothing():
         first("glider", rule="WireWorld", counts=True, frames=1)
 
 
+def test_an_accent_is_drawn_the_same_however_it_is_encoded():
+    assert np.array_equal(*(first("block", title=text, frames=1) for text in ("Caf\u00e9", "Cafe\u0301")))
+
+
+def test_a_title_and_a_caption_lie_next_to_a_board_in_a_tall_frame():
+    pixels = first(np.ones((4, 4)), title="T", caption="C", size=(200, 600), theme="mono", frames=1)
+    rows = np.flatnonzero(pixels.any(axis=(1, 2)))
+    assert rows[0] > 150 and rows[-1] < 450 and rows[-1] - rows[0] > 220
+
+
 def test_a_title_takes_no_cells_away():
     titled = first("bo$2bo$3o!", title="Generation {generation}", frames=1, **VIEW)
     assert titled[:-400].any()
