@@ -9,9 +9,9 @@ from pathlib import Path
 from PIL import Image, ImageGrab
 
 PICTURE = Path(__file__).parents[1] / "docs/pictures/window.png"
-ARGUMENTS = ["soup:128x52", "--seed", "2", "--symmetry", "D4", "--cell", "10", "--until", "500"]
+ARGUMENTS = ["soup:128x52", "--seed", "4", "--symmetry", "D4", "--cell", "10", "--until", "300"]
 WINDOW = (0, 0, 1280, 648)  # the picture and its bars
-KEYS = "1 2 0 Return i 3 0 0 Return o 2 1 0 Return"  # mark a clip, and go to a moment within it
+KEYS = "5 0 Return i 1 5 0 Return o 9 0 Return"  # mark a clip, and go to a moment within it
 SETTLING_SECONDS = 2  # for which the window must stay the same
 
 

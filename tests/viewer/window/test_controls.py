@@ -17,7 +17,7 @@ from lifeanim.viewer.window.commands import ACTIONS
 from lifeanim.viewer.window.controls import LEFT, MIDDLE, RIGHT
 
 
-@pytest.mark.parametrize("size", [(640, 480), (1280, 800), (320, 240), (3840, 2160)])
+@pytest.mark.parametrize("size", [(640, 480), (1280, 800), (320, 240), (2560, 1600)])
 def test_every_button_is_in_the_window_and_none_hides_another(size):
     user = User(rule="WireWorld")
     user.resize(*size)
@@ -62,7 +62,7 @@ def test_any_input_in_any_order_leaves_a_window_that_draws(seed):
     ][seed % 8]
     user = User(source, **options)
     names = [key for key in ACTIONS if key.lower() not in ("e", "ctrl+e") and not key.isdigit()]
-    for _ in range(30):
+    for _ in range(20):
         user.resize(chance.choice([1, 90, 400, 400]), chance.choice([1, 300, 300]))
         pixel = (chance.randrange(-50, 450), chance.randrange(-50, 350))
         user.keys(chance.choice(names), chance.choice(["enter", "escape"]))

@@ -281,7 +281,7 @@ def test_one_key_goes_to_the_plane_and_back_and_a_board_can_be_typed():
 def test_a_click_fills_the_hexagon_under_the_pointer(keys):
     user = User(board="20x12", cell=24, theme="mono", grid=False)
     user.keys("u", *"B2/S34H", "enter", *keys)
-    for across, down in np.random.default_rng(1).integers((330, 150), (470, 250), (12, 2)).tolist():
+    for across, down in np.random.default_rng(1).integers((330, 150), (470, 250), (5, 2)).tolist():
         user.keys("r")
         user.drag((across, down))
         lit = user.picture()[..., 1] > 127

@@ -51,11 +51,12 @@ def test_an_export_is_what_its_printed_command_makes_and_overwrites_nothing(cli)
     check_command(user, cli, "lifeanim-3.gif")
 
 
-def test_a_ship_is_exported_as_its_tracked_loop(cli):
-    user = User("copperhead")
+@pytest.mark.parametrize("source", ["copperhead", "diehard"])
+def test_with_no_marks_the_tracked_loop_or_the_planned_film_is_exported(source, cli):
+    user = User(source, cell=3)
     user.play(33)
     user.export()
-    la.animate("copperhead").save("plain.gif")
+    la.animate(source, cell=3).save("plain.gif")
     assert np.array_equal(frames("lifeanim-1.gif"), frames("plain.gif"))
     check_command(user, cli)
 
@@ -117,7 +118,8 @@ def test_a_rising_pace_and_a_moving_camera_are_exported_as_they_were_watched(cli
 
 
 def test_a_video_has_the_speed_on_screen(cli):
-    user = User("gosper-gun", cell=2)
+    user = User("pulsar", cell=2)
+    user.resize(200, 200)
     user.keys(*"+" * 20)
     user.mark(0, 5000)
     user.export("E")

@@ -44,15 +44,15 @@ class FilmOptions:
 
 
 def exported_range(player: Player) -> tuple[Position, Position]:
-    """Return what an export holds: what is marked, or else from the position to the film's end."""
+    """Return what an export holds: what is marked, the film that was planned, or a stretch from here."""
     if player.marked:
         return player.marked
     if not isinstance(player, WorldPlayer):
         return player.first, Position(player.end)
     now, end = player.position, player.film_end
-    if player.looping or now.frame == end:
+    if player.looping or now.frame == end or (end and now.frame < end and not player.pause_at):
         return player.first, Position(player.end if end is None or player.looping else end)
-    if end is None or end < now.frame + (0 if player.pause_at else player.fps):
+    if end is None or end < now.frame:
         end = player.within_the_film(now.frame + math.ceil(UNMARKED_SECONDS * player.fps) - 1)
     return now, now._replace(frame=end)
 
