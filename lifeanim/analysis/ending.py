@@ -114,7 +114,9 @@ def _next_stride(pattern: Pattern, populations: Populations, limit: int, effort:
     )
     if effort < math.inf and fills_an_area and not pattern.topology.board:
         return 0
-    stride = min(max(FIRST_LOOK, generation // 3), limit - generation)
+    # A population that never changes, as in WireWorld, proposes no period, so each look is a long search.
+    stride = generation // 3 if np.ptp(populations) else generation
+    stride = min(max(FIRST_LOOK, stride), limit - generation)
     if effort < math.inf:
         stride = min(stride, int(effort - populations.sum(dtype=float)) // max(population, 1))
     return max(stride, 0)

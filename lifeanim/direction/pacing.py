@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from lifeanim.analysis import DEFAULT_LIMIT
+from lifeanim.analysis import DEFAULT_LIMIT, GROWING_KINDS
 from lifeanim.direction import story, taste
 from lifeanim.direction.genre import choose_genre
 from lifeanim.direction.loop import find_loop, time_loop
@@ -51,7 +51,9 @@ def default_timeline(scene: Scene, survey: Survey, history_length: int, plain: T
     genre = choose_genre(survey, findings, plain.start)
     if genre == "loop":
         if scene.seamless is False or scene.camera == "fit":
-            return story.at_given_step(plain, ending, history_length)
+            return (
+                plain if ending.kind in GROWING_KINDS else story.at_given_step(plain, ending, history_length)
+            )
         try:
             looped = time_loop(scene, find_loop(scene, survey, findings, history_length), survey)
         except LifeanimError:

@@ -19,6 +19,8 @@ LOOPS = [
     ("gosper-gun", {"cell": 1, "caption": "{rule}"}),
     ("glider", {"cell": 2, "caption": "{rule}"}),
     ("simkin-gun", {"cell": 2}),
+    ("blinker-puffer", {"cell": 3}),
+    ("space-rake", {"size": "150x200", "caption": "{rule}", "start": 3}),
     ("r-pentomino", {"cell": 2}),
     ("soup:24x24", {"seed": 3, "cell": 3}),
     ("glider", {"board": "8x8", "cell": 3}),

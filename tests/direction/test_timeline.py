@@ -40,6 +40,10 @@ def test_with_a_step_and_no_length_a_run_plays_until_it_settles_or_to_a_cap():
     assert generations("acorn", step=1) == list(range(300))
 
 
+def test_a_puffer_that_is_not_to_loop_is_followed_from_its_start():
+    assert generations("blinker-puffer", seamless=False) == list(range(300))
+
+
 def test_a_pattern_that_never_settles_cannot_be_played_until_it_does(monkeypatch):
     monkeypatch.setattr("lifeanim.direction.pacing.DEFAULT_LIMIT", 200)
     with pytest.raises(la.LifeanimError, match="not seen to settle"):
