@@ -135,6 +135,7 @@ class VideoPlugin(WriterPlugin):
             rows[: len(plane), : plane.shape[1]] = plane
             rows[:, plane.shape[1] :] = 0  # or leftover memory would reach the encoder, and vary the file
         frame.pts = number
+        frame.colorspace = BT709  # ProRes takes its tag from each frame
         self._container.mux(self._stream.encode(frame))
 
 

@@ -153,7 +153,9 @@ def test_mov_is_prores_4444_with_alpha(folder):
     with av.open("a.mov") as video:
         context = video.streams.video[0].codec_context
         assert (context.name, context.codec_tag) == ("prores", "ap4h")
-        alphas = [frame.to_ndarray(format="rgba")[..., 3].astype(int) for frame in video.decode(video=0)]
+        decoded = list(video.decode(video=0))
+    assert {frame.colorspace for frame in decoded} == {1}  # BT.709
+    alphas = [frame.to_ndarray(format="rgba")[..., 3].astype(int) for frame in decoded]
     assert np.abs(np.array(alphas) - [frame.rgba()[..., 3] for frame in film.frames()]).max() <= 1
 
 
