@@ -1,5 +1,7 @@
 """Looks at the parts of a pattern: which are ships, which stay, and which a long step would freeze."""
 
+from itertools import product
+
 import numpy as np
 
 from lifeanim.analysis.action import COMMON_SHIPS
@@ -28,8 +30,9 @@ def arranged_cells(universe: Universe) -> Cells:
         return cells_of(universe)
     finder = ShipFinder(universe.snapshot(), COMMON_SHIPS)
     objects, cells = finder.objects, finder.objects.cells
-    lost = missing_from(cells, cells_of(advanced(universe, 2)))
-    restless = np.unique(objects.labels[CellIndex(cells).numbers(lost.xs, lost.ys)])
+    changed, index = differences(cells, cells_of(advanced(universe, 2))), CellIndex(cells)
+    beside = [index.numbers(changed.xs + dx, changed.ys + dy) for dx, dy in product((-1, 0, 1), repeat=2)]
+    restless = np.unique(objects.labels[np.setdiff1d(beside, -1)])
     small = restless[np.bincount(objects.labels)[restless] <= LARGEST_COMMON_SHIP]
     ships = [number for number in small.tolist() if finder.ship(number)]
     return cells.where(~np.isin(objects.labels, np.setdiff1d(restless, ships)))
@@ -43,6 +46,15 @@ def lost_cells(universe: Universe, cycle: Cycle, turns: int) -> Cells:
     )
 
 
+def has_whole_object(some: Cells, cells: Cells) -> bool:
+    """Return whether some object of `cells` lies wholly in `some`."""
+    if not (some.population and cells.population):
+        return False
+    objects = split(cells)
+    is_spared = CellIndex(some).numbers(objects.cells.xs, objects.cells.ys) < 0
+    return len(np.unique(objects.labels[is_spared])) < len(objects)
+
+
 def freezes(universe: Universe, period: int, step: int) -> bool:
     """Return whether some part that moves would look the same in every frame, at this step."""
     first, frames = cells_of(universe), period // step
@@ -52,8 +64,5 @@ def freezes(universe: Universe, period: int, step: int) -> bool:
         world.advance(universe.generation + frame * step - world.generation)
         seen_to_move.append(differences(first, cells_of(world)))
     seen = merged(*seen_to_move)
-    if not (moving.population and seen.population):
-        return bool(moving.population)
-    places = split(merged(moving, seen))
-    is_seen = CellIndex(seen).numbers(places.cells.xs, places.cells.ys) >= 0
-    return len(np.unique(places.labels[is_seen])) < len(places)
+    unseen = moving.where(CellIndex(seen).numbers(moving.xs, moving.ys) < 0) if seen.population else moving
+    return has_whole_object(unseen, merged(moving, seen))

@@ -9,11 +9,8 @@
 | endless | None of these |
 """
 
-import math
-
 from lifeanim.analysis import Findings
-from lifeanim.analysis.compare import missing_from
-from lifeanim.analysis.isolation import Cycle
+from lifeanim.analysis.parts import has_whole_object
 from lifeanim.analysis.puffers import Puffer
 from lifeanim.analysis.ships import velocity_of
 from lifeanim.direction import taste
@@ -30,10 +27,7 @@ def choose_genre(survey: Survey, findings: Findings, start: int) -> Genre:
         return "endless" if ending.kind == "ash" else "loop"
     if is_built(survey, findings):
         return "loop"
-    populations = findings.populations[: ending.settles_at + 1]
-    erupts = len(populations) > taste.LONGEST_ACTION and populations.max() > taste.ERUPTION * populations[0]
-    is_arranged = not erupts and survey.arranged_cells.population >= taste.ARRANGED_SHARE * populations[0]
-    return "reaction" if is_arranged else "methuselah"
+    return "reaction" if _is_arranged(survey, findings) else "methuselah"
 
 
 def is_built(survey: Survey, findings: Findings) -> bool:
@@ -50,10 +44,21 @@ def is_built(survey: Survey, findings: Findings) -> bool:
     change = taste.MOST_CHANGED_SHARE * population
     if ending.kind != "gun" and findings.populations[ending.settles_at :].min() > population + change:
         return False
-    cycle = Cycle(ending.period, ending.displacement)
-    lost = survey.lost_cells(cycle, turns=math.ceil(ending.settles_at / ending.period))
+    lost = survey.lost_cells(ending)
     # A spark may vanish, but to lose a ship or a still life is an event.
-    return lost.population <= change and missing_from(lost, survey.arranged_cells) == lost
+    return lost.population <= change and not has_whole_object(lost, survey.arranged_cells)
+
+
+def _is_arranged(survey: Survey, findings: Findings) -> bool:
+    """Return whether a pattern that settles was laid out by design: from known objects, or as a device."""
+    ending, first = findings.ending, survey.pattern.population
+    life = findings.populations[: (ending.settles_at or 0) + 1]
+    if len(life) > taste.LONGEST_ACTION and life.max() > taste.ERUPTION * first:
+        return False
+    if survey.arranged_cells.population >= taste.ARRANGED_SHARE * first:
+        return True
+    may_be_device = survey.pattern.topology.is_plane and first >= taste.SMALLEST_DEVICE
+    return may_be_device and first - survey.lost_cells(ending).population >= taste.DEVICE_SHARE * first
 
 
 def _sets_off_at_once(survey: Survey, puffer: Puffer, generation: int) -> bool:

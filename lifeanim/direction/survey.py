@@ -92,9 +92,11 @@ class Survey:
         """The cells of generation 0 that are in ships, or in objects that are still or blink."""
         return parts.arranged_cells(self._at(0))
 
-    def lost_cells(self, cycle: Cycle, turns: int) -> Cells:
-        """Return the cells of generation 0 that are not there again after some turns of a cycle."""
-        return parts.lost_cells(self._at(0), cycle, turns)
+    def lost_cells(self, ending: Ending) -> Cells:
+        """Return the cells of generation 0 that are gone, whole periods later, once it has settled."""
+        assert ending.period and ending.displacement and ending.settles_at is not None
+        cycle = Cycle(ending.period, ending.displacement)
+        return parts.lost_cells(self._at(0), cycle, turns=math.ceil(ending.settles_at / ending.period))
 
     def freezes(self, start: int, period: int, step: int) -> bool:
         """Return whether a step would freeze a small part of a loop."""

@@ -7,7 +7,9 @@ MOST_CHANGED_SHARE = 1 / 6  # of its first cells, such as sparks, that a built m
 LATEST_DEPARTURE = 1000  # generations: a puffer that sets off later is the end of a story, and no loop
 SYNTHESIS_SHARE = 1 / 2  # of the first cells: with this many in other ships, a puffer is being built
 ARRANGED_SHARE = 1 / 3  # of the first cells: with this many in ships and quiet objects, it is no methuselah
-ERUPTION = 4  # unless it runs long and multiplies its cells by this much
+DEVICE_SHARE = 2 / 3  # nor is it if this many outlast the action,
+SMALLEST_DEVICE = 20  # cells, and are too many to have done so by chance
+ERUPTION = 4  # but whatever runs long and multiplies its cells by this much is one
 GROWTH = 3 / 2  # what never settles is said to grow if its side, or its population, does by this factor
 
 # Pace

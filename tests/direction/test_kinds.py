@@ -118,6 +118,13 @@ def test_a_gun_that_destroys_a_still_life_is_shown_doing_so():
     assert generations(gun)[0] == 0
 
 
+def test_a_gun_whose_block_is_still_forming_is_a_loop():
+    gun = la.load("gosper-gun").to_array()
+    gun[4, 0] = 0
+    assert la.identify(gun, board="infinite").settles_at > 0
+    assert len(generations(gun, board="infinite")) == 30
+
+
 def test_a_methuselah_plays_to_its_end_at_a_rising_pace_as_the_camera_widens():
     animation = la.animate("r-pentomino", theme="mono")
     frames = [(frame.generation, frame.view) for frame in animation.frames()]
