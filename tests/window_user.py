@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 import lifeanim as la
+from lifeanim.clips import Clip
 from lifeanim.opening import open_clip
 from lifeanim.viewer.window.controls import LEFT, Controls
 from lifeanim.viewer.window.screen.screen import BARS_HEIGHT, Screen
@@ -41,7 +42,8 @@ class User:
     def __init__(self, source="b!", watch=False, **options):
         if isinstance(source, str) and source == "b!":
             options = {"board": "80x40", "cell": 10} | options
-        clip = source._clip if isinstance(source, la.Animation) else open_clip(source, options)
+        source = source._clip if isinstance(source, la.Animation) else source
+        clip = source if isinstance(source, Clip) else open_clip(source, options)
         self.said, self.toolkit = [], FakeToolkit(Figure())
         self.session = Session(
             clip, self.toolkit, self.said.append, Origin(source, options) if watch else None

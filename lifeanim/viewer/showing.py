@@ -14,6 +14,7 @@ from lifeanim.clips import Clip
 from lifeanim.errors import LifeanimError, printable
 from lifeanim.viewer.figure import DPI
 from lifeanim.viewer.notebook import inline_html
+from lifeanim.viewer.window.planning import plan_or_stand_in
 from lifeanim.viewer.window.screen.screen import BARS_HEIGHT
 from lifeanim.viewer.window.session import Origin, Session
 from lifeanim.viewer.window.toolkits import toolkit_for
@@ -38,12 +39,14 @@ def show(clip: Clip, origin: Origin | None = None) -> None:
 
 def open_window(clip: Clip, origin: Origin | None = None) -> Window:
     """Return a window on a new figure, as large as the clip if the screen has room for that."""
-    _ = clip.size  # a clip that cannot be planned is refused before there is a figure to close
+    clip, planning = plan_or_stand_in(clip)  # before there is a figure, which an error would leave open
     # The toolbar's pan and zoom work on axes, and the window has none.
     with matplotlib.rc_context({"toolbar": "none"}):
         figure = pyplot.figure(dpi=DPI, layout="none")
     toolkit = toolkit_for(figure)
     session = Session(clip, toolkit, lambda line: print(printable(line), flush=True), origin)  # noqa: T201
+    if planning:
+        session.await_plan(planning)
     screen_width, screen_height = toolkit.screen_size()
     room = screen_width - SCREEN_MARGIN[0], screen_height - SCREEN_MARGIN[1] - BARS_HEIGHT
     width, height = session.player.best_size(

@@ -15,6 +15,7 @@ from lifeanim.viewer.window.session import Session
 
 Action = Callable[[Session], object]
 
+CLOSING_KEYS = "ctrl+q ctrl+w"
 PANS_A_PICTURE = 8
 PAGES_A_TIMELINE = 10
 TEXT_SIZES = range(-2, 9)  # notches
@@ -246,7 +247,7 @@ BINDINGS: dict[str, list[Binding]] = {
             "ctrl+c": Session.copy, "ctrl+x": lambda s: s.copy(cut=True),
         }),
         Binding("Ctrl+V", "Paste a pattern", _keys("ctrl+v shift+insert", Session.paste)),
-        Binding("Ctrl+Q, W", "Close the window", _keys("ctrl+q ctrl+w", lambda s: s.toolkit.close())),
+        Binding("Ctrl+Q, W", "Close the window", _keys(CLOSING_KEYS, lambda s: s.toolkit.close())),
         Binding("?", "These keys", _keys("? f1", lambda s: setattr(s, "is_helping", True))),
     ],
 }  # fmt: skip

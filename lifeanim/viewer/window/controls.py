@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from lifeanim.errors import LifeanimError
-from lifeanim.viewer.window.commands import ACTIONS
+from lifeanim.viewer.window.commands import ACTIONS, CLOSING_KEYS
 from lifeanim.viewer.window.editing import shapes
 from lifeanim.viewer.window.editing.editor import Editor
 from lifeanim.viewer.window.editing.shapes import Cell
@@ -104,7 +104,8 @@ class Controls:
     def stops_waiting(self, key: str | None, pixel: Pixel | None) -> bool:
         """Return whether a key or a click asks to cancel the job that the window is waiting for."""
         target = self.screen.target_at(pixel)
-        return key == "escape" or bool(target and target.kind == "cancel")
+        closes = (key or "").replace("cmd+", "ctrl+") in CLOSING_KEYS.split()
+        return key == "escape" or closes or bool(target and target.kind == "cancel")
 
     def _begin_input(self) -> None:
         """Remove the notice, and put in what has been drawn, so that the input acts on what is seen."""

@@ -11,7 +11,7 @@ from lifeanim.life.rule import Rule
 from lifeanim.life.topology import PLANE, Topology
 from lifeanim.opening import open_clip
 from lifeanim.options import merge
-from lifeanim.viewer.window.background import Cancelled, Waiter
+from lifeanim.viewer.window.background import Cancelled, Job, Waiter
 from lifeanim.viewer.window.editing.editor import DoesNotFit, Editor
 from lifeanim.viewer.window.editing.shapes import Cell
 from lifeanim.viewer.window.editing.stamp import Stamp
@@ -19,7 +19,7 @@ from lifeanim.viewer.window.editing.undo import UndoStack
 from lifeanim.viewer.window.notice import Notice, Offer
 from lifeanim.viewer.window.picker import Picker
 from lifeanim.viewer.window.playing.clip_player import ClipPlayer
-from lifeanim.viewer.window.playing.player import Player
+from lifeanim.viewer.window.playing.player import Player, Position
 from lifeanim.viewer.window.playing.run import Run
 from lifeanim.viewer.window.playing.world_player import WorldPlayer, WorldState
 from lifeanim.viewer.window.saving.film_options import options_from_here
@@ -68,6 +68,7 @@ class Session:
         self.warnings: deque[str] = deque(maxlen=3)  # that other threads have logged, yet to be shown
         self._undo_stack = UndoStack[Moment](lambda moment: moment.state.runs if moment.state else ())
         self._saved: Run | None = None
+        self._planning: Job[Clip] | None = None
         self._switch_to(self._document(clip, origin))
         self.notice = None if self.player.running else Notice(FIRST_HINT)
 
@@ -112,19 +113,27 @@ class Session:
                 self.player.give_up()
                 raise
 
+    def await_plan(self, planning: Job[Clip]) -> None:
+        """Play what is open as a stand-in, until a job has planned the real shot."""
+        self._planning = planning
+        self.editor.player.run_without_a_plan()
+
     def look_for_news(self) -> bool:
         """Report a finished export, reload a saved file, or drop an old notice. Return whether it did any."""
         before = self.notice
         with self.noticing():
             if outcome := self.saver.news():
                 self.say(outcome)
+        if planned := self._planning and self._planning.wait(0):
+            with self.noticing():
+                self._adopt_plan()
         if self.warnings and not (self.notice and self.notice.is_error):
             self.say(self.warnings.popleft())
         if self._watcher.changed():
             self._reload()
         if self.notice and self.notice.has_expired:
             self.notice = None
-        return self.notice is not before
+        return bool(planned) or self.notice is not before
 
     def open(self, path: str | None) -> None:
         """Open a file in place of what is open. A pattern keeps the window's look."""
@@ -234,6 +243,19 @@ class Session:
         self._watcher = Watcher(clip.source_files if document.origin else ())
         name = clip.source_files[0].name if clip.source_files else clip.name
         self.toolkit.set_title(f"{printable(name)} - lifeanim" if name else "lifeanim")
+
+    def _adopt_plan(self) -> None:
+        """Go on from the same generation with the planned shot, unless the user has taken over by now."""
+        planning, self._planning = self._planning, None
+        if self.can_undo() or self.can_undo(forwards=True) or self.picker:
+            return
+        assert planning
+        clip, editor, old = planning.result(), self.editor, self.editor.player
+        if not (old.is_as_opened and editor.tool == "draw" and not editor.stamp):
+            return
+        self._switch_to(self._document(clip, self.document.origin))
+        self.player.go_to(Position(self.player.position_of(old.generation).frame))
+        old.close()
 
     def _replace_document(self, origin: Origin) -> None:
         """Open a source in the background, as a change that can be undone."""

@@ -192,7 +192,7 @@ class Window:
     def _on_key(self, event: KeyEvent) -> None:
         """Queue a key, unless it cancels a job."""
         key = self.session.toolkit.key_name(event)
-        if not self._cancels(key, None):
+        if not self._cancels(key, None) or key != "escape":  # a key that closes the window goes on to do so
             self._queue(self.controls.key, key)
 
     def _on_press(self, event: MouseEvent) -> None:

@@ -117,6 +117,17 @@ def test_a_rising_pace_and_a_moving_camera_are_exported_as_they_were_watched(cli
     check_command(user, cli)
 
 
+@pytest.mark.parametrize(("source", "options"), [("acorn", {}), ("glider", {"board": "30x20"})])
+def test_a_given_size_is_exported_however_small_the_window(source, options):
+    options = options | {"size": "500x300", "frames": 9}
+    user = User(source, **options)
+    user.resize(200, 200)
+    user.mark(4, 6)
+    user.export()
+    wanted = [frame.rgb() for frame in la.animate(source, **options).frames()][4:7]
+    assert np.array_equal(frames("lifeanim-1.gif"), wanted)
+
+
 def test_a_video_has_the_speed_on_screen(cli):
     user = User("pulsar", cell=2)
     user.resize(200, 200)

@@ -10,6 +10,7 @@ from media import cells_of
 from window_user import User
 
 import lifeanim as la
+from lifeanim.viewer.window import planning
 from lifeanim.viewer.window.controls import MIDDLE
 from lifeanim.viewer.window.playing import run, simulation
 from lifeanim.viewer.window.playing.clock import SLACK, Clock
@@ -161,6 +162,30 @@ def test_a_cancelled_jump_leaves_the_window_where_it_was(monkeypatch):
     assert user.player.end == 8
     user.keys("right")
     assert user.cells() == oracle.step(before)
+
+
+@pytest.mark.parametrize("keys", [(), ("]",), ("n",), ("+",)])
+def test_a_pattern_plays_while_it_is_planned_and_takes_the_plan_unless_the_user_has_taken_over(
+    keys, monkeypatch
+):
+    shot, release, plan = la.animate("diehard")._clip, threading.Event(), planning._planned
+    monkeypatch.setattr(planning, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(
+        planning, "_planned", lambda clip: (clip is not shot or release.wait()) and plan(clip)
+    )
+    stand_in, job = planning.plan_or_stand_in(shot)
+    user = User(stand_in)
+    user.session.await_plan(job)
+    user.play(40)
+    assert (user.generation, user.player.running) == (40, True)
+    user.keys(*keys)
+    before = user.generation, user.cells()
+    release.set()
+    job.wait(None)
+    user.session.look_for_news()
+    user.look()
+    assert (user.generation, user.cells(), user.player.running) == (*before, True)
+    assert user.player.clip is (stand_in if keys else shot)
 
 
 def test_the_wheel_keeps_the_cell_under_the_pointer():

@@ -68,6 +68,10 @@ class Viewport:
             self._last = wanted, self._find_view(frame)
         return self._last[1]
 
+    def camera_view(self, frame: int) -> View:
+        """Return the film's own view of a frame, at the film's size."""
+        return self.camera.view_at(frame - self._lead)
+
     def hold(self, frame: int) -> None:
         """Stop following the film's camera, if it moves."""
         if self.follows_camera and self.camera.moves:
@@ -132,7 +136,7 @@ class Viewport:
         """Work out the view of a frame. The film's camera and a fitted box grow with the window."""
         if isinstance(self._own, Box):
             return self._holding(self._own)
-        view = self._own or self.camera.view_at(frame - self._lead)
+        view = self._own or self.camera_view(frame)
         zoom = view.zoom if self._own else self._scaled(view.zoom)
         if (view.hexagonal, view.zoom, view.width, view.height) == (self.hexagonal, zoom, *self.size):
             return view

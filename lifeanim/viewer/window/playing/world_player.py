@@ -96,6 +96,8 @@ class WorldPlayer(Player):
         self._bars: TextBars | None = None
         self._laid_out_for: object = None
         self._aimed_at = self._glided_at = 0.0
+        self._has_plan = has_cells and shot.frame_count is not None
+        self._opened_as = self._choices
 
     @property
     def run(self) -> Run:
@@ -146,8 +148,7 @@ class WorldPlayer(Player):
     @property
     def film_end(self) -> int | None:
         """The last frame of the film that was planned, unless that is a loop or the cells were changed."""
-        has_cells, has_end = self.world.population > 0, self.shot.frame_count is not None
-        is_planned = has_cells and has_end and not (self.run.edited or self.timeline.loop)
+        is_planned = self._has_plan and not (self.run.edited or self.timeline.loop)
         return self.pause_at or (self.timeline.source_frames - 1 if is_planned else self.final)
 
     @property
@@ -192,6 +193,19 @@ class WorldPlayer(Player):
             own = wanted >= run.generation
             found[own] = np.interp(wanted[own], *run.populations(), right=np.nan)
         return found
+
+    def run_without_a_plan(self) -> None:
+        """Treat the shot as a first frame only: run on without end, and on the plane keep fitting."""
+        self.end, self.pause_at, self._has_plan = SHORTEST_TIMELINE, None, False
+        self.fps = self.scene.fps or DEFAULT_FPS
+        if not (self.world.topology.board or self.scene.view or self.scene.cell):
+            self.viewport.toggle_fitting(0)
+        self._opened_as = self._choices
+
+    @property
+    def is_as_opened(self) -> bool:
+        """Whether the user has left the play, the look and the camera alone."""
+        return self._choices == self._opened_as
 
     def restyle(self, **options: object) -> None:
         """Change options that affect only the look."""
@@ -285,6 +299,12 @@ class WorldPlayer(Player):
         if self._lookahead:
             self._lookahead.cancel()
         self._simulation = self._looked_ahead_for = None
+
+    @property
+    def _choices(self) -> object:
+        """What the user can set, other than the cells."""
+        camera = self.viewport.follows_camera, self.viewport.keeps_fitting
+        return self.running, self.looping, self.marked, self.fps, self.scene, camera
 
     @property
     def _wanted(self) -> object:

@@ -10,6 +10,7 @@ from lifeanim.direction.framing import tracks
 from lifeanim.errors import LifeanimError
 from lifeanim.options import OPTIONS, WORLD_OPTIONS, Scene, merge
 from lifeanim.options.limits import MAX_FRAMES
+from lifeanim.render.view import Size, View
 from lifeanim.viewer.window.playing.pace import step_between
 from lifeanim.viewer.window.playing.player import Player, Position
 from lifeanim.viewer.window.playing.world_player import WorldPlayer
@@ -119,17 +120,36 @@ def _rate(player: Player) -> tuple[Fraction, Fraction]:
     return (player.fps, Fraction(1)) if player.fps <= FASTEST_FILM else (FAST_FILM, player.fps / FAST_FILM)
 
 
+def _has_given_size(player: WorldPlayer) -> bool:
+    """Return whether the user gave a size and has kept its framing, which the window may show smaller."""
+    is_same_shape = player.view.hexagonal == player.viewport.camera_view(0).hexagonal
+    return bool(player.scene.size) and player.viewport.follows_camera and is_same_shape
+
+
+def _size(player: WorldPlayer) -> Size:
+    """Return the size of the film, with its text."""
+    return player.scene.size if player.scene.size and _has_given_size(player) else player.size
+
+
+def _view(player: WorldPlayer, frame: int) -> View:
+    """Return the view of a frame, at the size of the film."""
+    return player.viewport.camera_view(frame) if _has_given_size(player) else player.viewport.view(frame)
+
+
 def _fixed_view(player: WorldPlayer) -> Options:
     """Return the cells in view at their size on screen, without what lies off the board."""
-    view, board = player.view, player.world.topology.board
+    view, board, size = _view(player, player.position.frame), player.world.topology.board, _size(player)
     cells = (board and board.overlap(view.cells)) or view.cells
-    if view.hexagonal and cells != board:  # a `view` of hexagons leans, and the window does not
-        return {"camera": keyframes_for(lambda _: view, None, 1, player.fps), "size": player.size}
+    if _has_given_size(player) and cells == board:
+        return {"size": size, "cell": player.scene.cell}
+    # A `view` holds whole cells only, and one of hexagons leans.
+    if _has_given_size(player) or (view.hexagonal and cells != board):
+        return {"camera": keyframes_for(lambda _: view, None, 1, player.fps), "size": size}
     if view.zoom >= 1:
         return {"view": cells, "cell": round(view.zoom)}
     if cells == view.cells:
-        return {"view": cells, "size": player.size}
-    text = player.size[1] - view.height
+        return {"view": cells, "size": size}
+    text = size[1] - view.height
     return {
         "view": cells,
         "size": (math.ceil(cells.width * view.zoom), math.ceil(cells.height * view.zoom) + text),
@@ -138,13 +158,13 @@ def _fixed_view(player: WorldPlayer) -> Options:
 
 def _framing(player: WorldPlayer) -> Options:
     """Return the options of the camera, if it has a name, and else those of the view at the position."""
-    viewport, zoom = player.viewport, player.view.zoom
+    viewport, zoom = player.viewport, _view(player, player.position.frame).zoom
     if viewport.keeps_fitting:
         return {"camera": "fit", "size": player.size}
     loop = player.timeline.loop  # one with a subject is a puffer's, which `track` would frame with its trail
     tracks_a_ship = tracks(player.scene, player.timeline) and not (loop and loop.subject)
     if viewport.follows_camera and tracks_a_ship and not player.run.edited:
-        return {"camera": "track", "size": player.size, "cell": int(zoom) or None}
+        return {"camera": "track", "size": _size(player), "cell": int(zoom) or None}
     return _fixed_view(player)
 
 
@@ -174,6 +194,6 @@ def _range(player: WorldPlayer, first: Position, last: Position) -> Options:
         generations = [min(player.number_at(position(frame)), until) for frame in range(count)]
         generations += [until] * (generations[-1] < until)
         count = len(generations)
-    keys = keyframes_for(lambda frame: viewport.view(position(frame).frame), generations, count, fps)
+    keys = keyframes_for(lambda frame: _view(player, position(frame).frame), generations, count, fps)
     pace = {"until": until - origin, "step": step * stride} if step else {"frames": count}
-    return options | pace | {"camera": keys, "size": player.size}
+    return options | pace | {"camera": keys, "size": _size(player)}
