@@ -66,7 +66,7 @@ def endless(scene: Scene, survey: Survey) -> Timeline:
     """Return a sample of what has no end in sight. A large machine gets a longer step, to be seen to move."""
     bounds, step = survey.pattern.bounds, 1
     may_be_pooled = not (survey.pattern.topology.board or scene.view or scene.cell)
-    if bounds and may_be_pooled and max(bounds[2:]) > taste.ROOMY_SIDE:
+    if bounds and may_be_pooled and taste.ROOMY_SIDE < max(bounds[2:]) < taste.WIDEST_MOVING:
         step += 2 * min(max(bounds[2:]) // (2 * taste.CELLS_A_STEP), taste.LONGEST_ENDLESS_STEP // 2)  # odd
     fps = scene.fps or taste.DEFAULT_FPS
     return Timeline(scene.start or 0, Fraction(step), taste.OPEN_ENDED, fps, genre="endless")

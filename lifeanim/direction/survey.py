@@ -27,6 +27,7 @@ GLANCE_EFFORT = 3e7  # a second or so on any engine
 LOOK_EFFORT = 1e9  # a few seconds on tiles
 GLANCE_LIMIT = 15_000  # generations, under a rule that tiles cannot run
 MOST_CELLS_TO_LOOK = 1_500_000  # a larger pattern gets only a glance
+WIDEST_TO_LOOK = 10_000  # cells: so does a wider one, whose scattered cells are slow to run
 ACTION_SAMPLES = 150
 ACTION_EFFORT = 6_000  # cells for each sample: a larger world is sampled less often
 FEWEST_ACTION_SAMPLES = 12
@@ -79,7 +80,9 @@ class Survey:
 
     def quick_findings(self) -> Findings:
         """Return what a few seconds show of an ending that nobody asked for."""
-        if obstacle("tiles", without_marks(self.pattern)) or self.pattern.population > MOST_CELLS_TO_LOOK:
+        side = max((self.pattern.bounds or EMPTY_WORLD)[2:])
+        is_large = self.pattern.population > MOST_CELLS_TO_LOOK or side > WIDEST_TO_LOOK
+        if is_large or obstacle("tiles", without_marks(self.pattern)):
             return self.findings(GLANCE_LIMIT, GLANCE_EFFORT)
         return self.findings(DEFAULT_LIMIT, LOOK_EFFORT)
 
