@@ -12,7 +12,7 @@ from lifeanim.life.rule.history import History
 from lifeanim.life.rule.larger import parse_larger
 from lifeanim.life.rule.lifelike import LifeLike
 from lifeanim.life.rule.lifelike_notation import parse_lifelike
-from lifeanim.life.rule_names import NAMED_RULES, plain_name
+from lifeanim.life.rule.names import NAMED_RULES, plain_name
 from lifeanim.life.topology import Topology
 
 _LONGEST_RULE = 2000  # HROT notation can list many counts

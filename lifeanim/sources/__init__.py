@@ -1,7 +1,7 @@
 """Everything that can become a Pattern: files, text, arrays, soups and the catalogue.
 
-`loading` picks a reader from `formats` or `generators`. The reader gives a `ParsedSource`, and `placing`
-applies the user's rule and board to it. `checks`, `comments` and `runs` are parsing that readers share.
+`loading` picks a reader from `formats`, `pasted`, `images` or `generators`, and `parsing` holds what those
+share. The reader gives a `ParsedSource`, and `placing` applies the user's rule and board to it.
 """
 
 from lifeanim.sources.files import FileContent

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from functools import cache
 
-from lifeanim.life.rule_names import plain_name
+from lifeanim.life.rule.names import plain_name
 from lifeanim.sources import rle
-from lifeanim.sources.comments import Comment
-from lifeanim.sources.parsed import ParsedSource
+from lifeanim.sources.parsing.comments import Comment
+from lifeanim.sources.parsing.parsed import ParsedSource
 
 
 @dataclass(frozen=True)

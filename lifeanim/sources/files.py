@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lifeanim.errors import LifeanimError, reason_of
-from lifeanim.sources.checks import MAX_FILE_BYTES
+from lifeanim.sources.parsing.checks import MAX_FILE_BYTES
 
 
 @dataclass(frozen=True)

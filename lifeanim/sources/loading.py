@@ -14,13 +14,13 @@ from lifeanim.errors import LifeanimError, UsageError, suggestion
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule import Rule
 from lifeanim.sources import catalogue, images
-from lifeanim.sources.checks import ParseError, excerpt
-from lifeanim.sources.comments import Comment
 from lifeanim.sources.files import FileContent, content_of
 from lifeanim.sources.formats import apgcode, arrays, detection
 from lifeanim.sources.generators import lettering, soup
-from lifeanim.sources.options import ReadOptions
-from lifeanim.sources.parsed import ParsedSource
+from lifeanim.sources.parsing.checks import ParseError, excerpt
+from lifeanim.sources.parsing.comments import Comment
+from lifeanim.sources.parsing.options import ReadOptions
+from lifeanim.sources.parsing.parsed import ParsedSource
 from lifeanim.sources.placing import Board, Edges, Overrides, place
 from lifeanim.sources.rule_files import RuleFinder, split_suffix
 

@@ -17,8 +17,8 @@ from lifeanim.life.quadtree import Quadtree
 from lifeanim.life.rule import LIFE, MAX_STATES, Rule
 from lifeanim.life.rule.history import FROM_SUPER, History
 from lifeanim.life.topology import PLANE, Topology
-from lifeanim.sources.checks import ParseError, check_reach, excerpt
-from lifeanim.sources.parsed import ParsedSource
+from lifeanim.sources.parsing.checks import ParseError, check_reach, excerpt
+from lifeanim.sources.parsing.parsed import ParsedSource
 from lifeanim.sources.rule_files import RuleFinder, may_need_a_file, split_suffix
 
 Board = tuple[int | None, int | None] | Literal["infinite"]  # a side of None follows the aspect

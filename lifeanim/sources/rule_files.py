@@ -9,10 +9,10 @@ from pathlib import Path
 from lifeanim.errors import LifeanimError, reason_of
 from lifeanim.life.notation import UnknownRule, name_suggestion, parse_rule
 from lifeanim.life.rule import Rule
+from lifeanim.life.rule.names import plain_name
 from lifeanim.life.rule.rule_file import MAX_RULE_FILE, RULE_NAME, parse_rule_file
 from lifeanim.life.rule.sections import RuleFileError
-from lifeanim.life.rule_names import plain_name
-from lifeanim.sources.checks import ParseError
+from lifeanim.sources.parsing.checks import ParseError
 
 DEFAULT_FOLDER = "rules"
 

@@ -9,7 +9,7 @@ from lifeanim.engines import launch
 from lifeanim.errors import LifeanimError
 from lifeanim.life.notation import parse_rule, rule_text
 from lifeanim.life.rule import LIFE
-from lifeanim.life.rule_names import NAMED_RULES
+from lifeanim.life.rule.names import NAMED_RULES
 from lifeanim.life.topology import PLANE, Topology
 from lifeanim.sources import load, rle
 

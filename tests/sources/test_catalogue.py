@@ -4,7 +4,7 @@ import pytest
 
 from lifeanim.engines import launch
 from lifeanim.life.box import Box
-from lifeanim.life.rule_names import plain_name
+from lifeanim.life.rule.names import plain_name
 from lifeanim.sources import catalogue, load
 
 

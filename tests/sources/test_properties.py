@@ -15,7 +15,8 @@ from lifeanim.life.limits import MAX_COORDINATE
 from lifeanim.life.notation import parse_rule
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.topology import PLANE
-from lifeanim.sources import load, read_bytes, rle, runs
+from lifeanim.sources import load, read_bytes, rle
+from lifeanim.sources.parsing import runs
 
 RULES = ["B3/S23", "B03/S23", "B2-a/S12", "B2/S34H", "/2/3", "23/3/256"]
 SUFFIXES = ["", "", ":T9,8", ":P8,9", ":T0,7", ":P7,0", ":T9,8-2", ":K8*+1,5", ":C5,6", ":S7"]

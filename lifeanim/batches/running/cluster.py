@@ -11,7 +11,7 @@ from lifeanim.batches.running.folder import stage
 from lifeanim.batches.running.remote import Shipment, perform_remotely
 from lifeanim.batches.tasks import Outcome, Task
 from lifeanim.errors import LifeanimError
-from lifeanim.sources.checks import MAX_FILE_BYTES
+from lifeanim.sources.parsing.checks import MAX_FILE_BYTES
 from lifeanim.version import __version__
 
 log = logging.getLogger("lifeanim")

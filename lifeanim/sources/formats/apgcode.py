@@ -3,8 +3,8 @@
 import re
 
 from lifeanim.life.cells import Cells
-from lifeanim.sources.checks import ParseError
-from lifeanim.sources.parsed import ParsedSource, tidy_name
+from lifeanim.sources.parsing.checks import ParseError
+from lifeanim.sources.parsing.parsed import ParsedSource, tidy_name
 
 _STRIP_HEIGHT = 5
 _LONGEST_CODE = 100_000

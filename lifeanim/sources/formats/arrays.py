@@ -9,10 +9,10 @@ from tokenize import TokenError
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.sources.checks import ParseError, check_area, check_population
 from lifeanim.sources.formats import coordinates
-from lifeanim.sources.options import ReadOptions
-from lifeanim.sources.parsed import ParsedSource
+from lifeanim.sources.parsing.checks import ParseError, check_area, check_population
+from lifeanim.sources.parsing.options import ReadOptions
+from lifeanim.sources.parsing.parsed import ParsedSource
 
 NPY_MAGIC = b"\x93NUMPY"
 _WHITE = 255  # masks and thresholded images hold it where a grid holds 1

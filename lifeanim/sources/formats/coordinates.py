@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 from lifeanim.life.cells import Cells
 from lifeanim.life.limits import MAX_COORDINATE
-from lifeanim.sources.checks import ParseError, check_population, too_far
-from lifeanim.sources.parsed import ParsedSource
+from lifeanim.sources.parsing.checks import ParseError, check_population, too_far
+from lifeanim.sources.parsing.parsed import ParsedSource
 
 
 def read(pairs: NDArray[np.number]) -> ParsedSource:

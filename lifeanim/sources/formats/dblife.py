@@ -2,9 +2,9 @@
 
 import re
 
-from lifeanim.sources.comments import comment, without_comments
-from lifeanim.sources.parsed import ParsedSource, tidy_name
-from lifeanim.sources.runs import RLE, decode_runs
+from lifeanim.sources.parsing.comments import comment, without_comments
+from lifeanim.sources.parsing.parsed import ParsedSource, tidy_name
+from lifeanim.sources.parsing.runs import RLE, decode_runs
 
 _MOVES = r"(?:[0-9]*+[hjkl])*+@"  # commands that place the pattern, which Golly ignores too
 _ROWS = re.compile(r"(?:[0-9]*+[.O]|\s)*+")

@@ -8,12 +8,23 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from lifeanim.sources import images, macrocell, mcell
-from lifeanim.sources.checks import MAX_FILE_BYTES, SEVERAL_PATTERNS, ParseError, check_rows, line_at
-from lifeanim.sources.comments import Comment
-from lifeanim.sources.formats import arrays, dblife, dots, life105, life106, plaintext, refusals, rle
-from lifeanim.sources.options import ReadOptions
-from lifeanim.sources.parsed import ParsedSource
+from lifeanim.sources import images
+from lifeanim.sources.formats import (
+    arrays,
+    dblife,
+    dots,
+    life105,
+    life106,
+    macrocell,
+    mcell,
+    plaintext,
+    refusals,
+    rle,
+)
+from lifeanim.sources.parsing.checks import MAX_FILE_BYTES, SEVERAL_PATTERNS, ParseError, check_rows, line_at
+from lifeanim.sources.parsing.comments import Comment
+from lifeanim.sources.parsing.options import ReadOptions
+from lifeanim.sources.parsing.parsed import ParsedSource
 from lifeanim.sources.pasted import drawings, layout, literals, markup, tables
 
 # For finding patterns in a folder. Images, .txt and .csv load too, but there they are seldom patterns.

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.sources.checks import ParseError, check_population, check_rows, first_stray, line_at
+from lifeanim.sources.parsing.checks import ParseError, check_population, check_rows, first_stray, line_at
 
 ALIVE = "O*oX"
 

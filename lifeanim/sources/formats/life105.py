@@ -6,10 +6,10 @@ import numpy as np
 
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
-from lifeanim.sources.checks import ParseError, check_reach, excerpt
-from lifeanim.sources.comments import comment, without_comments
 from lifeanim.sources.formats.dots import live_places, rows_of
-from lifeanim.sources.parsed import ParsedSource, tidy_name
+from lifeanim.sources.parsing.checks import ParseError, check_reach, excerpt
+from lifeanim.sources.parsing.comments import comment, without_comments
+from lifeanim.sources.parsing.parsed import ParsedSource, tidy_name
 
 BLOCK = re.compile(r"^[^\S\n]*+#P(?![A-Za-z])(.*)", re.MULTILINE)
 FIRST_BLOCK = re.compile(r"^#P[-+0-9 \t]*+\n[.*]++$", re.MULTILINE)  # with its first row, to be sure of it

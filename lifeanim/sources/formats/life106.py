@@ -6,10 +6,10 @@ import re
 import numpy as np
 
 from lifeanim.life.cells import Cells
-from lifeanim.sources.checks import ParseError, excerpt, line_at, too_far
-from lifeanim.sources.comments import without_comments
 from lifeanim.sources.formats.life105 import described
-from lifeanim.sources.parsed import ParsedSource
+from lifeanim.sources.parsing.checks import ParseError, excerpt, line_at, too_far
+from lifeanim.sources.parsing.comments import without_comments
+from lifeanim.sources.parsing.parsed import ParsedSource
 
 _PAIRS = re.compile(r"(?:\s*+[+-]?[0-9]++[^\S\n]++[+-]?[0-9]++[^\S\n]*+(?:\n|\Z))*+\s*+")
 

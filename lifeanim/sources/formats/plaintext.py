@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
-from lifeanim.sources.checks import first_stray
-from lifeanim.sources.comments import comment, without_comments
 from lifeanim.sources.formats.dots import ALIVE, live_places, rows_of
-from lifeanim.sources.parsed import ParsedSource, tidy_name
+from lifeanim.sources.parsing.checks import first_stray
+from lifeanim.sources.parsing.comments import comment, without_comments
+from lifeanim.sources.parsing.parsed import ParsedSource, tidy_name
 from lifeanim.sources.pasted.layout import first_of_several
 from lifeanim.sources.pasted.tables import MAY_BE_SEVERAL
 

@@ -10,11 +10,11 @@ from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.life.notation import rule_text
 from lifeanim.life.pattern import Pattern
-from lifeanim.sources.checks import SEVERAL_PATTERNS, ParseError, check_reach, excerpt, line_at
-from lifeanim.sources.comments import Comment, comment, is_odd, without_comments
-from lifeanim.sources.parsed import ParsedSource, tidy_name
+from lifeanim.sources.parsing.checks import SEVERAL_PATTERNS, ParseError, check_reach, excerpt, line_at
+from lifeanim.sources.parsing.comments import Comment, comment, is_odd, without_comments
+from lifeanim.sources.parsing.parsed import ParsedSource, tidy_name
+from lifeanim.sources.parsing.runs import RLE, decode_runs
 from lifeanim.sources.rule_files import HEADING
-from lifeanim.sources.runs import RLE, decode_runs
 
 _HEADER = re.compile(r"^[^\S\n]*+[xX][^\S\n]*+=(?! *+(?:[\[({]|np\.)).*", re.MULTILINE)  # not `x = [...]`
 _FIELDS = re.compile(

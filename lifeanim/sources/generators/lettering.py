@@ -9,10 +9,10 @@ import numpy as np
 
 from lifeanim import fonts
 from lifeanim.life.cells import Cells, Grid
-from lifeanim.sources.checks import ParseError, check_area
 from lifeanim.sources.generators.pixel_font import GLYPHS, HEIGHT
-from lifeanim.sources.options import ReadOptions
-from lifeanim.sources.parsed import ParsedSource, tidy_name
+from lifeanim.sources.parsing.checks import ParseError, check_area
+from lifeanim.sources.parsing.options import ReadOptions
+from lifeanim.sources.parsing.parsed import ParsedSource, tidy_name
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from lifeanim.errors import UsageError
 from lifeanim.life.cells import Grid
-from lifeanim.sources.checks import ParseError, check_area, check_population, excerpt
-from lifeanim.sources.parsed import ParsedSource
+from lifeanim.sources.parsing.checks import ParseError, check_area, check_population, excerpt
+from lifeanim.sources.parsing.parsed import ParsedSource
 
 DEFAULT_DENSITY = 0.35
 MAX_SEED = 2**64 - 1

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from lifeanim.life.limits import MAX_BOARD_CELLS
-from lifeanim.sources.checks import ParseError, check_area
-from lifeanim.sources.options import ReadOptions
+from lifeanim.sources.parsing.checks import ParseError, check_area
+from lifeanim.sources.parsing.options import ReadOptions
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -6,11 +6,11 @@ import numpy as np
 
 from lifeanim.errors import UsageError
 from lifeanim.life.cells import Grid
-from lifeanim.sources.checks import check_area, check_population
 from lifeanim.sources.images.decoding import Pixels, decode
 from lifeanim.sources.images.enlarged import EnlargedGrid, find_grid
-from lifeanim.sources.options import ReadOptions
-from lifeanim.sources.parsed import ParsedSource
+from lifeanim.sources.parsing.checks import check_area, check_population
+from lifeanim.sources.parsing.options import ReadOptions
+from lifeanim.sources.parsing.parsed import ParsedSource
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -9,8 +9,8 @@ import numpy as np
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.life.topology import Topology
-from lifeanim.sources.checks import SEVERAL_PATTERNS, ParseError, check_area, check_population
-from lifeanim.sources.parsed import ParsedSource
+from lifeanim.sources.parsing.checks import SEVERAL_PATTERNS, ParseError, check_area, check_population
+from lifeanim.sources.parsing.parsed import ParsedSource
 from lifeanim.sources.pasted.layout import first_of_several
 from lifeanim.sources.pasted.symbols import choose_alive
 from lifeanim.sources.pasted.tables import MAY_BE_SEVERAL, has_tabs_between_cells, uneven_row

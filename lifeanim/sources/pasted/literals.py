@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from lifeanim.sources.checks import MAX_ROWS, SEVERAL_PATTERNS, ParseError, line_at
-from lifeanim.sources.parsed import ParsedSource
+from lifeanim.sources.parsing.checks import MAX_ROWS, SEVERAL_PATTERNS, ParseError, line_at
+from lifeanim.sources.parsing.parsed import ParsedSource
 from lifeanim.sources.pasted import drawings, layout, tables
 
 _OPEN, _CLOSE = r"[\[({]", r"[\])}]"

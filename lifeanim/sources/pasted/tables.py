@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeanim.life.limits import MAX_BOARD_CELLS
-from lifeanim.sources.checks import (
+from lifeanim.sources.formats import coordinates
+from lifeanim.sources.parsing.checks import (
     MAX_ROWS,
     SEVERAL_PATTERNS,
     ParseError,
@@ -18,8 +19,7 @@ from lifeanim.sources.checks import (
     check_population,
     excerpt,
 )
-from lifeanim.sources.formats import coordinates
-from lifeanim.sources.parsed import ParsedSource
+from lifeanim.sources.parsing.parsed import ParsedSource
 from lifeanim.sources.pasted.layout import Body, first_of_several
 from lifeanim.sources.pasted.symbols import choose_alive
 

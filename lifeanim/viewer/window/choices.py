@@ -10,7 +10,7 @@ from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_GENERATION
 from lifeanim.life.notation import parse_rule
 from lifeanim.life.rule import Rule
 from lifeanim.life.rule.built_in import BUILT_IN
-from lifeanim.life.rule_names import NAMED_RULES, plain_name
+from lifeanim.life.rule.names import NAMED_RULES, plain_name
 from lifeanim.life.topology import PLANE, Topology
 from lifeanim.options import parsers
 from lifeanim.render.theme import THEMES

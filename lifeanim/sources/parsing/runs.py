@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lifeanim.life.cells import Cells
 from lifeanim.life.limits import MAX_COORDINATE
-from lifeanim.sources.checks import ParseError, check_population, first_stray, line_at, too_far
+from lifeanim.sources.parsing.checks import ParseError, check_population, first_stray, line_at, too_far
 
 _CHUNK = 1 << 15  # characters decoded at a time, which bounds the working arrays
 _SHORT_FILE = 1 << 22

@@ -10,9 +10,9 @@ import numpy as np
 from lifeanim.life.cells import Cells
 from lifeanim.life.limits import MAX_COORDINATE
 from lifeanim.life.quadtree import LEAF_LEVEL, Quadtree, packed_leaves
-from lifeanim.sources.checks import ParseError, excerpt, too_far
-from lifeanim.sources.comments import comment, is_odd
-from lifeanim.sources.parsed import ParsedSource, tidy_name
+from lifeanim.sources.parsing.checks import ParseError, excerpt, too_far
+from lifeanim.sources.parsing.comments import comment, is_odd
+from lifeanim.sources.parsing.parsed import ParsedSource, tidy_name
 
 _TOP_LEVEL = MAX_COORDINATE.bit_length()
 _LEAF = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$*")

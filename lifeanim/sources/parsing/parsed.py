@@ -9,7 +9,7 @@ from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells, Grid
 from lifeanim.life.quadtree import Quadtree
 from lifeanim.life.topology import Topology
-from lifeanim.sources.comments import Comment
+from lifeanim.sources.parsing.comments import Comment
 
 _LONGEST_NAME = 200
 _NO_RULE = Comment()

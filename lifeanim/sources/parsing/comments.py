@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from lifeanim.sources.checks import line_at
+from lifeanim.sources.parsing.checks import line_at
 
 # These patterns start with a line break, put before the text too: it is found far faster than ^ is.
 _LINE_START = r"\n[^\S\n]*+"

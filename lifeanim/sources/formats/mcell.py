@@ -6,10 +6,10 @@ from lifeanim.errors import LifeanimError
 from lifeanim.life.bounded import check_world
 from lifeanim.life.cells import Cells
 from lifeanim.life.topology import Topology
-from lifeanim.sources.checks import ParseError, excerpt
-from lifeanim.sources.comments import Comment, comment
-from lifeanim.sources.parsed import ParsedSource
-from lifeanim.sources.runs import MCELL, decode_runs
+from lifeanim.sources.parsing.checks import ParseError, excerpt
+from lifeanim.sources.parsing.comments import Comment, comment
+from lifeanim.sources.parsing.parsed import ParsedSource
+from lifeanim.sources.parsing.runs import MCELL, decode_runs
 
 _ALL_BUT_RUNS = re.compile(r"^[^\S\n]*+#(?:L(?![a-z]{2})|.*)", re.MULTILINE)
 
