@@ -14,8 +14,8 @@ import lifeanim as la
 from lifeanim.engines import launch, obstacle
 from lifeanim.engines.checks import MEMORY_CAP
 from lifeanim.engines.compiled.forest import BIT_LEAF_LEVEL, BYTE_LEAF_LEVEL
-from lifeanim.engines.store import Store
-from lifeanim.engines.trees import root_of
+from lifeanim.engines.hashlife.store import Store
+from lifeanim.engines.hashlife.trees import root_of
 from lifeanim.life.rule.larger import LargerThanLife
 from lifeanim.life.rule.lifelike import LifeLike
 

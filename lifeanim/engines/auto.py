@@ -31,8 +31,8 @@ from lifeanim.life.pattern import Pattern
 from lifeanim.life.quadtree import Quadtree
 
 if TYPE_CHECKING:
-    from lifeanim.engines.hashlife import HashLife
-    from lifeanim.engines.tiles import Tiles
+    from lifeanim.engines.hashlife.engine import HashLife
+    from lifeanim.engines.tiles.engine import Tiles
 
 Counts = list[NDArray[np.int64]] | None  # the populations so far, if they are wanted
 
@@ -286,14 +286,14 @@ class Auto:
 
     def _move_to_tiles(self) -> "Padded | Tiles":
         """Let a new tiles engine hold the world."""
-        from lifeanim.engines.tiles import Tiles
+        from lifeanim.engines.tiles.engine import Tiles
 
         return self._step_on(Tiles(self.snapshot(), self.generation))
 
 
 def _new_hashlife(pattern: Pattern, generation: int) -> "HashLife":
     """Return a HashLife universe. The first call imports numba."""
-    from lifeanim.engines.hashlife import HashLife
+    from lifeanim.engines.hashlife.engine import HashLife
 
     return HashLife(pattern, generation)
 

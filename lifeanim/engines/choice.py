@@ -28,11 +28,11 @@ def launch(pattern: Pattern, engine: str | None = None) -> Universe:
     if engine and (hindrance := obstacle(engine, pattern)):
         raise LifeanimError(f"The {engine} engine cannot run {hindrance}. Use the auto engine.")
     if engine == "tiles":
-        from lifeanim.engines.tiles import Tiles
+        from lifeanim.engines.tiles.engine import Tiles
 
         return Tiles(pattern)
     if engine == "hashlife":
-        from lifeanim.engines.hashlife import HashLife
+        from lifeanim.engines.hashlife.engine import HashLife
 
         return HashLife(pattern)
     return Padded(pattern) if engine == "padded" else Auto(pattern)

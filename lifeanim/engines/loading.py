@@ -36,7 +36,7 @@ def expect_much_work() -> None:
 
 def pays(engine: str, work_ahead: int) -> bool:
     """Return whether to take up tiles or hashlife now, given the work that lies ahead without it."""
-    if _is_imported(engine):
+    if _is_imported(f"{engine}.engine"):
         return True
     work = _numpy_work + work_ahead
     if work < LOADING_NUMBA and not _is_imported("compiled.jit"):

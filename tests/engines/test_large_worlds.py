@@ -11,10 +11,11 @@ import pytest
 import random_rules
 
 import lifeanim as la
-from lifeanim.engines import ENGINES, auto, launch, tile_threads
+from lifeanim.engines import ENGINES, auto, launch
 from lifeanim.engines.compiled import tile_steps
-from lifeanim.engines.hashlife import HashLife
-from lifeanim.engines.tiles import Tiles
+from lifeanim.engines.hashlife.engine import HashLife
+from lifeanim.engines.tiles import tile_threads
+from lifeanim.engines.tiles.engine import Tiles
 
 
 def at(pattern, generation, engine="auto"):

@@ -22,10 +22,10 @@ from lifeanim.engines.compiled.forest import BIT_LEAF_LEVEL, BYTE_LEAF_LEVEL, DE
 from lifeanim.engines.compiled.hash_cells import LEVEL, POPULATION, TOO_MANY
 from lifeanim.engines.compiled.hash_steps import FRAME, HEADROOM, NODE, STEP, descend
 from lifeanim.engines.compiled.logic import circuit_for
+from lifeanim.engines.hashlife.outcomes import OutcomeCache
+from lifeanim.engines.hashlife.store import Store
+from lifeanim.engines.hashlife.trees import cells_under, root_of
 from lifeanim.engines.jumps import watched
-from lifeanim.engines.outcomes import OutcomeCache
-from lifeanim.engines.store import Store
-from lifeanim.engines.trees import cells_under, root_of
 from lifeanim.engines.views import view_of
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box

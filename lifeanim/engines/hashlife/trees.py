@@ -17,7 +17,7 @@ from lifeanim.engines.compiled.forest import (
 )
 from lifeanim.engines.compiled.hash_cells import LEVEL
 from lifeanim.engines.compiled.words import LANES, Words
-from lifeanim.engines.store import Store
+from lifeanim.engines.hashlife.store import Store
 from lifeanim.life.cells import Cells
 from lifeanim.life.quadtree import Quadtree, packed_leaves
 

@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.engines import tile_threads
 from lifeanim.engines.checks import (
     MEMORY_CAP,
     OutOfRoom,
@@ -38,7 +37,8 @@ from lifeanim.engines.compiled.field import (
 from lifeanim.engines.compiled.logic import circuit_for
 from lifeanim.engines.compiled.words import LANES, Words, zeroed_words
 from lifeanim.engines.jumps import watched
-from lifeanim.engines.seams import seams_of, wraps_whole_tiles
+from lifeanim.engines.tiles import tile_threads
+from lifeanim.engines.tiles.seams import seams_of, wraps_whole_tiles
 from lifeanim.engines.views import view_of
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells, Grid

@@ -1,0 +1,1 @@
+"""The HashLife engine, its memory, and its conversions to and from patterns."""

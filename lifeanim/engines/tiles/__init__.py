@@ -1,0 +1,1 @@
+"""The tiles engine, the seams that join its edges, and its threads."""
