@@ -12,9 +12,9 @@ from lifeanim.analysis import DEFAULT_LIMIT, Ending, count_objects, find_ending
 from lifeanim.analysis.recorded import recorded_ending
 from lifeanim.clips import Clip, Shot
 from lifeanim.clips.card import Card
+from lifeanim.clips.composites.panels import Panels, read_columns
+from lifeanim.clips.composites.sequence import Sequence, read_fade
 from lifeanim.clips.mapped import Draw, Mapped
-from lifeanim.clips.panels import Panels, read_columns
-from lifeanim.clips.sequence import Sequence, read_fade
 from lifeanim.errors import UsageError
 from lifeanim.export import saving
 from lifeanim.export.encoding import Progress, Saved

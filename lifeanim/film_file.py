@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from lifeanim.clips import Clip
 from lifeanim.clips.card import Card, options_for_card
-from lifeanim.clips.composite import Composite
-from lifeanim.clips.panels import Panels, read_columns
-from lifeanim.clips.sequence import Sequence, read_fade
+from lifeanim.clips.composites.base import Composite
+from lifeanim.clips.composites.panels import Panels, read_columns
+from lifeanim.clips.composites.sequence import Sequence, read_fade
 from lifeanim.clips.shot import options_for_source
 from lifeanim.errors import UsageError, naming, suggestion
 from lifeanim.options import OPTIONS, merge

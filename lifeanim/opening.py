@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lifeanim.clips import Clip, Shot, recipe
-from lifeanim.clips.panels import Panels, read_columns
+from lifeanim.clips.composites.panels import Panels, read_columns
 from lifeanim.clips.remaking import is_of_one_shot, remake
 from lifeanim.clips.shot import options_for_source
 from lifeanim.errors import UsageError, naming

@@ -9,10 +9,10 @@ from typing import Any
 
 from lifeanim.clips.card import Card
 from lifeanim.clips.clip import Clip
-from lifeanim.clips.panels import Panels, read_columns
+from lifeanim.clips.composites.panels import Panels, read_columns
+from lifeanim.clips.composites.sequence import Sequence, read_fade
+from lifeanim.clips.composites.sheet import Sheet
 from lifeanim.clips.recipe import Recipe, options_from_data
-from lifeanim.clips.sequence import Sequence, read_fade
-from lifeanim.clips.sheet import Sheet
 from lifeanim.clips.shot import Shot
 from lifeanim.options import parsers
 from lifeanim.options.limits import MAX_FRAMES, MAX_PARTS, MAX_PIXELS, MAX_SIDE

@@ -10,9 +10,9 @@ from typing import Any
 
 from lifeanim import sources
 from lifeanim.clips.clip import Clip
-from lifeanim.clips.filming import Filming
+from lifeanim.clips.filming.frames import Filming
+from lifeanim.clips.filming.overlays import Overlays
 from lifeanim.clips.order import count_in_order, in_order, pictures_in_order
-from lifeanim.clips.overlays import Overlays
 from lifeanim.clips.recipe import BESIDE_THE_PLAN, MOST_PACKED_BYTES, Recipe, StoredPlan
 from lifeanim.direction.hexagons import on_hexagons
 from lifeanim.direction.layout import Layout, close_to_board, lay_out

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from lifeanim.clips import Clip
-from lifeanim.clips.sheet import Sheet
+from lifeanim.clips.composites.sheet import Sheet
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.export.atomic import Staging, write_failure
 from lifeanim.export.budget import changes, default_cap, first_that_fits, smaller_clips, suits_preset

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lifeanim.clips import Clip, Shot
-from lifeanim.clips.panels import Panels
+from lifeanim.clips.composites.panels import Panels
 from lifeanim.export.formats import FORMATS
 from lifeanim.options import Scene
 

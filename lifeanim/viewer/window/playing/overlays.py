@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from lifeanim.clips import Shot
-from lifeanim.clips.overlays import Overlays
+from lifeanim.clips.filming.overlays import Overlays
 from lifeanim.render.counts import count_marks
 from lifeanim.render.marks import Mark
 from lifeanim.render.painter import Painter

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.clips.following import Course, find_course
+from lifeanim.clips.filming.following import Course, find_course
 from lifeanim.direction.layout import Layout, longest_text
 from lifeanim.direction.plan import Plan
 from lifeanim.direction.survey import Survey

@@ -12,10 +12,10 @@ from typing import Any, ClassVar, Self
 
 from lifeanim.clips.card import Card
 from lifeanim.clips.clip import Clip
-from lifeanim.clips.letterbox import fit
+from lifeanim.clips.composites.letterbox import fit
+from lifeanim.clips.composites.track import Track
 from lifeanim.clips.order import count_in_order, in_order, pictures_in_order
 from lifeanim.clips.recipe import BESIDE_THE_PLAN, MOST_COMPOSITE_BYTES, options_to_data
-from lifeanim.clips.track import Track
 from lifeanim.direction.layout import check_size
 from lifeanim.direction.reduction import UNREDUCED, Reduction
 from lifeanim.errors import UsageError, naming

@@ -3,7 +3,7 @@
 import logging
 from fractions import Fraction
 
-from lifeanim.clips.labelling import Labels
+from lifeanim.clips.filming.labelling import Labels
 from lifeanim.direction.layout import Layout, filled
 from lifeanim.direction.plan import Plan
 from lifeanim.direction.survey import Survey

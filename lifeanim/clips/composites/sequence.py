@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from lifeanim.clips.composite import Composite
-from lifeanim.clips.track import Track
+from lifeanim.clips.composites.base import Composite
+from lifeanim.clips.composites.track import Track
 from lifeanim.direction.layout import text_palette
 from lifeanim.errors import UsageError
 from lifeanim.options import parsers

@@ -9,7 +9,7 @@ from functools import cached_property, partial, reduce
 
 import numpy as np
 
-from lifeanim.clips.overlays import Overlays
+from lifeanim.clips.filming.overlays import Overlays
 from lifeanim.direction.layout import Layout, field_values
 from lifeanim.direction.plan import Plan
 from lifeanim.direction.timeline import Loop, Timeline

@@ -8,11 +8,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from lifeanim.clips import sequence
 from lifeanim.clips.clip import Clip
-from lifeanim.clips.composite import WHOLE_FILM_OPTIONS, Composite
-from lifeanim.clips.grid import Grid
-from lifeanim.clips.panels import USUAL_ROOM, Panels
+from lifeanim.clips.composites import sequence
+from lifeanim.clips.composites.base import WHOLE_FILM_OPTIONS, Composite
+from lifeanim.clips.composites.grid import Grid
+from lifeanim.clips.composites.panels import USUAL_ROOM, Panels
 from lifeanim.clips.shot import Shot
 from lifeanim.direction.layout import longest_text
 from lifeanim.errors import UsageError

@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import count
 from typing import Any
 
-from lifeanim.clips.composite import Composite
-from lifeanim.clips.grid import Grid, best_columns
+from lifeanim.clips.composites.base import Composite
+from lifeanim.clips.composites.grid import Grid, best_columns
 from lifeanim.direction.layout import check_size, text_palette
 from lifeanim.errors import LifeanimError
 from lifeanim.options import parsers

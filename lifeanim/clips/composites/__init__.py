@@ -1,0 +1,1 @@
+"""Clips that are made of other clips: panels, sequences and sheets."""

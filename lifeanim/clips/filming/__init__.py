@@ -1,0 +1,1 @@
+"""Drawing a shot's frames, with the counts and labels that lie over its cells."""
