@@ -14,7 +14,7 @@ from media import frames
 import lifeanim as la
 from lifeanim.batches.reading.settings import KEYS
 from lifeanim.options import OPTIONS, PRESETS
-from lifeanim.render.theme import THEMES
+from lifeanim.render.colours.theme import THEMES
 from lifeanim.viewer.window.commands import BINDINGS
 
 

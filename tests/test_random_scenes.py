@@ -9,7 +9,7 @@ import pytest
 from media import cells_of, frames_at, live_cells
 
 import lifeanim as la
-from lifeanim.render.theme import THEMES
+from lifeanim.render.colours.theme import THEMES
 
 RULES = {
     "B3/S23": ((3,), (2, 3)),

@@ -7,7 +7,7 @@ import click
 from lifeanim.cli import console
 from lifeanim.cli.films import summary
 from lifeanim.export.contact_sheet import save_contact_sheet
-from lifeanim.render.theme import DEFAULT_THEME, THEMES
+from lifeanim.render.colours.theme import DEFAULT_THEME, THEMES
 from lifeanim.sources import catalogue
 
 

@@ -16,13 +16,19 @@ from lifeanim.errors import UsageError
 from lifeanim.options import OPTIONS, Scene, merge, parsers, with_preset
 from lifeanim.options.limits import MAX_FRAMES, MAX_TEXT
 from lifeanim.options.merge import revise
-from lifeanim.render.caption_bar import has_fields
+from lifeanim.render.colours.palette import Palette
 from lifeanim.render.drawing import draw_indexed
 from lifeanim.render.frame import Frame, Pixels
-from lifeanim.render.marks import Mark, RoundedBox, centred_lines
-from lifeanim.render.palette import Palette
+from lifeanim.render.overlays.bars import has_fields
+from lifeanim.render.overlays.marks import Mark, RoundedBox, centred_lines
+from lifeanim.render.overlays.text import (
+    CARD_TYPE,
+    SUBTITLE_TYPE,
+    TextStyle,
+    type_size,
+    warn_of_missing_glyphs,
+)
 from lifeanim.render.picture import Picture
-from lifeanim.render.text import CARD_TYPE, SUBTITLE_TYPE, TextStyle, type_size, warn_of_missing_glyphs
 from lifeanim.render.view import Size
 
 USUAL_SIZE = (800, 450)

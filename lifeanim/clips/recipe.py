@@ -20,7 +20,7 @@ from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.fonts import open_font
 from lifeanim.life.pattern import Pattern
 from lifeanim.options import WORLD_OPTIONS, Scene, merge, with_preset
-from lifeanim.render.theme import DEFAULT_THEME
+from lifeanim.render.colours.theme import DEFAULT_THEME
 from lifeanim.sources import is_soup, read_bytes, rle
 
 log = logging.getLogger("lifeanim")

@@ -29,9 +29,9 @@ from lifeanim.life.rule.recorded import Recorded
 from lifeanim.options import Scene, merge, with_preset
 from lifeanim.options.limits import MAX_FRAMES
 from lifeanim.options.merge import revise
+from lifeanim.render.cells.raster import RasterStyle
 from lifeanim.render.frame import Frame, Pixels
 from lifeanim.render.picture import Picture
-from lifeanim.render.raster import RasterStyle
 from lifeanim.render.view import Size
 from lifeanim.sources import simulations
 from lifeanim.sources.simulations import AnySource

@@ -13,9 +13,9 @@ from lifeanim.life.cells import Cells
 from lifeanim.life.pattern import Pattern
 from lifeanim.options import Scene
 from lifeanim.options.limits import MAX_PIXELS, MAX_SIDE
-from lifeanim.render.caption_bar import CaptionBar, TextBar, TitleBar, fill_fields
-from lifeanim.render.palette import Palette
-from lifeanim.render.text import LABEL_TYPE, type_size
+from lifeanim.render.colours.palette import Palette
+from lifeanim.render.overlays.bars import CaptionBar, TextBar, TitleBar, fill_fields
+from lifeanim.render.overlays.text import LABEL_TYPE, type_size
 from lifeanim.render.view import Size, View
 
 ROOM_FOR_LABELS = 6  # ems of their type, which a title and a caption leave free around a board

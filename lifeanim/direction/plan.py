@@ -14,7 +14,7 @@ from lifeanim.direction.zoom import on_blocks, pooled_side, reduced_zoom, size_a
 from lifeanim.life.box import Box
 from lifeanim.options import Scene
 from lifeanim.render.camera import Camera
-from lifeanim.render.raster import RasterStyle
+from lifeanim.render.cells.raster import RasterStyle
 from lifeanim.render.view import Size, View
 
 log = logging.getLogger("lifeanim")

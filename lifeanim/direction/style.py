@@ -6,12 +6,12 @@ from dataclasses import replace
 from lifeanim.direction.taste import ASKED_GRID_FROM, GRID_FROM, ZOOMING_GRID_FADE, ZOOMING_GRID_FROM
 from lifeanim.life.pattern import Pattern
 from lifeanim.options import Scene
-from lifeanim.render.counts import count_overprints
-from lifeanim.render.labels import Label
-from lifeanim.render.palette import Palette
-from lifeanim.render.raster import RasterStyle
-from lifeanim.render.states import colour_states
-from lifeanim.render.theme import DEFAULT_THEME, Theme, find_theme
+from lifeanim.render.cells.raster import RasterStyle
+from lifeanim.render.colours.palette import Palette
+from lifeanim.render.colours.states import colour_states
+from lifeanim.render.colours.theme import DEFAULT_THEME, Theme, find_theme
+from lifeanim.render.overlays.counts import count_overprints
+from lifeanim.render.overlays.labels import Label
 
 
 def choose_style(

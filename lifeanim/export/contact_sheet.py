@@ -12,8 +12,8 @@ from lifeanim.export.output import single_output
 from lifeanim.export.plugin import EncodeSettings
 from lifeanim.export.target import Target
 from lifeanim.options import merge
+from lifeanim.render.colours.theme import THEMES
 from lifeanim.render.frame import Pixels
-from lifeanim.render.theme import THEMES
 
 COLUMNS = 4
 BORDER = 2  # pixels, since several themes have much the same background

@@ -10,8 +10,8 @@ from PIL import Image, ImageFile
 
 from lifeanim.export.patches import Patch, PatchPlugin
 from lifeanim.life.box import Box
+from lifeanim.render.colours.quantise import quantise
 from lifeanim.render.frame import Pixels
-from lifeanim.render.quantise import quantise
 
 HAS_TABLE, EIGHT_BITS_A_CHANNEL = 0x80, 0x70  # flags
 LEAVE, RESTORE_BACKGROUND = 1, 2  # what becomes of a frame when the next is drawn

@@ -11,8 +11,8 @@ from lifeanim.life.limits import MAX_COORDINATE, MAX_GENERATION
 from lifeanim.options import parsers
 from lifeanim.options.limits import MAX_CELL, MAX_LABELS, MAX_SECONDS, MAX_TEXT
 from lifeanim.render.camera import EASINGS, Keyframe
-from lifeanim.render.caption_bar import check_fields
-from lifeanim.render.theme import colour, find_theme
+from lifeanim.render.colours.theme import colour, find_theme
+from lifeanim.render.overlays.bars import check_fields
 
 CAMERAS = ("fixed", "fit", "track")
 _SPELLINGS = {"center": "centre", "color": "colour"}

@@ -16,7 +16,7 @@ from lifeanim.options.compound import CAMERAS
 from lifeanim.options.limits import MAX_CELL, MAX_FRAMES, MAX_PARTS, MAX_PIXELS, MAX_SECONDS, MAX_SIDE
 from lifeanim.options.parsers import dimensions, number, offering, one_of, switch, whole, word_or
 from lifeanim.render.camera import Keyframe
-from lifeanim.render.theme import DEFAULT_THEME, THEMES, find_theme
+from lifeanim.render.colours.theme import DEFAULT_THEME, THEMES, find_theme
 from lifeanim.sources import MAX_SEED, SHADES, SYMMETRIES
 
 PRESETS: dict[str, dict[str, Any]] = {

@@ -1,1 +1,1 @@
-"""From cells to pixels: themes, ages and trails, views, the raster and the caption band."""
+"""From cells to pixels. `painter` shades a view of a world as a `Picture`, and `drawing` gives its pixels."""

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from lifeanim.life.box import Box
+from lifeanim.render.cells.growth import draw_growth
+from lifeanim.render.cells.hexagons import draw_hexagons
+from lifeanim.render.cells.raster import rasterise
+from lifeanim.render.colours.palette import BACKGROUND, Indices
 from lifeanim.render.frame import Pixels, colour_in
-from lifeanim.render.growth import draw_growth
-from lifeanim.render.hexagons import draw_hexagons
-from lifeanim.render.marks import draw_marks
-from lifeanim.render.palette import BACKGROUND, Indices
+from lifeanim.render.overlays.marks import draw_marks
 from lifeanim.render.picture import Picture, ShadedCells, cropped
-from lifeanim.render.raster import rasterise
 from lifeanim.render.view import View
 
 

@@ -13,7 +13,7 @@ from lifeanim.engines.world import World
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
 from lifeanim.life.limits import MAX_BOARD_CELLS
-from lifeanim.render.quantise import quantise
+from lifeanim.render.colours.quantise import quantise
 from lifeanim.render.view import View
 
 Pixels = NDArray[np.uint8]  # [y, x] palette indices, or [y, x, channel] colours

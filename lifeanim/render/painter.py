@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 from lifeanim.engines.universe import Universe
 from lifeanim.life.box import Box
 from lifeanim.life.recording import RunEnded
-from lifeanim.render.distant import draw_distant, draw_envelope
+from lifeanim.render.cells.distant import draw_distant, draw_envelope
+from lifeanim.render.cells.envelope import Exposure, check_exposable
+from lifeanim.render.cells.motion import MOTION_BORDER, stirred_cells
+from lifeanim.render.cells.raster import RasterStyle
+from lifeanim.render.colours.palette import BACKGROUND, NEWBORN, Indices
 from lifeanim.render.drawing import draw_cells
-from lifeanim.render.exposure import Exposure, check_exposable
-from lifeanim.render.motion import MOTION_BORDER, stirred_cells
-from lifeanim.render.palette import BACKGROUND, NEWBORN, Indices
 from lifeanim.render.picture import ShadedCells
-from lifeanim.render.raster import RasterStyle
 from lifeanim.render.view import View
 
 

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeanim.life.box import Box
-from lifeanim.render.marks import Mark
-from lifeanim.render.palette import Indices, Palette
-from lifeanim.render.raster import RasterStyle
+from lifeanim.render.cells.raster import RasterStyle
+from lifeanim.render.colours.palette import Indices, Palette
+from lifeanim.render.overlays.marks import Mark
 from lifeanim.render.view import Size, View
 
 

@@ -11,8 +11,8 @@ from lifeanim.clips.wrapped import WrappedClip
 from lifeanim.direction.layout import margins, with_margins
 from lifeanim.direction.style import choose_theme
 from lifeanim.life.box import Box
+from lifeanim.render.colours.palette import BACKGROUND, MOST_ENTRIES
 from lifeanim.render.frame import Frame, Pixels, RgbaFrame, subject_of
-from lifeanim.render.palette import BACKGROUND, MOST_ENTRIES
 from lifeanim.render.view import Size
 
 INK_LEVELS = 32  # for the edges of ticks and their numbers

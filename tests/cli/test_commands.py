@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from media import frames
 
-from lifeanim.render.theme import THEMES
+from lifeanim.render.colours.theme import THEMES
 
 LIFEANIM = [sys.executable, "-m", "lifeanim"]
 

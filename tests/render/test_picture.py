@@ -6,8 +6,8 @@ import pytest
 from media import GLIDER, cells_of, live_cells
 
 import lifeanim as la
-from lifeanim.render.palette import Palette
-from lifeanim.render.theme import THEMES, find_theme
+from lifeanim.render.colours.palette import Palette
+from lifeanim.render.colours.theme import THEMES, find_theme
 
 AGES = {"background": "#000000", "alive": ["#010000", "#020000", "#030000"], "trail": ["#040000", "#050000"]}
 

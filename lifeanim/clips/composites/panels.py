@@ -14,13 +14,13 @@ from lifeanim.direction.layout import check_size, text_palette
 from lifeanim.errors import LifeanimError
 from lifeanim.options import parsers
 from lifeanim.options.limits import MAX_PARTS
-from lifeanim.render.caption_bar import CaptionBar, TextBar, TitleBar, has_fields
+from lifeanim.render.colours.palette import Palette
+from lifeanim.render.colours.shared_palette import indices_in, merged_palette
 from lifeanim.render.drawing import draw_indexed
 from lifeanim.render.frame import Frame, Pixels, RgbaFrame, rgba_of
-from lifeanim.render.marks import Mark, RoundedBox
-from lifeanim.render.palette import Palette
+from lifeanim.render.overlays.bars import CaptionBar, TextBar, TitleBar, has_fields
+from lifeanim.render.overlays.marks import Mark, RoundedBox
 from lifeanim.render.picture import Part, Picture
-from lifeanim.render.shared_palette import indices_in, merged_palette
 from lifeanim.render.view import Size
 
 USUAL_ROOM = (1920, 1200)  # pixels: panels that were given no size or cell shrink to fit this

@@ -16,9 +16,9 @@ from lifeanim.clips.composites.track import Track
 from lifeanim.direction.layout import text_palette
 from lifeanim.errors import UsageError
 from lifeanim.options import parsers
+from lifeanim.render.colours.shared_palette import indices_in, merged_palette
 from lifeanim.render.frame import Frame, Pixels, RgbaFrame, rgba_of, subject_of
 from lifeanim.render.picture import Picture
-from lifeanim.render.shared_palette import indices_in, merged_palette
 from lifeanim.render.view import Size
 
 LONGEST_FADE = 3600  # seconds

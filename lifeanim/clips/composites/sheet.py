@@ -17,11 +17,11 @@ from lifeanim.clips.shot import Shot
 from lifeanim.direction.layout import longest_text
 from lifeanim.errors import UsageError
 from lifeanim.options import merge
-from lifeanim.render.caption_bar import TextBar, fill_fields, has_fields
 from lifeanim.render.drawing import draw_rgba
 from lifeanim.render.frame import Frame, RgbaFrame
+from lifeanim.render.overlays.bars import TextBar, fill_fields, has_fields
+from lifeanim.render.overlays.text import CAPTION_TYPE, TextStyle, type_size
 from lifeanim.render.picture import Part, Picture
-from lifeanim.render.text import CAPTION_TYPE, TextStyle, type_size
 
 EMS_A_SHEET = 56  # across it: on a page 16 cm wide, a caption is then in type of 8 points
 SMALLEST_CELL = 2  # pixels: a sheet that is too large takes smaller cells, down to this

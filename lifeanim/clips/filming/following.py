@@ -14,7 +14,7 @@ from lifeanim.life.box import Box
 from lifeanim.life.cells import Grid
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.recording import RunEnded
-from lifeanim.render.labels import Label
+from lifeanim.render.overlays.labels import Label
 
 LONGEST_PERIOD = 256  # generations
 LONGEST_SIDE = 512  # cells, of what is followed

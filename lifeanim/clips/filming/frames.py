@@ -20,15 +20,15 @@ from lifeanim.life.pattern import Pattern
 from lifeanim.life.recording import RunEnded
 from lifeanim.options import Scene
 from lifeanim.options.limits import MAX_FRAMES
-from lifeanim.render import growth
-from lifeanim.render.caption_bar import TextBar, fill_fields
+from lifeanim.render.cells import growth
+from lifeanim.render.cells.envelope import Exposure, check_exposable
+from lifeanim.render.cells.raster import RasterStyle
 from lifeanim.render.drawing import draw_indexed
-from lifeanim.render.exposure import Exposure, check_exposable
 from lifeanim.render.frame import Frame, Subject
-from lifeanim.render.marks import Mark
+from lifeanim.render.overlays.bars import TextBar, fill_fields
+from lifeanim.render.overlays.marks import Mark
 from lifeanim.render.painter import Painter
 from lifeanim.render.picture import Part, Picture, ShadedCells
-from lifeanim.render.raster import RasterStyle
 from lifeanim.render.view import View
 
 FASTEST_PAN = 4  # pictures' worth of cells that are followed for their trails: a faster pan shows none

@@ -22,11 +22,11 @@ from lifeanim.life.recording import RunEnded
 from lifeanim.life.topology import Topology
 from lifeanim.options import Scene
 from lifeanim.options.limits import MAX_FRAMES
-from lifeanim.render.labels import Label, Side, Tag, moved_inside
-from lifeanim.render.marks import Mark
+from lifeanim.render.cells.raster import RasterStyle
+from lifeanim.render.colours.palette import BACKGROUND, Palette
+from lifeanim.render.overlays.labels import Label, Side, Tag, moved_inside
+from lifeanim.render.overlays.marks import Mark
 from lifeanim.render.painter import Painter
-from lifeanim.render.palette import BACKGROUND, Palette
-from lifeanim.render.raster import RasterStyle
 from lifeanim.render.view import View
 
 log = logging.getLogger("lifeanim")

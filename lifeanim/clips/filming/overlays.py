@@ -8,10 +8,10 @@ from lifeanim.direction.layout import Layout, filled
 from lifeanim.direction.plan import Plan
 from lifeanim.direction.survey import Survey
 from lifeanim.options import Scene
-from lifeanim.render.counts import SMALLEST_COUNTED_CELL, check_countable, count_marks
-from lifeanim.render.marks import Mark
+from lifeanim.render.colours.palette import Palette
+from lifeanim.render.overlays.counts import SMALLEST_COUNTED_CELL, check_countable, count_marks
+from lifeanim.render.overlays.marks import Mark
 from lifeanim.render.painter import Painter
-from lifeanim.render.palette import Palette
 from lifeanim.render.view import View
 
 log = logging.getLogger("lifeanim")

@@ -10,13 +10,13 @@ import numpy as np
 
 from lifeanim.errors import UsageError
 from lifeanim.export.vector.tracing import Points, outlines
+from lifeanim.render.cells.hexagons import SMALLEST_OUTLINED, hexagon_width
+from lifeanim.render.cells.raster import DISC_RADIUS, RasterStyle
+from lifeanim.render.colours.palette import BACKGROUND, Indices, Palette
 from lifeanim.render.frame import Pixels
-from lifeanim.render.hexagons import SMALLEST_OUTLINED, hexagon_width
-from lifeanim.render.marks import Line, Mark, Repeated, RoundedBox, Text
-from lifeanim.render.palette import BACKGROUND, Indices, Palette
+from lifeanim.render.overlays.marks import Line, Mark, Repeated, RoundedBox, Text
+from lifeanim.render.overlays.text import TextStyle
 from lifeanim.render.picture import Picture, ShadedCells, cropped
-from lifeanim.render.raster import DISC_RADIUS, RasterStyle
-from lifeanim.render.text import TextStyle
 from lifeanim.render.view import ROW_PITCH, View
 
 log = logging.getLogger("lifeanim")

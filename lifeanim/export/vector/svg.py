@@ -26,8 +26,8 @@ from lifeanim.export.vector.shapes import (
 )
 from lifeanim.export.vector.tracing import Points
 from lifeanim.fonts import open_font
+from lifeanim.render.overlays.text import TextStyle
 from lifeanim.render.picture import Picture
-from lifeanim.render.text import TextStyle
 
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 

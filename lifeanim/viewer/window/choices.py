@@ -13,7 +13,7 @@ from lifeanim.life.rule.built_in import BUILT_IN
 from lifeanim.life.rule.names import NAMED_RULES, plain_name
 from lifeanim.life.topology import PLANE, Topology
 from lifeanim.options import parsers
-from lifeanim.render.theme import THEMES
+from lifeanim.render.colours.theme import THEMES
 from lifeanim.sources import catalogue
 from lifeanim.viewer.window.editing.stamp import Stamp, entries_for
 from lifeanim.viewer.window.picker import Choice, Picker

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from lifeanim import sources
-from lifeanim.render.theme import THEMES
+from lifeanim.render.colours.theme import THEMES
 from lifeanim.viewer.window import choices
 from lifeanim.viewer.window.editing import shapes
 from lifeanim.viewer.window.editing.editor import Tool

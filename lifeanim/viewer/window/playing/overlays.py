@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from lifeanim.clips import Shot
 from lifeanim.clips.filming.overlays import Overlays
-from lifeanim.render.counts import count_marks
-from lifeanim.render.marks import Mark
+from lifeanim.render.cells.raster import RasterStyle
+from lifeanim.render.overlays.counts import count_marks
+from lifeanim.render.overlays.marks import Mark
 from lifeanim.render.painter import Painter
-from lifeanim.render.raster import RasterStyle
 from lifeanim.render.view import View
 from lifeanim.viewer.window.playing.run import Run
 

@@ -8,11 +8,11 @@ import numpy as np
 from lifeanim.engines import launch
 from lifeanim.life.box import Box
 from lifeanim.life.pattern import Pattern
+from lifeanim.render.cells.envelope import MAX_EXPOSED_CELLS, Exposure, check_exposable
+from lifeanim.render.cells.raster import RasterStyle
+from lifeanim.render.colours.palette import BACKGROUND, LEVELS, Indices
 from lifeanim.render.drawing import fill_outside
-from lifeanim.render.exposure import MAX_EXPOSED_CELLS, Exposure, check_exposable
 from lifeanim.render.painter import Painter
-from lifeanim.render.palette import BACKGROUND, LEVELS, Indices
-from lifeanim.render.raster import RasterStyle
 from lifeanim.render.view import View
 from lifeanim.viewer.window.background import Job
 from lifeanim.viewer.window.playing.run import Run

@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from lifeanim.direction.layout import filled
 from lifeanim.life.pattern import Pattern
 from lifeanim.options import Scene
-from lifeanim.render.caption_bar import NARROWEST_BAR, CaptionBar, TitleBar
-from lifeanim.render.palette import Indices, Palette
+from lifeanim.render.colours.palette import Indices, Palette
+from lifeanim.render.overlays.bars import NARROWEST_BAR, CaptionBar, TitleBar
 from lifeanim.render.view import Size
 
 

@@ -21,11 +21,11 @@ from lifeanim.life.limits import MAX_GENERATION
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule.recorded import Recorded
 from lifeanim.options import merge
-from lifeanim.render.counts import check_countable
+from lifeanim.render.cells.raster import RasterStyle
+from lifeanim.render.colours.palette import Indices
 from lifeanim.render.frame import Frame
-from lifeanim.render.marks import draw_marks
-from lifeanim.render.palette import Indices
-from lifeanim.render.raster import RasterStyle
+from lifeanim.render.overlays.counts import check_countable
+from lifeanim.render.overlays.marks import draw_marks
 from lifeanim.render.view import Size, View
 from lifeanim.viewer.window.background import Job, Waiter
 from lifeanim.viewer.window.playing.lookahead import SAMPLES, look_ahead

@@ -8,10 +8,10 @@ from PIL import Image, ImageDraw
 
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
+from lifeanim.render.cells.hexagons import draw_hexagons
+from lifeanim.render.cells.raster import RasterStyle, rasterise
+from lifeanim.render.colours.theme import Colour
 from lifeanim.render.frame import Pixels
-from lifeanim.render.hexagons import draw_hexagons
-from lifeanim.render.raster import RasterStyle, rasterise
-from lifeanim.render.theme import Colour
 from lifeanim.render.view import ROW_PITCH, View
 
 GHOST_OPACITY, SELECTION_OPACITY = 0.6, 0.16

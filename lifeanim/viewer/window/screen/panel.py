@@ -10,10 +10,10 @@ import numpy as np
 from PIL import Image
 
 from lifeanim.life.box import Box
+from lifeanim.render.colours.theme import Colour, mix
 from lifeanim.render.frame import Pixels
-from lifeanim.render.marks import RoundedBox
-from lifeanim.render.text import TextStyle
-from lifeanim.render.theme import Colour, mix
+from lifeanim.render.overlays.marks import RoundedBox
+from lifeanim.render.overlays.text import TextStyle
 from lifeanim.viewer.window.playing.viewport import Pixel
 from lifeanim.viewer.window.screen.icons import GRID, icon_mask
 from lifeanim.viewer.window.screen.skin import TYPE, Skin

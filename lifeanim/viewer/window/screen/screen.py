@@ -8,8 +8,8 @@ from PIL import Image
 
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
+from lifeanim.render.colours.theme import DEFAULT_THEME, Colour, find_theme
 from lifeanim.render.frame import Frame, Pixels, RgbaFrame, colour_in
-from lifeanim.render.theme import DEFAULT_THEME, Colour, find_theme
 from lifeanim.render.view import Size
 from lifeanim.viewer.window.editing.editor import Editor
 from lifeanim.viewer.window.editing.shapes import Cell

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from lifeanim.render.text import TextStyle
-from lifeanim.render.theme import Colour, Theme, mix
+from lifeanim.render.colours.theme import Colour, Theme, mix
+from lifeanim.render.overlays.text import TextStyle
 
 TYPE, SMALL_TYPE, HEADING_TYPE = 12, 10.5, 14  # units to the em
 WARNING = (240, 84, 84)

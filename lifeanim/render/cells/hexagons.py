@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeanim.life.box import Box
-from lifeanim.render.palette import BACKGROUND, LEVELS, Indices, Palette
+from lifeanim.render.colours.palette import BACKGROUND, LEVELS, Indices, Palette
 from lifeanim.render.view import ROW_PITCH, Size, View
 
 SMALLEST_OUTLINED = 4  # pixels a cell: below this a gap between hexagons would only dim them

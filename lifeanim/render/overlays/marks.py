@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from lifeanim.render.palette import LEVELS, Indices, Palette
-from lifeanim.render.text import Ink, TextStyle
+from lifeanim.render.colours.palette import LEVELS, Indices, Palette
+from lifeanim.render.overlays.text import Ink, TextStyle
 
 Point = tuple[float, float]
 SUPERSAMPLING = 3  # of lines, which Pillow does not antialias

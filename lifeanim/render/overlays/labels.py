@@ -7,10 +7,10 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from lifeanim.life.box import Box
-from lifeanim.render.marks import Line, Mark, RoundedBox, centred_lines
-from lifeanim.render.palette import Overprint, Palette
-from lifeanim.render.text import LABEL_TYPE, TextStyle, type_size, warn_of_missing_glyphs
-from lifeanim.render.theme import Colour, Theme, clearest, colour
+from lifeanim.render.colours.palette import Overprint, Palette
+from lifeanim.render.colours.theme import Colour, Theme, clearest, colour
+from lifeanim.render.overlays.marks import Line, Mark, RoundedBox, centred_lines
+from lifeanim.render.overlays.text import LABEL_TYPE, TextStyle, type_size, warn_of_missing_glyphs
 from lifeanim.render.view import Size, View
 
 # In ems of the label's type:

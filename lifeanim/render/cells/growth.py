@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.render.hexagons import hexagon_coverage
-from lifeanim.render.palette import BACKGROUND, LEVELS, Indices
+from lifeanim.render.cells.hexagons import hexagon_coverage
+from lifeanim.render.cells.raster import DISC_RADIUS, RasterStyle
+from lifeanim.render.colours.palette import BACKGROUND, LEVELS, Indices
 from lifeanim.render.picture import Growth, ShadedCells
-from lifeanim.render.raster import DISC_RADIUS, RasterStyle
 from lifeanim.render.view import View
 
 Mask = NDArray[np.bool_]

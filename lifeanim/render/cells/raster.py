@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.render.palette import BACKGROUND, LEVELS, Indices, Palette
+from lifeanim.render.colours.palette import BACKGROUND, LEVELS, Indices, Palette
 from lifeanim.render.view import View
 
 SMALLEST_ROUND_CELL = 4

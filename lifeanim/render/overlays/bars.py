@@ -11,10 +11,9 @@ from PIL import ImageFont
 
 from lifeanim.errors import UsageError, suggestion
 from lifeanim.fonts import FIXED_WIDTH_FAMILY, open_font
-from lifeanim.render.marks import Line, Mark, Text, draw_marks
-from lifeanim.render.palette import Indices, Palette
-from lifeanim.render.picture import Picture
-from lifeanim.render.text import (
+from lifeanim.render.colours.palette import Indices, Palette
+from lifeanim.render.overlays.marks import Line, Mark, Text, draw_marks
+from lifeanim.render.overlays.text import (
     CAPTION_TYPE,
     SMALLEST_TYPE,
     TITLE_TYPE,
@@ -22,6 +21,7 @@ from lifeanim.render.text import (
     type_size,
     warn_of_missing_glyphs,
 )
+from lifeanim.render.picture import Picture
 from lifeanim.render.view import Size
 
 FIELDS = ("generation", "population", "rule", "name")

@@ -7,12 +7,12 @@ from lifeanim.engines.edges import window_across_edges
 from lifeanim.errors import UsageError
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule import Rule
-from lifeanim.render.marks import Mark, Repeated, RoundedBox, Text
+from lifeanim.render.colours.palette import Overprint
+from lifeanim.render.colours.theme import Colour, Theme, clearest, colour
+from lifeanim.render.overlays.marks import Mark, Repeated, RoundedBox, Text
+from lifeanim.render.overlays.text import TextStyle
 from lifeanim.render.painter import Painter
-from lifeanim.render.palette import Overprint
 from lifeanim.render.picture import cropped
-from lifeanim.render.text import TextStyle
-from lifeanim.render.theme import Colour, Theme, clearest, colour
 from lifeanim.render.view import View
 
 SMALLEST_COUNTED_CELL = 12  # pixels: a digit in anything less cannot be read

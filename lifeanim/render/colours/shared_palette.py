@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from lifeanim.render.colours.quantise import MOST_COLOURS
 from lifeanim.render.frame import Frame, Pixels
-from lifeanim.render.quantise import MOST_COLOURS
 
 
 def merged_palette(palettes: Iterable[Pixels | None]) -> Pixels | None:

@@ -7,8 +7,8 @@ from PIL import Image
 
 from lifeanim.engines.world import World
 from lifeanim.life.box import Box
-from lifeanim.render.exposure import Exposure
-from lifeanim.render.palette import BACKGROUND, DENSITY_LEVELS, Indices, Palette
+from lifeanim.render.cells.envelope import Exposure
+from lifeanim.render.colours.palette import BACKGROUND, DENSITY_LEVELS, Indices, Palette
 from lifeanim.render.view import View
 
 FAINTEST = 0.36  # the ink of a block with one cell in it, however large: a lone glider stays visible

@@ -1,0 +1,1 @@
+"""Themes, the palettes that are made from them, and the colours of states."""
