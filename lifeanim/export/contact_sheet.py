@@ -9,7 +9,7 @@ from lifeanim.clips import Shot
 from lifeanim.errors import UsageError
 from lifeanim.export.encoding import Saved
 from lifeanim.export.output import single_output
-from lifeanim.export.plugin import EncodeSettings
+from lifeanim.export.plugins.base import EncodeSettings
 from lifeanim.export.target import Target
 from lifeanim.options import merge
 from lifeanim.render.colours.theme import THEMES

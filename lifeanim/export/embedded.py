@@ -55,7 +55,7 @@ def _image_comment(path: Path) -> str:
     """Return the comment of a GIF, a PNG or a WebP."""
     from PIL import GifImagePlugin, PngImagePlugin, WebPImagePlugin
 
-    from lifeanim.export.png import RECIPE_KEY
+    from lifeanim.export.plugins.png import RECIPE_KEY
 
     # The format classes read only the header, so Pillow's limit on decoded pixels does not apply.
     for image_class in (

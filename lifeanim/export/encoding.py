@@ -10,7 +10,7 @@ from pathlib import Path
 from lifeanim.clips import Clip, recipe
 from lifeanim.export.atomic import Staging
 from lifeanim.export.output import Output
-from lifeanim.export.plugin import EncodeSettings
+from lifeanim.export.plugins.base import EncodeSettings
 from lifeanim.export.target import Target
 from lifeanim.render.frame import Frame
 

@@ -9,7 +9,7 @@ class Format(NamedTuple):
     """How one kind of file is written."""
 
     kind: Kind
-    plugin: str  # "module:class" in this package: named, so that a GIF does not wait for PyAV to load
+    plugin: str  # "module:class" in `plugins`: named, so that a GIF does not wait for PyAV to load
     can_be_transparent: bool = True
     is_vector: bool = False  # its plugin takes a `Picture`, not pixels
 

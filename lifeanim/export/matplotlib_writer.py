@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 from lifeanim.errors import UsageError
 from lifeanim.export.output import Output, single_output
-from lifeanim.export.plugin import EncodeSettings
+from lifeanim.export.plugins.base import EncodeSettings
 from lifeanim.export.target import Target
 from lifeanim.render.frame import Pixels
 

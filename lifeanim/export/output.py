@@ -9,7 +9,7 @@ from typing import Any
 from imageio.v3 import imopen
 
 from lifeanim.export.atomic import Staging, write_failure
-from lifeanim.export.plugin import EncodeSettings, WriterPlugin
+from lifeanim.export.plugins.base import EncodeSettings, WriterPlugin
 from lifeanim.export.target import Target
 from lifeanim.render.frame import Frame, Pixels, RgbaFrame, rgba_of
 from lifeanim.render.picture import Picture
@@ -47,7 +47,7 @@ class Output:
             return
         with self._reporting():
             if self._plugin is None:
-                plugin_class = pkgutil.resolve_name(f"lifeanim.export.{self.target.format.plugin}")
+                plugin_class = pkgutil.resolve_name(f"lifeanim.export.plugins.{self.target.format.plugin}")
                 file = self._staging.open(self.target.file(self.frames))
                 self._partial = Path(file.name)
                 self._plugin = imopen(file, "w", plugin=plugin_class, settings=self._settings)

@@ -14,7 +14,7 @@ from lifeanim.export.atomic import Staging, write_failure
 from lifeanim.export.budget import changes, default_cap, first_that_fits, smaller_clips, suits_preset
 from lifeanim.export.encoding import OverBudget, Progress, Saved, encode
 from lifeanim.export.formats import FORMATS
-from lifeanim.export.plugin import DEFAULT_THREADS
+from lifeanim.export.plugins.base import DEFAULT_THREADS
 from lifeanim.export.target import Target
 from lifeanim.options import parsers
 from lifeanim.sources import rle

@@ -1,6 +1,6 @@
 """A picture before it has any pixel: cells, a view of them, and the marks that lie over them.
 
-`drawing.py` turns one into pixels, and `export/vector` into outlines.
+`drawing.py` turns one into pixels, and `export/plugins/vector` into outlines.
 """
 
 from collections.abc import Mapping

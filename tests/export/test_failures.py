@@ -67,7 +67,9 @@ def test_an_error_halfway_leaves_no_part_of_any_output(folder):
 
 
 def test_an_encoder_error_is_a_clear_error(folder, monkeypatch):
-    monkeypatch.setattr("lifeanim.export.video.Mp4Plugin.codec_options", lambda *_: {"preset": "none"})
+    monkeypatch.setattr(
+        "lifeanim.export.plugins.video.Mp4Plugin.codec_options", lambda *_: {"preset": "none"}
+    )
     with pytest.raises(la.LifeanimError, match=r"Cannot write a\.mp4"):
         la.animate("glider").save("a.gif", "a.mp4")
     assert contents(folder) == {}

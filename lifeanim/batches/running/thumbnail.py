@@ -12,7 +12,7 @@ from PIL import Image
 from lifeanim.clips import Clip
 from lifeanim.direction.reduction import Reduction
 from lifeanim.export.output import single_output
-from lifeanim.export.plugin import EncodeSettings
+from lifeanim.export.plugins.base import EncodeSettings
 from lifeanim.export.target import Target
 from lifeanim.render.frame import Frame
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFile
 
-from lifeanim.export.patches import Patch, PatchPlugin
+from lifeanim.export.plugins.patches import Patch, PatchPlugin
 from lifeanim.life.box import Box
 from lifeanim.render.colours.quantise import quantise
 from lifeanim.render.frame import Pixels

@@ -15,8 +15,8 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox
 
-from lifeanim.export.plugin import WriterPlugin
-from lifeanim.export.vector.shapes import (
+from lifeanim.export.plugins.base import WriterPlugin
+from lifeanim.export.plugins.vector.shapes import (
     Area,
     Bitmap,
     Discs,
@@ -27,7 +27,7 @@ from lifeanim.export.vector.shapes import (
     Words,
     layers_of,
 )
-from lifeanim.export.vector.tracing import Points
+from lifeanim.export.plugins.vector.tracing import Points
 from lifeanim.render.picture import Picture
 
 POINTS_AN_INCH = 72

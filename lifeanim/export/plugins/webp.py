@@ -4,7 +4,7 @@ import html
 import io
 import struct
 
-from lifeanim.export.patches import Patch, PatchPlugin
+from lifeanim.export.plugins.patches import Patch, PatchPlugin
 from lifeanim.life.box import Box
 
 HAS_ANIMATION, HAS_XMP, HAS_ALPHA = 0x02, 0x04, 0x10

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from imageio.core.request import Request
 
-from lifeanim.export.plugin import EncodeSettings, WriterPlugin
+from lifeanim.export.plugins.base import EncodeSettings, WriterPlugin
 from lifeanim.life.box import Box
 from lifeanim.render.frame import Pixels
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from PIL.PngImagePlugin import PngInfo, putchunk
 
-from lifeanim.export.patches import Patch, PatchPlugin
-from lifeanim.export.plugin import WriterPlugin
+from lifeanim.export.plugins.base import WriterPlugin
+from lifeanim.export.plugins.patches import Patch, PatchPlugin
 from lifeanim.life.box import Box
 
 RECIPE_KEY = "Comment"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifeanim.errors import UsageError
-from lifeanim.export.vector.tracing import Points, outlines
+from lifeanim.export.plugins.vector.tracing import Points, outlines
 from lifeanim.render.cells.hexagons import SMALLEST_OUTLINED, hexagon_width
 from lifeanim.render.cells.raster import DISC_RADIUS, RasterStyle
 from lifeanim.render.colours.palette import BACKGROUND, Indices, Palette

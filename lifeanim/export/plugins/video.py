@@ -13,8 +13,8 @@ from imageio.core.request import Request
 from numpy.typing import NDArray
 
 from lifeanim.errors import UsageError
-from lifeanim.export.plugin import EncodeSettings, WriterPlugin
-from lifeanim.export.yuv import PalettePlanes, full_planes, padded_to_even, planes_of_rgba
+from lifeanim.export.plugins.base import EncodeSettings, WriterPlugin
+from lifeanim.export.plugins.yuv import PalettePlanes, full_planes, padded_to_even, planes_of_rgba
 from lifeanim.render.frame import Pixels
 
 BT709 = 1  # FFmpeg's number for it, as a matrix, as primaries and as a transfer

@@ -11,8 +11,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 import numpy as np
 from PIL import Image
 
-from lifeanim.export.plugin import WriterPlugin
-from lifeanim.export.vector.shapes import (
+from lifeanim.export.plugins.base import WriterPlugin
+from lifeanim.export.plugins.vector.shapes import (
     Area,
     Bitmap,
     Discs,
@@ -24,7 +24,7 @@ from lifeanim.export.vector.shapes import (
     Words,
     layers_of,
 )
-from lifeanim.export.vector.tracing import Points
+from lifeanim.export.plugins.vector.tracing import Points
 from lifeanim.fonts import open_font
 from lifeanim.render.overlays.text import TextStyle
 from lifeanim.render.picture import Picture

@@ -1,0 +1,1 @@
+"""Our imageio plugins, which write one format each."""
