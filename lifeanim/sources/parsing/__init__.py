@@ -1,1 +1,1 @@
-"""What readers share: the options that they take, the result that they give, and checks, comments and runs."""
+"""What readers share: their options and their result, their checks, and parsing of comments and runs."""
