@@ -21,12 +21,19 @@ _LONGEST_WAIT = 3 * COMPILING  # for the other process, which may have failed
 _BETWEEN_LOOKS = 100_000_000  # at the cache, while waiting
 
 _numpy_work = 0  # in the whole process, since it loads numba only once for all its universes
+_compilations = 0  # that are under way on other threads, one within another
 
 
 def note_numpy_work(work: int) -> None:
     """Count work that a compiled engine would have spared."""
     global _numpy_work
     _numpy_work += work
+
+
+def note_compilation(begins: bool) -> None:
+    """Note that this process begins or ends compiling a function."""
+    global _compilations
+    _compilations += 1 if begins else -1
 
 
 def expect_much_work() -> None:
@@ -36,6 +43,8 @@ def expect_much_work() -> None:
 
 def pays(engine: str, work_ahead: int) -> bool:
     """Return whether to take up tiles or hashlife now, given the work that lies ahead without it."""
+    if _compilations and work_ahead <= COMPILING:
+        return False  # so that a window plays on, and does not wait for the thread that plans its film
     if _is_imported(f"{engine}.engine"):
         return True
     work = _numpy_work + work_ahead

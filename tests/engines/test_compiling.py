@@ -79,3 +79,24 @@ def test_it_says_that_it_compiles_and_needs_nowhere_to_write(folder):
     )
     assert "population 633" in done.stdout
     assert done.stderr.count("Compiling") == 1
+
+
+def test_short_work_does_not_wait_for_a_thread_that_is_compiling(monkeypatch):
+    from numba import njit
+    from numba.core import event
+
+    from lifeanim.engines.compiled import jit  # noqa: F401 (it listens to the compiler)
+
+    class Asker(event.Listener):
+        def on_start(self, _):
+            answers.append((loading.pays("tiles", 1), loading.pays("tiles", 2 * loading.COMPILING)))
+
+        def on_end(self, _):
+            pass
+
+    answers = []
+    monkeypatch.setattr(loading, "_is_imported", lambda module: True)
+    with event.install_listener("numba:compile", Asker()):
+        njit(lambda: 1)()
+    assert answers == [(False, True)]
+    assert loading.pays("tiles", 1)

@@ -18,6 +18,7 @@ from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.core.serialize import dumps
 
 from lifeanim.engines.code_cache import fingerprint
+from lifeanim.engines.loading import note_compilation
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -83,11 +84,13 @@ class _Notice(event.Listener):
 
     def on_start(self, event: Any) -> None:
         """Announce it, if the function is one of ours."""
+        note_compilation(begins=True)
         if str(event.data["dispatcher"].py_func.__module__).startswith(__package__):
             _announce()
 
     def on_end(self, event: Any) -> None:
-        """Do nothing. numba requires the method."""
+        """Note that the compiler is free again."""
+        note_compilation(begins=False)
 
 
 @cache
