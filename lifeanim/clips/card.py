@@ -19,7 +19,7 @@ from lifeanim.options.merge import revise
 from lifeanim.render.colours.palette import Palette
 from lifeanim.render.drawing import draw_indexed
 from lifeanim.render.frame import Frame, Pixels
-from lifeanim.render.overlays.bars import has_fields
+from lifeanim.render.overlays.fields import has_fields
 from lifeanim.render.overlays.marks import Mark, RoundedBox, centred_lines
 from lifeanim.render.overlays.text import (
     CARD_TYPE,

@@ -14,7 +14,8 @@ from lifeanim.life.pattern import Pattern
 from lifeanim.options import Scene
 from lifeanim.options.limits import MAX_PIXELS, MAX_SIDE
 from lifeanim.render.colours.palette import Palette
-from lifeanim.render.overlays.bars import CaptionBar, TextBar, TitleBar, fill_fields
+from lifeanim.render.overlays.bars import CaptionBar, TextBar, TitleBar
+from lifeanim.render.overlays.fields import fill_fields
 from lifeanim.render.overlays.text import LABEL_TYPE, type_size
 from lifeanim.render.view import Size, View
 

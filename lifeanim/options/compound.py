@@ -11,8 +11,9 @@ from lifeanim.life.limits import MAX_COORDINATE, MAX_GENERATION
 from lifeanim.options import parsers
 from lifeanim.options.limits import MAX_CELL, MAX_LABELS, MAX_SECONDS, MAX_TEXT
 from lifeanim.render.camera import EASINGS, Keyframe
-from lifeanim.render.colours.theme import colour, find_theme
-from lifeanim.render.overlays.bars import check_fields
+from lifeanim.render.colours.mixing import colour
+from lifeanim.render.colours.theme import find_theme
+from lifeanim.render.overlays.fields import check_fields
 
 CAMERAS = ("fixed", "fit", "track")
 _SPELLINGS = {"center": "centre", "color": "colour"}

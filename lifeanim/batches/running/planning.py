@@ -9,7 +9,7 @@ from lifeanim.batches.jobs import Job, Mosaic
 from lifeanim.batches.option_files import without_paths
 from lifeanim.batches.tasks import Film, Task
 from lifeanim.options import WORLD_OPTIONS
-from lifeanim.render.overlays.bars import has_fields
+from lifeanim.render.overlays.fields import has_fields
 
 log = logging.getLogger("lifeanim")
 

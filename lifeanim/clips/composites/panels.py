@@ -18,7 +18,8 @@ from lifeanim.render.colours.palette import Palette
 from lifeanim.render.colours.shared_palette import indices_in, merged_palette
 from lifeanim.render.drawing import draw_indexed
 from lifeanim.render.frame import Frame, Pixels, RgbaFrame, rgba_of
-from lifeanim.render.overlays.bars import CaptionBar, TextBar, TitleBar, has_fields
+from lifeanim.render.overlays.bars import CaptionBar, TextBar, TitleBar
+from lifeanim.render.overlays.fields import has_fields
 from lifeanim.render.overlays.marks import Mark, RoundedBox
 from lifeanim.render.picture import Part, Picture
 from lifeanim.render.view import Size

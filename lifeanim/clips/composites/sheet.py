@@ -19,7 +19,8 @@ from lifeanim.errors import UsageError
 from lifeanim.options import merge
 from lifeanim.render.drawing import draw_rgba
 from lifeanim.render.frame import Frame, RgbaFrame
-from lifeanim.render.overlays.bars import TextBar, fill_fields, has_fields
+from lifeanim.render.overlays.bars import TextBar
+from lifeanim.render.overlays.fields import fill_fields, has_fields
 from lifeanim.render.overlays.text import CAPTION_TYPE, TextStyle, type_size
 from lifeanim.render.picture import Part, Picture
 

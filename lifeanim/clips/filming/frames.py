@@ -25,7 +25,8 @@ from lifeanim.render.cells.envelope import Exposure, check_exposable
 from lifeanim.render.cells.raster import RasterStyle
 from lifeanim.render.drawing import draw_indexed
 from lifeanim.render.frame import Frame, Subject
-from lifeanim.render.overlays.bars import TextBar, fill_fields
+from lifeanim.render.overlays.bars import TextBar
+from lifeanim.render.overlays.fields import fill_fields
 from lifeanim.render.overlays.marks import Mark
 from lifeanim.render.painter import Painter
 from lifeanim.render.picture import Part, Picture, ShadedCells

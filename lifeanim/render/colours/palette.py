@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.render.colours.theme import MAX_SHADES, Colour, Theme, mix, ramp
+from lifeanim.render.colours.mixing import Colour, mix, ramp
+from lifeanim.render.colours.theme import MAX_SHADES, Theme
 
 Indices = NDArray[np.uint8]
 Overprint = tuple[Colour, Colour]  # an ink, and the colour that it is drawn on

@@ -8,7 +8,8 @@ from itertools import chain, count
 
 from lifeanim.life.rule import Rule, history
 from lifeanim.life.rule.recorded import Recorded
-from lifeanim.render.colours.theme import Colour, Theme, colour, mix, ramp
+from lifeanim.render.colours.mixing import Colour, colour, mix, ramp
+from lifeanim.render.colours.theme import Theme
 
 StateColours = dict[int, Colour]
 

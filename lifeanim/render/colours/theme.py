@@ -1,18 +1,16 @@
 """The colours of a film: built-in themes, matplotlib colormaps and the user's own."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from PIL import ImageColor
 
 from lifeanim.errors import UsageError, suggestion
+from lifeanim.render.colours.mixing import Colour, colour, fading, mix, ramp
 
-Colour = tuple[int, ...]  # red, green and blue, 0 to 255
 MAX_SHADES = 12  # of age, and of trail: what a 256-colour palette has room for, with their mixes
 DEFAULT_THEME = "mint"
-READABLE_CONTRAST = 3  # the least ratio of luminances that the WCAG allows for large type
 ENVELOPE_SHARE = 0.24  # of a settled cell's colour, over the background
 
 
@@ -44,47 +42,6 @@ class Theme:
             alive = self.alive[:1] if self.shows_motion else self.alive[-1:]
             return replace(self, alive=alive, trail=(), lined=False, shows_motion=False)
         return replace(self, trail=()) if level else self
-
-
-def colour(text: object) -> Colour:
-    """Parse #rrggbb or a CSS name."""
-    try:
-        return ImageColor.getrgb(str(text).strip())[:3]
-    except ValueError:
-        raise UsageError(f"theme: {text!r} is no colour. Use #rrggbb or a CSS name.") from None
-
-
-def ramp(stops: Sequence[Colour], count: int) -> tuple[Colour, ...]:
-    """Return `count` colours, evenly spaced from the first stop to the last."""
-    places = np.linspace(0, len(stops) - 1, count)
-    channels = [np.interp(places, range(len(stops)), channel) for channel in zip(*stops, strict=True)]
-    return tuple(tuple(round(value) for value in row) for row in np.transpose(channels).tolist())
-
-
-def fading(first: Colour, background: Colour, count: int) -> tuple[Colour, ...]:
-    """Return `count` colours from `first` towards the background: quickly at first, and never reaching it."""
-    return tuple(mix(background, first, (1 - n / count) ** 1.5) for n in range(count))
-
-
-def mix(base: Colour, other: Colour, share: float) -> Colour:
-    """Return `share` of `other` over `base`."""
-    return tuple(round(a + (b - a) * share) for a, b in zip(base, other, strict=True))
-
-
-def clearest(inks: Sequence[Colour], ground: Colour, or_else: Colour | None = None) -> Colour:
-    """Return the ink that stands out most on a ground. If that is hard to read, `or_else` may beat it."""
-
-    def contrast(ink: Colour) -> float:
-        dark, light = sorted(map(_luminance, (ink, ground)))
-        return (light + 0.05) / (dark + 0.05)
-
-    best = max(inks, key=contrast)
-    return max(best, or_else, key=contrast) if or_else and contrast(best) < READABLE_CONTRAST else best
-
-
-def _luminance(rgb: Colour) -> float:
-    """Return how bright a colour is, from 0 to 1."""
-    return float(np.dot((np.array(rgb) / 255) ** 2.2, (0.2126, 0.7152, 0.0722)))
 
 
 def _designed(

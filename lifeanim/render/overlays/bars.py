@@ -1,16 +1,12 @@
 """The strips above and below the cells, which hold the title, the caption and the population graph."""
 
-import re
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ImageFont
 
-from lifeanim.errors import UsageError, suggestion
-from lifeanim.fonts import FIXED_WIDTH_FAMILY, open_font
+from lifeanim.errors import UsageError
 from lifeanim.render.colours.palette import Indices, Palette
 from lifeanim.render.overlays.marks import Line, Mark, Text, draw_marks
 from lifeanim.render.overlays.text import (
@@ -24,7 +20,6 @@ from lifeanim.render.overlays.text import (
 from lifeanim.render.picture import Picture
 from lifeanim.render.view import Size
 
-FIELDS = ("generation", "population", "rule", "name")
 NARROWEST_BAR = 5 * SMALLEST_TYPE  # pixels: room for a short word
 TALLEST_TEXT = 1 / 5  # of the picture: past this, type gets smaller rather than taking another line
 PADDING = 0.6  # ems around the text
@@ -35,30 +30,6 @@ GRAPH_FILL, GRAPH_AHEAD, GRAPH_LABEL = (
     0.3,
     0.65,
 )  # opacities: under the curve, of its future, of its label
-_FIELD = re.compile(r"\{(\w+)([:!][^{}]*)?\}")
-
-
-def check_fields(option: str, template: str) -> None:
-    """Refuse a field that does not exist."""
-    for match in _FIELD.finditer(template):
-        if match[1] not in FIELDS or match[2]:
-            known = ", ".join(f"{{{name}}}" for name in FIELDS)
-            raise UsageError(f"{option}: {match[0]} is not one of {known}.{suggestion(match[1], FIELDS)}")
-
-
-def has_fields(template: str) -> bool:
-    """Return whether a text has a field, such as {rule}."""
-    return bool(_FIELD.search(template))
-
-
-def fill_fields(template: str, values: Mapping[str, str]) -> str:
-    """Return a text with its fields filled in."""
-    return _FIELD.sub(lambda match: values[match[1]], template)
-
-
-def font(size: int) -> ImageFont.FreeTypeFont:
-    """Return the window's fixed-width font."""
-    return open_font(FIXED_WIDTH_FAMILY, size)
 
 
 class TextBar:

@@ -7,8 +7,9 @@ from lifeanim.engines.edges import window_across_edges
 from lifeanim.errors import UsageError
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule import Rule
+from lifeanim.render.colours.mixing import Colour, clearest, colour
 from lifeanim.render.colours.palette import Overprint
-from lifeanim.render.colours.theme import Colour, Theme, clearest, colour
+from lifeanim.render.colours.theme import Theme
 from lifeanim.render.overlays.marks import Mark, Repeated, RoundedBox, Text
 from lifeanim.render.overlays.text import TextStyle
 from lifeanim.render.painter import Painter

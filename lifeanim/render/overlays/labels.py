@@ -7,8 +7,9 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from lifeanim.life.box import Box
+from lifeanim.render.colours.mixing import Colour, clearest, colour
 from lifeanim.render.colours.palette import Overprint, Palette
-from lifeanim.render.colours.theme import Colour, Theme, clearest, colour
+from lifeanim.render.colours.theme import Theme
 from lifeanim.render.overlays.marks import Line, Mark, RoundedBox, centred_lines
 from lifeanim.render.overlays.text import LABEL_TYPE, TextStyle, type_size, warn_of_missing_glyphs
 from lifeanim.render.view import Size, View

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from lifeanim.render.colours.theme import Colour
+from lifeanim.render.colours.mixing import Colour
 from lifeanim.sources.catalogue import Entry
 
 LONGEST_TEXT = 2000  # as long as the longest rule

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image
 
-from lifeanim.render.colours.theme import mix
+from lifeanim.render.colours.mixing import mix
 from lifeanim.sources.catalogue import Entry
 from lifeanim.viewer.window.commands import BINDINGS
 from lifeanim.viewer.window.editing.stamp import Stamp

@@ -10,7 +10,7 @@ from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.render.cells.hexagons import draw_hexagons
 from lifeanim.render.cells.raster import RasterStyle, rasterise
-from lifeanim.render.colours.theme import Colour
+from lifeanim.render.colours.mixing import Colour
 from lifeanim.render.frame import Pixels
 from lifeanim.render.view import ROW_PITCH, View
 

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from lifeanim.life.box import Box
-from lifeanim.render.colours.theme import Colour, mix
+from lifeanim.render.colours.mixing import Colour, mix
 from lifeanim.render.frame import Pixels
 from lifeanim.render.overlays.marks import RoundedBox
 from lifeanim.render.overlays.text import TextStyle

@@ -8,7 +8,8 @@ from PIL import Image
 
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
-from lifeanim.render.colours.theme import DEFAULT_THEME, Colour, find_theme
+from lifeanim.render.colours.mixing import Colour
+from lifeanim.render.colours.theme import DEFAULT_THEME, find_theme
 from lifeanim.render.frame import Frame, Pixels, RgbaFrame, colour_in
 from lifeanim.render.view import Size
 from lifeanim.viewer.window.editing.editor import Editor

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from lifeanim.render.colours.theme import Colour, Theme, mix
+from lifeanim.render.colours.mixing import Colour, mix
+from lifeanim.render.colours.theme import Theme
 from lifeanim.render.overlays.text import TextStyle
 
 TYPE, SMALL_TYPE, HEADING_TYPE = 12, 10.5, 14  # units to the em

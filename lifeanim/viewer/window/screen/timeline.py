@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from lifeanim.life.box import Box
-from lifeanim.render.colours.theme import mix
+from lifeanim.render.colours.mixing import mix
 from lifeanim.viewer.window.playing.player import Player, Position
 from lifeanim.viewer.window.playing.world_player import WorldPlayer
 from lifeanim.viewer.window.screen.panel import Area, Panel, Target, text_width
