@@ -12,7 +12,7 @@ from lifeanim.clips.composites.panels import Panels, read_columns
 from lifeanim.clips.composites.sequence import Sequence, read_fade
 from lifeanim.clips.shot import options_for_source
 from lifeanim.errors import UsageError, naming, suggestion
-from lifeanim.options import OPTIONS, merge
+from lifeanim.options import OPTIONS, OUTPUT_OPTIONS, check_options, merge
 from lifeanim.options.toml_file import read_toml
 
 VERSION = 1
@@ -21,12 +21,7 @@ Opener = Callable[[str, Table], Clip]  # gives the clip of a source, with option
 
 _FILM_KEYS = ("version", "fade", "shot")
 _SHOT_KEYS = ("source", "panel", "columns")
-_ONLY_AT_THE_TOP = {
-    "fade",
-    "version",
-    "plays",
-    *(n for n, option in OPTIONS.items() if option.group == "Output"),
-}
+_ONLY_AT_THE_TOP = {"fade", "version", "plays", *OUTPUT_OPTIONS}
 _MAY_BE_FILES = ("source", "rule", "rules", "font")  # these are looked for beside the film file first
 
 
@@ -45,7 +40,7 @@ def is_film_file(source: object) -> bool:
 
 def read_film(path: Path, options: Table, open_source: Opener) -> Clip:
     """Return the film in a file, with `options` on top of all that it says."""
-    merge(options)  # so that a fault in these is not blamed on the file
+    check_options(options)  # so that a fault in these is not blamed on the file
     with naming(f"{path}: "):
         document = read_toml(path, VERSION)
         if "job" in document:
@@ -70,7 +65,7 @@ class _Reader:
                 f"Unknown key {key!r}.{' Put it under [[shot]].' if key in _SHOT_KEYS else hint}"
             )
         options = {key: self._located(key, value) for key, value in table.items() if key not in other_keys}
-        merge(options)
+        check_options(options)
         return options
 
     def parts(

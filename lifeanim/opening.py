@@ -13,7 +13,7 @@ from lifeanim.clips.shot import options_for_source
 from lifeanim.errors import UsageError, naming
 from lifeanim.export.embedded import embedded_recipe
 from lifeanim.film_file import is_film_file, read_film
-from lifeanim.options import merge
+from lifeanim.options import check_options, merge
 from lifeanim.sources import is_soup
 from lifeanim.sources.simulations import AnySource
 
@@ -48,7 +48,7 @@ def open_shot(source: AnySource, options: Mapping[str, Any]) -> Shot:
 
 def open_panels(sources: Sequence[AnySource], columns: object, options: Mapping[str, Any]) -> Clip:
     """Return several sources side by side."""
-    merge(options)
+    check_options(options)
     own, handed_down = Panels.shared_out(options)
     any_soup, parts = any(map(is_soup, sources)), []
     for number, source in enumerate(sources, 1):

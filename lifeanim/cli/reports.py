@@ -16,7 +16,7 @@ from lifeanim.engines import launch
 from lifeanim.errors import LifeanimError
 from lifeanim.export.encoding import Progress
 from lifeanim.life.notation import rule_text
-from lifeanim.options import Scene
+from lifeanim.options import Scene, check_options
 
 Facts = dict[str, Any]
 _json = click.option("--json", "as_json", is_flag=True, help="One line of JSON for each source.")
@@ -80,7 +80,7 @@ def _described(facts: Facts) -> str:
 @scene_options("World")
 def identify(sources: tuple[str, ...], limit: str, as_json: bool, **options: Any) -> int:
     """Say what each SOURCE ends as: its kind, period, displacement and settling time."""
-    Scene(**options)  # wrong usage is one error, not one for each source
+    check_options(options)  # wrong usage is one error, not one for each source
     generations = animation.read_limit(limit)
 
     def facts(source: str, progress: Progress | None) -> Facts:
@@ -112,7 +112,7 @@ def _identified(facts: Facts, limit: int) -> str:
 @scene_options("World")
 def census(sources: tuple[str, ...], limit: str, as_json: bool, **options: Any) -> int:
     """Count the objects that each SOURCE ends as, by name or apgcode."""
-    Scene(**options)  # wrong usage is one error, not one for each source
+    check_options(options)  # wrong usage is one error, not one for each source
     generations = animation.read_limit(limit)
 
     def facts(source: str, progress: Progress | None) -> Facts:

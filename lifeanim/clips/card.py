@@ -7,13 +7,13 @@ from functools import cached_property
 from itertools import repeat
 from typing import Any
 
-from lifeanim.clips.clip import Clip
+from lifeanim.clips.clip import Clip, size_change
 from lifeanim.clips.recipe import options_to_data
 from lifeanim.direction.layout import text_palette
 from lifeanim.direction.reduction import Reduction
 from lifeanim.direction.taste import DEFAULT_FPS
 from lifeanim.errors import UsageError
-from lifeanim.options import OPTIONS, Scene, merge, parsers, with_preset
+from lifeanim.options import OUTPUT_OPTIONS, Scene, merge, parsers, with_preset
 from lifeanim.options.limits import MAX_FRAMES, MAX_TEXT
 from lifeanim.options.merge import revise
 from lifeanim.render.colours.palette import Palette
@@ -39,7 +39,7 @@ RULE_WIDTH, RULE_HEIGHT, RULE_GAP = 1.3, 0.08, 0.45  # ems of the heading: the c
 _OWN_OPTIONS = {
     *("frames", "duration", "fps", "pause", "hold", "plays", "order"),
     *("size", "theme", "font", "caption", "transparent"),
-    *(name for name, option in OPTIONS.items() if option.group == "Output"),
+    *OUTPUT_OPTIONS,
 }
 
 
@@ -112,7 +112,7 @@ class Card(Clip):
         return self.fitted((width, height))
 
     def changes_from(self, full: Clip) -> list[str]:
-        return ["size {}x{} to {}x{}".format(*full.size, *self.size)] * (self.size != full.size)
+        return [] if self.size == full.size else [size_change(full, self)]
 
     def recipe(self) -> dict[str, Any]:
         chosen = {"size": self.size, "fps": self.fps} | (

@@ -138,3 +138,8 @@ class Clip(ABC):
     def recipe(self) -> dict[str, Any] | None:
         """Return JSON data from which the film can be made again, or None if there can be none."""
         return None
+
+
+def size_change(full: Clip, smaller: Clip) -> str:
+    """Return, in words, how a reduced clip's size differs from the full one's."""
+    return "size {}x{} to {}x{}".format(*full.size, *smaller.size)

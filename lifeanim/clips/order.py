@@ -12,10 +12,9 @@ from tempfile import TemporaryFile, gettempdir
 from typing import IO, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lifeanim.errors import LifeanimError, reason_of
-from lifeanim.render.frame import Frame, Pixels, RgbaFrame, Subject, subject_of
+from lifeanim.render.frame import Frame, Pixels, RgbaFrame, Subject, subject_of, without_repeated_rows
 from lifeanim.render.picture import Picture
 
 
@@ -83,8 +82,8 @@ def _turned(frames: Iterator[Frame], bounce: bool) -> Iterator[Frame]:
 def _write(file: IO[bytes], frame: Frame) -> _Spooled:
     """Append a frame. Cells are many pixels wide, so dropping repeated rows and columns leaves little."""
     pixels, palette = (frame.pixels, None) if isinstance(frame, RgbaFrame) else (frame.indices, frame.palette)
-    rows, row_of = _without_repeats(pixels)
-    columns, column_of = _without_repeats(np.ascontiguousarray(rows.swapaxes(0, 1)))
+    rows, row_of = without_repeated_rows(pixels)
+    columns, column_of = without_repeated_rows(np.ascontiguousarray(rows.swapaxes(0, 1)))
     offset = file.tell()
     pickle.dump(zlib.compress(pickle.dumps((columns, column_of, row_of)), 1), file)
     return _Spooled(offset, frame.generation, palette, subject_of(frame))
@@ -98,10 +97,3 @@ def _read(file: IO[bytes], spooled: _Spooled) -> Frame:
     if spooled.palette is None:
         return RgbaFrame(spooled.generation, pixels, spooled.subject)
     return Frame(spooled.generation, pixels, spooled.palette, spooled.subject)
-
-
-def _without_repeats(pixels: Pixels) -> tuple[Pixels, NDArray[np.int16]]:
-    """Return the rows that differ from the row above, and which of those each row is."""
-    fresh = np.ones(len(pixels), bool)
-    fresh[1:] = (pixels[1:] != pixels[:-1]).reshape(-1, pixels[0].size).any(axis=1)
-    return pixels[fresh], np.cumsum(fresh, dtype=np.int16) - np.int16(1)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from lifeanim import sources
-from lifeanim.clips.clip import Clip
+from lifeanim.clips.clip import Clip, size_change
 from lifeanim.clips.filming.frames import Filming
 from lifeanim.clips.filming.overlays import Overlays
 from lifeanim.clips.order import count_in_order, in_order, pictures_in_order
@@ -80,9 +80,9 @@ class Shot(Clip):
     @cached_property
     def scene(self) -> Scene:
         scene = with_preset(merge({"frames": 1}, base=self.given) if self.is_still else self.given)
-        paced = scene.step or (scene.until is not None and (scene.frames or scene.duration))
-        has_speed = any(keyframe.speed is not None for keyframe in scene.keyframes)
-        return replace(scene, step=SMOOTH_STEP) if scene.smooth and not (paced or has_speed) else scene
+        step_follows = scene.until is not None and (scene.frames or scene.duration)
+        has_pace = scene.step or step_follows or scene.has_speeds
+        return replace(scene, step=SMOOTH_STEP) if scene.smooth and not has_pace else scene
 
     @cached_property
     def plan(self) -> Plan:
@@ -208,8 +208,7 @@ class Shot(Clip):
         changes = []
         if self.size != full.size:
             in_cells = before >= 1 and not self.plan.camera.zooms
-            sizes = "size {}x{} to {}x{}".format(*full.size, *self.size)
-            changes.append(f"cell {before} to {after}" if in_cells else sizes)
+            changes.append(f"cell {before} to {after}" if in_cells else size_change(full, self))
         if len(now.theme.trail) < len(was.theme.trail):
             changes.append("no trails")
         if now.ages < was.ages:

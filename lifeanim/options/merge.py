@@ -27,8 +27,18 @@ def merge(*layers: Mapping[str, Any], base: Scene | None = None) -> Scene:
 
 def revise(finished: Scene, options: Mapping[str, Any]) -> Scene:
     """Return a finished animation's scene with new options. Here a new preset beats the old options."""
+    return merge(preset_values(options), options, base=finished)
+
+
+def check_options(options: Mapping[str, Any]) -> None:
+    """Refuse an unknown option, a wrong value, or two options that contradict each other."""
+    merge(options)
+
+
+def preset_values(options: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Return what the preset among these options stands for, or nothing if they name none."""
     preset = Scene(preset=options.get("preset")).preset
-    return merge(PRESETS[preset] if preset else {}, options, base=finished)
+    return PRESETS[preset] if preset else {}
 
 
 def with_preset(scene: Scene) -> Scene:

@@ -248,6 +248,11 @@ class Scene:
         return self.camera if isinstance(self.camera, tuple) else ()
 
     @property
+    def has_speeds(self) -> bool:
+        """Whether the camera's keyframes set the pace. If any has a speed, the first has."""
+        return bool(self.keyframes) and self.keyframes[0].speed is not None
+
+    @property
     def has_length(self) -> bool:
         """Whether the film's length was given, in any way."""
         return bool(self.frames or self.duration) or self.until is not None
@@ -259,7 +264,6 @@ class Scene:
 
     def _contradiction(self) -> str | None:
         """Return a message that names two options which cannot both hold, if there are any."""
-        paced = bool(self.keyframes) and self.keyframes[0].speed is not None
         if self.frames and self.duration:
             return "frames and duration both set the length. Give one."
         if self.until is not None and self.step and (self.frames or self.duration):
@@ -274,7 +278,7 @@ class Scene:
             return "view is a fixed window, so the camera cannot move. Leave out view or camera."
         if self.cell and self.zooms:
             return "This camera chooses its own zoom. Give size instead of cell."
-        if paced and (self.step or self.until is not None):
+        if self.has_speeds and (self.step or self.until is not None):
             return "The camera's keyframes set the speed. Leave out step and until."
         return None
 
@@ -282,3 +286,4 @@ class Scene:
 OPTIONS: dict[str, Option] = {declared.name: declared.metadata["option"] for declared in fields(Scene)}
 # The options that change which pattern a source is.
 WORLD_OPTIONS = tuple(name for name in OPTIONS if OPTIONS[name].group == "World" and name != "engine")
+OUTPUT_OPTIONS = tuple(name for name in OPTIONS if OPTIONS[name].group == "Output")

@@ -134,6 +134,16 @@ def rows_of(frame: Frame, rows: slice) -> Frame:
     return Frame(frame.generation, frame.indices[rows], frame.palette)
 
 
+def without_repeated_rows(pixels: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    """Return the rows that differ from the row above, and which of those each row is.
+
+    Cells are several pixels tall, so most rows of a frame repeat the row above.
+    """
+    differs = np.ones(len(pixels), bool)
+    differs[1:] = (pixels[1:] != pixels[:-1]).reshape(-1, pixels[0].size).any(axis=1)
+    return pixels[differs], np.cumsum(differs) - 1
+
+
 def colour_in(rgba: Pixels, indices: Pixels, palette: Pixels) -> Pixels:
     """Fill `rgba` with the colours that `indices` pick, and return it.
 

@@ -59,7 +59,7 @@ def load(
 
     `rule` is a name or a notation, the path of a rule file, or its text. `rules` is a folder of rule files.
     """
-    source = source if soup.is_soup(source) else content_of(source) or source
+    source = _with_file_read(source)
     overrides = Overrides.of(rule, board, edges, _finder(source, rules))
     options = ReadOptions(
         board=None if board == "infinite" else overrides.size or board,
@@ -88,10 +88,8 @@ def read_bytes(data: bytes, name: str, **options: Any) -> Pattern:
 
 def snapshot(source: Source) -> Source:
     """Return a source that `load` reads as it would read this one now, whatever changes meanwhile."""
-    if soup.is_soup(source) or isinstance(source, Pattern | FileContent):
-        return source
     if isinstance(source, str | os.PathLike):
-        return content_of(source) or source
+        return _with_file_read(source)
     return copy.deepcopy(source) if _is_in_memory(source) else source
 
 
@@ -103,7 +101,7 @@ def rule_file_for(
     It is None if the rule needs no file, and also if `load` would fail to find one or to read the source.
     """
     with suppress(LifeanimError):
-        source = source if soup.is_soup(source) else content_of(source) or source
+        source = _with_file_read(source)
         finder, name = _finder(source, rules), ""
         may_name_rule = (
             not images.SIGNATURE.match(source.data)
@@ -115,6 +113,11 @@ def rule_file_for(
             finder, name = replace(finder, definition=parsed.definition), parsed.rule.value
         return finder.file_for(split_suffix(rule or name)[0], from_user=bool(rule))
     return None
+
+
+def _with_file_read(source: Source) -> Source:
+    """Return the content of the file that a source names, and any other source as it is."""
+    return source if soup.is_soup(source) else content_of(source) or source
 
 
 def _finder(source: object, rules: str | os.PathLike[str] | None) -> RuleFinder:

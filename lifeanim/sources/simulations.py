@@ -22,13 +22,13 @@ from lifeanim.life.rule.recorded import Recorded
 from lifeanim.life.topology import Topology
 from lifeanim.sources import loading
 from lifeanim.sources.files import FileContent
+from lifeanim.sources.formats.arrays import NPY_MAGIC
 
 log = logging.getLogger("lifeanim")
 
 AnySource = loading.Source | Recording | Iterable[Any]
 ValueRange = tuple[float, float]
 DEFAULT_RANGE = (0.0, 1.0)
-_NPY = b"\x93NUMPY"
 _NOT_FOR_A_RECORDING = ("rule", "board", "edges", "seed", "density", "symmetry", "alive", "dither")
 
 
@@ -88,7 +88,9 @@ def _run_in_file(name: str | os.PathLike[str]) -> Recording | None:
         return None
     try:
         with Path(name).open("rb") as file:
-            boards = np.load(name, "r", allow_pickle=False) if file.read(len(_NPY)) == _NPY else None
+            boards = (
+                np.load(name, "r", allow_pickle=False) if file.read(len(NPY_MAGIC)) == NPY_MAGIC else None
+            )
     except OSError:
         return None  # the reader of patterns reports it
     except ValueError as error:
@@ -102,7 +104,7 @@ def _run_in_file(name: str | os.PathLike[str]) -> Recording | None:
 
 def _unless_piped_run(source: loading.Source) -> Any:
     """Return the run in a 3-D .npy that came through a pipe, and any other source as it is."""
-    if isinstance(source, FileContent) and source.data.startswith(_NPY):
+    if isinstance(source, FileContent) and source.data.startswith(NPY_MAGIC):
         with suppress(ValueError, EOFError):  # the reader of patterns reports it
             if (boards := np.load(io.BytesIO(source.data), allow_pickle=False)).ndim == 3:
                 return _whole(Recording(boards, source.label))
@@ -122,7 +124,7 @@ def _whole(recording: Recording) -> Recording:
 
 def _first_board(source: Any, options: dict[str, Any]) -> tuple[Board, str | None]:
     """Return the board that a step function starts from, and its name. An array is kept as it is."""
-    if isinstance(source, FileContent) and source.data.startswith(_NPY):
+    if isinstance(source, FileContent) and source.data.startswith(NPY_MAGIC):
         source = np.load(io.BytesIO(source.data), allow_pickle=False)
     if (isinstance(source, list | tuple) or hasattr(source, "__array__")) and not options.get("board"):
         _refuse_options(options, _NOT_FOR_A_RECORDING)

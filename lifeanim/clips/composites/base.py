@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from lifeanim.clips.card import Card
-from lifeanim.clips.clip import Clip
+from lifeanim.clips.clip import Clip, size_change
 from lifeanim.clips.composites.letterbox import fit
 from lifeanim.clips.composites.track import Track
 from lifeanim.clips.order import count_in_order, in_order, pictures_in_order
@@ -19,9 +19,16 @@ from lifeanim.clips.recipe import BESIDE_THE_PLAN, MOST_COMPOSITE_BYTES, options
 from lifeanim.direction.layout import check_size
 from lifeanim.direction.reduction import UNREDUCED, Reduction
 from lifeanim.errors import UsageError, naming
-from lifeanim.options import OPTIONS, PRESETS, Scene, merge, parsers, with_preset
+from lifeanim.options import (
+    OUTPUT_OPTIONS,
+    Scene,
+    check_options,
+    merge,
+    parsers,
+    with_preset,
+)
 from lifeanim.options.limits import MAX_FRAMES, MAX_PARTS
-from lifeanim.options.merge import revise
+from lifeanim.options.merge import preset_values, revise
 from lifeanim.render.frame import Frame
 from lifeanim.render.picture import Picture
 from lifeanim.render.view import Size
@@ -29,7 +36,7 @@ from lifeanim.render.view import Size
 # These belong to the film as a whole. Every other option is handed down to each part.
 WHOLE_FILM_OPTIONS = {
     *("pause", "hold", "plays", "order", "size"),
-    *(name for name, option in OPTIONS.items() if option.group == "Output"),
+    *OUTPUT_OPTIONS,
 }
 _SHARED_OPTIONS = {"fps", "theme", "font", "transparent"}  # the whole and its parts both need these
 
@@ -123,7 +130,7 @@ class Composite(Clip):
         self.size, self.frame_count, self._fitted_parts  # noqa: B018 (these plan it)
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
-        merge(options)  # so that a fault in these is not blamed on a part
+        check_options(options)  # so that a fault in these is not blamed on a part
         own, handed_down = self.shared_out(options)
         parts = list(self.parts)
         for number, part in enumerate(parts if handed_down else ()):
@@ -135,9 +142,8 @@ class Composite(Clip):
     @classmethod
     def shared_out(cls, options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
         """Return the options that are the composite's own, and those that it hands down to its parts."""
-        preset = PRESETS.get(Scene(preset=options.get("preset")).preset or "", {})
         own = {name: options[name] for name in options.keys() & (WHOLE_FILM_OPTIONS | _SHARED_OPTIONS)}
-        every = {**preset, **options}
+        every = {**preset_values(options), **options}
         dropped = {"cell": None} if every.get("size") else {}  # as size does for one shot
         return own, dropped | {name: value for name, value in every.items() if name not in WHOLE_FILM_OPTIONS}
 
@@ -151,7 +157,7 @@ class Composite(Clip):
 
     def changes_from(self, full: Clip) -> list[str]:
         changes = {
-            "size {}x{} to {}x{}".format(*full.size, *self.size): self.size != full.size,
+            size_change(full, self): self.size != full.size,
             "no trails": self.smaller.colour_reduction >= 1,
             "one colour of cell": self.smaller.colour_reduction >= 2,
             f"{float(self.fps):.3g} frames a second": self.fps != full.fps,

@@ -20,6 +20,7 @@ from lifeanim.life.pattern import Pattern
 from lifeanim.life.recording import RunEnded
 from lifeanim.options import Scene
 from lifeanim.options.limits import MAX_FRAMES
+from lifeanim.render.camera import EASINGS
 from lifeanim.render.cells import growth
 from lifeanim.render.cells.envelope import Exposure, check_exposable
 from lifeanim.render.cells.raster import RasterStyle
@@ -234,4 +235,4 @@ def _phase(timeline: Timeline, source_frame: int) -> Fraction:
 def _eased(phase: float, stretch: tuple[float, float]) -> float:
     """Return a share that rises gently from 0 to 1 as `phase` goes through a stretch."""
     share = min(max((phase - stretch[0]) / (stretch[1] - stretch[0]), 0), 1)
-    return share * share * (3 - 2 * share)
+    return EASINGS["smooth"](share)

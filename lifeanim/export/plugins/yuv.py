@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from lifeanim.render.frame import Pixels
+from lifeanim.render.frame import Pixels, without_repeated_rows
 
 _LUMA = np.array([0.2126, 0.7152, 0.0722])
 _FULL_RANGE = np.array([_LUMA, (np.eye(3)[2] - _LUMA) / 1.8556, (np.eye(3)[0] - _LUMA) / 1.5748])
@@ -51,11 +51,9 @@ class PalettePlanes:
         self._chroma_sums = (pairs[..., 1:].sum(axis=1) + 1).astype(np.uint16).view(np.uint32).ravel()
 
     def __call__(self, indices: Pixels) -> list[Pixels]:
-        pairs = indices.view(np.uint16)
-        # Most rows repeat the row above, since cells are several pixels tall.
-        fresh = np.ones(len(pairs), bool)
-        fresh[1:] = (pairs[1:] != pairs[:-1]).any(axis=1)
-        distinct, row_of = pairs[fresh].astype(np.intp), np.cumsum(fresh) - 1
+        """Return the three planes of a frame whose sides are even."""
+        distinct, row_of = without_repeated_rows(indices.view(np.uint16))
+        distinct = distinct.astype(np.intp)
         luma = self._lumas.take(distinct, mode="wrap").take(row_of, axis=0).view(np.uint8)
         sums = self._chroma_sums.take(distinct, mode="wrap")
         upper, lower = row_of[::2], row_of[1::2]

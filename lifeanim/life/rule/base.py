@@ -67,6 +67,11 @@ class Rule(ABC):
         """Return after how many generations the same cells mean the same world: 2 if empty space flashes."""
         return 1
 
+    @property
+    def fills_empty_space(self) -> bool:
+        """Whether `step` gives life to a cell with no neighbours, which only a finite world can hold."""
+        return False
+
     def after(self, generations: int) -> "Rule":
         """Return the rule for carrying on from the cells of a later generation."""
         return self
@@ -83,4 +88,6 @@ class Rule(ABC):
 
     def world_obstacle(self, topology: Topology) -> str | None:
         """Return a sentence on why the rule cannot run in a world, or None if it can."""
+        if self.fills_empty_space and not topology.board:
+            return f"{self.name} brings empty space to life. Give it a board, such as 100x100."
         return None

@@ -78,9 +78,12 @@ class LargerThanLife(Rule):
         narrowest = 2 * self.radius
         if topology.kind == "T" and any(0 < side < narrowest for side in (topology.width, topology.height)):
             return f"{self.name} needs a torus of at least {narrowest} cells a side. Give a larger board."
-        if self.births and self.births[0][0] == 0 and not topology.board:
-            return f"{self.name} brings empty space to life. Give it a board, such as 100x100."
-        return None
+        return super().world_obstacle(topology)
+
+    @property
+    def fills_empty_space(self) -> bool:
+        """Whether a count of 0 is among the births."""
+        return bool(self.births) and self.births[0][0] == 0
 
     @cached_property
     def _count_type(self) -> np.dtype[Any]:

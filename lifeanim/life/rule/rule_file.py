@@ -15,7 +15,6 @@ from lifeanim.life.rule.flat import Flat
 from lifeanim.life.rule.sections import Line, RuleFileError, sections
 from lifeanim.life.rule.table import HEXAGONAL, Table
 from lifeanim.life.rule.tree import Tree
-from lifeanim.life.topology import Topology
 
 # What can stand in an RLE header, and before .rule in a file's name without leaving its folder.
 RULE_NAME = re.compile(r"[\w+-][\w+.'&()\[\]-]{0,199}")
@@ -69,11 +68,10 @@ class FileRule(Rule):
             self._step_by_sorting(views) if listed is None else self._step_by_list(views, listed)
         )
 
-    def world_obstacle(self, topology: Topology) -> str | None:
-        """Return a sentence if the rule would fill an infinite world at once."""
-        if self._empty_space_becomes and not topology.board:
-            return f"{self.name} brings empty space to life. Give it a board, such as 100x100."
-        return None
+    @property
+    def fills_empty_space(self) -> bool:
+        """Whether a cell in empty space takes any state but 0."""
+        return self._empty_space_becomes != 0
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle only the text, which is far smaller than what is made from it."""

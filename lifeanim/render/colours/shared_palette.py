@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from lifeanim.render.colours.quantise import MOST_COLOURS
+from lifeanim.render.colours.palette import MOST_ENTRIES
 from lifeanim.render.frame import Frame, Pixels
 
 
@@ -16,7 +16,7 @@ def merged_palette(palettes: Iterable[Pixels | None]) -> Pixels | None:
             return None
         own = _packed(palette)
         colours += [colour for colour in dict.fromkeys(own) if colour not in colours] if colours else own
-        if len(colours) > MOST_COLOURS:
+        if len(colours) > MOST_ENTRIES:
             return None
     return np.array(colours, np.uint32).view(np.uint8).reshape(-1, 4)
 
