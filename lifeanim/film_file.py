@@ -75,7 +75,9 @@ class _Reader:
         if not tables or not isinstance(tables, list) or not all(isinstance(one, dict) for one in tables):
             heading = "shot" if kind is Sequence else "shot.panel"
             raise UsageError(f"It needs one or more tables headed [[{heading}]], in double brackets.")
-        own, handed_down = zip(*map(kind.shared_out, (*layers.beneath, options, layers.above)), strict=True)
+        own, handed_down = zip(
+            *map(kind.split_options, (*layers.beneath, options, layers.above)), strict=True
+        )
         parts = []
         for number, table in enumerate(tables, 1):
             with naming(f"{kind.part_name} {number}: "):

@@ -49,7 +49,7 @@ def open_shot(source: AnySource, options: Mapping[str, Any]) -> Shot:
 def open_panels(sources: Sequence[AnySource], columns: object, options: Mapping[str, Any]) -> Clip:
     """Return several sources side by side."""
     check_options(options)
-    own, handed_down = Panels.shared_out(options)
+    own, handed_down = Panels.split_options(options)
     any_soup, parts = any(map(is_soup, sources)), []
     for number, source in enumerate(sources, 1):
         with naming(f"{Panels.part_name} {number}: "):

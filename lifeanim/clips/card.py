@@ -138,8 +138,8 @@ class Card(Clip):
     def _marks(self) -> list[Mark]:
         """Return the heading, a short rule in the colour of live cells, and the caption, centred together."""
         (width, height), palette = self.size, self._palette
-        heading, heading_lines = self._set(self.text, CARD_TYPE, HEADING_HEIGHT, bold=True)
-        subtitle, subtitle_lines = self._set(
+        heading, heading_lines = self._typeset(self.text, CARD_TYPE, HEADING_HEIGHT, bold=True)
+        subtitle, subtitle_lines = self._typeset(
             self.scene.caption or "", SUBTITLE_TYPE, SUBTITLE_HEIGHT, bold=False
         )
         rule_width, rule_height, gap = (
@@ -157,7 +157,7 @@ class Card(Clip):
             *centred_lines(subtitle_lines, subtitle, width / 2, rule.y + rule_height + gap, palette.text),
         ]
 
-    def _set(self, text: str, usual_type: int, share: float, bold: bool) -> tuple[TextStyle, list[str]]:
+    def _typeset(self, text: str, usual_type: int, share: float, bold: bool) -> tuple[TextStyle, list[str]]:
         """Return the style and the lines in which a text fits its share of the card's height."""
         warn_of_missing_glyphs(text, self.scene.font, bold)
         room = round(self.size[0] * TEXT_WIDTH), round(self.size[1] * share)

@@ -95,7 +95,7 @@ class Clip(ABC):
         return False
 
     @property
-    def picture(self) -> Box:
+    def cell_area(self) -> Box:
         """The pixels of a frame that show cells, as opposed to text beside them."""
         return Box(0, 0, *self.size)
 

@@ -22,7 +22,7 @@ def in_order(forward: Callable[[int], Iterator[Frame]], order: str | None, first
     """Yield a film from frame `first`, given a function that runs it forwards from any frame."""
     if order in (None, "forward"):
         return forward(first)
-    return islice(_turned(forward(0), bounce=order == "bounce"), first, None)
+    return islice(_backwards(forward(0), bounce=order == "bounce"), first, None)
 
 
 def pictures_in_order(
@@ -61,7 +61,7 @@ class _Spooled(NamedTuple):
     subject: Subject | None
 
 
-def _turned(frames: Iterator[Frame], bounce: bool) -> Iterator[Frame]:
+def _backwards(frames: Iterator[Frame], bounce: bool) -> Iterator[Frame]:
     """Yield the frames from last to first. A bounce yields them forwards before that."""
     try:
         with TemporaryFile() as file:

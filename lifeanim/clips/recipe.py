@@ -34,7 +34,7 @@ MOST_RLE_BYTES = 4_000_000
 MOST_CELLS = 500_000
 MOST_COMPOSITE_BYTES = 500_000  # of the recipes of all the parts of a composite: past this they are left out
 # What a recipe says was chosen still holds when only these options are changed.
-BESIDE_THE_PLAN = dict.fromkeys(("engine", "pause", "hold", "order", "plays", "quality", "recipe"))
+OPTIONS_THAT_KEEP_THE_PLAN = dict.fromkeys(("engine", "pause", "hold", "order", "plays", "quality", "recipe"))
 _IN_THE_CELLS = {*WORLD_OPTIONS} - {"font"}  # options that stored cells make needless
 
 

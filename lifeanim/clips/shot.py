@@ -13,7 +13,7 @@ from lifeanim.clips.clip import Clip, size_change
 from lifeanim.clips.filming.frames import Filming
 from lifeanim.clips.filming.overlays import Overlays
 from lifeanim.clips.order import count_in_order, in_order, pictures_in_order
-from lifeanim.clips.recipe import BESIDE_THE_PLAN, MOST_PACKED_BYTES, Recipe, StoredPlan
+from lifeanim.clips.recipe import MOST_PACKED_BYTES, OPTIONS_THAT_KEEP_THE_PLAN, Recipe, StoredPlan
 from lifeanim.direction.hexagons import on_hexagons
 from lifeanim.direction.layout import Layout, close_to_board, lay_out
 from lifeanim.direction.pacing import choose_timeline
@@ -51,7 +51,7 @@ class Shot(Clip):
     survey: Survey  # shared with the shot's still and its reductions
     stored: StoredPlan | None = None  # from a recipe, to be followed instead of planning
     is_still: bool = False
-    smaller: tuple["Shot", Reduction] | None = None  # the full shot that this one is a reduction of
+    reduced_from: tuple["Shot", Reduction] | None = None  # the full shot, and what this one gives up of it
 
     @classmethod
     def of(cls, source: AnySource, given: Scene) -> "Shot":
@@ -134,7 +134,7 @@ class Shot(Clip):
         return self.plan.timeline.loop is not None or self.scene.order == "bounce"
 
     @property
-    def picture(self) -> Box:
+    def cell_area(self) -> Box:
         return self.layout.picture
 
     @property
@@ -146,7 +146,7 @@ class Shot(Clip):
         view = self.plan.camera.view_at(0)
         whole_cells = view.zoom.denominator == view.left.denominator == view.top.denominator == 1
         whole_cells &= view.width % view.zoom == view.height % view.zoom == 0
-        plain = self.style.draws_plain_squares(view.zoom) and self.picture[2:] == self.size
+        plain = self.style.draws_plain_squares(view.zoom) and self.cell_area[2:] == self.size
         plain &= not (self.scene.labels or self.scene.counts or self.scene.smooth)
         return int(view.zoom) if whole_cells and plain and not view.hexagonal and not self.camera_moves else 1
 
@@ -194,12 +194,12 @@ class Shot(Clip):
         whole, cell = self.scene.view or self.pattern.topology.board, self.scene.cell
         if not cell:
             return shot
-        room = shot.picture
+        room = shot.cell_area
         fits = not whole or (whole.width * cell <= room.width and whole.height * cell <= room.height)
         return shot.with_options({"cell": cell}) if fits else shot
 
     def reduced(self, reduction: Reduction) -> "Shot":
-        return self if reduction == UNREDUCED else replace(self, smaller=(self, reduction))
+        return self if reduction == UNREDUCED else replace(self, reduced_from=(self, reduction))
 
     def changes_from(self, full: Clip) -> list[str]:
         assert isinstance(full, Shot)
@@ -264,8 +264,8 @@ class Shot(Clip):
     @cached_property
     def _square_plan(self) -> Plan:
         """The plan as it would be for square cells."""
-        if self.smaller:
-            full, reduction = self.smaller
+        if self.reduced_from:
+            full, reduction = self.reduced_from
             return plan_shot(self.scene, self.survey, full._chosen_timeline, reduction)
         plan = self._stored_plan or plan_shot(self.scene, self.survey, self._chosen_timeline)
         warn_if_hard_to_see(self.scene, plan)
@@ -293,4 +293,8 @@ def options_for_source(source: AnySource, options: Mapping[str, Any]) -> dict[st
 
 def _unless_outdated(stored: StoredPlan | None, before: Scene, after: Scene) -> StoredPlan | None:
     """Return a stored plan if new options leave it true, and None if the film must be planned anew."""
-    return stored if merge(BESIDE_THE_PLAN, base=before) == merge(BESIDE_THE_PLAN, base=after) else None
+    return (
+        stored
+        if merge(OPTIONS_THAT_KEEP_THE_PLAN, base=before) == merge(OPTIONS_THAT_KEEP_THE_PLAN, base=after)
+        else None
+    )

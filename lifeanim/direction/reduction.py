@@ -12,7 +12,7 @@ class Reduction:
 
     shrink: Fraction = Fraction(1)  # the share of its zoom that it keeps
     smallest_cell: int = 1  # pixels: it shrinks no further
-    colour_reduction: int = 0  # see Theme.plainer
+    colour_reduction: int = 0  # see Theme.with_fewer_colours
     frame_stride: int = 1  # it keeps about one frame in this many
     extra_crf: int = 0  # how much harder a video is compressed
 

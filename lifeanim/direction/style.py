@@ -19,7 +19,7 @@ def choose_style(
 ) -> RasterStyle:
     """Return how the cells are drawn. `zooms` is whether the camera does."""
     theme, state_colours = colour_states(choose_theme(scene), pattern.rule)
-    theme = theme.plainer(colour_reduction)
+    theme = theme.with_fewer_colours(colour_reduction)
     transparent = bool(scene.transparent)
     palette = Palette(
         replace(theme, trail=()) if scene.envelope or scene.counts else theme,  # it would obscure them

@@ -36,14 +36,14 @@ if TYPE_CHECKING:
 
 Counts = list[NDArray[np.int64]] | None  # the populations so far, if they are wanted
 
-PATIENCE = 800_000_000  # work on long jumps before HashLife's first trial
+WORK_BEFORE_TRIAL = 800_000_000  # work on long jumps before HashLife's first trial
 _SMALL_START_SHARE = 1 / 8  # of that, for a pattern of few cells: what grows from one is often regular
 _TRIAL_SHARE = 1 / 8  # of the work at stake, which HashLife may spend at once
 _RACE_SHARE = 1 / 2  # of what tiles do after that, which it may spend too
-_SLICE = 25_000_000  # work on tiles between decisions
-_MOVING_A_CELL, _CALMING_A_CELL = 200, 1000
-_TILES_PER_CELL = 2  # for one generation
-_HASHLIFE_CALL = 100_000
+_SLICE_WORK = 25_000_000  # work on tiles between decisions
+_WORK_TO_MOVE_A_CELL, _WORK_TO_SETTLE_A_CELL = 200, 1000
+_TILE_WORK_A_CELL = 2  # for one generation
+_HASHLIFE_CALL_WORK = 100_000
 _LONG_JUMP, _FAR_JUMP, _VAST_JUMP = 64, 2**16, 2**32
 _STRIDE = 32  # generations between decisions, where an engine cannot stop itself
 _LARGE_QUADTREE = 250_000
@@ -60,7 +60,9 @@ class Auto:
         self._hashlife: HashLife | None = None
         self._can_tile, self._can_hash = (not obstacle(name, pattern) for name in ("tiles", "hashlife"))
         self._jump_work = 0  # on tiles
-        self._patience = _first_patience(pattern.population) if self._can_tile else _HASHLIFE_CALL
+        self._trial_after = (
+            _work_before_first_trial(pattern.population) if self._can_tile else _HASHLIFE_CALL_WORK
+        )
         self._credit = 0  # how far HashLife is ahead of the other engine
 
     @property
@@ -130,11 +132,11 @@ class Auto:
         cells = self._pattern.cells
         is_large_quadtree = isinstance(cells, Quadtree) and cells.population > _LARGE_QUADTREE
         if self._can_hash and (is_large_quadtree or generations >= _VAST_JUMP):
-            return self._settle_on(_new_hashlife(self._pattern, 0))
-        if self._can_tile and loading.pays("tiles", generations * cells.population):
+            return self._use_hashlife(_new_hashlife(self._pattern, 0))
+        if self._can_tile and loading.is_worth_loading("tiles", generations * cells.population):
             return self._move_to_tiles()
         try:
-            return self._step_on(Padded(self._pattern))
+            return self._use_stepper(Padded(self._pattern))
         except OutOfRoom as error:
             return self._leave_padded(error)
 
@@ -160,12 +162,17 @@ class Auto:
     def _run_padded(self, engine: Padded, left: int, counts: Counts) -> None:
         """Advance by a few generations, or move to a compiled engine."""
         ahead = left * engine.pace
-        if self._can_tile and loading.pays("tiles", ahead):
+        if self._can_tile and loading.is_worth_loading("tiles", ahead):
             self._move_to_tiles()
             return
-        worth_hashing = (ahead if counts is None else engine.pace) > self._patience
-        if not self._can_tile and self._can_hash and worth_hashing and loading.pays("hashlife", ahead):
-            self._settle_on(_new_hashlife(self.snapshot(), self.generation))
+        worth_hashing = (ahead if counts is None else engine.pace) > self._trial_after
+        if (
+            not self._can_tile
+            and self._can_hash
+            and worth_hashing
+            and loading.is_worth_loading("hashlife", ahead)
+        ):
+            self._use_hashlife(_new_hashlife(self.snapshot(), self.generation))
             return
         loading.note_numpy_work(min(left, _STRIDE) * engine.pace)
         try:
@@ -181,7 +188,7 @@ class Auto:
             return self._move_to_tiles()
         if not self._can_hash:
             raise error
-        return self._settle_on(_new_hashlife(self.snapshot(), self.generation))
+        return self._use_hashlife(_new_hashlife(self.snapshot(), self.generation))
 
     def _run_tiles(self, engine: "Tiles", left: int, counts: Counts) -> None:
         """Advance by some or all of the generations left, or race HashLife over them if a trial is due."""
@@ -190,33 +197,33 @@ class Auto:
             return
         until, at_stake = engine.generation + left, self._jump_work + left * engine.pace
         # A large soup calms down, so its first generations say little about the cost of a jump.
-        enough_seen = self._patience // 4
+        enough_seen = self._trial_after // 4
         if left >= _FAR_JUMP:
-            enough_seen = min(enough_seen, engine.population * _CALMING_A_CELL)
+            enough_seen = min(enough_seen, engine.population * _WORK_TO_SETTLE_A_CELL)
         try:
             if (
-                at_stake > self._patience
+                at_stake > self._trial_after
                 and self._jump_work >= enough_seen
-                and loading.pays("hashlife", at_stake)
+                and loading.is_worth_loading("hashlife", at_stake)
             ):
-                self._patience = 4 * at_stake
+                self._trial_after = 4 * at_stake
                 self._race(engine, until, at_stake * _TRIAL_SHARE)
             else:
                 self._run_slice(engine, until)
         except OutOfRoom:
-            if not (hashlife := self._challenger(math.inf)):
+            if not (hashlife := self._hashlife_for_trial(math.inf)):
                 raise
             hashlife.advance(until - hashlife.generation)
-            self._settle_on(hashlife)
+            self._use_hashlife(hashlife)
 
     def _race(self, engine: "Tiles", until: int, head_start: float) -> None:
         """Run HashLife and tiles by turns towards a generation, and keep the one that gets there first."""
-        hashlife, before = self._challenger(head_start), self._jump_work
+        hashlife, before = self._hashlife_for_trial(head_start), self._jump_work
         while hashlife and engine.generation < until:
             allowed = head_start + (self._jump_work - before) * _RACE_SHARE - hashlife.work
             try:
                 if allowed > 0 and hashlife.advance_within(until - hashlife.generation, allowed):
-                    self._settle_on(hashlife)
+                    self._use_hashlife(hashlife)
                     return
             except OutOfRoom:
                 return
@@ -225,16 +232,16 @@ class Auto:
     def _run_slice(self, engine: "Tiles", until: int) -> None:
         """Advance towards a generation for a short while, and count the work."""
         before = engine.work
-        engine.advance_within(until - engine.generation, _SLICE)
+        engine.advance_within(until - engine.generation, _SLICE_WORK)
         self._jump_work += engine.work - before
 
-    def _challenger(self, work: float) -> "HashLife | None":
+    def _hashlife_for_trial(self, work: float) -> "HashLife | None":
         """Return the world on HashLife, or None if moving it there takes more than some work.
 
         A pattern that has grown too large to move is run again from its start. That costs a regular one,
         such as a breeder, next to nothing.
         """
-        most_cells = min(work / _MOVING_A_CELL, MAX_CELLS)
+        most_cells = min(work / _WORK_TO_MOVE_A_CELL, MAX_CELLS)
         with suppress(OutOfRoom):
             if self.population <= most_cells:
                 return _new_hashlife(self.snapshot(), self.generation)
@@ -261,7 +268,7 @@ class Auto:
     def _work_saved(self, engine: "HashLife", generations: int) -> int:
         """Return about what some generations would cost on the other engine."""
         if self._can_tile:
-            return generations * (engine.population + 100) * _TILES_PER_CELL - _HASHLIFE_CALL
+            return generations * (engine.population + 100) * _TILE_WORK_A_CELL - _HASHLIFE_CALL_WORK
         box = (engine.bounds or Box(0, 0, 0, 0)).grown(_STRIDE + generations // _USUAL_GROWTH)
         return generations * (CALL_WORK + int(box.area * self._pattern.rule.cell_cost))
 
@@ -269,17 +276,17 @@ class Auto:
         """Move to the other engine, and let it do several times the work just lost before trying again."""
         if self._can_tile:
             self._move_to_tiles()
-            self._patience = max(PATIENCE, 4 * self._jump_work)
+            self._trial_after = max(WORK_BEFORE_TRIAL, 4 * self._jump_work)
         else:
-            self._step_on(Padded(self.snapshot(), self.generation))
-            self._patience = 4 * max(self._credit, PATIENCE)
+            self._use_stepper(Padded(self.snapshot(), self.generation))
+            self._trial_after = 4 * max(self._credit, WORK_BEFORE_TRIAL)
 
-    def _settle_on(self, hashlife: "HashLife") -> "HashLife":
+    def _use_hashlife(self, hashlife: "HashLife") -> "HashLife":
         """Let HashLife hold the world."""
         self._stepper, self._hashlife, self._credit = None, hashlife, _full_credit(hashlife.population)
         return hashlife
 
-    def _step_on(self, stepper: "Padded | Tiles") -> "Padded | Tiles":
+    def _use_stepper(self, stepper: "Padded | Tiles") -> "Padded | Tiles":
         """Let padded or tiles hold the world."""
         self._stepper, self._hashlife = stepper, None
         return stepper
@@ -288,7 +295,7 @@ class Auto:
         """Let a new tiles engine hold the world."""
         from lifeanim.engines.tiles.engine import Tiles
 
-        return self._step_on(Tiles(self.snapshot(), self.generation))
+        return self._use_stepper(Tiles(self.snapshot(), self.generation))
 
 
 def _new_hashlife(pattern: Pattern, generation: int) -> "HashLife":
@@ -298,14 +305,17 @@ def _new_hashlife(pattern: Pattern, generation: int) -> "HashLife":
     return HashLife(pattern, generation)
 
 
-def _first_patience(population: int) -> int:
+def _work_before_first_trial(population: int) -> int:
     """Return the work on tiles before HashLife's first trial, given the cells at the start."""
-    return min(max(population * _CALMING_A_CELL, int(PATIENCE * _SMALL_START_SHARE)), PATIENCE)
+    return min(
+        max(population * _WORK_TO_SETTLE_A_CELL, int(WORK_BEFORE_TRIAL * _SMALL_START_SHARE)),
+        WORK_BEFORE_TRIAL,
+    )
 
 
 def _full_credit(population: int) -> int:
     """Return enough credit that leaving HashLife is worth the move, and that a cold memo can warm up."""
-    return population * _MOVING_A_CELL + PATIENCE // 2
+    return population * _WORK_TO_MOVE_A_CELL + WORK_BEFORE_TRIAL // 2
 
 
 def _step(engine: "Padded | Tiles | HashLife", generations: int, counts: Counts) -> None:

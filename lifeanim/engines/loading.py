@@ -41,7 +41,7 @@ def expect_much_work() -> None:
     note_numpy_work(LOADING_NUMBA)
 
 
-def pays(engine: str, work_ahead: int) -> bool:
+def is_worth_loading(engine: str, work_ahead: int) -> bool:
     """Return whether to take up tiles or hashlife now, given the work that lies ahead without it."""
     if _compilations and work_ahead <= COMPILING:
         return False  # so that a window plays on, and does not wait for the thread that plans its film

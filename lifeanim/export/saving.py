@@ -124,7 +124,7 @@ def _check(clip: Clip, targets: list[Target]) -> None:
     if not targets:
         raise UsageError("Give at least one file to save to.")
     for target in targets:
-        target.check_spares(clip.source_files)
+        target.check_is_not_a_source(clip.source_files)
         if clip.scene.transparent and not target.format.can_be_transparent:
             others = [suffix for suffix, one in FORMATS.items() if one.can_be_transparent and one.plugin]
             raise UsageError(

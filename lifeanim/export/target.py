@@ -58,7 +58,7 @@ class Target:
         numbers = sorted({int(match[1]) for match in found if match})
         return {number: self.file(number) for number in numbers if self.file(number).exists()}
 
-    def check_spares(self, source_files: Iterable[Path]) -> None:
+    def check_is_not_a_source(self, source_files: Iterable[Path]) -> None:
         """Refuse to replace a source. Files are compared by identity, since one file can have many names."""
         for source in filter(Path.exists, source_files):
             for file in filter(source.samefile, self.existing_files().values()):

@@ -9,8 +9,8 @@ from lifeanim.engines.universe import Universe
 from lifeanim.life.box import Box
 from lifeanim.life.recording import RunEnded
 from lifeanim.render.cells.distant import draw_distant, draw_envelope
-from lifeanim.render.cells.envelope import Exposure, check_exposable
-from lifeanim.render.cells.motion import MOTION_BORDER, stirred_cells
+from lifeanim.render.cells.envelope import Envelope, check_envelope_length
+from lifeanim.render.cells.motion import MOTION_BORDER, moving_cells
 from lifeanim.render.cells.raster import RasterStyle
 from lifeanim.render.colours.palette import BACKGROUND, NEWBORN, Indices
 from lifeanim.render.drawing import draw_cells
@@ -26,26 +26,26 @@ class Painter:
     """
 
     def __init__(
-        self, world: Universe, style: RasterStyle, crop: Box | None = None, exposure: Exposure | None = None
+        self, world: Universe, style: RasterStyle, crop: Box | None = None, envelope: Envelope | None = None
     ) -> None:
-        """Nothing is drawn outside `crop`, not even the grid. With an exposure, the envelope is drawn."""
-        self.world, self.style, self.crop, self._exposure = world, style, crop, exposure
+        """Nothing is drawn outside `crop`, not even the grid. An `envelope` is kept up, and drawn."""
+        self.world, self.style, self.crop, self._envelope = world, style, crop, envelope
         self._followed: Box | None = None
         self._shades: Indices = np.zeros((0, 0), np.uint8)
         self._next: Universe | None = None  # the world one generation on, once that has been needed
-        self._expose()
+        self._extend_envelope()
 
     def advance_to(self, generation: int, follow: Box | None) -> None:
         """Run on. `follow` holds the cells that will be painted in the next `history_length` generations."""
         palette, world = self.style.palette, self.world
         self._next = None
-        if self._exposure:
-            check_exposable(generation)
+        if self._envelope:
+            check_envelope_length(generation)
         walk = min(generation - world.generation, palette.history_length if follow else 0)
         if leap := generation - world.generation - walk:
-            for stride in [1] * leap if self._exposure else [leap]:
+            for stride in [1] * leap if self._envelope else [leap]:
                 world.advance(stride)
-                self._expose()
+                self._extend_envelope()
             self._followed = None
         if not follow or not walk:
             return
@@ -53,7 +53,7 @@ class Painter:
         self._shades, self._followed = self._remembered(follow), follow
         for _ in range(walk):
             world.advance(1)
-            self._expose()
+            self._extend_envelope()
             self._shades = palette.next_shades(self._shades, world.window(follow))
 
     def swap(self, world: Universe) -> None:
@@ -65,14 +65,14 @@ class Painter:
             unchanged = states == self.world.window(box)
             self._shades = np.where(unchanged, self._shades, self.style.palette.of_state.take(states))
         self.world, self._next = world, None
-        self._expose()
+        self._extend_envelope()
 
     def shades(self, box: Box) -> Indices:
         """Return the palette index of each cell in a box."""
         palette = self.style.palette
         shades = self._with_motion(box) if palette.theme.shows_motion else self._remembered(box)
-        if self._exposure:
-            shades = np.where(self._exposure.window(box) & (shades == BACKGROUND), palette.envelope, shades)
+        if self._envelope:
+            shades = np.where(self._envelope.window(box) & (shades == BACKGROUND), palette.envelope, shades)
         return shades
 
     def cells(self, view: View) -> ShadedCells:
@@ -80,8 +80,8 @@ class Painter:
         if view.zoom >= 1:
             return ShadedCells(self.shades(view.cells), view, self.style, self.crop)
         pixels = draw_distant(self.world, view, self.style.palette)
-        if self._exposure:
-            draw_envelope(pixels, self._exposure, view, self.style.palette)
+        if self._envelope:
+            draw_envelope(pixels, self._envelope, view, self.style.palette)
         return ShadedCells(pixels, view, self.style, self.crop)
 
     def paint(self, view: View) -> Indices:
@@ -97,10 +97,10 @@ class Painter:
                 self._next.advance(1)
         return self._next
 
-    def _expose(self) -> None:
+    def _extend_envelope(self) -> None:
         """Add this generation to the envelope, if there is one."""
-        if self._exposure:
-            self._exposure.add(self.world)
+        if self._envelope:
+            self._envelope.add(self.world)
 
     def _remembered(self, box: Box) -> Indices:
         """Return the shades that were followed in a box, and settled ones for the rest of it."""
@@ -125,8 +125,8 @@ class Painter:
                 coming[known.slices_in(wide)] = False
             changed |= coming
         settled = shades == palette.ages
-        stirred = stirred_cells(changed, settled | (shades == NEWBORN)) & settled[box.slices_in(wide)]
-        return shades[box.slices_in(wide)] - stirred.view(np.uint8) * np.uint8(palette.ages - NEWBORN)
+        moving = moving_cells(changed, settled | (shades == NEWBORN)) & settled[box.slices_in(wide)]
+        return shades[box.slices_in(wide)] - moving.view(np.uint8) * np.uint8(palette.ages - NEWBORN)
 
     def _about_to_change(self, box: Box) -> NDArray[np.bool_]:
         """Return which cells of a box will be born or die in the next generation."""

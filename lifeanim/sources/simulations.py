@@ -45,7 +45,7 @@ def snapshot(source: AnySource) -> Any:
     if isinstance(source, str | bytes | os.PathLike | Pattern | FileContent | Recording | Set | Mapping):
         return source if isinstance(source, Recording) else _unless_piped_run(loading.snapshot(source))  # type: ignore[arg-type]
     if _holds_boards(source):
-        return _whole(Recording(source, "The run"))
+        return _read_to_end(Recording(source, "The run"))
     if isinstance(source, Iterable) and not (
         isinstance(source, list | tuple) or hasattr(source, "__array__")
     ):
@@ -99,7 +99,7 @@ def _run_in_file(name: str | os.PathLike[str]) -> Recording | None:
         return None
     recording = FileRecording(boards, os.fsdecode(name))
     recording.path = Path(name).absolute()
-    return _whole(recording)
+    return _read_to_end(recording)
 
 
 def _unless_piped_run(source: loading.Source) -> Any:
@@ -107,11 +107,11 @@ def _unless_piped_run(source: loading.Source) -> Any:
     if isinstance(source, FileContent) and source.data.startswith(NPY_MAGIC):
         with suppress(ValueError, EOFError):  # the reader of patterns reports it
             if (boards := np.load(io.BytesIO(source.data), allow_pickle=False)).ndim == 3:
-                return _whole(Recording(boards, source.label))
+                return _read_to_end(Recording(boards, source.label))
     return source
 
 
-def _whole(recording: Recording) -> Recording:
+def _read_to_end(recording: Recording) -> Recording:
     """Take all the boards now, since their owner may change them."""
     count, (height, width) = recording.count(), recording.shape
     if width in (3, 4) and height > 4 * width:

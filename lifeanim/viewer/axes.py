@@ -25,7 +25,7 @@ def as_saved(clip: Clip) -> Clip:
 
 def places_in_margins(clip: Clip) -> tuple[Box, Box, Box]:
     """Return where a frame's rows go in its figure: any text above the cells, the cells, and any below."""
-    (left, top, _, bottom), picture = margins(clip.scene), clip.picture
+    (left, top, _, bottom), picture = margins(clip.scene), clip.cell_area
     return (
         Box(left, 0, picture.width, picture.y),
         picture.moved(left, top),

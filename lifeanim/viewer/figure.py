@@ -135,7 +135,7 @@ class _Player(FrameArtist):
 
     def _show_number(self, number: int) -> list[Artist]:
         """Hand a frame to the artists, and make the data coordinates its cells, or else its pixels."""
-        frame, shown, picture = self.cursor.at(max(number - self.paused, 0)), self._shown, self.clip.picture
+        frame, shown, picture = self.cursor.at(max(number - self.paused, 0)), self._shown, self.clip.cell_area
         self.show(rows_of(frame, slice(shown.y, shown.bottom)))
         for rows, strip in self._strips:
             strip.show(rows_of(frame, rows))
@@ -167,7 +167,7 @@ def _figure_settings(clip: Clip) -> dict[str, Any]:
 
 def _fill(figure: Figure, clip: Clip) -> _Player:
     """Lay a clip out on a figure made for it: the cells on axes, and text above and below their margins."""
-    (width, height), picture = with_margins(clip.scene, clip.size), clip.picture
+    (width, height), picture = with_margins(clip.scene, clip.size), clip.cell_area
     above, cells, below = places_in_margins(clip)
 
     def share(box: Box) -> tuple[float, float, float, float]:

@@ -52,7 +52,7 @@ def test_auto_stays_on_numpy_while_another_process_compiles(new_process, monkeyp
     universe = launch(la.load("acorn"))
     universe.advance(99)
     assert (universe.engine, set(started)) == ("padded", {"tiles"})
-    assert loading.pays("tiles", 2 * loading.COMPILING)
+    assert loading.is_worth_loading("tiles", 2 * loading.COMPILING)
     compiled.add("tiles")
     universe.advance(1)
     assert universe.engine == "tiles"

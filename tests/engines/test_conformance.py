@@ -212,14 +212,14 @@ def test_engines_agree_while_parts_settle_and_wake(case):
 @pytest.mark.parametrize("case", ["B3/S23", "B03/S23", "345/2/4", "B3/S23:K70*,40"])
 def test_auto_agrees_through_its_changes_of_engine(case, new_process, monkeypatch):
     monkeypatch.setattr(loading, "LOADING_NUMBA", 1_000_000)
-    monkeypatch.setattr(auto, "PATIENCE", 1000)
-    monkeypatch.setattr(auto, "_MOVING_A_CELL", 1)
-    monkeypatch.setattr(auto, "_CALMING_A_CELL", 0)
+    monkeypatch.setattr(auto, "WORK_BEFORE_TRIAL", 1000)
+    monkeypatch.setattr(auto, "_WORK_TO_MOVE_A_CELL", 1)
+    monkeypatch.setattr(auto, "_WORK_TO_SETTLE_A_CELL", 0)
     monkeypatch.setattr(auto, "_FAR_JUMP", 100)
     pattern = soup(case)
     universe, reference, used = launch(pattern), launch(pattern, "padded"), []
     for step, tiles_per_cell in [(1, 2), (4, 2), (60, 2), (130, 10**6), (3, 10**6), (5, 0), (7, 2)]:
-        monkeypatch.setattr(auto, "_TILES_PER_CELL", tiles_per_cell)
+        monkeypatch.setattr(auto, "_TILE_WORK_A_CELL", tiles_per_cell)
         if step == 130:
             monkeypatch.setattr(loading, "LOADING_NUMBA", 0)
             monkeypatch.setattr(auto, "_TRIAL_SHARE", 10**6)

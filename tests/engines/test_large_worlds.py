@@ -121,7 +121,7 @@ def test_a_far_jump_carries_a_ship_that_hashlife_cannot_run():
 
 def test_a_pattern_too_large_to_move_is_hashed_from_its_start(monkeypatch):
     monkeypatch.setattr(auto, "MAX_CELLS", 1000)
-    monkeypatch.setattr(auto, "PATIENCE", 10**5)
+    monkeypatch.setattr(auto, "WORK_BEFORE_TRIAL", 10**5)
     monkeypatch.setattr(auto, "_TRIAL_SHARE", 10**6)
     launch(pattern := la.load("spacefiller"), "hashlife").advance(
         1
@@ -135,7 +135,7 @@ def test_a_pattern_too_large_to_move_is_hashed_from_its_start(monkeypatch):
 
 
 def test_auto_hashes_a_rule_table_but_gives_up_on_a_chaotic_one(monkeypatch):
-    monkeypatch.setattr(auto, "PATIENCE", 10**7)
+    monkeypatch.setattr(auto, "WORK_BEFORE_TRIAL", 10**7)
     assert at(la.load("langtons-ant"), 10**15).bounds.width > 10**13
     soup = la.load("soup:40x40", seed=1, board="infinite", rule=random_rules.tree(8, 256))
     universe = at(soup, 30)

@@ -15,7 +15,7 @@ from lifeanim.clips.clip import Clip, size_change
 from lifeanim.clips.composites.letterbox import fit
 from lifeanim.clips.composites.track import Track
 from lifeanim.clips.order import count_in_order, in_order, pictures_in_order
-from lifeanim.clips.recipe import BESIDE_THE_PLAN, MOST_COMPOSITE_BYTES, options_to_data
+from lifeanim.clips.recipe import MOST_COMPOSITE_BYTES, OPTIONS_THAT_KEEP_THE_PLAN, options_to_data
 from lifeanim.direction.layout import check_size
 from lifeanim.direction.reduction import UNREDUCED, Reduction
 from lifeanim.errors import UsageError, naming
@@ -51,7 +51,7 @@ class Composite(Clip):
     parts: tuple[Clip, ...]
     given: Scene = Scene()  # noqa: RUF009 (it is frozen)
     stored: Mapping[str, Any] | None = None  # what a recipe says was chosen, to be followed
-    smaller: Reduction = UNREDUCED
+    wanted_reduction: Reduction = UNREDUCED  # asked for by a size budget
     own_files: tuple[Path, ...] = ()  # the film file, if there is one
 
     def __post_init__(self) -> None:
@@ -96,7 +96,7 @@ class Composite(Clip):
         if self.stored:
             return Fraction(self.stored["fps"])
         fastest = self.scene.fps or max(part.fps for part in _without_cards(self._fitted_parts, "fps"))
-        return fastest / self.smaller.frame_stride
+        return fastest / self.wanted_reduction.frame_stride
 
     @cached_property
     def frame_count(self) -> int | None:
@@ -115,7 +115,7 @@ class Composite(Clip):
 
     @property
     def reduction(self) -> Reduction:
-        return Reduction(extra_crf=self.stored["extra_crf"]) if self.stored else self.smaller
+        return Reduction(extra_crf=self.stored["extra_crf"]) if self.stored else self.wanted_reduction
 
     def frames(self) -> Iterator[Frame]:
         return self.frames_from(0)
@@ -131,16 +131,16 @@ class Composite(Clip):
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
         check_options(options)  # so that a fault in these is not blamed on a part
-        own, handed_down = self.shared_out(options)
+        own, handed_down = self.split_options(options)
         parts = list(self.parts)
         for number, part in enumerate(parts if handed_down else ()):
             with self._naming(number):
                 parts[number] = part.inheriting(handed_down)
-        stored = self.stored if options.keys() <= BESIDE_THE_PLAN.keys() else None
+        stored = self.stored if options.keys() <= OPTIONS_THAT_KEEP_THE_PLAN.keys() else None
         return replace(self, parts=tuple(parts), given=revise(self.given, own), stored=stored)
 
     @classmethod
-    def shared_out(cls, options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    def split_options(cls, options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
         """Return the options that are the composite's own, and those that it hands down to its parts."""
         own = {name: options[name] for name in options.keys() & (WHOLE_FILM_OPTIONS | _SHARED_OPTIONS)}
         every = {**preset_values(options), **options}
@@ -153,13 +153,13 @@ class Composite(Clip):
         return replace(self, given=merge({"size": size}, base=self.given), stored=None)
 
     def reduced(self, reduction: Reduction) -> Self:
-        return self if reduction == UNREDUCED else replace(self, smaller=reduction, stored=None)
+        return self if reduction == UNREDUCED else replace(self, wanted_reduction=reduction, stored=None)
 
     def changes_from(self, full: Clip) -> list[str]:
         changes = {
             size_change(full, self): self.size != full.size,
-            "no trails": self.smaller.colour_reduction >= 1,
-            "one colour of cell": self.smaller.colour_reduction >= 2,
+            "no trails": self.wanted_reduction.colour_reduction >= 1,
+            "one colour of cell": self.wanted_reduction.colour_reduction >= 2,
             f"{float(self.fps):.3g} frames a second": self.fps != full.fps,
         }
         return [change for change, made in changes.items() if made]
@@ -209,7 +209,7 @@ class Composite(Clip):
                 has_text = part.scene.title or part.scene.caption
                 free = not (self.stored or self.scene.size or (has_text and len(self._natural_sizes) > 1))
                 as_it_is = (self.stored or smaller.scene.size or free) and smaller.size == size
-                if self.smaller.shrink < 1 and not (as_it_is or self.scene.size):
+                if self.wanted_reduction.shrink < 1 and not (as_it_is or self.scene.size):
                     part = part.inheriting({"cell": None})
                 fitted.append(smaller if as_it_is else fit(part, size).reduced(self._part_reduction))
                 fitted[-1].check()
@@ -218,7 +218,7 @@ class Composite(Clip):
     @property
     def _part_reduction(self) -> Reduction:
         """What each part gives up. Frames are dropped from the whole, so that the parts stay in step."""
-        return replace(self.smaller, frame_stride=1, extra_crf=0)
+        return replace(self.wanted_reduction, frame_stride=1, extra_crf=0)
 
     def _tracks(self) -> list[Track]:
         """Return the parts on this clip's clock."""

@@ -45,9 +45,9 @@ class Panels(Composite):
     columns: int | None = None
 
     @classmethod
-    def shared_out(cls, options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    def split_options(cls, options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
         """A title or a caption with fields is for each panel. One without is shown once, for them all."""
-        own, handed_down = super().shared_out(options)
+        own, handed_down = super().split_options(options)
         for name in options.keys() & {"title", "caption"}:
             if options[name] is None:
                 own[name] = None
@@ -143,10 +143,12 @@ class Panels(Composite):
         if any(part.scene.size or part.scene.cell for part in self.parts):
             return grid
         fitting = min(side / taken for side, taken in zip(USUAL_ROOM, grid.size, strict=True))
-        scale = max(fitting, SMALLEST_TILE / max(grid.tile)) * self.smaller.shrink
-        if scale >= self.smaller.shrink:
+        scale = max(fitting, SMALLEST_TILE / max(grid.tile)) * self.wanted_reduction.shrink
+        if scale >= self.wanted_reduction.shrink:
             return grid
-        width, height = (2 * max(round(side * scale / self.smaller.shrink / 2), 1) for side in grid.tile)
+        width, height = (
+            2 * max(round(side * scale / self.wanted_reduction.shrink / 2), 1) for side in grid.tile
+        )
         return Grid.of(panels, grid.columns, (width, height))
 
     def _columns_in(self, room: Size) -> int:
@@ -175,7 +177,7 @@ class Panels(Composite):
     @cached_property
     def _own_palette(self) -> Palette:
         """The colours of the gaps, the title and the caption."""
-        return text_palette(self.scene, self.smaller.colour_reduction)
+        return text_palette(self.scene, self.wanted_reduction.colour_reduction)
 
     @cached_property
     def _bars(self) -> tuple[TextBar | None, TextBar | None]:

@@ -50,11 +50,11 @@ class Sheet(Panels):
         texts = {name: text for name, text in texts.items() if name == "caption" or not has_fields(str(text))}
         return cls(
             (film.with_options(dict.fromkeys([*texts, "sheet"])),), merge(own, texts), own_files=source_files
-        )._timed()
+        )._with_film_cut()
 
     @classmethod
-    def shared_out(cls, options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-        own, handed_down = super().shared_out(options)
+    def split_options(cls, options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+        own, handed_down = super().split_options(options)
         return own | (
             {"caption": handed_down.pop("caption")} if "caption" in handed_down else {}
         ), handed_down
@@ -71,13 +71,13 @@ class Sheet(Panels):
         sheet = super().with_options(options)
         if not sheet.scene.sheet:
             raise UsageError("This source is a sheet, so sheet cannot be taken away.")
-        return sheet if sheet.stored else sheet._timed()
+        return sheet if sheet.stored else sheet._with_film_cut()
 
-    def _timed(self) -> Self:
+    def _with_film_cut(self) -> Self:
         """Return the sheet with its film cut to a frame for each tile, and cells no larger than needed."""
         (film,) = self.parts
         if not _has_several_shots(film):
-            film = _cut(film, self._tile_count)
+            film = _with_frame_count(film, self._tile_count)
         if isinstance(film, Shot) and not (self.scene.size or film.scene.cell or film.scene.zooms):
             whole = Grid.of(self._tile_count, self._columns_in(USUAL_ROOM), film.size).size
             scale = min(room / taken for room, taken in zip(USUAL_ROOM, whole, strict=True))
@@ -161,10 +161,10 @@ def _closing_line(film: Clip) -> int:
     return max(2 * math.ceil(film.style.line_width(film.plan.camera.view_at(0).zoom)) - 1, 0)
 
 
-def _cut(film: Clip, frames: int) -> Clip:
+def _with_frame_count(film: Clip, frames: int) -> Clip:
     """Return a film of this many frames from `start`, `step` apart, or evenly spread as far as `until`."""
     if isinstance(film, Composite):
-        return replace(film, parts=tuple(_cut(part, frames) for part in film.parts), stored=None)
+        return replace(film, parts=tuple(_with_frame_count(part, frames) for part in film.parts), stored=None)
     scene = film.scene
     timing: dict[str, Any] = {
         "frames": frames,

@@ -39,24 +39,24 @@ def find_course(label: Label, world: Universe, pattern: Pattern, until: int) -> 
         raise LifeanimError(
             f"follow takes an object of at most {LONGEST_SIDE} cells a side. Give a smaller box."
         )
-    origin, watch = world.generation, _Watch(world, pattern, box)
-    if not watch.shape.any():
+    origin, finder = world.generation, _ShapeFinder(world, pattern, box)
+    if not finder.shape.any():
         raise LifeanimError(
             f"There is no live cell there in generation {origin:,}, so there is nothing to follow. "
             "Give the place where the object is in the generation `from`."
         )
-    if not (found := watch.first_return(world.copy())):
+    if not (found := finder.first_return(world.copy())):
         raise LifeanimError(
             f"The cells that are there in generation {origin:,} do not come again within {LONGEST_PERIOD} "
             "generations, so they cannot be followed. Give a box around one ship, or leave out follow."
         )
     period, (dx, dy) = found
     turns = range(0, (until - origin) // period + 1)
-    seen = watch.last_seen(world.copy(), period, (dx, dy), turns[:: len(turns) // MOST_CHECKS + 1][1:])
+    seen = finder.last_seen(world.copy(), period, (dx, dy), turns[:: len(turns) // MOST_CHECKS + 1][1:])
     return Course(origin, (Fraction(dx, period), Fraction(dy, period)), seen)
 
 
-class _Watch:
+class _ShapeFinder:
     """Looks for the cells of one box in later generations."""
 
     def __init__(self, world: Universe, pattern: Pattern, box: Box) -> None:

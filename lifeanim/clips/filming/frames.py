@@ -22,7 +22,7 @@ from lifeanim.options import Scene
 from lifeanim.options.limits import MAX_FRAMES
 from lifeanim.render.camera import EASINGS
 from lifeanim.render.cells import growth
-from lifeanim.render.cells.envelope import Exposure, check_exposable
+from lifeanim.render.cells.envelope import Envelope, check_envelope_length
 from lifeanim.render.cells.raster import RasterStyle
 from lifeanim.render.drawing import draw_indexed
 from lifeanim.render.frame import Frame, Subject
@@ -89,8 +89,8 @@ class _Run:
 
     def __init__(self, filming: Filming) -> None:
         self._filming, self._timeline = filming, filming.plan.timeline
-        self.lead = _lead(filming.scene, filming.plan)
-        self.pattern = _set_back(filming.pattern, self._timeline.loop, self.lead)
+        self.lead = _unseen_generations(filming.scene, filming.plan)
+        self.pattern = _moved_back(filming.pattern, self._timeline.loop, self.lead)
         self.painter = self._new_painter()
 
     def through(self, numbers: Iterable[int]) -> Iterator[int]:
@@ -114,7 +114,7 @@ class _Run:
         if scene.smooth and phase:
             with suppress(RunEnded):
                 self._advance(self._painter_ahead, self.generation + 1, number)
-                cells, counts = self._on_the_way(cells, float(phase))
+                cells, counts = self._between_generations(cells, float(phase))
         counts = overlays.counts(self.painter, view) if counts is None else counts
         labels = overlays.labels(view, self.generation + phase, population, self._source_frame)
         return Picture((view.width, view.height), self._filming.style.palette, cells, (*counts, *labels))
@@ -126,20 +126,20 @@ class _Run:
 
     def _new_painter(self) -> Painter:
         """Return a painter at generation 0."""
-        scene, plan, exposure = self._filming.scene, self._filming.plan, None
+        scene, plan, envelope = self._filming.scene, self._filming.plan, None
         if scene.envelope:
             if plan.timeline.source_frames < MAX_FRAMES:  # else it is a stream, whose end is not known
-                check_exposable(plan.timeline.generation(plan.timeline.source_frames - 1))
-            exposure = Exposure(_ever_seen(plan), self.pattern.rule)
-        return Painter(launch(self.pattern, scene.engine), self._filming.style, plan.crop, exposure)
+                check_envelope_length(plan.timeline.generation(plan.timeline.source_frames - 1))
+            envelope = Envelope(_cells_ever_shown(plan), self.pattern.rule)
+        return Painter(launch(self.pattern, scene.engine), self._filming.style, plan.crop, envelope)
 
     def _advance(self, painter: Painter, generation: int, number: int) -> None:
         """Bring a painter to a generation of the film, for frame `number` and those after it."""
         if generation + self.lead > painter.world.generation:
-            soon = _soon_seen(self._filming.plan, number, painter.style.palette.history_length)
+            soon = _cells_soon_shown(self._filming.plan, number, painter.style.palette.history_length)
             painter.advance_to(generation + self.lead, soon)
 
-    def _on_the_way(self, before: ShadedCells, phase: float) -> tuple[ShadedCells, list[Mark]]:
+    def _between_generations(self, before: ShadedCells, phase: float) -> tuple[ShadedCells, list[Mark]]:
         """Return the cells and their counts at a share of the way to the next generation."""
         view, now, ahead, overlays = self.view, self.painter, self._painter_ahead, self._filming.overlays
         going, coming = _eased(phase, COUNTS_GO), _eased(phase, COUNTS_COME)
@@ -176,7 +176,7 @@ class _Replay:
         return _Replay, (self._pattern, self._engine)
 
 
-def _lead(scene: Scene, plan: Plan) -> int:
+def _unseen_generations(scene: Scene, plan: Plan) -> int:
     """Return the generations that a loop runs unseen. A ship's envelope must first leave the picture."""
     loop = plan.timeline.loop
     if not (loop and loop.lead and scene.envelope and any(loop.displacement)):
@@ -185,21 +185,21 @@ def _lead(scene: Scene, plan: Plan) -> int:
     return loop.lead + loop.period * (max(cells[2:]) // max(map(abs, loop.displacement)) + 1)
 
 
-def _set_back(pattern: Pattern, loop: Loop | None, lead: int) -> Pattern:
+def _moved_back(pattern: Pattern, loop: Loop | None, lead: int) -> Pattern:
     """Return a ship moved back by as far as it flies unseen, so that it arrives where it was."""
     if not (loop and lead and any(loop.displacement)):
         return pattern
     return pattern.moved(*(-shift * (lead // loop.period) for shift in loop.displacement))
 
 
-def _ever_seen(plan: Plan) -> Box:
+def _cells_ever_shown(plan: Plan) -> Box:
     """Return the cells that any frame shows."""
     frames = range(plan.timeline.source_frames if plan.camera.moves else 1)
     seen = reduce(Box.union, (plan.camera.view_at(frame).cells for frame in frames))
     return (plan.crop and plan.crop.overlap(seen)) or seen
 
 
-def _soon_seen(plan: Plan, first: int, history_length: int) -> Box | None:
+def _cells_soon_shown(plan: Plan, first: int, history_length: int) -> Box | None:
     """Return the cells of every frame whose shades depend on the generations up to frame `first`."""
     timeline = plan.timeline
     horizon = timeline.generation(timeline.source_frame(first)) + history_length

@@ -49,7 +49,7 @@ OFF_PICTURE_COST, ON_CELLS_COST, ON_TARGET_COST, ON_TAG_COST = 0.6, 60, 40, 200
 
 
 @dataclass(frozen=True)
-class _Planned:
+class _PlannedLabel:
     """A label, and all that was decided for it."""
 
     tag: Tag
@@ -74,7 +74,7 @@ class Labels:
         self._plan, self._palette, self._topology = plan, palette, survey.pattern.topology
         above, below = layout.insets
         self._room = Box.between(0, above, layout.picture.width, layout.picture.height - below)  # for tags
-        self._labels: list[_Planned] = []
+        self._labels: list[_PlannedLabel] = []
         unplaced = []
         for number, table in enumerate(scene.labels or (), 1):
             label = Label.of(table)
@@ -82,7 +82,7 @@ class Labels:
             with naming(f"label {number}: "):
                 course = self._course(label, survey)
             tag = Tag(label, longest, layout.picture[2:], layout.size, scene.font)
-            unplaced.append(_Planned(tag, course, self._frames_of(label, course)))
+            unplaced.append(_PlannedLabel(tag, course, self._frames_of(label, course)))
         samples = list(self._samples(unplaced, survey))
         for number, one in enumerate(unplaced, 1):
             shown = [sample for sample in samples if self._target_in(one, sample)]
@@ -127,7 +127,7 @@ class Labels:
         first = bisect_left(frames, label.first or 0, key=timeline.generation)
         return frames[first : bisect_right(frames, last, key=timeline.generation)]
 
-    def _fade(self, one: _Planned, source_frame: int) -> float:
+    def _fade(self, one: _PlannedLabel, source_frame: int) -> float:
         """Return a label's opacity. It fades within its own frames, but not at either end of the shot."""
         timeline, frames = self._plan.timeline, one.frames
         if source_frame not in frames:
@@ -138,10 +138,10 @@ class Labels:
         left = frames.stop - source_frame if frames.stop < timeline.source_frames else steps
         return min(since, left, steps) / steps
 
-    def _target(self, one: _Planned, view: View, time: Fraction) -> tuple[Box, float]:
+    def _target(self, one: _PlannedLabel, view: View, time: Fraction) -> tuple[Box, float]:
         """Return a label's outline or dot, and an opacity that falls to 0 as that leaves the picture."""
         em, picture = one.tag.em, Box(0, 0, view.width, view.height)
-        target = one.tag.target(view, _shift(one, time, self._topology))
+        target = one.tag.target(view, _distance_moved(one, time, self._topology))
         shown = picture
         if (crop := self._plan.crop) and not view.hexagonal:
             corners = (
@@ -158,14 +158,14 @@ class Labels:
         )
         return target.overlap(picture.grown(2 * em)) or target, max(em - away, 0) / em
 
-    def _target_in(self, one: _Planned, sample: _Sample) -> Box | None:
+    def _target_in(self, one: _PlannedLabel, sample: _Sample) -> Box | None:
         """Return a label's outline or dot in a sample, if it shows there."""
         if sample.source_frame not in one.frames:
             return None
         target, nearness = self._target(one, sample.view, Fraction(sample.generation))
         return target if nearness else None
 
-    def _samples(self, labels: Sequence[_Planned], survey: Survey) -> Iterator[_Sample]:
+    def _samples(self, labels: Sequence[_PlannedLabel], survey: Survey) -> Iterator[_Sample]:
         """Yield frames from all through the shot, with at least one of each label."""
         known = self._known_frames
         numbers = {round(place) for place in np.linspace(0, known - 1, SAMPLES).tolist()}
@@ -186,7 +186,9 @@ class Labels:
                 pixels = Painter(world, RasterStyle(self._palette), self._plan.crop).paint(coarse)
                 yield _Sample(number, view, generation, pixels != BACKGROUND)
 
-    def _best_side(self, one: _Planned, samples: Sequence[_Sample], labels: Sequence[_Planned]) -> Side:
+    def _best_side(
+        self, one: _PlannedLabel, samples: Sequence[_Sample], labels: Sequence[_PlannedLabel]
+    ) -> Side:
         """Return the side on which a label hides least, given those that have been placed before it."""
         costs = dict(SIDES)
         for sample in samples:
@@ -200,7 +202,7 @@ class Labels:
             ]
             for side in costs:
                 tag = one.tag.kept_clear(wanted := one.tag.beside(own, side), picture)
-                way = _between(own, tag)
+                way = _box_of_pointer(own, tag)
                 cost = OFF_PICTURE_COST * math.dist(tag[:2], wanted[:2]) / one.tag.em
                 cost += ON_CELLS_COST * _share_on_cells(tag.grown(one.tag.em // 3), sample)
                 cost += ON_CELLS_COST * _share_on_cells(way, sample) / 10
@@ -210,7 +212,7 @@ class Labels:
                 costs[side] += (cost + sum(map(bool, map(way.overlap, tags)))) / len(samples)
         return min(costs, key=costs.__getitem__)
 
-    def _warn_unseen(self, number: int, one: _Planned) -> None:
+    def _warn_unseen(self, number: int, one: _PlannedLabel) -> None:
         """Warn of a label that no frame shows."""
         timeline = self._plan.timeline
         if not one.frames:
@@ -232,14 +234,14 @@ def _last_generation(label: Label, course: Course) -> float:
     return min((last for last in (label.last, course.last) if last is not None), default=math.inf)
 
 
-def _shows_at(one: _Planned, time: Fraction) -> float:
+def _shows_at(one: _PlannedLabel, time: Fraction) -> float:
     """Return 1 if a time is within a label's generations, and else 0."""
     return float(
         (one.tag.label.first or 0) <= math.floor(time) <= _last_generation(one.tag.label, one.course)
     )
 
 
-def _shift(one: _Planned, time: Fraction, topology: Topology) -> tuple[Fraction, Fraction]:
+def _distance_moved(one: _PlannedLabel, time: Fraction, topology: Topology) -> tuple[Fraction, Fraction]:
     """Return how far a label's cells have moved. On a torus they come back over the opposite edge."""
     dx, dy = (pace * (time - one.course.origin) for pace in one.course.velocity)
     if topology.kind != "T" or not (dx or dy):
@@ -251,7 +253,7 @@ def _shift(one: _Planned, time: Fraction, topology: Topology) -> tuple[Fraction,
     ) % topology.height - y if topology.height else dy
 
 
-def _between(target: Box, tag: Box) -> Box:
+def _box_of_pointer(target: Box, tag: Box) -> Box:
     """Return a box around the line from a target to its tag."""
     middle = Box(target.x + target.width // 2, target.y + target.height // 2, 1, 1)
     start = moved_inside(middle, tag)

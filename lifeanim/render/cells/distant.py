@@ -7,7 +7,7 @@ from PIL import Image
 
 from lifeanim.engines.world import World
 from lifeanim.life.box import Box
-from lifeanim.render.cells.envelope import Exposure
+from lifeanim.render.cells.envelope import Envelope
 from lifeanim.render.colours.palette import BACKGROUND, DENSITY_LEVELS, Indices, Palette
 from lifeanim.render.view import View
 
@@ -23,14 +23,14 @@ def draw_distant(world: World, view: View, palette: Palette) -> Indices:
     return _draw_density(world, view, palette)
 
 
-def draw_envelope(pixels: Indices, exposure: Exposure, view: View, palette: Palette) -> None:
+def draw_envelope(pixels: Indices, envelope: Envelope, view: View, palette: Palette) -> None:
     """Tint the empty pixels that hold a cell which has lived."""
     side = 1 << round(-math.log2(view.zoom))
     blocks = _blocks(view, side)
     cells = Box(*(along * side for along in blocks))
-    if not (part := exposure.box.overlap(cells)):
+    if not (part := envelope.box.overlap(cells)):
         return
-    ys, xs = np.nonzero(exposure.window(part))
+    ys, xs = np.nonzero(envelope.window(part))
     ever = np.zeros((blocks.height, blocks.width), np.uint8)
     ever[(ys + (part.y - cells.y)) // side, (xs + (part.x - cells.x)) // side] = 255
     tinted = np.asarray(_resampled(Image.fromarray(ever), blocks, side, view)) > 64

@@ -8,18 +8,18 @@ from lifeanim.errors import UsageError
 from lifeanim.life.box import Box
 from lifeanim.life.rule import Rule
 
-MAX_EXPOSED_CELLS = 4096 * 4096
-MAX_EXPOSED_GENERATIONS = 10_000_000  # since every one has to be looked at
+MAX_ENVELOPE_CELLS = 4096 * 4096
+MAX_ENVELOPE_GENERATIONS = 10_000_000  # since every one has to be looked at
 
 
-class Exposure:
+class Envelope:
     """Remembers every cell of a box that has been alive."""
 
     def __init__(self, box: Box, rule: Rule) -> None:
-        if box.area > MAX_EXPOSED_CELLS:
+        if box.area > MAX_ENVELOPE_CELLS:
             raise UsageError(
                 f"envelope would have to watch {box.width:,}x{box.height:,} cells, and its limit is "
-                f"{MAX_EXPOSED_CELLS:,}. Give a smaller view."
+                f"{MAX_ENVELOPE_CELLS:,}. Give a smaller view."
             )
         self.box, self._counted_bits = box, rule.counted_bits
         self._ever = np.zeros((box.height, box.width), bool)
@@ -37,10 +37,10 @@ class Exposure:
         return ever
 
 
-def check_exposable(generation: int) -> None:
+def check_envelope_length(generation: int) -> None:
     """Refuse an envelope that would take too long to find."""
-    if generation > MAX_EXPOSED_GENERATIONS:
+    if generation > MAX_ENVELOPE_GENERATIONS:
         raise UsageError(
-            f"envelope has to look at every generation, and its limit is {MAX_EXPOSED_GENERATIONS:,}. "
+            f"envelope has to look at every generation, and its limit is {MAX_ENVELOPE_GENERATIONS:,}. "
             "Lower start, step or until, or use a History rule such as LifeHistory."
         )

@@ -8,11 +8,11 @@ Mask = NDArray[np.bool_]
 MOTION_BORDER = 5  # steps from a change, through live cells that touch: enough to cross a common still life
 
 
-def stirred_cells(changed: Mask, alive: Mask) -> Mask:
+def moving_cells(changed: Mask, alive: Mask) -> Mask:
     """Return the live cells that are joined to a birth or a death, inside a border of `MOTION_BORDER`."""
-    stirred = changed
+    moving = changed
     for distance in range(1, MOTION_BORDER + 1):
-        stirred = stirred[:-2] | stirred[1:-1] | stirred[2:]
-        stirred = stirred[:, :-2] | stirred[:, 1:-1] | stirred[:, 2:]
-        stirred &= alive[distance:-distance, distance:-distance]
-    return stirred
+        moving = moving[:-2] | moving[1:-1] | moving[2:]
+        moving = moving[:, :-2] | moving[:, 1:-1] | moving[:, 2:]
+        moving &= alive[distance:-distance, distance:-distance]
+    return moving

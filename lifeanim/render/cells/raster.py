@@ -83,12 +83,12 @@ def rasterise(shades: Indices, view: View, style: RasterStyle) -> Indices:
         columns, rows, discs = _discs(across, down, style.line_width(view.zoom))
         squares = shades.take(columns, axis=1, mode="clip").take(rows, axis=0, mode="clip")
         pixels = palette.blend(BACKGROUND, squares, discs)
-        _rule_lines(pixels.T, across, opacity, palette)
+        _draw_grid_lines(pixels.T, across, opacity, palette)
     else:
         wide = _stretched(shades.T, across, palette)
-        _rule_lines(wide, across, opacity, palette)
+        _draw_grid_lines(wide, across, opacity, palette)
         pixels = _stretched(wide.T, down, palette)
-    _rule_lines(pixels, down, opacity, palette)
+    _draw_grid_lines(pixels, down, opacity, palette)
     return pixels
 
 
@@ -103,7 +103,7 @@ def _stretched(shades: Indices, axis: _Axis, palette: Palette) -> Indices:
     return pixels
 
 
-def _rule_lines(pixels: Indices, axis: _Axis, opacity: float, palette: Palette) -> None:
+def _draw_grid_lines(pixels: Indices, axis: _Axis, opacity: float, palette: Palette) -> None:
     """Draw the grid's lines along one axis."""
     if not opacity:
         return

@@ -25,26 +25,26 @@ _ON_LIGHT = "#d62839 #e09f00 #1f6fd6 #7b3fc4 #0b9a6d #e8680c #22262f #d23c9b #5f
 def colour_states(theme: Theme, rule: Rule) -> tuple[Theme, StateColours]:
     """Return the theme as it suits a rule, and colours for the states that ages and trails do not cover."""
     if isinstance(rule, Recorded) and rule.value_range:
-        return _levels(theme, rule.states)
+        return _colormap_levels(theme, rule.states)
     if rule.state_meaning == "history":
-        return replace(theme, trail=()), _marks(theme)
+        return replace(theme, trail=()), _history_marks(theme)
     if rule.state_meaning == "dying":
         return theme, {}
     if rule.state_meaning == "life" and not (rule.colours and theme.yields_to_rule):
         return theme, dict(zip(range(2, rule.states), _distinct(theme), strict=False))
-    return _one_each(theme, rule)
+    return _one_colour_each(theme, rule)
 
 
-def _levels(theme: Theme, states: int) -> tuple[Theme, StateColours]:
+def _colormap_levels(theme: Theme, states: int) -> tuple[Theme, StateColours]:
     """Spread the states along the theme's colormap, or from its background up to its newborn colour."""
     levels = ramp(theme.gradient or (theme.background, *theme.alive[::-1]), COLORMAP_LEVELS)
     colours = {state: levels[state * COLORMAP_LEVELS // states] for state in range(1, states)}
     return _ageless(replace(theme, background=levels[0], lined=False), levels[-1]), colours
 
 
-def _marks(theme: Theme) -> StateColours:
+def _history_marks(theme: Theme) -> StateColours:
     """Colour a History rule's marks: live ones bright, and dead ones dim enough not to be taken for cells."""
-    red, yellow = _palette(theme)[:2]
+    red, yellow = _first_colours(theme)[:2]
     return {
         history.ENVELOPE: theme.envelope,
         history.MARKED_ALIVE: mix(red, theme.text, 0.45),
@@ -54,7 +54,7 @@ def _marks(theme: Theme) -> StateColours:
     }
 
 
-def _one_each(theme: Theme, rule: Rule) -> tuple[Theme, StateColours]:
+def _one_colour_each(theme: Theme, rule: Rule) -> tuple[Theme, StateColours]:
     """Give each state its own colour: the user's, or else the rule's, or else a distinct one."""
     states, own = range(1, rule.states), dict(rule.colours or {})
     if theme.yields_to_rule and own.get(0, GOLLY_BACKGROUND) != GOLLY_BACKGROUND:
@@ -78,7 +78,7 @@ def _ageless(theme: Theme, alive: Colour) -> Theme:
 
 def _distinct(theme: Theme) -> Iterator[Colour]:
     """Yield colours that differ from each other and from the theme's live cells, the clearest first."""
-    for candidate in _palette(theme):
+    for candidate in _first_colours(theme):
         if all(math.dist(candidate, alive) > TOO_ALIKE for alive in (theme.alive[0], theme.alive[-1])):
             yield candidate
     lightnesses = (0.3, 0.42, 0.52) if _is_light(theme.background) else (0.72, 0.58, 0.45)
@@ -87,7 +87,7 @@ def _distinct(theme: Theme) -> Iterator[Colour]:
         yield tuple(round(255 * channel) for channel in rgb)
 
 
-def _palette(theme: Theme) -> list[Colour]:
+def _first_colours(theme: Theme) -> list[Colour]:
     """Return the first distinct colours that suit the theme's background."""
     return [colour(text) for text in (_ON_LIGHT if _is_light(theme.background) else _ON_DARK).split()]
 

@@ -36,7 +36,7 @@ class Theme:
         """The tint of a cell that has lived."""
         return mix(self.background, self.alive[-1], ENVELOPE_SHARE)
 
-    def plainer(self, level: int) -> "Theme":
+    def with_fewer_colours(self, level: int) -> "Theme":
         """Return the theme with fewer colours. Level 1 has no trails; level 2 one colour and no grid."""
         if level >= 2:
             alive = self.alive[:1] if self.shows_motion else self.alive[-1:]
@@ -44,7 +44,7 @@ class Theme:
         return replace(self, trail=()) if level else self
 
 
-def _designed(
+def _built_in(
     description: str, background: str, alive: str, trail: str, grid: str, text: str, lined: bool = True
 ) -> Theme:
     """Return a built-in theme. `alive` and `trail` are colour stops, and then a number of generations."""
@@ -62,7 +62,7 @@ def _designed(
 
 
 _MINT = replace(
-    _designed(
+    _built_in(
         "Mint for what moves and blue for what is still, on night blue",
         "#0b1021", "#74f5c8 #549dfa 2", "#1a2247 1", "#141b31", "#cfd8f2",
     ),
@@ -74,43 +74,43 @@ _MIDTONES = replace(_MINT, alive=(colour("#0ba878"), colour("#3f7fe6")), text=co
 
 THEMES = {
     "mint": replace(_MINT, on_transparent=_MIDTONES),
-    "aurora": _designed(
+    "aurora": _built_in(
         "Mint cells that age to blue and leave violet trails, on night blue",
         "#0b1021", "#e4fff3 #5cf2c0 #38c8e8 #4f9dff 7", "#3a2f78 6", "#151c33", "#c9d4f2",
     ),
-    "paper": _designed(
+    "paper": _built_in(
         "Vermilion births that dry to ink, on warm paper",
         "#fbf8f1", "#e0532f #8f2f4f #22304f 5", "#f1d9bd 4", "#ebe5d8", "#3a3f4d",
     ),
-    "ember": _designed(
+    "ember": _built_in(
         "Sparks that cool from white to orange, with long glowing trails",
         "#120a08", "#fff6d6 #ffc247 #ff7a2e #e8492c 8", "#5e1c14 10", "#1f1310", "#f3d9c4",
     ),
-    "age": _designed(
+    "age": _built_in(
         "Twelve generations of age, from yellow through pink to violet, without trails",
         "#101018", "#fff27a #ffa24c #f0568c #8f6bff 12", "", "#1b1b27", "#d8d8e8",
     ),
-    "phosphor": _designed(
+    "phosphor": _built_in(
         "One green, with the slow afterglow of an old screen",
         "#04100a", "#63ff9b 1", "#15703a 12", "#0a1c12", "#8ff0b4",
     ),
-    "frost": _designed(
+    "frost": _built_in(
         "Sky-blue births that deepen to navy, on white",
         "#ffffff", "#1c9be8 #1560c4 #10285c 5", "#cfe6f8 5", "#eaeff5", "#24324a",
     ),
-    "colourblind": _designed(
+    "colourblind": _built_in(
         "Yellow births, sky-blue survivors and grey deaths: apart in lightness as well as hue",
         "#111111", "#f0e442 #3d9fdc 2", "#444444 1", "#232323", "#eeeeee",
     ),
-    "teaching": _designed(
+    "teaching": _built_in(
         "Green for a birth, navy for a survivor and pink for a death",
         "#ffffff", "#12a672 #1d2b53 2", "#ffc4c4 1", "#cdd3dc", "#1d2b53",
     ),
-    "wiki": _designed(
+    "wiki": _built_in(
         "Black on white with a grey grid, in LifeWiki's style",
         "#ffffff", "#000000 1", "", "#c6c6c6", "#000000",
     ),
-    "mono": _designed(
+    "mono": _built_in(
         "White on black, and nothing else",
         "#000000", "#ffffff 1", "", "#333333", "#ffffff", lined=False,
     ),

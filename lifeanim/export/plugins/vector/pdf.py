@@ -60,16 +60,16 @@ def _artist(shape: Shape, window: Bbox) -> Artist:
     """Return the artist that draws a shape."""
     match shape:
         case Area(polygons, paint):
-            return PathPatch(_path(polygons), **_look(paint, 0))
+            return PathPatch(_path(polygons), **_patch_style(paint, 0))
         case Strokes(lines, width, paint):
-            return PathPatch(_path(lines), **_look(paint, width))
+            return PathPatch(_path(lines), **_patch_style(paint, width))
         case Discs(centres, radius, paint):
             circle: Any = Path.unit_circle()
             points = (centres[:, None] + circle.vertices * radius).reshape(-1, 2)
-            return PathPatch(Path(points, np.tile(circle.codes, len(centres))), **_look(paint, 0))
+            return PathPatch(Path(points, np.tile(circle.codes, len(centres))), **_patch_style(paint, 0))
         case Rounded((x, y, width, height), radius, stroke, paint):
             return FancyBboxPatch(
-                (x, y), width, height, f"round,pad=0,rounding_size={radius}", **_look(paint, stroke)
+                (x, y), width, height, f"round,pad=0,rounding_size={radius}", **_patch_style(paint, stroke)
             )
         case Words(text, x, y, style, paint):
             font = FontProperties(fname=pathlib.Path(style.file), size=style.size)
@@ -87,7 +87,7 @@ def _path(lines: list[Points]) -> Path:
     return Path(np.vstack(lines), codes)
 
 
-def _look(paint: Paint, stroke: float) -> dict[str, Any]:
+def _patch_style(paint: Paint, stroke: float) -> dict[str, Any]:
     """Return the properties of a patch: filled, or a line if it has a stroke."""
     if stroke:
         return {"fill": False, "edgecolor": _rgba(paint), "linewidth": stroke, "joinstyle": "round"}

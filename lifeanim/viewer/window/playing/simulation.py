@@ -8,7 +8,7 @@ import numpy as np
 from lifeanim.engines import launch
 from lifeanim.life.box import Box
 from lifeanim.life.pattern import Pattern
-from lifeanim.render.cells.envelope import MAX_EXPOSED_CELLS, Exposure, check_exposable
+from lifeanim.render.cells.envelope import MAX_ENVELOPE_CELLS, Envelope, check_envelope_length
 from lifeanim.render.cells.raster import RasterStyle
 from lifeanim.render.colours.palette import BACKGROUND, LEVELS, Indices
 from lifeanim.render.drawing import fill_outside
@@ -29,7 +29,7 @@ class Simulation:
     def __init__(self, engine: str | None, step: int, with_envelope: bool) -> None:
         """`step` is about how many generations lie between two frames."""
         self._engine, self._spacing, self._with_envelope = engine, CHECKPOINT_EVERY * step, with_envelope
-        self._exposure: Exposure | None = None
+        self._envelope: Envelope | None = None
         self._run: Run | None = None
         self._launched_at = 0
 
@@ -45,14 +45,14 @@ class Simulation:
         known, pattern = run.checkpoint_before(run.generation if self._with_envelope else trails_begin)
         same_run = run is self._run and style.palette is self.painter.style.palette
         if self._with_envelope:
-            check_exposable(generation - run.generation)
-            same_run &= bool(self._exposure and _holds(self._exposure.box, _watched(view, pattern, 0)))
+            check_envelope_length(generation - run.generation)
+            same_run &= bool(self._envelope and _holds(self._envelope.box, _watched(view, pattern, 0)))
         if not (same_run and known <= self.generation <= generation):
             self._run, self._launched_at = run, known
             if self._with_envelope:
-                self._exposure = Exposure(_watched(view, pattern, max(view.cells[2:]) // 2), pattern.rule)
+                self._envelope = Envelope(_watched(view, pattern, max(view.cells[2:]) // 2), pattern.rule)
             universe = launch(pattern, self._engine)
-            self.painter = Painter(universe, style, pattern.topology.board, self._exposure)
+            self.painter = Painter(universe, style, pattern.topology.board, self._envelope)
         self.painter.style = style
         self._leap(run, trails_begin - self._spacing, job)  # its last checkpoint makes stepping back quick
         if generation > self.generation:
@@ -63,7 +63,7 @@ class Simulation:
         """Change to a run that was just drawn on this one, keeping the ages of the other cells."""
         self.painter.swap(launch(edited.pattern, self._engine))
         self._run, self._launched_at = edited, edited.generation
-        self._exposure = None  # an envelope begins anew at an edit, as it will in an export
+        self._envelope = None  # an envelope begins anew at an edit, as it will in an export
 
     def paint(self, view: View) -> Indices:
         """Return a view's pixels.
@@ -89,7 +89,7 @@ class Simulation:
 
 def _watched(view: View, pattern: Pattern, margin: int) -> Box:
     """Return the cells to keep an envelope of: those within a margin of the view, up to the limit."""
-    box, side = view.cells.grown(margin), math.isqrt(MAX_EXPOSED_CELLS)
+    box, side = view.cells.grown(margin), math.isqrt(MAX_ENVELOPE_CELLS)
     box = (pattern.topology.board and pattern.topology.board.overlap(box)) or box
     width, height = min(box.width, side), min(box.height, side)
     return Box(box.x + (box.width - width) // 2, box.y + (box.height - height) // 2, width, height)
