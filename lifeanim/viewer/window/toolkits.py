@@ -71,8 +71,8 @@ class Tk(Toolkit):
         return round(window.winfo_screenwidth() / ratio), round(window.winfo_screenheight() / ratio)
 
     def side_for(self, pixels: int) -> int:
-        """Return one more where the screen has a shade under 96 dots an inch, and Tk would round one off."""
-        return pixels + (pixels - 1 <= pixels * self._ratio < pixels)
+        """Return one more where the screen has a shade under 96 or 192 dots an inch, which would cost one."""
+        return pixels + (0 < pixels * (round(self._ratio) / self._ratio - 1) <= 1)
 
     def clipboard(self) -> str:
         from tkinter import TclError

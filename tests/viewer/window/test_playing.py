@@ -249,6 +249,15 @@ def test_a_step_function_runs_on_from_what_is_drawn():
     assert (user.generation, user.cells()) == (8, {(12, 3)})
 
 
+def test_on_floats_the_pencil_and_a_stamp_put_the_highest_value():
+    user = User(np.full((40, 80), 0.25), rule=lambda board: board / 2, cell=10, frames=2)
+    user.drag((55, 35))
+    user.paste("2o!")
+    user.drag((205, 105))
+    user.keys("right", "s")
+    assert cells_of(np.load("lifeanim-1.npy") == 0.5) == {(5, 3), (19, 10), (20, 10)}
+
+
 def test_an_error_in_a_step_function_is_shown_and_play_stops():
     def step(board):
         return board + 1 if board[0, 0] < 5 else 1 / 0

@@ -5,6 +5,8 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Literal
 
+import numpy as np
+
 from lifeanim import sources
 from lifeanim.errors import LifeanimError
 from lifeanim.life.bounded import check_world
@@ -40,7 +42,7 @@ class Editor:
         self.tool: Tool = "draw"
         self.stamp: Stamp | None = None
         self.selection: Box | None = None
-        self._state = 1
+        self._state: int | None = None
         self._strokes: list[Cells] = []  # drawn, but not yet in the world
         self._is_new_stroke = False
         self._last_board: Topology | None = None
@@ -48,7 +50,7 @@ class Editor:
     @property
     def state(self) -> int:
         """The state that the pencil draws."""
-        return self._state if self._state < self.player.world.rule.states else 1
+        return self._state if self._state and self._state < self.player.world.rule.states else self._alive
 
     def take_tool(self, tool: Tool) -> None:
         """Change the tool, which puts any stamp away."""
@@ -97,7 +99,7 @@ class Editor:
             box = _centred(seen, side, side)
         source, options = f"soup:{box.width}x{box.height}", self.player.scene.world()
         soup = sources.load(source, seed=seed, density=options["density"], symmetry=options["symmetry"])
-        self._begin_again(soup.cells.expanded().moved(box.x, box.y))
+        self._begin_again(self._in_own_states(soup.cells.expanded()).moved(box.x, box.y))
         return source
 
     def check_stamp_fits(self) -> None:
@@ -129,7 +131,7 @@ class Editor:
             raise LifeanimError(
                 f"{rule.name} lacks some of the states of {self.stamp.name}. Change the rule."
             )
-        landed = self._landed(self.stamp.centred_on(cell))
+        landed = self._landed(self._in_own_states(self.stamp.centred_on(cell)))
         with self._undoable():
             self._change_cells(lambda cells: shapes.overlaid(cells, landed))
 
@@ -234,6 +236,12 @@ class Editor:
         return before.population - cells.population
 
     @property
+    def _alive(self) -> int:
+        """The state of a plain live cell. Among the levels of a simulation of floats, it is the highest."""
+        rule = self.player.world.rule
+        return rule.states - 1 if isinstance(rule, Recorded) and rule.value_range else 1
+
+    @property
     def _extent(self) -> Box:
         """Every cell that there is."""
         return self.player.world.topology.extent(REACH)
@@ -244,6 +252,10 @@ class Editor:
         if not self.selection:
             raise LifeanimError("Nothing is selected. Take the Select tool (V), and drag a box.")
         return self.selection
+
+    def _in_own_states(self, cells: Cells) -> Cells:
+        """Return a pattern's cells with the live ones in this world's state for them."""
+        return Cells(cells.xs, cells.ys, np.where(cells.states == 1, np.uint8(self._alive), cells.states))
 
     def _landed(self, cells: Cells) -> Cells:
         """Return cells as they land in the world, and refuse if any would be lost."""
