@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from media import frames, frames_at
+from media import frames, frames_at, timed_frames
 from PIL import Image
 
 import lifeanim as la
@@ -19,6 +19,17 @@ def test_a_recipe_gives_the_pictures_that_are_stored_with_it(name, folder):
     stored = STORED / f"recipe-v1-{name}"
     la.animate(stored).save(name)
     assert np.array_equal(np.array(frames(name)) > 127, np.array(frames(stored)) > 127)
+
+
+@pytest.mark.parametrize(
+    "name", ["loop.gif", "puffer.apng", "fit.gif", "paced.gif", "rule.webp", "still.png"]
+)
+def test_a_recipe_with_its_plan_gives_the_very_same_frames(name, folder):
+    stored = STORED / f"recipe-v2-{name}"
+    la.animate(stored).save(name)
+    for (made, delay), (kept, kept_delay) in zip(timed_frames(name), timed_frames(stored), strict=True):
+        assert np.array_equal(made, kept)
+        assert delay == kept_delay
 
 
 @pytest.mark.parametrize("name", ["film-v1.toml", "recipe-v2-film.gif"])
