@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
 from lifeanim.clips.clip import Clip
+from lifeanim.clips.recipe import MADE_BY_USERS_CODE
 from lifeanim.clips.wrapped import WrappedClip
 from lifeanim.direction.layout import check_size
 from lifeanim.errors import LifeanimError
@@ -18,7 +20,7 @@ Draw = Callable[[Frame], ArrayLike | Image.Image]
 
 
 class Mapped(WrappedClip):
-    """Shows what `draw` makes of each frame. It has no recipe, since code is never stored."""
+    """Shows what `draw` makes of each frame."""
 
     def __init__(self, inner: Clip, draw: Draw) -> None:
         super().__init__(inner)
@@ -35,6 +37,9 @@ class Mapped(WrappedClip):
     def fitted(self, size: Size) -> Clip:
         """A function that keeps the size of its frames is given frames of the new size."""
         return self.around(self.inner.fitted(size)) if self.size == self.inner.size else self
+
+    def recipe(self) -> dict[str, Any]:
+        return MADE_BY_USERS_CODE
 
     def frames(self) -> Iterator[Frame]:
         first_shape = None

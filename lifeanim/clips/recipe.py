@@ -35,6 +35,8 @@ MOST_CELLS = 500_000
 MOST_COMPOSITE_BYTES = 500_000  # of the recipes of all the parts of a composite: past this they are left out
 # What a recipe says was chosen still holds when only these options are changed.
 OPTIONS_THAT_KEEP_THE_PLAN = dict.fromkeys(("engine", "pause", "hold", "order", "plays", "quality", "recipe"))
+# In place of a recipe, so that the film is not mistaken for a picture of cells when it is given as a source.
+MADE_BY_USERS_CODE = {"omitted": {"reason": "code"}}
 _IN_THE_CELLS = {*WORLD_OPTIONS} - {"font"}  # options that stored cells make needless
 
 
@@ -132,6 +134,8 @@ def _pattern_to_data(pattern: Pattern) -> dict[str, Any]:
 
 def _source(data: Mapping[str, Any]) -> str | Pattern:
     """Return the soup or the pattern that a recipe holds."""
+    if "omitted" in data and data["omitted"] == MADE_BY_USERS_CODE["omitted"]:
+        raise LifeanimError("it came from Python code or boards, which are not stored. Run that code again.")
     if "omitted" in data:
         raise LifeanimError("its pattern was too large to embed. Render from the pattern's own file.")
     if "soup" in data:

@@ -13,7 +13,13 @@ from lifeanim.clips.clip import Clip, size_change
 from lifeanim.clips.filming.frames import Filming
 from lifeanim.clips.filming.overlays import Overlays
 from lifeanim.clips.order import count_in_order, in_order, pictures_in_order
-from lifeanim.clips.recipe import MOST_PACKED_BYTES, OPTIONS_THAT_KEEP_THE_PLAN, Recipe, StoredPlan
+from lifeanim.clips.recipe import (
+    MADE_BY_USERS_CODE,
+    MOST_PACKED_BYTES,
+    OPTIONS_THAT_KEEP_THE_PLAN,
+    Recipe,
+    StoredPlan,
+)
 from lifeanim.direction.hexagons import on_hexagons
 from lifeanim.direction.layout import Layout, close_to_board, lay_out
 from lifeanim.direction.pacing import choose_timeline
@@ -237,7 +243,7 @@ class Shot(Clip):
 
     def recipe(self) -> dict[str, Any] | None:
         if isinstance(self.pattern.rule, Recorded):
-            return None  # code is never stored, and boards are too large
+            return MADE_BY_USERS_CODE
         soup = self.source if isinstance(self.source, str) and sources.is_soup(self.source) else None
         if len(self.pattern.rule.definition or "") > MOST_PACKED_BYTES:
             soup = None  # only cells, and the rule after them, are compressed

@@ -56,10 +56,8 @@ class Playback:
         return self._cut(self._states, box)
 
     def values(self, box: Box) -> Board:
-        """Return the user's own values in a box, in the type of their first board if that holds them."""
-        values = self._cut(self._values, box)
-        as_first = values.astype(self._rule.recording.dtype)
-        return as_first if np.array_equal(as_first, values) else values
+        """Return the user's own values in a box."""
+        return self._rule.recording.as_given(self._cut(self._values, box))
 
     def pooled(self, blocks: Box, shift: int) -> NDArray[np.float32]:
         """Return the population of each block of side `2 ** shift`."""
@@ -91,14 +89,10 @@ class Playback:
 def _continuing(rule: Recorded, states: Grid) -> Recorded:
     """Return the rule that goes on from these states. After an edit, a step function starts a new run."""
     recording = rule.recording
-    values = recording.board(rule.generation)
-    recorded = rule.states_of(values)
-    if np.array_equal(states, recorded):
+    if np.array_equal(states, rule.states_of(recording.board(rule.generation))):
         return rule
     if not recording.step:
         raise LifeanimError("A recorded run cannot be changed. To edit one, give its step function as rule.")
-    edited = rule.values_of(states)
-    if states.shape == recorded.shape:
-        edited = np.where(states == recorded, values, edited)
-    first = edited.astype(recording.dtype)
-    return replace(rule, recording=Recording.of_function(first, recording.step), generation=0)
+    return replace(
+        rule, recording=Recording.of_function(rule.values_of(states), recording.step), generation=0
+    )

@@ -3,18 +3,19 @@
 import operator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.box import Box
-from lifeanim.life.cells import Cells, Grid
+from lifeanim.life.cells import Cells
 from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_CELLS, MAX_COORDINATE, MAX_GENERATION, out_of_reach
 from lifeanim.life.notation import rule_text
 from lifeanim.life.quadtree import Quadtree
 from lifeanim.life.rule import LIFE, Rule
+from lifeanim.life.rule.recorded import Recorded
 from lifeanim.life.topology import PLANE, Topology
 
 if TYPE_CHECKING:
@@ -45,14 +46,18 @@ class Pattern:
         """The (x, y, width, height) around the cells, or None if there are none."""
         return self._counted.bounds
 
-    def to_array(self) -> Grid:
-        """Return a new uint8 array of states, indexed [y, x]: the board, or else the box around the cells."""
+    def to_array(self) -> NDArray[Any]:
+        """Return a new array, indexed [y, x], of the board or else the box around the cells.
+
+        It holds states as uint8, or the values of your own simulation.
+        """
         box = self._frame()
         if box.area > MAX_BOARD_CELLS:
             raise LifeanimError(
                 f"An array of {box.width}x{box.height} is past the limit of {MAX_BOARD_CELLS:,} cells."
             )
-        return self.cells.expanded().window(box)
+        states = self.cells.expanded().window(box)
+        return self.rule.values_of(states) if isinstance(self.rule, Recorded) else states
 
     def after(self, generations: int) -> "Pattern":
         """Return the pattern as it is this many generations on.

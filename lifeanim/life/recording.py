@@ -63,6 +63,11 @@ class Recording:
                 self._take_next()
             return generation < len(self._dtypes)
 
+    def as_given(self, values: Board) -> Board:
+        """Return values in the type of the user's first board, if that holds them."""
+        as_first = values.astype(self.dtype)
+        return as_first if np.array_equal(as_first, values) else values
+
     def count(self) -> int:
         """Return the number of boards, taking all that are left."""
         self.has(MAX_BOARDS)

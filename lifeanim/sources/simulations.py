@@ -132,8 +132,8 @@ def _first_board(source: Any, options: dict[str, Any]) -> tuple[Board, str | Non
             return np.asarray(source), None
         except ValueError:
             raise LifeanimError("The array: Its rows differ in length.") from None
-    if isinstance(source, Pattern) and isinstance(rule := source.rule, Recorded):
-        return rule.values_of(source.to_array()).astype(rule.recording.dtype), source.name
+    if isinstance(source, Pattern) and isinstance(source.rule, Recorded):
+        return source.to_array(), source.name
     pattern = loading.load(source, **options)
     if not pattern.topology.board:
         raise UsageError("A step function needs a board of a fixed size. Give board, such as 64x48.")

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from matplotlib import colormaps
 from media import cells_of, frames, frames_at, live_cells
+from PIL import Image
 
 import lifeanim as la
 
@@ -74,7 +75,8 @@ def test_each_kind_of_run_gives_its_boards_and_can_be_saved_twice(kind):
         film.save(name)
         assert [live_cells(picture, 2) for picture in frames_at(name, 20)] == [cells_of(one) for one in RUN]
     assert np.array_equal(SOUP, RUN[0])
-    assert b"lifeanim" not in Path("a.gif").read_bytes()
+    with Image.open("a.gif") as saved:
+        assert saved.info["comment"] == b'{"lifeanim":2,"omitted":{"reason":"code"}}'
 
 
 @pytest.mark.parametrize("theme", ["mint", "aurora"])
@@ -216,3 +218,35 @@ def test_a_run_from_the_command_line_a_pipe_and_a_batch(cli, monkeypatch):
     assert len(frames("named.gif")) == 12
     assert np.array_equal(frames("piped.gif"), frames("named.gif"))
     assert np.array_equal(frames(result.files[0]), frames("named.gif"))
+
+
+@pytest.mark.parametrize("run", [RUN, RUN * 2 - 1, RUN.astype(bool), RUN * np.linspace(0.1, 0.9, 30)])
+def test_a_pattern_gives_back_the_users_own_values(run):
+    later = la.load(run).after(3)
+    assert later.to_array().dtype == run.dtype
+    assert np.array_equal(later.to_array(), run[3])
+    (first,) = la.animate(later, rule=lambda board: board, frames=1).frames()
+    assert np.array_equal(first.cells, run[3])
+
+
+@pytest.mark.parametrize("source", [{"source": RUN}, {"source": SOUP, "rule": evolve}])
+def test_zeros_and_ones_are_saved_as_rle_that_reads_back(source):
+    la.animate(**source, start=3).save("later.rle")
+    later = la.load("later.rle")
+    x, y, width, height = later.bounds
+    assert later.population == RUN[3].sum()
+    assert np.array_equal(later.to_array(), RUN[3][y : y + height, x : x + width])
+
+
+@pytest.mark.parametrize("run", [RUN * 2, RUN * 0.5])
+def test_other_values_are_not_saved_as_rle(run):
+    with pytest.raises(la.LifeanimError, match="RLE cannot hold"):
+        la.animate(run).save("first.rle")
+
+
+def test_a_film_made_by_code_is_not_taken_for_a_picture_of_cells():
+    own, glider = la.animate(RUN, cell=2), la.animate("glider", cell=2)
+    for film in (own, glider.map(lambda frame: frame.rgb()), la.sequence(glider, own)):
+        film.save("film.gif")
+        with pytest.raises(la.LifeanimError, match="came from Python code"):
+            la.animate("film.gif")

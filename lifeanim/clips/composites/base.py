@@ -15,7 +15,12 @@ from lifeanim.clips.clip import Clip, size_change
 from lifeanim.clips.composites.letterbox import fit
 from lifeanim.clips.composites.track import Track
 from lifeanim.clips.order import count_in_order, in_order, pictures_in_order
-from lifeanim.clips.recipe import MOST_COMPOSITE_BYTES, OPTIONS_THAT_KEEP_THE_PLAN, options_to_data
+from lifeanim.clips.recipe import (
+    MADE_BY_USERS_CODE,
+    MOST_COMPOSITE_BYTES,
+    OPTIONS_THAT_KEEP_THE_PLAN,
+    options_to_data,
+)
 from lifeanim.direction.layout import check_size
 from lifeanim.direction.reduction import UNREDUCED, Reduction
 from lifeanim.errors import UsageError, naming
@@ -171,6 +176,8 @@ class Composite(Clip):
         parts = [part.recipe() for part in self._fitted_parts]
         if None in parts:
             return None
+        if MADE_BY_USERS_CODE in parts:
+            return MADE_BY_USERS_CODE
         if len(json.dumps(parts)) > MOST_COMPOSITE_BYTES or any("omitted" in (part or ()) for part in parts):
             return {"omitted": {"name": (self.name or "")[:200]}}
         arguments, chosen = self._arrangement()

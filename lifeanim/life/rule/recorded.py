@@ -60,6 +60,14 @@ class Recorded(Rule):
         return board.astype(np.int64).astype(np.uint8)
 
     def values_of(self, states: Grid) -> Board:
+        """Return the user's own values where these states are the recording's, and else typical ones."""
+        values = self.recording.as_given(self.recording.board(self.generation))
+        typical = self._typical_values(states).astype(values.dtype)
+        if states.shape != values.shape:
+            return typical
+        return np.where(states == self.states_of(values), values, typical)
+
+    def _typical_values(self, states: Grid) -> Board:
         """Return values that have these states, for cells that were drawn by hand."""
         if self.value_range:
             low, high = self.value_range

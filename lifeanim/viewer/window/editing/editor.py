@@ -167,10 +167,6 @@ class Editor:
             pattern = Pattern(cells.moved(-box.x, -box.y), pattern.rule)
         if not pattern.cells.population:
             raise LifeanimError("There are no cells to copy.")
-        if isinstance(pattern.rule, Recorded):  # RLE cannot name the user's own simulation
-            if pattern.cells.highest_state > 1:
-                raise LifeanimError("RLE cannot hold the values of your simulation. S saves them as .npy.")
-            pattern = Pattern(pattern.cells)
         return sources.rle.dumps(pattern)
 
     def delete_selection(self) -> None:
