@@ -31,6 +31,7 @@ Source = (
     | Pattern
     | NDArray[Any]
     | Sequence[Sequence[float]]
+    | Sequence[Sequence[str]]
     | Set[tuple[int, int]]
 )
 _Reader = tuple[str, Callable[[], ParsedSource]]  # what to call a source, and how to read it
@@ -158,6 +159,8 @@ def _reader(source: object, options: ReadOptions) -> _Reader:
         return _text_reader(source, options)
     if isinstance(source, Set):
         return "The set", lambda: arrays.read_set(source)
+    if drawing := _as_drawing(source):
+        return "The list", lambda: detection.read(drawing.encode(errors="replace"), options)
     if _is_in_memory(source):
         return "The array", lambda: arrays.read(source, options)
     raise UsageError(
@@ -181,6 +184,14 @@ def _text_reader(source: str, options: ReadOptions) -> _Reader:
 def _is_in_memory(source: object) -> bool:
     """Tell whether a source is an array, a nested list or a set."""
     return isinstance(source, list | tuple | Set) or hasattr(source, "__array__")
+
+
+def _as_drawing(source: object) -> str | None:
+    """Return the text of a list whose rows are strings, or lists of single characters."""
+    if not isinstance(source, list | tuple) or not all(isinstance(row, str | list | tuple) for row in source):
+        return None
+    drawn = all(isinstance(cell, str) and len(cell) == 1 for row in source for cell in row)
+    return "".join("".join(row) + "\n" for row in source) if drawn and any(source) else None
 
 
 def _is_content(source: str) -> bool:

@@ -100,7 +100,7 @@ def test_the_font_has_a_different_glyph_for_each_ascii_character():
         ([[0, 1], [1]], "one length"),
         ([0, 1], "two dimensions"),
         ([[]], "no cells"),
-        ([["0", "1"]], "numbers"),
+        ([["dead", "alive"]], "numbers"),
         ([[0, 0.5]], "0.5 at x=1, y=0"),
         ([[0, float("nan")]], "nan"),
         ([[-1, 0, 256]], "-1"),

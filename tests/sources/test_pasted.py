@@ -294,3 +294,9 @@ def test_any_grid_reads_back_however_it_is_written_and_whatever_surrounds_it(wri
         grid[0, :3], grid[1, :3] = (1, 1, 0), (0, 1, 1)  # so that spaces and blocks have one reading
         text = SURROUNDINGS[surrounding](WRITERS[writer](grid, generator.choice))
         assert live(read(text)) == moved_home(pairs_of(grid)), text
+
+
+@pytest.mark.parametrize("row", [str, list, tuple])
+@pytest.mark.parametrize("rows", [(".#.", "..#", "###"), (" X", "  X", "XXX"), ("010", "001", "111")])
+def test_a_python_list_of_rows_is_a_drawing(rows, row):
+    assert load(list(map(row, rows))).to_array().tolist() == GLIDER
