@@ -16,6 +16,7 @@ FIXED_WIDTH_FAMILY = "DejaVu Sans Mono"
 # matplotlib ships these, so they are the same on every machine.
 _SHIPPED = {DEFAULT_FAMILY: "DejaVuSans.ttf", FIXED_WIDTH_FAMILY: "DejaVuSansMono.ttf"}
 _FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
+_PLAIN_STYLES = (None, "Regular", "Book", "Roman", "Normal")
 _NOT_A_CHARACTER = "\U0010ffff"  # in no font, so it is drawn as the font's sign for a missing glyph
 _PROBE_SIZE = 32  # pixels: enough to tell any glyph from that sign
 
@@ -45,6 +46,12 @@ def open_font(font: str | None, size: float) -> "FreeTypeFont":
     return _opened(find_font(font), size)
 
 
+def font_name(font: str) -> str:
+    """Return the name by which `find_font` finds a font: its family, and its style unless that is plain."""
+    family, style = open_font(font, _PROBE_SIZE).getname()
+    return str(family) if style in _PLAIN_STYLES else f"{family} {style}"
+
+
 def missing_characters(font: str | None, text: str) -> str:
     """Return the characters of `text` that the font cannot draw, each once and in order."""
     from PIL import ImageFont
@@ -70,13 +77,20 @@ def _opened(path: Path, size: float) -> "FreeTypeFont":
 
 
 def _family_file(family: str) -> Path:
-    """Return the file of an installed family's regular style. Case does not matter."""
+    """Return the file of an installed family's regular style, or of one such as "DejaVu Sans Bold".
+
+    Case does not matter.
+    """
     from matplotlib import font_manager
 
     try:
         wanted = font_manager.FontProperties(family=[family])  # a bare string would be read as a pattern
         return Path(font_manager.findfont(wanted, fallback_to_default=False))
     except ValueError:
+        for entry in font_manager.fontManager.ttflist:
+            is_of_family = family.lower().startswith(entry.name.lower())
+            if is_of_family and font_name(entry.fname).lower() == family.lower():
+                return Path(entry.fname)
         hint = suggestion(family, font_manager.get_font_names())
         raise UsageError(
             f"font: {family!r:.80} is neither a file nor an installed family. Give the font's path.{hint}"

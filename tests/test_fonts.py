@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+import lifeanim as la
 from lifeanim.errors import UsageError
 from lifeanim.fonts import find_font, missing_characters, open_font
 
@@ -39,3 +40,10 @@ def test_missing_characters_are_listed_once():
 def test_a_font_that_is_not_one(font, message):
     with pytest.raises(UsageError, match=message):
         open_font(font, 12)
+
+
+@pytest.mark.parametrize("style", ["Bold", "Italic", "BoldItalic"])
+def test_a_film_is_made_again_in_the_style_of_its_font(style, tmp_path):
+    file = find_font().with_name(f"DejaVuSerif-{style}.ttf")
+    (saved,) = la.animate("block", font=file, caption="A block").save(tmp_path / "a.png")
+    assert la.animate(saved.path).to_bytes("png") == saved.path.read_bytes()

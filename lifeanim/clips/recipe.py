@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from lifeanim.direction.plan import Plan
 from lifeanim.direction.stored import plan_from_data, plan_to_data
 from lifeanim.errors import LifeanimError, UsageError
-from lifeanim.fonts import open_font
+from lifeanim.fonts import font_name
 from lifeanim.life.pattern import Pattern
 from lifeanim.options import WORLD_OPTIONS, Scene, merge, with_preset
 from lifeanim.render.colours.theme import DEFAULT_THEME
@@ -79,10 +79,10 @@ class Recipe(NamedTuple):
 
 
 def options_to_data(scene: Scene) -> dict[str, Any]:
-    """Return the options to store. A font's file is stored as its family, since a recipe holds no path."""
+    """Return the options to store. A font's file is stored as its name, since a recipe holds no path."""
     options = _with_theme(scene, DEFAULT_THEME).options()
     options.pop("engine", None)
-    return options | ({"font": open_font(scene.font, 10).getname()[0]} if scene.font else {})
+    return options | ({"font": font_name(scene.font)} if scene.font else {})
 
 
 def options_from_data(stored: Mapping[str, Any]) -> Scene:
