@@ -223,3 +223,9 @@ def test_a_title_takes_no_cells_away():
     titled = first("bo$2bo$3o!", title="Generation {generation}", frames=1, **VIEW)
     assert titled[:-400].any()
     assert live_cells(titled[-400:], 10, -10, -10) == GLIDER
+
+
+@pytest.mark.parametrize("rule", ["W30", "B017/S1", "WireWorld"])
+def test_counts_are_refused_where_they_would_not_explain_a_cells_fate(rule):
+    with pytest.raises(la.LifeanimError, match="counts needs a rule that counts"):
+        la.animate("glider", rule=rule, counts=True, frames=1).to_bytes("png")

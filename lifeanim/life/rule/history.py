@@ -68,6 +68,6 @@ class History(Rule):
             living &= ~cells | (self.base.neighbour_counts(walls.view(np.uint8)) == 0)
         return (_MARKING if self.leaves_marks else _NOT_MARKING).take(2 * cells + living)
 
-    def neighbour_counts(self, padded: Grid) -> Grid:
+    def neighbour_counts(self, padded: Grid) -> Grid | None:
         """Return the number of neighbours in odd states."""
         return self.base.neighbour_counts(padded & np.uint8(1))

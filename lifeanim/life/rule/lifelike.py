@@ -73,8 +73,13 @@ class LifeLike(Rule):
         living = _living((padded == 1).view(np.uint8), self.table)
         return with_dying(padded[1:-1, 1:-1], living, self.states)
 
-    def neighbour_counts(self, padded: Grid) -> Grid:
-        """Return the number of cells in state 1 in each cell's neighbourhood."""
+    def neighbour_counts(self, padded: Grid) -> Grid | None:
+        """Return the number of cells in state 1 in each cell's neighbourhood.
+
+        That explains nothing under Wolfram's rules, nor under B0, whose cells are held complemented.
+        """
+        if self.name.startswith("W") or self.table[0]:
+            return None
         counts = np.bitwise_count(np.arange(512) & self.neighbourhood)
         return counts.take(_neighbourhoods((padded == 1).view(np.uint8)))
 

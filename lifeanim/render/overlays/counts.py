@@ -29,7 +29,8 @@ def check_countable(rule: Rule) -> None:
     """Refuse a rule that has no number of live neighbours."""
     if rule.neighbour_counts(np.zeros((2 * rule.radius + 1,) * 2, np.uint8)) is None:
         raise UsageError(
-            f"counts needs a rule that counts live neighbours, and {rule.name} is none. Leave it out."
+            "counts needs a rule that counts live neighbours. It does not work with a rule table, Wolfram's "
+            "rules, a rule with B0 or your own simulation. Leave it out."
         )
 
 
