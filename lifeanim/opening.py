@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -47,7 +48,7 @@ def open_shot(source: AnySource, options: Mapping[str, Any]) -> Shot:
 
 
 def open_panels(sources: Sequence[AnySource], columns: object, options: Mapping[str, Any]) -> Clip:
-    """Return several sources side by side."""
+    """Return several sources side by side. One source that is itself panels is laid out anew."""
     check_options(options)
     own, handed_down = Panels.split_options(options)
     any_soup, parts = any(map(is_soup, sources)), []
@@ -56,4 +57,6 @@ def open_panels(sources: Sequence[AnySource], columns: object, options: Mapping[
             parts.append(
                 open_clip(source, options_for_source(source, handed_down) if any_soup else handed_down)
             )
+    if len(parts) == 1 and isinstance(parts[0], Panels):
+        return replace(parts[0].with_options(own), columns=read_columns(columns), stored=None)
     return Panels(tuple(parts), merge(own), columns=read_columns(columns))

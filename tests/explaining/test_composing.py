@@ -179,3 +179,10 @@ def test_mov_is_prores_4444_with_alpha(folder):
 def test_what_cannot_be_composed_is_refused(make, message):
     with pytest.raises(la.LifeanimError, match=message):
         make().to_bytes()
+
+
+def test_columns_lays_out_the_panels_of_a_recipe_anew(cli):
+    assert cli("render blinker toad --columns 2 --cell 4 -o row.gif")[0] == 0
+    assert cli("render blinker toad --columns 1 --cell 4 -o column.gif")[0] == 0
+    assert cli("render row.gif --columns 1 -o again.gif")[0] == 0
+    assert np.array_equal(frames("again.gif"), frames("column.gif"))
