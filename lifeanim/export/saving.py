@@ -77,7 +77,7 @@ class Exporter:
         smallest = [clip, *smaller_clips(clip, targets, weighed=True)][-1]
         tried = ", ".join(changes(smallest, clip))
         raise LifeanimError(
-            f"{targets[0].path} cannot be brought within max_size, {limit:,} bytes"
+            f"{targets[0].path.name} cannot be brought within max_size, {limit:,} bytes"
             f"{', even with ' + tried if tried else ''}. Allow more, or give a shorter run or a view."
         )
 
@@ -93,7 +93,7 @@ class Exporter:
         if chosen is None:
             return None
         goal = f"stay under {limit // 10**6} MB" if limit and not clip.scene.max_size else "fit"
-        log.warning("To make %s %s: %s.", targets[0].path, goal, ", ".join(changes(chosen, clip)))
+        log.warning("To make %s %s: %s.", targets[0].path.name, goal, ", ".join(changes(chosen, clip)))
         return results[chosen]
 
     def _attempt(self, clip: Clip, targets: list[Target], limit: int | None) -> list[Saved] | None:
@@ -109,7 +109,7 @@ class Exporter:
         data, limit = rle.dumps(clip.first_pattern()).encode(), clip.scene.max_size
         if limit and len(data) > limit:
             raise LifeanimError(
-                f"{target.path} needs {len(data):,} bytes, more than max_size, and cannot shrink."
+                f"{target.path.name} needs {len(data):,} bytes, more than max_size, and cannot shrink."
             )
         try:
             with self._staging.open(target.path) as file:
@@ -173,5 +173,5 @@ def _warn_if_unplayable(saved: Saved) -> None:
         log.warning(
             "%s is %dx%d pixels, but Windows and many phones play an MP4 only from %dx%d to %dx%d. "
             "Change cell or size, or save a GIF or WebM.",
-            saved.path, *saved.size, SMALLEST_MP4_SIDE, SMALLEST_MP4_SIDE, *LARGEST_MP4,
+            saved.path.name, *saved.size, SMALLEST_MP4_SIDE, SMALLEST_MP4_SIDE, *LARGEST_MP4,
         )  # fmt: skip
