@@ -89,7 +89,12 @@ def test_short_work_does_not_wait_for_a_thread_that_is_compiling(monkeypatch):
 
     class Asker(event.Listener):
         def on_start(self, _):
-            answers.append((loading.pays("tiles", 1), loading.pays("tiles", 2 * loading.COMPILING)))
+            answers.append(
+                (
+                    loading.is_worth_loading("tiles", 1),
+                    loading.is_worth_loading("tiles", 2 * loading.COMPILING),
+                )
+            )
 
         def on_end(self, _):
             pass
@@ -99,4 +104,4 @@ def test_short_work_does_not_wait_for_a_thread_that_is_compiling(monkeypatch):
     with event.install_listener("numba:compile", Asker()):
         njit(lambda: 1)()
     assert answers == [(False, True)]
-    assert loading.pays("tiles", 1)
+    assert loading.is_worth_loading("tiles", 1)
