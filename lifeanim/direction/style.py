@@ -27,7 +27,7 @@ def choose_style(
         transparent,
         gaps=transparent and not scene.grid,
         state_colours=state_colours,
-        with_envelope=bool(scene.envelope),
+        with_envelope=bool(scene.envelope) or pattern.rule.state_meaning == "history",
         overprints=[
             *(count_overprints(theme) if scene.counts else ()),
             *(Label.of(table).colours(theme) for table in scene.labels or ()),

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from lifeanim.engines.universe import Universe
 from lifeanim.life.box import Box
 from lifeanim.life.recording import RunEnded
-from lifeanim.render.cells.distant import draw_distant, draw_envelope
+from lifeanim.render.cells.distant import draw_distant, draw_envelope, draw_history_marks
 from lifeanim.render.cells.envelope import Envelope, check_envelope_length
 from lifeanim.render.cells.motion import MOTION_BORDER, moving_cells
 from lifeanim.render.cells.raster import RasterStyle
@@ -82,6 +82,8 @@ class Painter:
         pixels = draw_distant(self.world, view, self.style.palette)
         if self._envelope:
             draw_envelope(pixels, self._envelope, view, self.style.palette)
+        elif self.style.palette.envelope:  # a History rule keeps its own
+            draw_history_marks(pixels, self.world, view, self.style.palette)
         return ShadedCells(pixels, view, self.style, self.crop)
 
     def paint(self, view: View) -> Indices:

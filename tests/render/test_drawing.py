@@ -61,18 +61,21 @@ def test_the_envelope_is_every_cell_that_has_lived(time):
 
 
 @pytest.mark.parametrize("source", ["glider", "pulsar", "gosper-gun"])
-def test_a_loop_with_an_envelope_is_seamless(source):
-    film = la.animate(source, envelope=True, seamless=True, theme="mono")
+@pytest.mark.parametrize("envelope", [{"envelope": True}, {"rule": "LifeHistory"}])
+def test_a_loop_with_an_envelope_is_seamless(source, envelope):
+    film = la.animate(source, seamless=True, theme="mono", **envelope)
     once = sum(1 for _ in film.frames())
     twice = [frame.rgb() for frame in film.replace(frames=2 * once).frames()]
     assert np.array_equal(twice[:once], twice[once:])
 
 
-def test_the_envelope_shows_from_afar_and_has_limits():
-    *_, last = la.animate(
-        "glider", envelope=True, until=1600, frames=2, size="50x50", camera="fixed"
-    ).frames()
+@pytest.mark.parametrize("envelope", [{"envelope": True}, {"rule": "LifeHistory"}])
+def test_the_envelope_shows_from_afar(envelope):
+    *_, last = la.animate("glider", until=1600, frames=2, size="50x50", camera="fixed", **envelope).frames()
     assert (last.rgb() != NIGHT).any(axis=2).diagonal()[5:45].all()
+
+
+def test_the_envelope_has_limits():
     for options in ({"start": "1e12"}, {"view": "0,0,9999,9999"}):
         with pytest.raises(la.LifeanimError, match=r"envelope.*limit"):
             la.animate("glider", envelope=True, frames=2, **options).save("a.gif")

@@ -89,7 +89,7 @@ class _Run:
 
     def __init__(self, filming: Filming) -> None:
         self._filming, self._timeline = filming, filming.plan.timeline
-        self.lead = _unseen_generations(filming.scene, filming.plan)
+        self.lead = _unseen_generations(filming.plan, bool(filming.style.palette.envelope))
         self.pattern = _moved_back(filming.pattern, self._timeline.loop, self.lead)
         self.painter = self._new_painter()
 
@@ -176,10 +176,10 @@ class _Replay:
         return _Replay, (self._pattern, self._engine)
 
 
-def _unseen_generations(scene: Scene, plan: Plan) -> int:
+def _unseen_generations(plan: Plan, has_envelope: bool) -> int:
     """Return the generations that a loop runs unseen. A ship's envelope must first leave the picture."""
     loop = plan.timeline.loop
-    if not (loop and loop.lead and scene.envelope and any(loop.displacement)):
+    if not (loop and loop.lead and has_envelope and any(loop.displacement)):
         return loop.lead if loop else 0
     cells = plan.camera.view_at(0).cells
     return loop.lead + loop.period * (max(cells[2:]) // max(map(abs, loop.displacement)) + 1)

@@ -25,12 +25,23 @@ def draw_distant(world: World, view: View, palette: Palette) -> Indices:
 
 def draw_envelope(pixels: Indices, envelope: Envelope, view: View, palette: Palette) -> None:
     """Tint the empty pixels that hold a cell which has lived."""
+    _tint(pixels, envelope, envelope.box, view, palette)
+
+
+def draw_history_marks(pixels: Indices, world: World, view: View, palette: Palette) -> None:
+    """Tint the empty pixels that hold a mark of a History rule, unless too many cells are in view."""
+    if view.cells.area <= MOST_COLOURED_CELLS:
+        _tint(pixels, world, view.cells, view, palette)
+
+
+def _tint(pixels: Indices, source: Envelope | World, box: Box, view: View, palette: Palette) -> None:
+    """Give the envelope's colour to the empty pixels that hold any cell which a source has in a box."""
     side = 1 << round(-math.log2(view.zoom))
     blocks = _blocks(view, side)
     cells = Box(*(along * side for along in blocks))
-    if not (part := envelope.box.overlap(cells)):
+    if not (part := box.overlap(cells)):
         return
-    ys, xs = np.nonzero(envelope.window(part))
+    ys, xs = np.nonzero(source.window(part))
     ever = np.zeros((blocks.height, blocks.width), np.uint8)
     ever[(ys + (part.y - cells.y)) // side, (xs + (part.x - cells.x)) // side] = 255
     tinted = np.asarray(_resampled(Image.fromarray(ever), blocks, side, view)) > 64
