@@ -115,9 +115,8 @@ class Card(Clip):
         return [] if self.size == full.size else [size_change(full, self)]
 
     def recipe(self) -> dict[str, Any]:
-        chosen = {"size": self.size, "fps": self.fps} | (
-            {} if self.scene.frames else {"duration": self._seconds}
-        )
+        length = {} if self.scene.frames else {"duration": self._seconds}
+        chosen = {"size": self.size, "fps": self.fps, **length}
         return {"card": self.text, "options": options_to_data(merge(chosen, base=self.given))}
 
     @property

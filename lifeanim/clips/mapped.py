@@ -35,7 +35,7 @@ class Mapped(WrappedClip):
         return width, height
 
     def fitted(self, size: Size) -> Clip:
-        """A function that keeps the size of its frames is given frames of the new size."""
+        """Return the clip at a new size, which it can take only if `draw` keeps the size of its frames."""
         return self.around(self.inner.fitted(size)) if self.size == self.inner.size else self
 
     def recipe(self) -> dict[str, Any]:

@@ -32,6 +32,7 @@ MOST_PLAIN_BYTES = 2_000  # longer RLE is compressed,
 MOST_PACKED_BYTES = 48_000  # and if it is still longer than this, left out
 MOST_RLE_BYTES = 4_000_000
 MOST_CELLS = 500_000
+LONGEST_STORED_NAME = 200  # characters, of the name that stands in for what is left out
 MOST_COMPOSITE_BYTES = 500_000  # of the recipes of all the parts of a composite: past this they are left out
 # What a recipe says was chosen still holds when only these options are changed.
 OPTIONS_THAT_KEEP_THE_PLAN = dict.fromkeys(("engine", "pause", "hold", "order", "plays", "quality", "recipe"))
@@ -129,7 +130,7 @@ def _pattern_to_data(pattern: Pattern) -> dict[str, Any]:
         packed = base64.b64encode(zlib.compress(text.encode())).decode()
         if len(packed) <= MOST_PACKED_BYTES:
             return {"rle_zlib": packed}
-    return {"omitted": {"name": (pattern.name or "")[:200], "population": pattern.population}}
+    return {"omitted": {"name": (pattern.name or "")[:LONGEST_STORED_NAME], "population": pattern.population}}
 
 
 def _source(data: Mapping[str, Any]) -> str | Pattern:

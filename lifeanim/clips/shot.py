@@ -193,7 +193,7 @@ class Shot(Clip):
         return self.with_options(options_for_source(self.source, options))
 
     def fitted(self, size: Size) -> "Shot":
-        """A `cell` that was given stays, unless the board or the view would then not fit."""
+        """Return the shot at this size. A given `cell` stays, unless the board or the view would not fit."""
         if self.scene.size == size:
             return self
         shot = self.with_options({"size": size})

@@ -1,7 +1,7 @@
 """A universe that changes engine as it goes.
 
-Each engine counts its work, in units of roughly a nanosecond. Every move is a bet
-that costs no more than what has been spent already, or is about to be:
+Each engine counts its work, in units of roughly a nanosecond. Changing engine costs work too, and may not
+help, so it is tried only when it costs no more than what has been spent already, or is about to be:
 
 - Padded, until a compiled engine is worth loading.
 - Then tiles. When long jumps on the plane add up, HashLife races them on a fraction of their cost.
@@ -43,10 +43,13 @@ _RACE_SHARE = 1 / 2  # of what tiles do after that, which it may spend too
 _SLICE_WORK = 25_000_000  # work on tiles between decisions
 _WORK_TO_MOVE_A_CELL, _WORK_TO_SETTLE_A_CELL = 200, 1000
 _TILE_WORK_A_CELL = 2  # for one generation
-_HASHLIFE_CALL_WORK = 100_000
-_LONG_JUMP, _FAR_JUMP, _VAST_JUMP = 64, 2**16, 2**32
+_HASHLIFE_CALL_WORK = 100_000  # however few generations it is asked for
+_BACK_OFF = 4  # after a trial of HashLife, the next waits for this many times the work
+_LONG_JUMP = 64  # generations: a shorter jump is never tried on HashLife
+_FAR_JUMP = 2**16  # one this long is tried sooner, or else searched for a period
+_VAST_JUMP = 2**32  # and one this long starts on HashLife
 _STRIDE = 32  # generations between decisions, where an engine cannot stop itself
-_LARGE_QUADTREE = 250_000
+_LARGE_QUADTREE = 250_000  # cells: a larger one starts on HashLife, so that it is not expanded
 _USUAL_GROWTH = 4  # generations for a growing pattern's edge to move by one cell
 
 
@@ -206,7 +209,7 @@ class Auto:
                 and self._jump_work >= enough_seen
                 and loading.is_worth_loading("hashlife", at_stake)
             ):
-                self._trial_after = 4 * at_stake
+                self._trial_after = _BACK_OFF * at_stake
                 self._race(engine, until, at_stake * _TRIAL_SHARE)
             else:
                 self._run_slice(engine, until)
@@ -276,10 +279,10 @@ class Auto:
         """Move to the other engine, and let it do several times the work just lost before trying again."""
         if self._can_tile:
             self._move_to_tiles()
-            self._trial_after = max(WORK_BEFORE_TRIAL, 4 * self._jump_work)
+            self._trial_after = max(WORK_BEFORE_TRIAL, _BACK_OFF * self._jump_work)
         else:
             self._use_stepper(Padded(self.snapshot(), self.generation))
-            self._trial_after = 4 * max(self._credit, WORK_BEFORE_TRIAL)
+            self._trial_after = _BACK_OFF * max(self._credit, WORK_BEFORE_TRIAL)
 
     def _use_hashlife(self, hashlife: "HashLife") -> "HashLife":
         """Let HashLife hold the world."""

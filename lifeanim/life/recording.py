@@ -33,7 +33,7 @@ class Recording:
     """Takes boards from an iterator as they are needed, and checks and stores each. Threads may share it."""
 
     def __init__(self, boards: Iterable[object], label: str, step: StepFunction | None = None) -> None:
-        """`label` names the source of the boards in errors. `step` is any function that makes them."""
+        """Take the first board. `label` names the run in errors, and `step` is any function that makes it."""
         self.label, self.step = label, step
         self.length: int | None = None  # the number of boards, once they have ended
         self.lowest, self.highest, self.whole = np.inf, -np.inf, True  # of the values so far

@@ -59,11 +59,11 @@ def _overlaid(scene: Scene, options: Mapping[str, Any]) -> Scene:
         for displaced in displaced_by(name, value):
             merged.pop(displaced, None)
     merged |= options
-    if merged.get("until") is not None and merged.get("step") is not None:
-        # Step, end and length fix one another, so the newest two decide.
-        for name in ("frames", "duration") if "step" in options else ("step",):
-            if name not in options and (merged.get("frames") or merged.get("duration")):
-                merged.pop(name, None)
+    has_length = merged.get("frames") or merged.get("duration")
+    if has_length and merged.get("until") is not None and merged.get("step") is not None:
+        # Any two of step, end and length fix the third, so one that this layer did not give goes.
+        for name in {"frames", "duration"} - options.keys() if "step" in options else {"step"}:
+            merged.pop(name, None)
     if "edges" in merged and "edges" not in options and Scene(board=merged.get("board")).board == "infinite":
         del merged["edges"]
     return Scene(**merged)

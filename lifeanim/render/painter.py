@@ -28,7 +28,7 @@ class Painter:
     def __init__(
         self, world: Universe, style: RasterStyle, crop: Box | None = None, envelope: Envelope | None = None
     ) -> None:
-        """Nothing is drawn outside `crop`, not even the grid. An `envelope` is kept up, and drawn."""
+        """Start on a world. Nothing is drawn outside `crop`. An `envelope` is kept up to date, and drawn."""
         self.world, self.style, self.crop, self._envelope = world, style, crop, envelope
         self._followed: Box | None = None
         self._shades: Indices = np.zeros((0, 0), np.uint8)
@@ -36,7 +36,10 @@ class Painter:
         self._extend_envelope()
 
     def advance_to(self, generation: int, follow: Box | None) -> None:
-        """Run on. `follow` holds the cells that will be painted in the next `history_length` generations."""
+        """Advance the world, keeping track of the ages and trails in `follow`.
+
+        That box holds the cells that will be painted in the next `history_length` generations.
+        """
         palette, world = self.style.palette, self.world
         self._next = None
         if self._envelope:

@@ -76,9 +76,8 @@ class View:
         return replace(self, left=left, top=top)
 
 
-ROW_PITCH = Fraction(
-    7, 8
-)  # of hexagons, in cell widths. It is 1% over the true ratio, and keeps views exact.
+# From one row of hexagons to the next, in cell widths. It is 1% over the true ratio, and keeps views exact.
+ROW_PITCH = Fraction(7, 8)
 
 
 class HexView(View):

@@ -16,6 +16,7 @@ from lifeanim.clips.composites.letterbox import fit
 from lifeanim.clips.composites.track import Track
 from lifeanim.clips.order import count_in_order, in_order, pictures_in_order
 from lifeanim.clips.recipe import (
+    LONGEST_STORED_NAME,
     MADE_BY_USERS_CODE,
     MOST_COMPOSITE_BYTES,
     OPTIONS_THAT_KEEP_THE_PLAN,
@@ -97,7 +98,7 @@ class Composite(Clip):
 
     @cached_property
     def fps(self) -> Fraction:
-        """That of the fastest part, so that none loses a frame, unless one was given."""
+        """The rate that was given, or else that of the fastest part, so that none loses a frame."""
         if self.stored:
             return Fraction(self.stored["fps"])
         fastest = self.scene.fps or max(part.fps for part in _without_cards(self._fitted_parts, "fps"))
@@ -179,13 +180,12 @@ class Composite(Clip):
         if MADE_BY_USERS_CODE in parts:
             return MADE_BY_USERS_CODE
         if len(json.dumps(parts)) > MOST_COMPOSITE_BYTES or any("omitted" in (part or ()) for part in parts):
-            return {"omitted": {"name": (self.name or "")[:200]}}
+            return {"omitted": {"name": (self.name or "")[:LONGEST_STORED_NAME]}}
         arguments, chosen = self._arrangement()
         resolved = {"fps": self.fps, "extra_crf": self.reduction.extra_crf, **chosen}
         options = options_to_data(merge({"theme": self.scene.theme}, base=self.given))
-        return {self.recipe_key: parts, "options": options} | parsers.plain(
-            {**arguments, "resolved": resolved}
-        )
+        arrangement = parsers.plain({**arguments, "resolved": resolved})
+        return {self.recipe_key: parts, "options": options, **arrangement}
 
     @property
     def _natural_size(self) -> Size:
@@ -209,18 +209,25 @@ class Composite(Clip):
         check_size(size)
         for number, part in enumerate(self.parts):
             with self._naming(number):
-                if part.scene.transparent and not self.scene.transparent:
-                    part = part.with_options({"transparent": None})
-                smaller = part.reduced(self._part_reduction)
-                # Text is sized from a given size in one way and from a pattern in another, so all go alike.
-                has_text = part.scene.title or part.scene.caption
-                free = not (self.stored or self.scene.size or (has_text and len(self._natural_sizes) > 1))
-                as_it_is = (self.stored or smaller.scene.size or free) and smaller.size == size
-                if self.wanted_reduction.shrink < 1 and not (as_it_is or self.scene.size):
-                    part = part.inheriting({"cell": None})
-                fitted.append(smaller if as_it_is else fit(part, size).reduced(self._part_reduction))
+                fitted.append(self._fit_part(part, size))
                 fitted[-1].check()
         return fitted
+
+    def _fit_part(self, part: Clip, size: Size) -> Clip:
+        """Return one part at the size of its place. It is planned anew only if it has to be."""
+        if part.scene.transparent and not self.scene.transparent:
+            part = part.with_options({"transparent": None})
+        reduced = part.reduced(self._part_reduction)
+        # Type is sized in one way for a given size and in another for a chosen one. So that it matches
+        # across parts, all are given the size if any has to be.
+        has_text = part.scene.title or part.scene.caption
+        needs_size = not self.stored and (self.scene.size or (has_text and len(self._natural_sizes) > 1))
+        may_stay = reduced.scene.size or not needs_size
+        if may_stay and reduced.size == size:
+            return reduced
+        if self.wanted_reduction.shrink < 1 and not self.scene.size:
+            part = part.inheriting({"cell": None})
+        return fit(part, size).reduced(self._part_reduction)
 
     @property
     def _part_reduction(self) -> Reduction:

@@ -46,7 +46,7 @@ class Panels(Composite):
 
     @classmethod
     def split_options(cls, options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-        """A title or a caption with fields is for each panel. One without is shown once, for them all."""
+        """Split the options, keeping a title or a caption to show once, unless it has fields."""
         own, handed_down = super().split_options(options)
         for name in options.keys() & {"title", "caption"}:
             if options[name] is None:

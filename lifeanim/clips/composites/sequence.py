@@ -44,7 +44,7 @@ class Sequence(Composite):
 
     @cached_property
     def palette(self) -> Pixels | None:
-        """None if there are fades, but the frames outside them still have the palette of their own shot."""
+        """The shots' merged palette, or None if they fade. Frames outside a fade then keep their own."""
         return None if self._overlap else merged_palette(part.palette for part in self._fitted_parts)
 
     @property

@@ -55,9 +55,9 @@ class Sheet(Panels):
     @classmethod
     def split_options(cls, options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
         own, handed_down = super().split_options(options)
-        return own | (
-            {"caption": handed_down.pop("caption")} if "caption" in handed_down else {}
-        ), handed_down
+        if "caption" in handed_down:  # the sheet sets it under each frame
+            own["caption"] = handed_down.pop("caption")
+        return own, handed_down
 
     @property
     def palette(self) -> None:

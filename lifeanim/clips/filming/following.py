@@ -80,9 +80,8 @@ class _ShapeFinder:
             for turn in turns:
                 before = world.generation
                 world.advance(self._origin + turn * period - before)
-                if (
-                    self._cells(world, self._box.moved(turn * shift[0], turn * shift[1])) != self.shape
-                ).any():
+                expected_at = self._box.moved(turn * shift[0], turn * shift[1])
+                if (self._cells(world, expected_at) != self.shape).any():
                     return before
         return None
 
@@ -100,9 +99,8 @@ class _ShapeFinder:
 
     def _cells(self, world: Universe, box: Box) -> Grid:
         """Return the states in a box, without the marks of a History rule."""
-        return window_across_edges(world, self._pattern.topology, box) & np.uint8(
-            self._pattern.rule.counted_bits
-        )
+        states = window_across_edges(world, self._pattern.topology, box)
+        return states & np.uint8(self._pattern.rule.counted_bits)
 
 
 def _object_at(world: Universe, label: Label) -> Box:

@@ -221,11 +221,8 @@ def _phase(timeline: Timeline, source_frame: int) -> Fraction:
     """Return how far a frame is from its generation to the next. It is 0 except in slow motion."""
     generation = timeline.generation(source_frame)
     if timeline.paced is None:
-        return (
-            source_frame * timeline.step % 1
-            if timeline.step < 1 and generation != timeline.last
-            else Fraction(0)
-        )
+        is_on_the_way = timeline.step < 1 and generation != timeline.last
+        return source_frame * timeline.step % 1 if is_on_the_way else Fraction(0)
     paced, elapsed = timeline.paced, timeline.paced[source_frame]
     first, following = bisect_left(paced, elapsed), bisect_right(paced, elapsed)
     goes_on = following < len(paced) and timeline.generation(following) == generation + 1

@@ -202,14 +202,14 @@ class Labels:
             ]
             for side in costs:
                 tag = one.tag.kept_clear(wanted := one.tag.beside(own, side), picture)
-                way = _box_of_pointer(own, tag)
+                pointer = _box_of_pointer(own, tag)
                 cost = OFF_PICTURE_COST * math.dist(tag[:2], wanted[:2]) / one.tag.em
                 cost += ON_CELLS_COST * _share_on_cells(tag.grown(one.tag.em // 3), sample)
-                cost += ON_CELLS_COST * _share_on_cells(way, sample) / 10
-                cost += ON_TARGET_COST * _share_on(
-                    tag.grown(one.tag.em // 2), targets
-                ) + ON_TAG_COST * _share_on(tag, tags)
-                costs[side] += (cost + sum(map(bool, map(way.overlap, tags)))) / len(samples)
+                cost += ON_CELLS_COST * _share_on_cells(pointer, sample) / 10
+                on_targets = _share_on(tag.grown(one.tag.em // 2), targets)
+                cost += ON_TARGET_COST * on_targets + ON_TAG_COST * _share_on(tag, tags)
+                tags_crossed = sum(map(bool, map(pointer.overlap, tags)))
+                costs[side] += (cost + tags_crossed) / len(samples)
         return min(costs, key=costs.__getitem__)
 
     def _warn_unseen(self, number: int, one: _PlannedLabel) -> None:
@@ -218,7 +218,7 @@ class Labels:
         if not one.frames:
             log.warning(
                 "Label %d never shows: no frame is within its from and to. "
-"The frames run from generation %s to %s.",
+                "The frames run from generation %s to %s.",
                 number, f"{timeline.start:,}", f"{timeline.generation(timeline.source_frames - 1):,}",
             )  # fmt: skip
         elif one.frames[0] < self._known_frames and not self._plan.camera.moves:
@@ -248,9 +248,11 @@ def _distance_moved(one: _PlannedLabel, time: Fraction, topology: Topology) -> t
         return dx, dy
     x, y, width, height = one.tag.label.box or (*(one.tag.label.at or ()), 1, 1)
     x, y = x + Fraction(width, 2), y + Fraction(height, 2)
-    return (x + dx) % topology.width - x if topology.width else dx, (
-        y + dy
-    ) % topology.height - y if topology.height else dy
+    if topology.width:
+        dx = (x + dx) % topology.width - x
+    if topology.height:
+        dy = (y + dy) % topology.height - y
+    return dx, dy
 
 
 def _box_of_pointer(target: Box, tag: Box) -> Box:

@@ -45,7 +45,7 @@ class Store:
         return self._counts[0]
 
     def facts(self, root: int) -> Words:
-        """Return the facts, filled in under a root. Most squares are stepping stones, and need none."""
+        """Return the facts, filled in under a root. Most squares are only intermediate, and need none."""
         if root and not self._facts[root, hash_cells.LEVEL]:
             hash_cells.fill_facts(
                 self.forest, self._facts, root, self.counted, np.empty(4 * LEVELS, np.int64)
@@ -105,10 +105,8 @@ class Store:
     def take(self, source: "Store", kept: NDArray[np.bool_], capacity: int = 0) -> Squares:
         """Hold just the `kept` squares of a store, in order. Return their new numbers, by the old ones."""
         count = source._counts[0]
-        old_nodes, old_leaves = (
-            kept[:count].nonzero()[0],
-            np.append(0, kept[: count - 1 : -1].nonzero()[0] + 1),
-        )
+        old_nodes = kept[:count].nonzero()[0]
+        old_leaves = np.append(0, kept[: count - 1 : -1].nonzero()[0] + 1)
         renamed = np.full(len(kept), UNKNOWN, np.int32)
         renamed[old_nodes], renamed[-old_leaves] = np.arange(len(old_nodes)), -np.arange(len(old_leaves))
         nodes = source.forest.nodes[old_nodes]

@@ -1,4 +1,4 @@
-"""Between patterns and HashLife's squares.
+"""Converts between patterns and HashLife's squares.
 
 A root is centred on the origin, so that every square lies on a multiple of its side and can be one pixel.
 """
@@ -28,10 +28,8 @@ def root_of(store: Store, cells: Cells | Quadtree) -> int:
         return 0
     if isinstance(cells, Quadtree) and cells.levels[-1] >= store.leaf_level:
         level = int(cells.levels[-1])
-        xs, ys = (
-            np.array([0, 1, 0, 1]) + (cells.x - 1 >> level),
-            np.array([0, 0, 1, 1]) + (cells.y - 1 >> level),
-        )
+        xs = np.array([0, 1, 0, 1]) + (cells.x - 1 >> level)
+        ys = np.array([0, 0, 1, 1]) + (cells.y - 1 >> level)
         return _root(store, xs, ys, _realigned(store, cells))
     listed, side = cells.expanded(), 1 << store.leaf_level
     places, leaf = _distinct(np.stack([listed.xs >> store.leaf_level, listed.ys >> store.leaf_level], axis=1))

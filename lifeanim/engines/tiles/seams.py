@@ -25,10 +25,8 @@ def seams_of(topology: Topology) -> Words:
     source_xs, source_ys = joined(topology, xs, ys)
     (tile_x, bit), (tile_y, row) = np.divmod(source_xs, TILE_WIDTH), np.divmod(source_ys, TILE_HEIGHT)
     (to_x, to_bit), (to_y, to_row) = np.divmod(xs, TILE_WIDTH), np.divmod(ys, TILE_HEIGHT)
-    keys, offsets = (
-        (tile_y << 32) + tile_x,
-        np.stack([to_x - tile_x, to_y - tile_y, to_row - row, to_bit - bit]),
-    )
+    keys = (tile_y << 32) + tile_x
+    offsets = np.stack([to_x - tile_x, to_y - tile_y, to_row - row, to_bit - bit])
     # The ring comes edge by edge, so a run of cells that share an offset is a rectangle.
     differs = (np.diff(keys) != 0) | np.diff(offsets).any(axis=0) | (abs(np.diff(xs)) + abs(np.diff(ys)) != 1)
     starts = np.flatnonzero(np.append(True, differs))

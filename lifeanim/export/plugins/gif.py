@@ -15,6 +15,7 @@ from lifeanim.render.frame import Pixels
 
 HAS_TABLE, EIGHT_BITS_A_CHANNEL = 0x80, 0x70  # flags
 LEAVE, RESTORE_BACKGROUND = 1, 2  # what becomes of a frame when the next is drawn
+HALF_OPAQUE = 128  # a GIF has no partial alpha, so any fainter colour is clear
 FEWEST_BITS = 2  # that LZW codes a pixel in
 SAMPLED_ROWS = slice(None, None, 13)
 CLEARING_MUST_SAVE = 0.95  # breaks with unchanged pixels cleared, over those without
@@ -62,7 +63,9 @@ class GifPlugin(PatchPlugin):
         clear = int(indices.max()) + 1  # the index that shows what lies beneath
         if self.settings.transparent:
             indices = (
-                np.where(palette[:, 3] < 128, clear, np.arange(len(palette))).astype(np.uint8).take(indices)
+                np.where(palette[:, 3] < HALF_OPAQUE, clear, np.arange(len(palette)))
+                .astype(np.uint8)
+                .take(indices)
             )
         elif patch.beneath is not None:
             indices = _smaller_of(indices, _unchanged(patch.pixels, patch.beneath), clear)

@@ -13,6 +13,8 @@ from lifeanim.export.plugins.base import EncodeSettings, WriterPlugin
 from lifeanim.life.box import Box
 from lifeanim.render.frame import Pixels
 
+_SAMPLED_ROWS = slice(None, None, 31)  # a prime, so that the sample does not keep to grid lines
+
 
 @dataclass(frozen=True)
 class Patch:
@@ -129,4 +131,4 @@ class PatchPlugin(WriterPlugin):
 
 def _same(one: Pixels, other: Pixels) -> bool:
     """Return whether two frames are equal. Those that differ nearly always do so on a sample of rows."""
-    return np.array_equal(one[::31], other[::31]) and np.array_equal(one, other)
+    return np.array_equal(one[_SAMPLED_ROWS], other[_SAMPLED_ROWS]) and np.array_equal(one, other)

@@ -20,6 +20,7 @@ from lifeanim.render.frame import Pixels
 BT709 = 1  # FFmpeg's number for it, as a matrix, as primaries and as a transfer
 LARGE_PICTURE = 1_500_000  # pixels: above this, standard quality spends bytes to keep up with the clock
 HUGE_PICTURE = 4096 * 2304  # pixels: above this, the frames that VP9 would look ahead at take gigabytes
+HIGHEST_X264_CRF, HIGHEST_VP9_CRF = 51, 63
 THREADS = 4  # fixed, because the encoders' output depends on it
 
 
@@ -149,7 +150,11 @@ class Mp4Plugin(VideoPlugin):
     def codec_options(self, pixels: int) -> dict[str, str]:
         crf = {"draft": 28, "standard": 23, "high": 14}[self.settings.quality] + self.settings.extra_crf
         # Without cpu-independent, x264's AVX-512 code gives other bytes from one run to the next.
-        options = {"crf": str(min(crf, 51)), "profile": "high", "x264-params": "cpu-independent=1"}
+        options = {
+            "crf": str(min(crf, HIGHEST_X264_CRF)),
+            "profile": "high",
+            "x264-params": "cpu-independent=1",
+        }
         if self.settings.quality == "high":
             return options | {"preset": "medium"}
         if self.settings.quality == "standard" and (pixels <= LARGE_PICTURE or self.settings.extra_crf):
@@ -168,7 +173,7 @@ class WebmPlugin(VideoPlugin):
 
     def codec_options(self, pixels: int) -> dict[str, str]:
         speed, crf = {"draft": (8, 40), "standard": (7, 28), "high": (5, 16)}[self.settings.quality]
-        crf = min(crf + self.settings.extra_crf * 3 // 2, 63)
+        crf = min(crf + self.settings.extra_crf * 3 // 2, HIGHEST_VP9_CRF)
         return {
             "deadline": "realtime",
             "cpu-used": str(speed),

@@ -53,7 +53,7 @@ class History(Rule):
 
     @property
     def state_meaning(self) -> StateMeaning:
-        """Return history."""
+        """That odd states are alive, and even ones are marks."""
         return "history"
 
     @property

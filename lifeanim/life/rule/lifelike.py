@@ -99,6 +99,7 @@ def counting_table(births: Collection[int], survivals: Collection[int], neighbou
 @lru_cache(maxsize=64)
 def counts_of(table: bytes) -> tuple[tuple[int, ...], tuple[int, ...]] | None:
     """Return (births, survivals) if the table depends only on how many of the eight neighbours live."""
+    # For each count, one neighbourhood that has it: the lowest bits, skipping the centre's.
     having = [((1 << n) - 1 >> 4 << 5) | ((1 << n) - 1 & 15) for n in range(9)]
     births = tuple(n for n in range(9) if table[having[n]])
     survivals = tuple(n for n in range(9) if table[having[n] | CENTRE])

@@ -12,7 +12,8 @@ from lifeanim.render.colours.palette import BACKGROUND, DENSITY_LEVELS, Indices,
 from lifeanim.render.view import View
 
 FAINTEST = 0.36  # the ink of a block with one cell in it, however large: a lone glider stays visible
-FULL_DENSITY = 0.5
+FULL_DENSITY = 0.5  # the share of live cells at which a block has full ink
+ENVELOPE_THRESHOLD = 64  # of 255: a pixel with more of the envelope in it is tinted
 MOST_COLOURED_CELLS = 4096 * 4096  # in view: with more, states of many colours are drawn by density too
 
 
@@ -44,7 +45,7 @@ def _tint(pixels: Indices, source: Envelope | World, box: Box, view: View, palet
     ys, xs = np.nonzero(source.window(part))
     ever = np.zeros((blocks.height, blocks.width), np.uint8)
     ever[(ys + (part.y - cells.y)) // side, (xs + (part.x - cells.x)) // side] = 255
-    tinted = np.asarray(_resampled(Image.fromarray(ever), blocks, side, view)) > 64
+    tinted = np.asarray(_resampled(Image.fromarray(ever), blocks, side, view)) > ENVELOPE_THRESHOLD
     pixels[tinted & (pixels == BACKGROUND)] = palette.envelope
 
 

@@ -130,7 +130,10 @@ def _line_shares(axis: _Axis, opacity: float) -> _Share:
 
 
 def _line_width(zoom: float) -> float:
-    """Return a grid line's width, which is whole at a whole zoom and continuous between."""
+    """Return a grid line's width, which is whole at a whole zoom and continuous between.
+
+    It is one pixel up to a cell of 31, and one more for each 20 after that.
+    """
     whole = math.floor(zoom)
     thin, thick = (max(1, (side + 8) // 20) for side in (whole, whole + 1))
     return thin + (thick - thin) * (zoom - whole)

@@ -39,7 +39,10 @@ class Palette:
         with_envelope: bool = False,
         overprints: Sequence[Overprint] = (),
     ) -> None:
-        """With `gaps`, grid lines are holes. Without `state_colours`, states past 1 are dying cells."""
+        """Lay out the entries.
+
+        With `gaps`, grid lines are holes. Without `state_colours`, states past 1 are dying cells.
+        """
         self.theme, self.colour_is_state = theme, 1 in (state_colours or ())
         dying = 0 if state_colours else states - 2
         dead = _dying_colours(theme, min(dying, MAX_SHADES)) if dying else theme.trail
@@ -174,7 +177,7 @@ def _entry_for(colour: Colour, solids: list[Colour], background: Colour) -> int:
 
 
 def _dying_colours(theme: Theme, count: int) -> tuple[Colour, ...]:
-    """Return the colours of dying states: embers that look neither alive nor dead."""
+    """Return the colours of dying states, which look neither alive nor dead."""
     tint = theme.trail[0] if theme.trail else theme.background
     return ramp(
         [mix(tint, theme.alive[-1], 0.5), mix(mix(theme.background, tint, 0.7), theme.alive[-1], 0.12)], count

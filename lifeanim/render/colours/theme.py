@@ -11,6 +11,7 @@ from lifeanim.render.colours.mixing import Colour, colour, fading, mix, ramp
 
 MAX_SHADES = 12  # of age, and of trail: what a 256-colour palette has room for, with their mixes
 DEFAULT_THEME = "mint"
+_DARKEST_CELL = 85  # lightness, of 255: the darker colours of a colormap are not given to live cells
 ENVELOPE_SHARE = 0.24  # of a settled cell's colour, over the background
 
 
@@ -23,7 +24,7 @@ class Theme:
     trail: tuple[Colour, ...]  # by generations since death
     grid: Colour
     text: Colour
-    lined: bool = True  # whether the grid is drawn unasked
+    lined: bool = True  # whether the grid is drawn by default
     description: str = ""
     shows_motion: bool = False  # the first of its two live colours is for all of a shape that changes
     gradient: tuple[Colour, ...] = ()  # for continuous values, from low to high
@@ -164,7 +165,7 @@ def _colormap_theme(name: str) -> Theme:
     samples = colormaps[name](np.linspace(1, 0, 64), bytes=True)[:, :3]
     # Only the part that stands out from the background, lightest end first.
     lightness = samples @ (0.3, 0.59, 0.11)
-    visible = lightness >= min(85, lightness.max())
+    visible = lightness >= min(_DARKEST_CELL, lightness.max())
     stops = samples[visible][:: 1 if lightness[visible][0] >= lightness[visible][-1] else -1]
     alive = ramp([tuple(stop) for stop in stops.tolist()], MAX_SHADES)
     trail = fading(mix(background, alive[-1], 0.35), background, 5)

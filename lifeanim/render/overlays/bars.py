@@ -25,11 +25,8 @@ TALLEST_TEXT = 1 / 5  # of the picture: past this, type gets smaller rather than
 PADDING = 0.6  # ems around the text
 LONGEST_COUNT = 5  # ems by which a line may be shorter than its longest, and still start where that does
 GRAPH_HEIGHT = 2.5  # ems
-GRAPH_FILL, GRAPH_AHEAD, GRAPH_LABEL = (
-    0.28,
-    0.3,
-    0.65,
-)  # opacities: under the curve, of its future, of its label
+# Opacities: of the area under the curve, of the curve that is yet to come, and of its label.
+GRAPH_FILL, GRAPH_AHEAD, GRAPH_LABEL = 0.28, 0.3, 0.65
 
 
 class TextBar:

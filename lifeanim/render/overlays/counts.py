@@ -18,6 +18,7 @@ from lifeanim.render.view import View
 
 SMALLEST_COUNTED_CELL = 12  # pixels: a digit in anything less cannot be read
 DIGIT_SIZE, DIGITS_WIDTH = 0.52, 0.78  # shares of a cell: the type, and the most that a long number takes
+DIGIT_EMS = 0.7  # the width of a bold digit
 RING_INSET, RING_STROKE, RING_RADIUS = 0.1, 0.05, 0.14  # shares of a cell: the outline of a birth to come
 ZERO_OPACITY, DEAD_OPACITY = 0.125, 0.625  # of the numbers on cells that stay dead
 GREENS = colour("#74f5c8"), colour("#0a8a5f")  # for a birth: on a dark background, and on a light one
@@ -66,7 +67,7 @@ def count_marks(
     zoom, line = float(view.zoom), painter.style.line_width(view.zoom)
     centres = np.floor(view.centres(xs, ys, line) + 0.5).astype(np.intp)
     digits = len(str(kinds[:, 1].max(initial=0)))
-    size = round(zoom * min(DIGIT_SIZE, DIGITS_WIDTH / (0.7 * digits)))
+    size = round(zoom * min(DIGIT_SIZE, DIGITS_WIDTH / (DIGIT_EMS * digits)))
     marks: list[Mark] = []
     for kind in np.unique(kinds, axis=0):
         (fate, count, shade), places = kind.tolist(), centres[(kinds == kind).all(axis=1)]

@@ -17,6 +17,7 @@ from lifeanim.render.view import Size, View
 # In ems of the label's type:
 TAG_PADDING, TAG_RADIUS, STROKE, DOT_RADIUS, CLEARANCE = (0.55, 0.16), 0.36, 0.085, 0.2, 0.3
 LONGEST_LINE = 15
+DIAGONAL_SHARE = 0.7  # of a diagonal distance that lies along each axis
 WIDEST_TAG, TALLEST_TAG = 0.6, 0.4  # shares of the picture
 OUTLINE_MARGIN, FOLLOWING_MARGIN = Fraction(2, 5), Fraction(1)  # cells. A ship's shape sways as it moves.
 
@@ -60,14 +61,12 @@ class Tag:
     """A label set in type for a picture of some size. Its boxes are in pixels."""
 
     def __init__(self, label: Label, longest: str, picture: Size, film: Size, font: str | None) -> None:
-        """`longest` is its text at its longest. The type is sized for the whole `film`, bars included."""
+        """Make room for the label's `longest` text, in type sized for the whole `film`, bars included."""
         warn_of_missing_glyphs(longest, font, bold=True)
         style = TextStyle(type_size(film, LABEL_TYPE), font, bold=True)
         self._text_width = min(LONGEST_LINE * style.size, round(picture[0] * WIDEST_TAG))
-        self.label, self._style = (
-            label,
-            style.shrunk_to_fit(longest, (self._text_width, round(picture[1] * TALLEST_TAG))),
-        )
+        self.label = label
+        self._style = style.shrunk_to_fit(longest, (self._text_width, round(picture[1] * TALLEST_TAG)))
         self.em, lines = self._style.size, self._style.wrap(longest, self._text_width)
         across, self._down = (round(self.em * ems) for ems in TAG_PADDING)
         self._size = (
@@ -93,7 +92,7 @@ class Tag:
 
     def beside(self, target: Box, side: Side) -> Box:
         """Return the tag on one side of its target."""
-        gap = round(side.distance * self.em * (0.7 if side.across and side.down else 1))
+        gap = round(side.distance * self.em * (DIAGONAL_SHARE if side.across and side.down else 1))
         width, height = self._size
         x = {-1: target.x - gap - width, 0: target.x + (target.width - width) // 2, 1: target.right + gap}
         y = {-1: target.y - gap - height, 0: target.y + (target.height - height) // 2, 1: target.bottom + gap}

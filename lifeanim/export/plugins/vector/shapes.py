@@ -170,9 +170,8 @@ def _separate_cells(shades: Indices, cells: ShadedCells, scale: float) -> Iterat
     view, style = cells.view, cells.style
     side = (float(view.zoom) - style.line_width(view.zoom)) * scale
     if view.hexagonal:
-        side = (
-            hexagon_width(float(view.zoom)) if view.zoom >= SMALLEST_OUTLINED else float(view.zoom)
-        ) * scale
+        zoom = float(view.zoom)
+        side = (hexagon_width(zoom) if zoom >= SMALLEST_OUTLINED else zoom) * scale
     for shade in _shades_in(shades):
         ys, xs = np.nonzero(shades == shade)
         centres, paint = _centres(cells, xs, ys), _paint(style.palette, shade)
@@ -189,9 +188,8 @@ def _grid(cells: ShadedCells) -> Strokes:
     paint = _paint(style.palette, style.palette.grid, opacity)
     if view.hexagonal:
         ys, xs = np.nonzero(cropped(np.ones_like(cells.shades), box, cells.crop))
-        sides = (
-            np.vstack([_HEXAGON, _HEXAGON[:1]]) if cells.crop else _HEXAGON[:4]
-        )  # neighbours draw the rest
+        # On the plane a cell draws three of its sides, and its neighbours draw the rest.
+        sides = np.vstack([_HEXAGON, _HEXAGON[:1]]) if cells.crop else _HEXAGON[:4]
         return Strokes(
             list(_centres(cells, xs, ys)[:, None] + sides * zoom), zoom - hexagon_width(zoom), paint
         )

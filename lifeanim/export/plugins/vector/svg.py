@@ -112,9 +112,8 @@ def _painted(attribute: str, paint: Paint) -> dict[str, str]:
 
 def _stroked(paint: Paint, width: float) -> dict[str, str]:
     """Return the attributes of a line."""
-    return {"fill": "none", "stroke-width": _number(width), "stroke-linejoin": "round"} | _painted(
-        "stroke", paint
-    )
+    line = {"fill": "none", "stroke-width": _number(width), "stroke-linejoin": "round"}
+    return line | _painted("stroke", paint)
 
 
 def _numbers(**values: float) -> dict[str, str]:

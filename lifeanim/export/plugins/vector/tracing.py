@@ -13,11 +13,8 @@ def outlines(mask: NDArray[np.bool_]) -> list[Points]:
     down_from, down_to = (ends[:, ::-1] for ends in _edges(-np.diff(padded.T, axis=0)))
     # At every corner as many edges leave as arrive, so sorting both by place pairs them off.
     following = _paired(down_to, across_from)[_paired(across_to, down_from)].tolist()
-    corners, found, seen = (
-        np.stack([across_from, across_to], axis=1).astype(float),
-        [],
-        bytearray(len(following)),
-    )
+    corners = np.stack([across_from, across_to], axis=1).astype(float)
+    found, seen = [], bytearray(len(following))
     for edge in range(len(following)):
         loop = []
         while not seen[edge]:
