@@ -70,22 +70,22 @@ class Auto:
 
     @property
     def engine(self) -> str | None:
-        """Return the name of the engine now in use."""
+        """The name of the engine now in use."""
         return self._engine.name if self._engine else None
 
     @property
     def generation(self) -> int:
-        """Return the generation that the cells are at."""
+        """The generation that the cells are at."""
         return self._engine.generation if self._engine else 0
 
     @property
     def population(self) -> int:
-        """Return the number of cells that count."""
+        """The number of cells that count."""
         return (self._engine or self._pattern).population
 
     @property
     def bounds(self) -> Box | None:
-        """Return the smallest box around the cells that count."""
+        """The smallest box around the cells that count."""
         return (self._engine or self._pattern).bounds
 
     @watched
@@ -125,7 +125,7 @@ class Auto:
 
     @property
     def _engine(self) -> "Padded | Tiles | HashLife | None":
-        """Return the engine that holds the world."""
+        """The engine that holds the world."""
         return self._hashlife or self._stepper
 
     def _started(self, generations: int) -> "Padded | Tiles | HashLife":

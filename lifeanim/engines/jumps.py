@@ -24,7 +24,7 @@ class Jump(NamedTuple):
 
     @property
     def done(self) -> int:
-        """Return the generations done so far. HashLife has done none until it has done them all."""
+        """The generations done so far. HashLife has done none until it has done them all."""
         return min(max(self.world.generation - self.first, 0), self.generations)
 
 

@@ -45,17 +45,17 @@ class Padded:
 
     @property
     def pace(self) -> int:
-        """Return the work of one generation, in units of roughly a nanosecond."""
+        """The work of one generation, in units of roughly a nanosecond."""
         return CALL_WORK + int(self._padded.size * self._rule.cell_cost)
 
     @property
     def population(self) -> int:
-        """Return the number of cells that count."""
+        """The number of cells that count."""
         return int(np.count_nonzero(self._counted(self._grid)))
 
     @property
     def bounds(self) -> Box | None:
-        """Return the smallest box around the cells that count."""
+        """The smallest box around the cells that count."""
         xs, ys = self._lines_with(self._counted(self._grid))
         return Box.between(int(xs[0]), int(ys[0]), int(xs[-1]) + 1, int(ys[-1]) + 1) if len(xs) else None
 
@@ -109,12 +109,12 @@ class Padded:
 
     @property
     def _grid(self) -> Grid:
-        """Return the array without its padding."""
+        """The array without its padding."""
         return self._padded[self._radius : -self._radius, self._radius : -self._radius]
 
     @property
     def _age(self) -> int:
-        """Return the number of generations since the pattern that this engine was given."""
+        """The number of generations since the pattern that this engine was given."""
         return self.generation - self._first_generation
 
     def _counted(self, grid: Grid) -> Grid:

@@ -28,12 +28,12 @@ class Playback:
 
     @property
     def population(self) -> int:
-        """Return the number of cells whose state is not 0."""
+        """The number of cells whose state is not 0."""
         return int(np.count_nonzero(self._states))
 
     @property
     def bounds(self) -> Box | None:
-        """Return the smallest box around the cells whose state is not 0."""
+        """The smallest box around the cells whose state is not 0."""
         xs, ys = (np.flatnonzero(self._states.any(axis=axis)).tolist() for axis in (0, 1))
         return Box.between(xs[0], ys[0], xs[-1] + 1, ys[-1] + 1) if xs else None
 

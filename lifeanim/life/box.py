@@ -18,17 +18,17 @@ class Box(NamedTuple):
 
     @property
     def right(self) -> int:
-        """Return the first column past the box."""
+        """The first column past the box."""
         return self.x + self.width
 
     @property
     def bottom(self) -> int:
-        """Return the first row past the box."""
+        """The first row past the box."""
         return self.y + self.height
 
     @property
     def area(self) -> int:
-        """Return the number of cells."""
+        """The number of cells."""
         return self.width * self.height
 
     def moved(self, dx: int, dy: int) -> "Box":

@@ -39,17 +39,17 @@ class Cells:
 
     @property
     def population(self) -> int:
-        """Return the number of cells."""
+        """The number of cells."""
         return len(self.xs)
 
     @property
     def highest_state(self) -> int:
-        """Return the highest state of any cell, or 0 if there are none."""
+        """The highest state of any cell, or 0 if there are none."""
         return int(self.states.max(initial=0))
 
     @cached_property
     def bounds(self) -> Box | None:
-        """Return the smallest box around the cells, or None if there are none."""
+        """The smallest box around the cells, or None if there are none."""
         if not self.population:
             return None
         return Box.between(int(self.xs.min()), int(self.ys[0]), int(self.xs.max()) + 1, int(self.ys[-1]) + 1)

@@ -31,7 +31,7 @@ class Quadtree:
 
     @cached_property
     def population(self) -> int:
-        """Return the number of cells that are not in state 0."""
+        """The number of cells that are not in state 0."""
         two_states = self.leaves.ndim == 1
         in_leaves = np.bitwise_count(self.leaves) if two_states else (self.leaf_grids() > 0).sum(axis=(1, 2))
         counts = in_leaves.astype(object)
@@ -41,7 +41,7 @@ class Quadtree:
 
     @cached_property
     def bounds(self) -> Box | None:
-        """Return the smallest box around the cells, or None if there are none."""
+        """The smallest box around the cells, or None if there are none."""
         if not self.population:
             return None
         side = 1 << int(self.levels[-1])
@@ -56,7 +56,7 @@ class Quadtree:
 
     @property
     def highest_state(self) -> int:
-        """Return the highest state in any leaf."""
+        """The highest state in any leaf."""
         return int(self.leaves.any() if self.leaves.ndim == 1 else self.leaf_grids().max())
 
     def leaf_grids(self, nodes: NDArray[np.integer] | slice = slice(None)) -> Grid:

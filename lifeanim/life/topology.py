@@ -25,12 +25,12 @@ class Topology:
 
     @property
     def is_plane(self) -> bool:
-        """Return whether both sides are infinite."""
+        """Whether both sides are infinite."""
         return not self.width and not self.height
 
     @property
     def board(self) -> Box | None:
-        """Return every cell of the world, if it is finite both ways."""
+        """Every cell of the world, if it is finite both ways."""
         return Box(0, 0, self.width, self.height) if self.width and self.height else None
 
     def extent(self, otherwise: Box) -> Box:

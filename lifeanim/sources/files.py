@@ -39,5 +39,5 @@ def content_of(source: object) -> FileContent | None:
 
 
 def _is_file(path: str) -> bool:
-    """Tell whether a path is a file or a pipe. Unlike pathlib, os.path accepts text too long for a name."""
+    """Return whether a path is a file or a pipe. Unlike pathlib, os.path accepts text too long for a name."""
     return os.path.exists(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112

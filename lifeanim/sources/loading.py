@@ -182,7 +182,7 @@ def _text_reader(source: str, options: ReadOptions) -> _Reader:
 
 
 def _is_in_memory(source: object) -> bool:
-    """Tell whether a source is an array, a nested list or a set."""
+    """Return whether a source is an array, a nested list or a set."""
     return isinstance(source, list | tuple | Set) or hasattr(source, "__array__")
 
 
@@ -195,7 +195,7 @@ def _as_drawing(source: object) -> str | None:
 
 
 def _is_content(source: str) -> bool:
-    """Tell whether text is a pattern itself, and not the name of a file that is missing."""
+    """Return whether text is a pattern itself, and not the name of a file that is missing."""
     if "\n" in source or "\r" in source:
         return True
     is_list = source.startswith(("[", "(", "{")) and source.endswith(("]", ")", "}"))

@@ -76,7 +76,7 @@ class Overrides:
 
     @property
     def states(self) -> int:
-        """Return the number of states of the user's rule, or 2 if it cannot be known yet."""
+        """The number of states of the user's rule, or 2 if it cannot be known yet."""
         with suppress(LifeanimError):  # the source may define the rule; if not, `place` says so
             return (self.find_rule() or LIFE).states
         return LIFE.states
@@ -240,5 +240,5 @@ def _centring(box: Box, world: Topology) -> tuple[int, int]:
 
 
 def _fits(box: Box, world: Topology) -> bool:
-    """Tell whether a box of this size fits on the board."""
+    """Return whether a box of this size fits on the board."""
     return world.holds(Box(0, 0, box.width, box.height))

@@ -64,7 +64,7 @@ class RuleFinder:
 
     @property
     def defined_name(self) -> str:
-        """Return the name of the rule that came with the pattern, or an empty text."""
+        """The name of the rule that came with the pattern, or an empty text."""
         return heading[1] if (heading := HEADING.search(self.definition)) else ""
 
     def given(self, text: str) -> Rule:

@@ -26,7 +26,7 @@ class Sample:
 
     @property
     def runs(self) -> int:
-        """Return the number of runs, settled or not."""
+        """The number of runs, settled or not."""
         return len(self.settled) + self.unsettled
 
     def quantile(self, share: float) -> float | None:

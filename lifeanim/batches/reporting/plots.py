@@ -83,7 +83,7 @@ class Plot:
 
     @property
     def rows(self) -> list[Row]:
-        """Return the rows of all the groups."""
+        """The rows of all the groups."""
         return [row for group in self.groups for row in group.rows]
 
 

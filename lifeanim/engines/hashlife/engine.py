@@ -54,18 +54,18 @@ class HashLife:
 
     @property
     def work(self) -> int:
-        """Return the work done so far, in units of roughly a nanosecond."""
+        """The work done so far, in units of roughly a nanosecond."""
         return int(self._store.forest.state[WORK]) * _TURN_COST + self._outcome_cache.work
 
     @property
     def population(self) -> int:
-        """Return the number of cells that count."""
+        """The number of cells that count."""
         population = int(self._store.facts(self._root)[self._root, POPULATION])
         return population if population < TOO_MANY else self.snapshot().population
 
     @property
     def bounds(self) -> Box | None:
-        """Return the smallest box around the cells that count."""
+        """The smallest box around the cells that count."""
         return self._bounds_of(self._root)
 
     @watched

@@ -41,7 +41,7 @@ class Store:
 
     @property
     def node_count(self) -> int:
-        """Return the number of nodes."""
+        """The number of nodes."""
         return self._counts[0]
 
     def facts(self, root: int) -> Words:
@@ -122,7 +122,7 @@ class Store:
 
     @property
     def _counts(self) -> tuple[int, int]:
-        """Return the numbers of nodes and of leaves, each with its empty one."""
+        """The numbers of nodes and of leaves, each with its empty one."""
         return int(self.forest.state[NODES]), int(self.forest.state[LEAVES])
 
     def _capacity_for(self, kept: NDArray[np.bool_]) -> int:

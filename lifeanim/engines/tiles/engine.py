@@ -82,27 +82,27 @@ class Tiles:
 
     @property
     def generation(self) -> int:
-        """Return the generation that the cells are at."""
+        """The generation that the cells are at."""
         return self._first_generation + self._age
 
     @property
     def work(self) -> int:
-        """Return the work done so far, in units of roughly a nanosecond."""
+        """The work done so far, in units of roughly a nanosecond."""
         return self._earlier_work + int(self._field.state[WORK]) * self._tile_cost
 
     @property
     def pace(self) -> int:
-        """Return the work of the latest generation."""
+        """The work of the latest generation."""
         return int(self._field.state[ACTIVE]) * self._tile_cost
 
     @property
     def population(self) -> int:
-        """Return the number of cells that are not dead."""
+        """The number of cells that are not dead."""
         return self._measure()[1]
 
     @property
     def bounds(self) -> Box | None:
-        """Return the smallest box around the cells that are not dead."""
+        """The smallest box around the cells that are not dead."""
         return self._measure()[2]
 
     @watched
@@ -162,7 +162,7 @@ class Tiles:
 
     @property
     def _age(self) -> int:
-        """Return the number of generations since the field was made."""
+        """The number of generations since the field was made."""
         return int(self._field.state[AGE])
 
     def _run(self, until: int, populations: Words, work_limit: float) -> None:

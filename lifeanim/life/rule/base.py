@@ -34,16 +34,16 @@ class Rule(ABC):
     @property
     @abstractmethod
     def cell_cost(self) -> float:
-        """Return roughly how many nanoseconds `step` takes for each cell."""
+        """Roughly how many nanoseconds `step` takes for each cell."""
 
     @property
     def lattice(self) -> Lattice:
-        """Return the shape of the cells. A hexagon's neighbours are all but those to the NE and the SW."""
+        """The shape of the cells. A hexagon's neighbours are all but those to the NE and the SW."""
         return "square"
 
     @property
     def state_meaning(self) -> StateMeaning:
-        """Return what the states stand for, which decides how they are drawn.
+        """What the states stand for, which decides how they are drawn.
 
         life: 0 is dead and 1 is alive.
         dying: 1 is alive, and a cell that dies goes through 2, 3, ... back to 0.
@@ -54,12 +54,12 @@ class Rule(ABC):
 
     @property
     def colours(self) -> Mapping[int, Colour] | None:
-        """Return the rule's own colours by state, if it has any. Any state may be missing, even 0."""
+        """The rule's own colours by state, if it has any. Any state may be missing, even 0."""
         return None
 
     @property
     def definition(self) -> str | None:
-        """Return the text of a rule file that reads back as this rule, or None if its name is enough."""
+        """The text of a rule file that reads back as this rule, or None if its name is enough."""
         return None
 
     @property

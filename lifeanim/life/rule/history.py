@@ -43,12 +43,12 @@ class History(Rule):
 
     @property
     def name(self) -> str:  # type: ignore[override]
-        """Return the base rule's name with History after it."""
+        """The base rule's name with History after it."""
         return ("Life" if self.base == LIFE else self.base.name) + "History"
 
     @property
     def lattice(self) -> Lattice:
-        """Return the base rule's lattice."""
+        """The base rule's lattice."""
         return self.base.lattice
 
     @property
@@ -58,7 +58,7 @@ class History(Rule):
 
     @property
     def cell_cost(self) -> float:
-        """Return the cost of the base rule and of one look-up."""
+        """The cost of the base rule and of one look-up."""
         return self.base.cell_cost + 2
 
     def step(self, padded: Grid) -> Grid:

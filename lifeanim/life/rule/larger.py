@@ -49,7 +49,7 @@ class LargerThanLife(Rule):
 
     @property
     def cell_cost(self) -> float:
-        """Return a cost that follows the number of array operations, and the size of a count."""
+        """A cost that follows the number of array operations, and the size of a count."""
         additions = 4 * (self.radius.bit_length() if self.shape == "M" else self.radius)
         return min(0.5 + additions * self._count_type.itemsize / 20, 30)
 
@@ -87,7 +87,7 @@ class LargerThanLife(Rule):
 
     @cached_property
     def _count_type(self) -> np.dtype[Any]:
-        """Return the smallest type that holds any count."""
+        """The smallest type that holds any count."""
         return np.min_scalar_type(_size(self.radius, self.shape))
 
     def _live(self, padded: Grid) -> Grid:

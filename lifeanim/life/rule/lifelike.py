@@ -30,7 +30,7 @@ class LifeLike(Rule):
 
     @cached_property
     def phases(self) -> tuple[bytes, ...]:
-        """Return the one or two tables that engines apply in turn. None brings empty space to life.
+        """The one or two tables that engines apply in turn. None brings empty space to life.
 
         Under B0 the background is alive in every generation, or in every second one. Those generations
         are held complemented, as Golly holds them, so that the plane stays empty and does not strobe.
@@ -44,12 +44,12 @@ class LifeLike(Rule):
 
     @property
     def phase_count(self) -> int:
-        """Return the number of `phases`."""
+        """The number of `phases`."""
         return len(self.phases)
 
     @property
     def neighbourhood(self) -> int:
-        """Return the bits of the smallest usual neighbourhood that holds every cell that matters."""
+        """The bits of the smallest usual neighbourhood that holds every cell that matters."""
         return _neighbourhood_of(self.table)
 
     @property
@@ -59,7 +59,7 @@ class LifeLike(Rule):
 
     @property
     def cell_cost(self) -> float:
-        """Return the cost of the kernel that `step` picks."""
+        """The cost of the kernel that `step` picks."""
         return (1 if self.table == LIFE.table else 2 if counts_of(self.table) else 3) + 2 * (self.states > 2)
 
     def after(self, generations: int) -> "LifeLike":

@@ -32,7 +32,7 @@ class Recorded(Rule):
 
     @property
     def cell_cost(self) -> float:
-        """Return the cost of reading a cell back."""
+        """The cost of reading a cell back."""
         return 1
 
     def after(self, generations: int) -> "Recorded":

@@ -47,17 +47,17 @@ class FileRule(Rule):
 
     @property
     def colours(self) -> Mapping[int, Colour] | None:
-        """Return the colours of the @COLORS section."""
+        """The colours of the @COLORS section."""
         return self.own_colours or None
 
     @property
     def definition(self) -> str | None:
-        """Return the file's text, without comments and icons."""
+        """The file's text, without comments and icons."""
         return None if self.built_in else self.text
 
     @property
     def cell_cost(self) -> float:
-        """Return the cost of `step`, which is far higher where it has to sort the neighbourhoods."""
+        """The cost of `step`, which is far higher where it has to sort the neighbourhoods."""
         return 20 if self._listed is None else len(self.lookup.places) / 2
 
     def step(self, padded: Grid) -> Grid:
@@ -79,12 +79,12 @@ class FileRule(Rule):
 
     @cached_property
     def _empty_space_becomes(self) -> int:
-        """Return the next state of a cell in empty space."""
+        """The next state of a cell in empty space."""
         return int(self.lookup.next_states(np.zeros((len(self.lookup.places), 1), np.uint8))[0])
 
     @cached_property
     def _listed(self) -> NDArray[np.uint16] | None:
-        """Return an array for 1 + the next state of each neighbourhood, filled in as they occur."""
+        """An array for 1 + the next state of each neighbourhood, filled in as they occur."""
         count = self.states ** len(self.lookup.places)
         return np.zeros(count, np.uint16) if count <= _MOST_LISTED else None
 

@@ -11,7 +11,7 @@ _LONGEST_CODE = 100_000
 
 
 def is_apgcode(text: str) -> bool:
-    """Tell whether the text has the form of an apgcode, of any kind."""
+    """Return whether the text has the form of an apgcode, of any kind."""
     return bool(re.fullmatch(r"(?:x[spq][0-9]+|yl[0-9]+|ov|zz)_\w*", text.strip()))
 
 

@@ -58,7 +58,7 @@ def read_set(cells: Set[object]) -> ParsedSource:
 
 
 def _holds_coordinates(array: NDArray[np.number], states: int) -> bool:
-    """Tell whether the values are whole numbers, and some are not among the rule's states."""
+    """Return whether the values are whole numbers, and some are not among the rule's states."""
     return bool((array.min() < 0 or array.max() >= states) and (array == np.floor(array)).all())
 
 

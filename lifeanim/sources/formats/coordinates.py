@@ -23,5 +23,5 @@ def read(pairs: NDArray[np.number]) -> ParsedSource:
 
 
 def could_be_pairs(grid: NDArray[np.number]) -> bool:
-    """Tell whether a grid would also do as a list of cells: it has two columns, and no row repeats."""
+    """Return whether a grid would also do as a list of cells: it has two columns, and no row repeats."""
     return grid.shape[1] == 2 and len(np.unique(grid, axis=0)) == len(grid)

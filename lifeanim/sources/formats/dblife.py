@@ -17,7 +17,7 @@ def find_rows(text: str) -> re.Match[str] | None:
 
 
 def matches(text: str) -> bool:
-    """Tell whether the text is rows of . and O, with counts. A zero that starts one is a mistyped O."""
+    """Return whether the text is rows of . and O, with counts. A zero that starts one is a mistyped O."""
     if "O" not in text or not _ROWS.fullmatch(rows := _rows(text)):
         return False
     return "O" in rows and bool(re.search("[0-9]", rows)) and not re.search("(?<![0-9])0", rows)

@@ -165,7 +165,7 @@ def _first_of_several(reader: Reader) -> Reader:
 
 
 def _has_two_symbols(text: str) -> bool:
-    """Tell whether the text starts with rows in two symbols. Drawn with $ or =, they could pass for RLE."""
+    """Return whether the text starts with rows in two symbols. Drawn with $ or =, they could pass for RLE."""
     start = text[:4096].strip()
     symbols = set(start) - set(" \t\n")
     return "\n" in start and len(symbols) <= 2 and not symbols <= set("o$!")

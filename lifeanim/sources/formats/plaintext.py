@@ -16,7 +16,7 @@ _COMMENT = rf"!|#(?![#.{ALIVE}]*+[^\S\n]*+(?:\n|\Z))"
 
 
 def matches(text: str) -> bool:
-    """Tell whether the text is plaintext, and not a drawing in which spaces or other letters are dead."""
+    """Return whether the text is plaintext, and not a drawing in which spaces or other letters are dead."""
     rows = rows_of(without_comments(text, _COMMENT).rstrip())
     picture = "".join(rows)
     if not picture or first_stray(picture, f".{ALIVE}"):

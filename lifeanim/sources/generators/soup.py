@@ -33,7 +33,7 @@ SYMMETRIES = tuple(_MOVES)
 
 
 def is_soup(source: object) -> bool:
-    """Tell whether a source starts with `soup:`."""
+    """Return whether a source starts with `soup:`."""
     return isinstance(source, str) and source.lstrip()[:5].lower() == "soup:"
 
 

@@ -57,7 +57,7 @@ def read(data: bytes, options: ReadOptions) -> ParsedSource:
 
 
 def _is_photo(pixels: Pixels) -> bool:
-    """Tell whether an image has continuous tones, and not a few flat colours."""
+    """Return whether an image has continuous tones, and not a few flat colours."""
     counts = sorted(pixels.grey.histogram())
     is_flat = sum(counts[-_FLAT_SHADES:]) >= _FLAT_SHARE * sum(counts)
     return not pixels.alpha and not is_flat and sum(counts) >= _SMALLEST_PHOTO

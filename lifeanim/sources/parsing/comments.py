@@ -28,5 +28,5 @@ def without_comments(text: str, opening: str = "#") -> str:
 
 
 def is_odd(generation: str) -> bool:
-    """Tell whether the number at the start of the text is odd, however long it is."""
+    """Return whether the number at the start of the text is odd, however long it is."""
     return bool(re.match(r"[0-9,]*[13579](?![0-9]|,[0-9])", generation))

@@ -85,7 +85,7 @@ def first_of_several(body: list[str]) -> int | None:
 
 
 def _names_columns(heading: str, row: str) -> bool:
-    """Tell whether a line has a name for each value of a row, or for each but the index."""
+    """Return whether a line has a name for each value of a row, or for each but the index."""
     if "," in row:
         return heading.count(",") == row.count(",") and ",," not in heading
     return len(names := split_fields(heading)) > 1 and len(split_fields(row)) - len(names) in (0, 1)
@@ -131,7 +131,7 @@ def _is_table(rows: list[str], is_alone: bool) -> bool:
 
 
 def _is_numbers_only(row: str) -> bool:
-    """Tell whether a row has several values, and all are numbers."""
+    """Return whether a row has several values, and all are numbers."""
     fields = split_fields(row)
     return len(fields) > 1 and all(map(NUMBER.fullmatch, fields))
 

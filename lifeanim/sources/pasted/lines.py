@@ -41,7 +41,7 @@ def classify(lines: list[str]) -> tuple[frozenset[str] | None, str]:
 
 
 def _is_separated(line: str) -> bool:
-    """Tell whether a line has more than one field."""
+    """Return whether a line has more than one field."""
     return " " in line.strip() or any(mark in line.lstrip() for mark in ",;\t")
 
 
@@ -107,7 +107,7 @@ def _likeliest_symbols(lines: list[str]) -> tuple[frozenset[str], int]:
 
 
 def _is_drawn_with(line: str, symbols: frozenset[str]) -> bool:
-    """Tell whether a line is a row of these symbols, or nearly so."""
+    """Return whether a line is a row of these symbols, or nearly so."""
     others = line.translate(dict.fromkeys(map(ord, [*symbols, *_SEPARATORS, " ", "\t"])))
     if not others:
         return not _RULED_COMMENT.fullmatch(line.strip())
@@ -124,7 +124,7 @@ def split_fields(line: str) -> list[str]:
 
 
 def _is_numbers(line: str) -> bool:
-    """Tell whether a line is a row of numbers, or mostly of 0 and 1."""
+    """Return whether a line is a row of numbers, or mostly of 0 and 1."""
     if not line.strip("0123456789,; \t"):
         return bool(line.strip())
     if _COMMENT_LINE.match(line):

@@ -192,7 +192,7 @@ def _without_headings(table: Table, names: list[str]) -> tuple[Table, list[str],
 
 
 def _numbers_columns(table: Table) -> bool:
-    """Tell whether the first row counts up. Two numbers are enough above an index that does too."""
+    """Return whether the first row counts up. Two numbers are enough above an index that does too."""
     top, below = table.codes[0], table.codes[1:]
     numbers = table.numbers[top[top > _BLANK]]
     if not len(below) or len(numbers) < 2 or not _counts_up(numbers):
@@ -202,7 +202,7 @@ def _numbers_columns(table: Table) -> bool:
 
 
 def _labels_rows(table: Table, has_corner: bool) -> bool:
-    """Tell whether the first column is an index: all different, and words, a count, or without a name."""
+    """Return whether the first column is an index: all different, and words, a count, or without a name."""
     labels = table.codes[:, 0]
     if table.codes.shape[1] < 3 or labels.min() <= _BLANK or len(np.unique(labels)) < len(labels):
         return False
@@ -213,7 +213,7 @@ def _labels_rows(table: Table, has_corner: bool) -> bool:
 
 
 def _counts_up(values: NDArray[np.float64]) -> bool:
-    """Tell whether each value is one more than the last."""
+    """Return whether each value is one more than the last."""
     return bool((np.diff(values) == 1).all())
 
 
