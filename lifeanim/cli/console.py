@@ -39,10 +39,14 @@ def complain(text: str) -> None:
 
 
 class _Notices(logging.Handler):
-    """Prints what the package logs."""
+    """Prints what the package logs, but nothing twice in a row: panels and sheets plan a shot again."""
+
+    _last = ""
 
     def emit(self, record: logging.LogRecord) -> None:
-        complain(record.getMessage())
+        if (message := record.getMessage()) != self._last:
+            complain(message)
+        self._last = message
 
 
 @contextmanager
