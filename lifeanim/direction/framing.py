@@ -13,6 +13,7 @@ from lifeanim.direction.timeline import Timeline
 from lifeanim.direction.zoom import margin_for, without_sliver, zoom_to_fill
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.box import Box
+from lifeanim.life.rule.recorded import Recorded
 from lifeanim.options import Scene
 from lifeanim.render.camera import Camera, FixedCamera, KeyframeCamera, TrackingCamera
 from lifeanim.render.view import Size, View
@@ -125,6 +126,8 @@ def _story_boxes(survey: Survey, timeline: Timeline) -> list[Box]:
 
 def _ship_velocity(survey: Survey, timeline: Timeline) -> Velocity:
     """Return the cells that the ship moves in a source frame."""
+    if isinstance(survey.pattern.rule, Recorded):
+        raise UsageError("camera track cannot follow a ship in your own simulation. Try camera fit.")
     known = timeline.loop or survey.ending(SHIP_SEARCH)
     if not known.period or not known.displacement or not any(known.displacement):
         raise LifeanimError(

@@ -250,3 +250,18 @@ def test_a_film_made_by_code_is_not_taken_for_a_picture_of_cells():
         film.save("film.gif")
         with pytest.raises(la.LifeanimError, match="came from Python code"):
             la.animate("film.gif")
+
+
+def test_a_step_function_is_not_given_the_marks_of_a_history_file():
+    (first,) = la.animate("x=5,y=1,rule=LifeHistory:P5,1\nABCDE!", rule=evolve, frames=1).frames()
+    assert first.cells.tolist() == [[1, 0, 1, 0, 1]]
+
+
+def test_camera_track_says_that_it_cannot_follow_a_run():
+    with pytest.raises(la.LifeanimError, match="camera track cannot follow"):
+        la.animate(RUN, camera="track").to_bytes()
+
+
+def test_a_sheet_says_once_that_the_run_is_too_short(cli):
+    status, _, warnings = cli(f"render {npy(RUN)} --sheet 5x4 -o sheet.png")
+    assert (status, warnings.count("The run ends at generation 11")) == (0, 1)
