@@ -10,9 +10,9 @@ from lifeanim.analysis.isolation import Cycle, Shape, cycle_of, phases
 from lifeanim.life.cells import Grid
 from lifeanim.life.rule import Rule
 from lifeanim.sources import catalogue
+from lifeanim.sources.formats.apgcode import STRIP_HEIGHT
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
-STRIP_HEIGHT = 5
 LONGEST_GAP = 39  # columns that one y can skip
 LARGEST_SPELT = 128  # cells along a side: a larger object is named only by its size or period
 

@@ -1,15 +1,12 @@
 """Confirms guns and ash: a core that repeats in place, and ships that leave it for good."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 
 from lifeanim.analysis.collisions import will_cross, will_meet
 from lifeanim.analysis.compare import advanced, contents
-from lifeanim.analysis.ships import ALL_SHIPS, SMALL_SHIPS, Searches, Ship, ShipFinder
+from lifeanim.analysis.ships import ALL_SHIPS, AT_REST, SMALL_SHIPS, Searches, Ship, ShipFinder
 from lifeanim.engines.universe import Universe
 from lifeanim.life.box import Box
-
-AT_REST = (Fraction(0), Fraction(0))
 
 
 @dataclass(frozen=True)

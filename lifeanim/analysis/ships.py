@@ -16,6 +16,7 @@ from lifeanim.life.rule import Rule
 Velocity = tuple[Fraction, Fraction]
 Searches = tuple[tuple[int, int], ...]  # for each: the grain that groups the cells, and the longest period
 
+AT_REST: Velocity = (Fraction(0), Fraction(0))
 SMALL_SHIPS: Searches = ((1, 32),)
 ALL_SHIPS: Searches = ((1, 32), (4, 200), (12, 200))  # a Cordership is slow, and in parts that lie far apart
 LARGEST_SHIP = 400  # cells along a side

@@ -11,7 +11,7 @@ from typing import Any
 
 from lifeanim.batches.reading.finding import Source, located
 from lifeanim.sources import rule_file_for
-from lifeanim.sources.rule_files import HEADING, split_suffix
+from lifeanim.sources.rule_files import HEADING, is_rule_path, split_suffix
 
 FILE_OPTIONS = ("rule", "rules", "font")
 
@@ -66,4 +66,4 @@ def with_paths(options: Mapping[str, Any], paths: Mapping[str, Path]) -> dict[st
 def _rule_path(rule: str) -> str | None:
     """Return the path in a value of `rule`, if it is the path of a rule file."""
     path = split_suffix(rule)[0]
-    return path if path.lower().endswith(".rule") and not HEADING.search(path) else None
+    return path if is_rule_path(path) else None

@@ -33,7 +33,6 @@ from lifeanim.life.box import Box
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule.recorded import Recorded
 from lifeanim.options import Scene, merge, with_preset
-from lifeanim.options.limits import MAX_FRAMES
 from lifeanim.options.merge import revise
 from lifeanim.render.cells.raster import RasterStyle
 from lifeanim.render.frame import Frame, Pixels
@@ -45,7 +44,6 @@ from lifeanim.sources.simulations import AnySource
 log = logging.getLogger("lifeanim")
 
 SMOOTH_STEP = Fraction(1, 8)  # when `smooth` is given and nothing sets the pace
-_SOUP_OPTIONS = ("seed", "density", "symmetry")
 
 
 @dataclass(frozen=True, eq=False)
@@ -259,7 +257,7 @@ class Shot(Clip):
     @property
     def _forward_count(self) -> int | None:
         """The number of frames before `order`, or None for a stream."""
-        streamed = isinstance(self.pattern.rule, Recorded) and self.plan.timeline.frames == MAX_FRAMES
+        streamed = isinstance(self.pattern.rule, Recorded) and self.plan.timeline.is_stream
         return None if streamed else self.plan.timeline.frames
 
     @property
@@ -293,7 +291,7 @@ class Shot(Clip):
 
 def options_for_source(source: AnySource, options: Mapping[str, Any]) -> dict[str, Any]:
     """Return those of a whole film's options that one source can use: only a soup has a seed."""
-    unusable = () if sources.is_soup(source) else _SOUP_OPTIONS
+    unusable = () if sources.is_soup(source) else sources.SOUP_OPTIONS
     return {name: value for name, value in options.items() if name not in unusable}
 
 

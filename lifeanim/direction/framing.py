@@ -5,10 +5,11 @@ from fractions import Fraction
 from functools import reduce
 
 from lifeanim.analysis import DEFAULT_LIMIT
+from lifeanim.analysis.ships import Velocity
 from lifeanim.direction import taste
 from lifeanim.direction.fitting import fitting_camera
 from lifeanim.direction.stages import staged_camera
-from lifeanim.direction.survey import Survey, Velocity
+from lifeanim.direction.survey import Survey
 from lifeanim.direction.timeline import Timeline
 from lifeanim.direction.zoom import margin_for, without_sliver, zoom_to_fill
 from lifeanim.errors import LifeanimError, UsageError

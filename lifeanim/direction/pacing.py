@@ -84,7 +84,7 @@ def _keyframed(scene: Scene, plain: Timeline, length: int) -> Timeline:
     """Return a film that lasts to the last keyframe, at the keyframes' speeds if they have any."""
     keys, fps = scene.keyframes, plain.fps
     length = length or math.floor(keys[-1].time * fps) + 1
-    if keys[0].speed is None:
+    if not scene.has_speeds:
         return replace(plain, source_frames=length)
     _check_frame_count(length)
     steps = np.array([speed_at(keys, frame / fps) for frame in range(length - 1)]) / float(fps)

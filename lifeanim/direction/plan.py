@@ -10,12 +10,12 @@ from lifeanim.direction.reduction import UNREDUCED, Reduction
 from lifeanim.direction.style import choose_style
 from lifeanim.direction.survey import Survey
 from lifeanim.direction.timeline import Timeline
-from lifeanim.direction.zoom import on_blocks, pooled_side, reduced_zoom, size_at, usual_zoom
+from lifeanim.direction.zoom import on_blocks, reduced_zoom, size_at, usual_zoom
 from lifeanim.life.box import Box
 from lifeanim.options import Scene
 from lifeanim.render.camera import Camera
 from lifeanim.render.cells.raster import RasterStyle
-from lifeanim.render.view import Size, View
+from lifeanim.render.view import Size, View, pooled_side
 
 log = logging.getLogger("lifeanim")
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from lifeanim.analysis import DEFAULT_LIMIT, Ending, Findings, examine, parts, streams
 from lifeanim.analysis.action import Action, find_action
 from lifeanim.analysis.isolation import Cycle
-from lifeanim.analysis.ships import Ship
+from lifeanim.analysis.ships import AT_REST, Ship, Velocity
 from lifeanim.direction.timeline import Timeline
 from lifeanim.engines import Universe, launch
 from lifeanim.engines.checks import obstacle
@@ -33,9 +33,6 @@ ACTION_EFFORT = 6_000  # cells for each sample: a larger world is sampled less o
 FEWEST_ACTION_SAMPLES = 12
 EMPTY_WORLD = Box(0, 0, 10, 10)  # what is shown of a world with no cells
 
-Velocity = tuple[Fraction, Fraction]  # cells per source frame
-AT_REST = (Fraction(0), Fraction(0))
-
 
 class Measurements(NamedTuple):
     """What one run through a timeline's frames shows."""
@@ -47,6 +44,7 @@ class Measurements(NamedTuple):
 class Survey:
     """Answers questions about one pattern's future. It remembers costly answers, so a second plan is cheap.
 
+    A velocity here is in cells per source frame.
     Boxes that go along with a gun or a puffer are given as in `analysis/streams.py`.
     """
 
@@ -167,7 +165,7 @@ class Survey:
             for frame, universe in enumerate(self._run(timeline.generations())):
                 populations[frame] = universe.population
                 if box := universe.bounds:
-                    if velocity is not AT_REST:
+                    if velocity != AT_REST:
                         box = box.moved(*(-round(frame * pace) for pace in velocity))
                     extent = box.union(extent)
             known[velocity] = Measurements(extent or EMPTY_WORLD, populations)

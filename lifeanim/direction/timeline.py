@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Literal
 
 from lifeanim.life.box import Box
+from lifeanim.options.limits import MAX_FRAMES
 
 Genre = Literal["loop", "reaction", "methuselah", "growth", "endless"]  # see genre.py
 
@@ -45,15 +46,18 @@ class Timeline:
         """The number of frames shown."""
         return self.kept or self.source_frames
 
+    @property
+    def is_stream(self) -> bool:
+        """Whether it runs until the user's boards end. It then has the most frames that a film may have."""
+        return self.source_frames == MAX_FRAMES
+
     def source_frame(self, frame: int) -> int:
         """Return which source frame a frame of the film shows."""
         if not self.kept:
             return frame
-        return (
-            frame * self.source_frames // self.kept
-            if self.loop
-            else frame * (self.source_frames - 1) // (self.kept - 1)
-        )
+        if self.loop:
+            return frame * self.source_frames // self.kept
+        return frame * (self.source_frames - 1) // (self.kept - 1)
 
     def generation(self, source_frame: int) -> int:
         """Return the generation of a source frame."""
@@ -69,9 +73,8 @@ class Timeline:
         if self.paced is None and self.step:
             return math.floor(source_frame * self.step)
         last = self.elapsed(self.source_frames - 1)
-        return last + (source_frame + 1 - self.source_frames) * max(
-            last - self.elapsed(max(self.source_frames - 2, 0)), 1
-        )
+        last_step = max(last - self.elapsed(max(self.source_frames - 2, 0)), 1)
+        return last + (source_frame + 1 - self.source_frames) * last_step
 
     def generations(self) -> Iterator[int]:
         """Yield the generation of each source frame."""

@@ -7,7 +7,7 @@ from lifeanim.direction import taste
 from lifeanim.direction.reduction import Reduction
 from lifeanim.life.box import Box
 from lifeanim.options import Scene
-from lifeanim.render.view import Size, View
+from lifeanim.render.view import Size, View, pooled_side
 
 
 def margin_for(box: Box) -> int:
@@ -30,11 +30,6 @@ def on_blocks(subject: Box, zoom: Fraction) -> Box:
     """Return a subject that starts on a block of pooled cells, so that no block is smeared over pixels."""
     side = pooled_side(zoom)
     return subject.union(subject.moved(-(subject.x % side), -(subject.y % side)))
-
-
-def pooled_side(zoom: Fraction) -> int:
-    """Return the side of the blocks in which cells are pooled at a zoom: 1 if they are not."""
-    return 1 << round(-math.log2(zoom)) if zoom < 1 else 1
 
 
 def usual_zoom(subject: Box, bounded: bool, outline_only: bool = False) -> Fraction:

@@ -223,10 +223,7 @@ class Scene:
             if isinstance(value, bool):
                 arguments.append(f"--{flag}" if value else f"--no-{flag}")
             elif isinstance(value, list) and name not in ("camera", "labels"):
-                arguments += [
-                    f"--{flag}",
-                    ("," if name in ("view", "value_range") else "x").join(map(str, value)),
-                ]
+                arguments += [f"--{flag}", numbers_as_text(name, value)]
             else:
                 arguments += [f"--{flag}", value if isinstance(value, str) else json.dumps(value)]
         return arguments
@@ -281,6 +278,11 @@ class Scene:
         if self.has_speeds and (self.step or self.until is not None):
             return "The camera's keyframes set the speed. Leave out step and until."
         return None
+
+
+def numbers_as_text(name: str, numbers: list[Any]) -> str:
+    """Return the numbers of an option as they are typed, such as 640x480 or 0,0,20,20."""
+    return ("," if name in ("view", "value_range") else "x").join(map(str, numbers))
 
 
 OPTIONS: dict[str, Option] = {declared.name: declared.metadata["option"] for declared in fields(Scene)}

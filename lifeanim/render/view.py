@@ -116,3 +116,8 @@ class HexView(View):
 
         near = Box(math.floor(x), math.floor(y), 1, 1).grown(1)
         return min(product(range(near.x, near.right), range(near.y, near.bottom)), key=distance)
+
+
+def pooled_side(zoom: Fraction) -> int:
+    """Return the side of the blocks in which cells are pooled at a zoom: 1 if they are not."""
+    return 1 << round(-math.log2(zoom)) if zoom < 1 else 1

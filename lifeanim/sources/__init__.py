@@ -7,7 +7,14 @@ share. The reader gives a `ParsedSource`, and `placing` applies the user's rule 
 from lifeanim.sources.files import FileContent
 from lifeanim.sources.formats import rle
 from lifeanim.sources.formats.detection import PATTERN_SUFFIXES
-from lifeanim.sources.generators.soup import DEFAULT_DENSITY, MAX_SEED, SYMMETRIES, draw_seed, is_soup
+from lifeanim.sources.generators.soup import (
+    DEFAULT_DENSITY,
+    MAX_SEED,
+    SOUP_OPTIONS,
+    SYMMETRIES,
+    draw_seed,
+    is_soup,
+)
 from lifeanim.sources.images import SHADES
 from lifeanim.sources.loading import Source, load, read_bytes, rule_file_for, snapshot
 from lifeanim.sources.rule_files import portable_rule
@@ -17,6 +24,7 @@ __all__ = [
     "MAX_SEED",
     "PATTERN_SUFFIXES",
     "SHADES",
+    "SOUP_OPTIONS",
     "SYMMETRIES",
     "FileContent",
     "Source",

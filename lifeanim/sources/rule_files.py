@@ -43,7 +43,7 @@ def split_suffix(text: str) -> tuple[str, str | None]:
 
 def may_need_a_file(rule: str) -> bool:
     """Return whether a rule without its suffix could be the name or the path of a rule file."""
-    return bool(RULE_NAME.fullmatch(rule)) or _is_path(rule)
+    return bool(RULE_NAME.fullmatch(rule)) or is_rule_path(rule)
 
 
 def portable_rule(given: str | None, rule: Rule) -> str | None:
@@ -71,7 +71,7 @@ class RuleFinder:
         """Return the rule that the user gives: by name, by the path of its file, or as that file's text."""
         if HEADING.search(text):
             return _parsed(text, "The rule")
-        return _read(_path(text)) if _is_path(text) else self.named(text)
+        return _read(_path(text)) if is_rule_path(text) else self.named(text)
 
     def named(self, name: str) -> Rule:
         """Return the rule of a name or a notation. A pattern's header may give no more than that."""
@@ -91,7 +91,7 @@ class RuleFinder:
 
     def file_for(self, text: str, from_user: bool) -> Path | None:
         """Return the file that `given`, or else `named`, would read for a rule, if it would read one."""
-        if from_user and _is_path(text):
+        if from_user and is_rule_path(text):
             return _path(text).absolute()
         try:
             parse_rule(text)
@@ -140,7 +140,7 @@ def _path(text: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111
 
 
-def _is_path(text: str) -> bool:
+def is_rule_path(text: str) -> bool:
     """Return whether the user's rule is the path of a file."""
     return text.lower().endswith(".rule") and not HEADING.search(text)
 

@@ -10,11 +10,12 @@ from typing import Any
 
 from lifeanim.batches.reading.finding import Source, find_sources, located
 from lifeanim.batches.reading.manifest import BATCH_WIDE_KEYS, read_manifest
-from lifeanim.batches.reading.series import SOUP_OPTIONS, Series
+from lifeanim.batches.reading.series import Series
 from lifeanim.batches.reading.settings import Layer, check_count, read_layer
 from lifeanim.batches.reading.spreadsheet import is_job_table, read_rows
 from lifeanim.errors import UsageError, naming
 from lifeanim.options import parsers
+from lifeanim.sources import SOUP_OPTIONS
 from lifeanim.sources.rule_files import DEFAULT_FOLDER
 
 DEFAULT_OUT = "renders"

@@ -17,9 +17,9 @@ from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.rule import LIFE
 from lifeanim.options import Scene, merge
 from lifeanim.options.merge import displaced_by
+from lifeanim.options.schema import numbers_as_text
 from lifeanim.sources.placing import Overrides
 
-SOUP_OPTIONS = ("seed", "density", "symmetry")
 _SOUP_DEFAULTS = {"rule": LIFE.name, "density": sources.DEFAULT_DENSITY}
 
 
@@ -43,7 +43,7 @@ class Sweep:
     @classmethod
     def of(cls, layers: Sequence[Layer], takes_seed: bool) -> "Sweep":
         """Return the sweep of layered tables, in which a later value of an option ends an earlier sweep."""
-        unused = () if takes_seed else SOUP_OPTIONS
+        unused = () if takes_seed else sources.SOUP_OPTIONS
         axes: dict[str, tuple[int, Sequence[Any]]] = {}
         for number, layer in enumerate(layers):
             for name in [*layer.options, *layer.sweep]:
@@ -94,7 +94,7 @@ def _label(name: str, value: Any, place: int) -> str | float:
     if isinstance(value, dict) or (isinstance(value, list) and any(isinstance(x, dict) for x in value)):
         return f"{name}{place + 1}"
     if isinstance(value, list):
-        return ("," if name in ("view", "value_range") else "x").join(map(str, value))
+        return numbers_as_text(name, value)
     return value
 
 

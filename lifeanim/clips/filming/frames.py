@@ -19,7 +19,6 @@ from lifeanim.life.box import Box
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.recording import RunEnded
 from lifeanim.options import Scene
-from lifeanim.options.limits import MAX_FRAMES
 from lifeanim.render.camera import EASINGS
 from lifeanim.render.cells import growth
 from lifeanim.render.cells.envelope import Envelope, check_envelope_length
@@ -128,7 +127,7 @@ class _Run:
         """Return a painter at generation 0."""
         scene, plan, envelope = self._filming.scene, self._filming.plan, None
         if scene.envelope:
-            if plan.timeline.source_frames < MAX_FRAMES:  # else it is a stream, whose end is not known
+            if not plan.timeline.is_stream:
                 check_envelope_length(plan.timeline.generation(plan.timeline.source_frames - 1))
             envelope = Envelope(_cells_ever_shown(plan), self.pattern.rule)
         return Painter(launch(self.pattern, scene.engine), self._filming.style, plan.crop, envelope)

@@ -21,7 +21,6 @@ from lifeanim.life.box import Box
 from lifeanim.life.recording import RunEnded
 from lifeanim.life.topology import Topology
 from lifeanim.options import Scene
-from lifeanim.options.limits import MAX_FRAMES
 from lifeanim.render.cells.raster import RasterStyle
 from lifeanim.render.colours.palette import BACKGROUND, Palette
 from lifeanim.render.overlays.labels import Label, Side, Tag, moved_inside
@@ -108,8 +107,8 @@ class Labels:
     @property
     def _known_frames(self) -> int:
         """The source frames that may be looked at beforehand."""
-        count = self._plan.timeline.source_frames
-        return STREAM_FRAMES if count == MAX_FRAMES else count
+        timeline = self._plan.timeline
+        return STREAM_FRAMES if timeline.is_stream else timeline.source_frames
 
     def _course(self, label: Label, survey: Survey) -> Course:
         """Return how a label moves."""

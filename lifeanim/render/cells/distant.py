@@ -9,7 +9,7 @@ from lifeanim.engines.world import World
 from lifeanim.life.box import Box
 from lifeanim.render.cells.envelope import Envelope
 from lifeanim.render.colours.palette import BACKGROUND, DENSITY_LEVELS, Indices, Palette
-from lifeanim.render.view import View
+from lifeanim.render.view import View, pooled_side
 
 FAINTEST = 0.36  # the ink of a block with one cell in it, however large: a lone glider stays visible
 FULL_DENSITY = 0.5  # the share of live cells at which a block has full ink
@@ -37,7 +37,7 @@ def draw_history_marks(pixels: Indices, world: World, view: View, palette: Palet
 
 def _tint(pixels: Indices, source: Envelope | World, box: Box, view: View, palette: Palette) -> None:
     """Give the envelope's colour to the empty pixels that hold any cell which a source has in a box."""
-    side = 1 << round(-math.log2(view.zoom))
+    side = pooled_side(view.zoom)
     blocks = _blocks(view, side)
     cells = Box(*(along * side for along in blocks))
     if not (part := box.overlap(cells)):
@@ -51,10 +51,9 @@ def _tint(pixels: Indices, source: Envelope | World, box: Box, view: View, palet
 
 def _draw_density(world: World, view: View, palette: Palette) -> Indices:
     """Pool cells into square blocks about a pixel wide, and resample their ink onto the pixels."""
-    shift = round(-math.log2(view.zoom))
-    side = 1 << shift
+    side = pooled_side(view.zoom)
     blocks = _blocks(view, side)
-    counts = world.pooled(blocks, shift).ravel()
+    counts = world.pooled(blocks, side.bit_length() - 1).ravel()
     occupied = np.flatnonzero(counts > 0)
     thickness = np.sqrt(np.minimum(counts[occupied] / np.float32(side * side * FULL_DENSITY), 1))
     ink = np.zeros(len(counts), np.uint8)

@@ -6,7 +6,7 @@ from lifeanim.life.cells import Cells
 from lifeanim.sources.parsing.checks import ParseError
 from lifeanim.sources.parsing.parsed import ParsedSource, tidy_name
 
-_STRIP_HEIGHT = 5
+STRIP_HEIGHT = 5
 _LONGEST_CODE = 100_000
 
 
@@ -31,11 +31,11 @@ def read(text: str) -> ParsedSource:
     xs, ys, x, top = [], [], 0, 0
     for token in re.findall("y?.", match[3]):
         if token == "z":
-            x, top = 0, top + _STRIP_HEIGHT
+            x, top = 0, top + STRIP_HEIGHT
         elif token[0] in "wxy":
             x += {"w": 2, "x": 3}.get(token) or 4 + int(token[1], 36)
         else:
-            rows = [top + row for row in range(_STRIP_HEIGHT) if int(token, 32) >> row & 1]
+            rows = [top + row for row in range(STRIP_HEIGHT) if int(token, 32) >> row & 1]
             xs += [x] * len(rows)
             ys += rows
             x += 1

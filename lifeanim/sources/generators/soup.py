@@ -12,6 +12,7 @@ from lifeanim.life.cells import Grid
 from lifeanim.sources.parsing.checks import ParseError, check_area, check_population, excerpt
 from lifeanim.sources.parsing.parsed import ParsedSource
 
+SOUP_OPTIONS = ("seed", "density", "symmetry")  # no other source takes these
 DEFAULT_DENSITY = 0.35
 MAX_SEED = 2**64 - 1
 _DRAWS_AT_A_TIME = 1 << 20
