@@ -109,9 +109,8 @@ def _next_stride(pattern: Pattern, populations: Populations, limit: int, effort:
     generation, population = len(populations) - 1, int(populations[-1])
     if not pattern.topology.board and population > max(EXPLOSION, 10 * populations[0]):
         return 0
-    fills_an_area = population > max(
-        BREEDING, 10 * populations[0], AREA_GROWTH * populations[generation // 2]
-    )
+    at_half_time = populations[generation // 2]
+    fills_an_area = population > max(BREEDING, 10 * populations[0], AREA_GROWTH * at_half_time)
     if effort < math.inf and fills_an_area and not pattern.topology.board:
         return 0
     # A population that never changes, as in WireWorld, proposes no period, so each look is a long search.
@@ -134,8 +133,8 @@ def _findings_by_now(
         return None
     growth = populations[-1] - populations[-1 - rhythm]
     lap = SLOWEST_LAP * math.lcm(topology.width, topology.height)
-    patience = min(limit, max(universe.generation, lap))
-    cycle = None if growth else find_cycle(universe, rhythm, patience, topology)
+    longest_period = min(limit, max(universe.generation, lap))
+    cycle = None if growth else find_cycle(universe, rhythm, longest_period, topology)
     has_walls = pattern.cells.population != pattern.population  # which a ship leaves behind, or runs into
     if cycle and not (has_walls and any(cycle.displacement)):
         changed = np.flatnonzero(populations[rhythm:] != populations[:-rhythm])

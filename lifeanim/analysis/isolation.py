@@ -51,16 +51,16 @@ class Cycle:
 def cycle_of(shape: Shape, rule: Rule, longest_period: int) -> Cycle | None:
     """Return the cycle of a shape that is left alone, or None if it is not back within `longest_period`."""
     grid = shape.grid
-    scout = _alone(shape, rule, longest_period)
-    follower, population = scout.copy(), scout.population
-    while (done := scout.generation) < longest_period and scout.population:
-        populations = scout.populations(min(max(done, 2), longest_period - done))
+    ahead = _alone(shape, rule, longest_period)
+    behind, population = ahead.copy(), ahead.population
+    while (done := ahead.generation) < longest_period and ahead.population:
+        populations = ahead.populations(min(max(done, 2), longest_period - done))
         for period in (done + 1 + np.flatnonzero(populations == population)).tolist():
-            follower.advance(period - follower.generation)
-            box = follower.bounds
+            behind.advance(period - behind.generation)
+            box = behind.bounds
             if period % rule.phase_count or box is None or (box.height, box.width) != grid.shape:
                 continue
-            if np.array_equal(follower.window(box), grid):
+            if np.array_equal(behind.window(box), grid):
                 return Cycle(period, (box.x, box.y))
     return None
 

@@ -32,10 +32,10 @@ def arranged_cells(universe: Universe) -> Cells:
     objects, cells = finder.objects, finder.objects.cells
     changed, index = differences(cells, cells_of(advanced(universe, 2))), CellIndex(cells)
     beside = [index.numbers(changed.xs + dx, changed.ys + dy) for dx, dy in product((-1, 0, 1), repeat=2)]
-    restless = np.unique(objects.labels[np.setdiff1d(beside, -1)])
-    small = restless[np.bincount(objects.labels)[restless] <= LARGEST_COMMON_SHIP]
+    changing = np.unique(objects.labels[np.setdiff1d(beside, -1)])
+    small = changing[np.bincount(objects.labels)[changing] <= LARGEST_COMMON_SHIP]
     ships = [number for number in small.tolist() if finder.ship(number)]
-    return cells.where(~np.isin(objects.labels, np.setdiff1d(restless, ships)))
+    return cells.where(~np.isin(objects.labels, np.setdiff1d(changing, ships)))
 
 
 def lost_cells(universe: Universe, cycle: Cycle, turns: int) -> Cells:

@@ -29,11 +29,11 @@ class _Reference:
         return (dx, dy) if contents(universe, box) == self._cells else None
 
 
-def find_cycle(universe: Universe, rhythm: int, patience: int, topology: Topology) -> Cycle | None:
-    """Return the first multiple of `rhythm`, up to `patience`, after which the very same cells are back."""
+def find_cycle(universe: Universe, rhythm: int, longest_period: int, topology: Topology) -> Cycle | None:
+    """Return the first multiple of `rhythm`, up to `longest_period`, after which the very same cells are back."""
     reference, later = _Reference(universe, topology), universe.copy()
     population, bounds = universe.population, universe.bounds
-    for period in range(rhythm, patience + 1, rhythm):
+    for period in range(rhythm, longest_period + 1, rhythm):
         later.advance(rhythm)
         if later.population != population:
             return None

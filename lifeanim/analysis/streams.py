@@ -57,9 +57,8 @@ def run_until_steady(universe: Universe, box: Box, cycle: Cycle) -> bool:
     leap = cycle.period
     while leap <= LONGEST_LEAP:
         here = box.moved(*cycle.shift_at(universe.generation))
-        if contents(advanced(universe, cycle.period), here.moved(*cycle.displacement)) == contents(
-            universe, here
-        ):
+        later = contents(advanced(universe, cycle.period), here.moved(*cycle.displacement))
+        if later == contents(universe, here):
             return True
         universe.advance(leap)
         # Leaps lengthen, so that a wide box takes few of them.

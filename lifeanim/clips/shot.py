@@ -139,7 +139,7 @@ class Shot(Clip):
 
     @property
     def cell_area(self) -> Box:
-        return self.layout.picture
+        return self.layout.cell_area
 
     @property
     def camera_moves(self) -> bool:

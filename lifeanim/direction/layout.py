@@ -27,14 +27,14 @@ class Layout:
     """Where the parts of a frame lie. The margins of any axes are not part of it."""
 
     size: Size
-    picture: Box  # the pixels that show cells
+    cell_area: Box  # the pixels that show cells
     title_bar: TitleBar | None
     caption_bar: CaptionBar | None
     insets: tuple[int, int] = (0, 0)  # how far the title moves down, and the caption up, over empty pixels
 
     def top_of(self, bar: TextBar) -> int:
         """Return the y of the title bar or the caption bar."""
-        return self.insets[0] if bar is self.title_bar else self.picture.bottom - self.insets[1]
+        return self.insets[0] if bar is self.title_bar else self.cell_area.bottom - self.insets[1]
 
 
 def lay_out(scene: Scene, survey: Survey, timeline: Timeline, palette: Palette, room: Size) -> Layout:

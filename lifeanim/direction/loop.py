@@ -82,10 +82,8 @@ def _in_seconds(scene: Scene, survey: Survey | None, loop: Loop, seconds: Fracti
         once = (loop.period / step).numerator
         return Timeline(loop.start, step, once * max(1, round(wanted / once)), fps, loop=loop)
     if scene.fps:
-        fewest, most = (
-            math.ceil(wanted * (1 - taste.DURATION_SLACK)),
-            int(wanted * (1 + taste.DURATION_SLACK)),
-        )
+        fewest = math.ceil(wanted * (1 - taste.DURATION_SLACK))
+        most = int(wanted * (1 + taste.DURATION_SLACK))
     else:
         fewest, most = math.ceil(wanted / 2), max(wanted, int(seconds * taste.LOOP_RATES[-1]))
     step = _even_step(survey, loop, fewest, most) or Fraction(loop.period, wanted)

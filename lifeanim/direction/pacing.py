@@ -45,7 +45,7 @@ def check_limits(timeline: Timeline) -> None:
 
 
 def default_timeline(scene: Scene, survey: Survey, history_length: int, plain: Timeline) -> Timeline:
-    """Return the film of no given length, as its genre has it. `plain` is the one that knows nothing."""
+    """Return the film of no given length, as its genre has it. `plain` serves where that fails."""
     findings = survey.quick_findings()
     ending = findings.ending
     genre = choose_genre(survey, findings, plain.start)

@@ -85,7 +85,7 @@ def _camera_for_size(
     else:
         width, height = (2 * round(side * reduction.scale / 2) for side in taste.ZOOMING_SIZE)
         room, scale = (width, height), reduction.scale
-    picture = layout.lay_out(scene, survey, timeline, style.palette, room).picture[2:]
+    picture = layout.lay_out(scene, survey, timeline, style.palette, room).cell_area[2:]
     if scene.zooms:
         return room, framing.zooming_camera(scene, survey, timeline, picture, scale)
     first = framing.view_in_size(scene, survey, framing.choose_subject(scene, survey, timeline), picture)

@@ -1,4 +1,4 @@
-"""Finds the path of the camera that nobody chose: it rests on a few views, and moves briefly between them.
+"""Finds the path of the default camera: it rests on a few views, and moves briefly between them.
 
 Each view is twice as close as the next, so cells are crisp in all of them. At rest, a GIF stores only the
 cells that change.

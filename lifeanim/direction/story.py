@@ -28,11 +28,11 @@ def to_the_ending(scene: Scene, ending: Ending, genre: Genre, history_length: in
     most = max(taste.LONGEST_ACTION, int(taste.LONGEST_ACTION * fps / taste.DEFAULT_FPS))
     if genre == "reaction":
         step = math.ceil(span / most)
-        steps = [0] * (round(taste.OPENING * fps) - 1) + [step] * math.ceil(span / step)
+        steps = [0] * (round(taste.OPENING_SECONDS * fps) - 1) + [step] * math.ceil(span / step)
     else:
         overrun = math.ceil(span * taste.OVERRUN) if ending.kind in GROWING_KINDS else 0
         steps = _rising_steps(span + overrun, most, first=1)
-    return _paced(start, steps + [1] * (_coda(ending, fps, history_length) - 1), fps, genre)
+    return _paced(start, steps + [1] * (_frames_of_result(ending, fps, history_length) - 1), fps, genre)
 
 
 def at_given_step(plain: Timeline, ending: Ending, history_length: int) -> Timeline:
@@ -42,7 +42,9 @@ def at_given_step(plain: Timeline, ending: Ending, history_length: int) -> Timel
     settling = math.ceil(max(ending.settles_at - plain.start, 0) / plain.step)
     if settling > taste.LONGEST_AT_GIVEN_STEP:
         return plain
-    return replace(plain, source_frames=settling + _coda(ending, plain.fps, history_length, plain.step))
+    return replace(
+        plain, source_frames=settling + _frames_of_result(ending, plain.fps, history_length, plain.step)
+    )
 
 
 def growing(scene: Scene, survey: Survey, populations: Populations) -> Timeline:
@@ -72,13 +74,17 @@ def endless(scene: Scene, survey: Survey) -> Timeline:
     return Timeline(scene.start or 0, Fraction(step), taste.OPEN_ENDED, fps, genre="endless")
 
 
-def _coda(ending: Ending, fps: Fraction, history_length: int, step: Fraction = Fraction(1)) -> int:
+def _frames_of_result(
+    ending: Ending, fps: Fraction, history_length: int, step: Fraction = Fraction(1)
+) -> int:
     """Return the frames for which an ending is shown."""
     if ending.kind == "empty":
-        return max(math.ceil(taste.EMPTY_CODA * fps), math.ceil((history_length + 1) / step))
-    turns = taste.GUN_CODA_PERIODS if ending.kind in GROWING_KINDS else 1
+        return max(math.ceil(taste.EMPTY_RESULT_SECONDS * fps), math.ceil((history_length + 1) / step))
+    turns = taste.GUN_RESULT_PERIODS if ending.kind in GROWING_KINDS else 1
     busy = math.ceil(max(turns * (ending.period or 1), history_length + 1) / step)
-    return min(max(busy, math.ceil(taste.CODA * fps)), math.ceil(taste.LONGEST_CODA * fps))
+    return min(
+        max(busy, math.ceil(taste.RESULT_SECONDS * fps)), math.ceil(taste.LONGEST_RESULT_SECONDS * fps)
+    )
 
 
 def _rising_steps(span: int, most: int, first: int) -> list[int]:

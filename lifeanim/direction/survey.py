@@ -22,7 +22,7 @@ from lifeanim.life.cells import Cells
 from lifeanim.life.marks import without_marks
 from lifeanim.life.pattern import Pattern
 
-# Populations, summed over generations, that may be spent on an ending which nobody asked for.
+# Populations, summed over generations, that may be spent on looking for an ending to time a film by.
 GLANCE_EFFORT = 3e7  # a second or so on any engine
 LOOK_EFFORT = 1e9  # a few seconds on tiles
 GLANCE_LIMIT = 15_000  # generations, under a rule that tiles cannot run
@@ -77,7 +77,7 @@ class Survey:
         return self.findings(limit, effort).ending
 
     def quick_findings(self) -> Findings:
-        """Return what a few seconds show of an ending that nobody asked for."""
+        """Return what a few seconds show of the ending, for a film of no given length."""
         side = max((self.pattern.bounds or EMPTY_WORLD)[2:])
         is_large = self.pattern.population > MOST_CELLS_TO_LOOK or side > WIDEST_TO_LOOK
         if is_large or obstacle("tiles", without_marks(self.pattern)):

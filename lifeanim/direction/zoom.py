@@ -38,9 +38,8 @@ def usual_zoom(subject: Box, bounded: bool, outline_only: bool = False) -> Fract
     Where the outline matters and single cells do not, they are pooled sooner, which makes them brighter.
     """
     side = max(subject.width, subject.height)
-    fills_a_screen = (
-        not bounded and subject.area > taste.ROOMY_SIDE**2
-    )  # a viewer would shrink it, and dim it
+    # A viewer would shrink so large a picture, which dims it.
+    fills_a_screen = not bounded and subject.area > taste.ROOMY_SIDE**2
     if side > (taste.ROOMY_SIDE if outline_only or fills_a_screen else taste.LONGEST_SIDE):
         return Fraction(1, 1 << ((side - 1) // taste.ROOMY_SIDE).bit_length())
     # On the plane cells are sparse, and lone pixels would be dim.

@@ -28,7 +28,7 @@ def results_table(base: Path, jobs: Sequence[Job]) -> bytes:
     for job in jobs:
         census = None if job.facts.objects is None else json.dumps(job.facts.objects)
         row = [*_row(job, base), *map(job.variant.labels.get, swept), *[census] * has_census]
-        rows.writerow(map(_inert, row))
+        rows.writerow(map(_as_text_if_formula, row))
     text = table.getvalue()
     # Excel needs a byte order mark to read accents. Plain ASCII goes without, for scripts that expect none.
     return text.encode("ascii" if text.isascii() else "utf-8-sig", "backslashreplace")
@@ -47,6 +47,6 @@ def _row(job: Job, base: Path) -> list[object]:
     ]
 
 
-def _inert(value: object) -> object:
+def _as_text_if_formula(value: object) -> object:
     """Return a value that no spreadsheet runs as a formula: an apostrophe marks what follows as text."""
     return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_STARTS_A_FORMULA) else value

@@ -40,7 +40,7 @@ class ClusterWorkers:
 
         waiting = enumerate(chunks)
         numbers: dict[Any, int] = {}
-        flying = as_completed(loop=self._client.loop)
+        in_flight = as_completed(loop=self._client.loop)
         try:
             if not (threads := sum(self._client.nthreads().values())):
                 log.warning("The scheduler at %s has no workers yet. Waiting for one.", self._address)
@@ -50,10 +50,10 @@ class ClusterWorkers:
                 for number, chunk in islice(waiting, most - len(numbers)):
                     future = self._submit(chunk)
                     numbers[future] = number
-                    flying.add(future)
+                    in_flight.add(future)
                 if not numbers:
                     return
-                future = next(flying)
+                future = next(in_flight)
                 number = numbers.pop(future)
                 yield number, self._received(future, chunks[number])
         except (OSError, CancelledError):

@@ -52,8 +52,8 @@ def run(
         workers = cache(lambda: stack.enter_context(closing(_workers(scheduler, count, out))))
         dispatcher = Dispatcher(out, records, None if dry_run else workers, force, progress)
         _survey(dispatcher, [job for job in jobs if job.series.is_survey])
-        for rivals in peers(jobs):
-            _choose(rivals)
+        for group in peers(jobs):
+            _choose(group)
         _render(dispatcher, [job for job in jobs if job.chosen])
 
         if not dry_run:
@@ -83,24 +83,24 @@ def _survey(dispatcher: Dispatcher, jobs: Sequence[Job]) -> None:
         jobs[number].reused &= reused
 
 
-def _choose(rivals: list[Job]) -> None:
+def _choose(group: list[Job]) -> None:
     """Choose the jobs that `keep` asks for. Of equals, the earlier wins."""
-    series = rivals[0].series
-    if not (keep := series.keep) or not all(job.survey for job in rivals):
+    series = group[0].series
+    if not (keep := series.keep) or not all(job.survey for job in group):
         return
-    admitted = [job for job in rivals if keep.admits(job.facts)]
+    admitted = [job for job in group if keep.admits(job.facts)]
     top = len(admitted) if keep.top is None else keep.top
     for job in heapq.nlargest(top, admitted, key=lambda job: keep.rank(job.facts)):
         job.chosen = True
     if keep.top == 0:
         return
-    if unsettled := sum(job.facts.kind == "unknown" and not keep.admits(job.facts) for job in rivals):
+    if unsettled := sum(job.facts.kind == "unknown" and not keep.admits(job.facts) for job in group):
         log.warning(
             "%s of %s did not settle within %s, and cannot be kept. Try a higher limit.",
-            *(f"{unsettled:,}", counted(len(rivals), "job"), counted(series.limit, "generation")),
+            *(f"{unsettled:,}", counted(len(group), "job"), counted(series.limit, "generation")),
         )
     if keep.where and not admitted:
-        log.warning("None of %s meets keep.where, so none is rendered.", counted(len(rivals), "job"))
+        log.warning("None of %s meets keep.where, so none is rendered.", counted(len(group), "job"))
 
 
 def _render(dispatcher: Dispatcher, jobs: Sequence[Job]) -> None:

@@ -91,8 +91,8 @@ def _rendered(task: Task, folder: Path, threads: int) -> Outcome:
     thumbnail.parent.mkdir(exist_ok=True)
     with _warnings():  # they are not about the user's files
         clip = _plainly_played(shot) if frames > 1 else shot.still(beside_film=False)
-        backdrop = save_thumbnail(clip, thumbnail, _telling_moment(task, clip) if frames > 1 else "first")
-    facts = _passing_facts(shot, task.limit, frames) if task.limit else None
+        backdrop = save_thumbnail(clip, thumbnail, _thumbnail_moment(task, clip) if frames > 1 else "first")
+    facts = _quick_facts(shot, task.limit, frames) if task.limit else None
     return Outcome(facts, media, _digests(folder, [thumbnail, *written]), backdrop=backdrop)
 
 
@@ -122,7 +122,7 @@ def _plainly_played(shot: Shot) -> Shot:
     return shot.with_options({"order": None, "smooth": None}) if scene.order or scene.smooth else shot
 
 
-def _telling_moment(task: Task, clip: Clip) -> Moment:
+def _thumbnail_moment(task: Task, clip: Clip) -> Moment:
     """Return which moment says most of a film. Words and pictures can be read only before they dissolve."""
     film = task.films[0]
     label = film.source.lower()
@@ -131,7 +131,7 @@ def _telling_moment(task: Task, clip: Clip) -> Moment:
     return "last" if task.shows_ending else "fullest"
 
 
-def _passing_facts(shot: Shot, limit: int, frames: int) -> Facts:
+def _quick_facts(shot: Shot, limit: int, frames: int) -> Facts:
     """Return what can be told at a glance of a pattern that is only to be rendered."""
     if callable(shot.scene.rule):  # the user's own function may be slow, so it is run no further
         limit = min(limit, frames)

@@ -59,7 +59,7 @@ class Filming:
             pixels = draw_indexed(run.picture(number, population))
             if bars := self._bars(run.generation, population):
                 cells, pixels = pixels, np.zeros(layout.size[::-1], np.uint8)
-                pixels[layout.picture.y : layout.picture.bottom] = cells
+                pixels[layout.cell_area.y : layout.cell_area.bottom] = cells
                 for bar, text in bars:
                     pixels[layout.top_of(bar) :][: bar.height] = bar.draw(text, run.progress)
             subject = Subject(run.view, self.plan.crop, partial(replay.at, run.generation + run.lead))
@@ -70,7 +70,7 @@ class Filming:
         run, layout, palette = _Run(self), self.layout, self.style.palette
         for number in run.through(numbers):
             population = run.painter.world.population
-            parts = [Part(*layout.picture[:2], run.picture(number, population))]
+            parts = [Part(*layout.cell_area[:2], run.picture(number, population))]
             for bar, text in self._bars(run.generation, population):
                 parts.append(Part(0, layout.top_of(bar), bar.picture(text, run.progress)))
             fields = field_values(self.scene, self.pattern, run.generation, population)

@@ -72,7 +72,9 @@ class Labels:
     def __init__(self, scene: Scene, survey: Survey, plan: Plan, layout: Layout, palette: Palette) -> None:
         self._plan, self._palette, self._topology = plan, palette, survey.pattern.topology
         above, below = layout.insets
-        self._room = Box.between(0, above, layout.picture.width, layout.picture.height - below)  # for tags
+        self._room = Box.between(
+            0, above, layout.cell_area.width, layout.cell_area.height - below
+        )  # for tags
         self._labels: list[_PlannedLabel] = []
         unplaced = []
         for number, table in enumerate(scene.labels or (), 1):
@@ -80,7 +82,7 @@ class Labels:
             longest = longest_text(label.text, scene, survey, plan.timeline)
             with naming(f"label {number}: "):
                 course = self._course(label, survey)
-            tag = Tag(label, longest, layout.picture[2:], layout.size, scene.font)
+            tag = Tag(label, longest, layout.cell_area[2:], layout.size, scene.font)
             unplaced.append(_PlannedLabel(tag, course, self._frames_of(label, course)))
         samples = list(self._samples(unplaced, survey))
         for number, one in enumerate(unplaced, 1):
