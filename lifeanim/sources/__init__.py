@@ -4,9 +4,8 @@
 share. The reader gives a `ParsedSource`, and `placing` applies the user's rule and board to it.
 """
 
-from lifeanim.sources.files import FileContent
+from lifeanim.sources.files import PATTERN_SUFFIXES, FileContent
 from lifeanim.sources.formats import rle
-from lifeanim.sources.formats.detection import PATTERN_SUFFIXES
 from lifeanim.sources.generators.soup import (
     DEFAULT_DENSITY,
     MAX_SEED,

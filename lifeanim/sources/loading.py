@@ -14,8 +14,8 @@ from lifeanim.errors import LifeanimError, UsageError, suggestion
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule import Rule
 from lifeanim.sources import catalogue, images
-from lifeanim.sources.files import FileContent, content_of
-from lifeanim.sources.formats import apgcode, arrays, detection
+from lifeanim.sources.files import PATTERN_SUFFIXES, FileContent, content_of
+from lifeanim.sources.formats import apgcode, arrays
 from lifeanim.sources.generators import lettering, soup
 from lifeanim.sources.parsing.checks import ParseError, excerpt
 from lifeanim.sources.parsing.comments import Comment
@@ -154,13 +154,13 @@ def _reader(source: object, options: ReadOptions) -> _Reader:
     if isinstance(source, Pattern):
         return source.name or "The pattern", lambda: _parsed_from(source)
     if isinstance(source, FileContent):
-        return source.label, lambda: detection.read(source.data, options)
+        return source.label, lambda: _read_content(source.data, options)
     if isinstance(source, str):
         return _text_reader(source, options)
     if isinstance(source, Set):
         return "The set", lambda: arrays.read_set(source)
     if drawing := _as_drawing(source):
-        return "The list", lambda: detection.read(drawing.encode(errors="replace"), options)
+        return "The list", lambda: _read_content(drawing.encode(errors="replace"), options)
     if _is_in_memory(source):
         return "The array", lambda: arrays.read(source, options)
     raise UsageError(
@@ -177,8 +177,15 @@ def _text_reader(source: str, options: ReadOptions) -> _Reader:
     if apgcode.is_apgcode(source):
         return excerpt(source), lambda: apgcode.read(source)
     if _is_content(source):
-        return excerpt(source), lambda: detection.read(source.encode(errors="replace"), options)
+        return excerpt(source), lambda: _read_content(source.encode(errors="replace"), options)
     raise _not_found(source)
+
+
+def _read_content(data: bytes, options: ReadOptions) -> ParsedSource:
+    """Read a file's content. Its many readers are imported late, since a name or a soup needs none."""
+    from lifeanim.sources.formats import detection
+
+    return detection.read(data, options)
 
 
 def _is_in_memory(source: object) -> bool:
@@ -199,7 +206,7 @@ def _is_content(source: str) -> bool:
     if "\n" in source or "\r" in source:
         return True
     is_list = source.startswith(("[", "(", "{")) and source.endswith(("]", ")", "}"))
-    is_runs = any(mark in source for mark in "$!") and not source.lower().endswith(detection.PATTERN_SUFFIXES)
+    is_runs = any(mark in source for mark in "$!") and not source.lower().endswith(PATTERN_SUFFIXES)
     return is_list or is_runs
 
 

@@ -118,6 +118,7 @@ def test_a_small_gif_loads_nothing_heavy(folder):
     loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
     assert "imageio" in loaded
     assert loaded.isdisjoint({"matplotlib", "numba", "av", "distributed", "rich", "jinja2", "loky"})
+    assert "lifeanim.sources.pasted" not in loaded
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

@@ -27,10 +27,6 @@ from lifeanim.sources.parsing.options import ReadOptions
 from lifeanim.sources.parsing.parsed import ParsedSource
 from lifeanim.sources.pasted import drawings, layout, literals, markup, tables
 
-# For finding patterns in a folder. Images, .txt and .csv load too, but there they are seldom patterns.
-_SUFFIXES = (".rle", ".cells", ".lif", ".life", ".mc", ".mcl", ".npy")
-PATTERN_SUFFIXES = (*_SUFFIXES, *(suffix + ".gz" for suffix in _SUFFIXES))
-
 _SIGNATURES = (
     (r"\[M2\]", macrocell.read),
     (r"#\s*+MCell", mcell.read),
