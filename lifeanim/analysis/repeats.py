@@ -30,7 +30,7 @@ class _Reference:
 
 
 def find_cycle(universe: Universe, rhythm: int, longest_period: int, topology: Topology) -> Cycle | None:
-    """Return the first multiple of `rhythm`, up to `longest_period`, after which the very same cells are back."""
+    """Return the first multiple of `rhythm`, up to `longest_period`, after which the same cells are back."""
     reference, later = _Reference(universe, topology), universe.copy()
     population, bounds = universe.population, universe.bounds
     for period in range(rhythm, longest_period + 1, rhythm):

@@ -59,7 +59,7 @@ def _overlaid(scene: Scene, options: Mapping[str, Any]) -> Scene:
         for displaced in displaced_by(name, value):
             merged.pop(displaced, None)
     merged |= options
-    has_length = merged.get("frames") or merged.get("duration")
+    has_length = merged.get("frames") is not None or merged.get("duration") is not None
     if has_length and merged.get("until") is not None and merged.get("step") is not None:
         # Any two of step, end and length fix the third, so one that this layer did not give goes.
         for name in {"frames", "duration"} - options.keys() if "step" in options else {"step"}:
