@@ -39,6 +39,14 @@ def test_the_frames_after_the_last_are_the_first_again(source, options, step):
         assert np.array_equal(early.indices, late.indices)
 
 
+@pytest.mark.parametrize("source", ["p22-gun", "blinker-puffer"])
+def test_a_loop_has_no_seam_where_a_title_makes_its_cells_smaller(source):
+    once = la.animate(source, seamless=True, size="1600x130", title="One\nTwo", theme="mono")
+    length = sum(1 for _ in once.frames())
+    first, after_the_last = islice(once.replace(frames=2 * length).frames(), 0, length + 1, length)
+    assert np.array_equal(first.indices, after_the_last.indices)
+
+
 def test_a_loop_begins_with_the_cells_of_its_start():
     looped = next(la.animate("pulsar", theme="teaching", cell=1, view="-2,-2,17,17").frames())
     alive = np.isin(looped.indices, (1, 2))
