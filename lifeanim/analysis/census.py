@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeanim.analysis.apgcodes import name_of
-from lifeanim.analysis.compare import CellIndex, cells_of, merged, missing_from
+from lifeanim.analysis.compare import CellIndex, cells_of, missing_from
 from lifeanim.analysis.ending import DEFAULT_LIMIT, GROWING_KINDS, Findings, Progress, examine
 from lifeanim.analysis.isolation import SHORT_RUN, Shape, cycle_of
 from lifeanim.analysis.objects import Objects, grouped, split
@@ -22,7 +22,7 @@ from lifeanim.engines import launch
 from lifeanim.engines.edges import joined
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
-from lifeanim.life.cells import Cells
+from lifeanim.life.cells import Cells, overlaid
 from lifeanim.life.limits import MAX_BOARD_CELLS
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule import Rule
@@ -101,7 +101,7 @@ def _names_on_board(world: Pattern, period: int) -> list[str]:
 
 def _without(world: Pattern, ships: list[Cells]) -> Pattern:
     """Return a world without some of its cells."""
-    return replace(world, cells=missing_from(world.cells.expanded(), merged(*ships))) if ships else world
+    return replace(world, cells=missing_from(world.cells.expanded(), overlaid(*ships))) if ships else world
 
 
 def _names_in_place(world: Pattern, period: int) -> list[str] | None:
@@ -119,7 +119,7 @@ def _names_in_place(world: Pattern, period: int) -> list[str] | None:
                 for shape, _ in _clusters(cells, envelope, world)
                 for name in (_names(shape, world.rule, generation) if shape else [UNNAMED])
             ]
-        envelope = merged(envelope, phase)
+        envelope = overlaid(envelope, phase)
     return None
 
 
@@ -159,7 +159,7 @@ def _unfolded(cells: Cells, topology: Topology) -> tuple[Cells, NDArray[np.intp]
     xs, ys = xs + box.x, ys + box.y
     index = CellIndex(cells)
     copied = index.numbers(*joined(topology, xs, ys)) >= 0
-    unfolded = merged(cells, Cells.of(xs[copied], ys[copied]))
+    unfolded = overlaid(cells, Cells.of(xs[copied], ys[copied]))
     return unfolded, index.numbers(*joined(topology, unfolded.xs, unfolded.ys)), box
 
 

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from lifeanim.engines.universe import Universe
 from lifeanim.life.box import Box
-from lifeanim.life.cells import Cells
+from lifeanim.life.cells import Cells, overlaid
 
 MOST_WINDOW_CELLS = 1 << 22  # past this, comparing lists of cells is cheaper than comparing windows
 
@@ -61,13 +61,6 @@ def missing_from(cells: Cells, others: Cells) -> Cells:
     return cells.where(CellIndex(others).states(cells.xs, cells.ys) != cells.states)
 
 
-def merged(*lists: Cells) -> Cells:
-    """Return every cell that is in any of the lists."""
-    return Cells.of(
-        *(np.concatenate(part) for part in zip(*((c.xs, c.ys, c.states) for c in lists), strict=True))
-    )
-
-
 def differences(cells: Cells, others: Cells) -> Cells:
     """Return the places at which two lists of cells differ."""
-    return merged(missing_from(cells, others), missing_from(others, cells))
+    return overlaid(missing_from(cells, others), missing_from(others, cells))

@@ -5,12 +5,12 @@ from itertools import product
 import numpy as np
 
 from lifeanim.analysis.action import COMMON_SHIPS
-from lifeanim.analysis.compare import CellIndex, advanced, cells_of, differences, merged, missing_from
+from lifeanim.analysis.compare import CellIndex, advanced, cells_of, differences, missing_from
 from lifeanim.analysis.isolation import Cycle
 from lifeanim.analysis.objects import split
 from lifeanim.analysis.ships import Ship, ShipFinder
 from lifeanim.engines.universe import Universe
-from lifeanim.life.cells import Cells
+from lifeanim.life.cells import Cells, overlaid
 
 LARGEST_COMMON_SHIP = 20  # cells
 MOMENTS = 5  # spread over a period, at which a part must be caught in the same phase to count as frozen
@@ -63,6 +63,6 @@ def freezes(universe: Universe, period: int, step: int) -> bool:
     for frame in sorted({1, *(frames * moment // MOMENTS for moment in range(1, MOMENTS))}):
         world.advance(universe.generation + frame * step - world.generation)
         seen_to_move.append(differences(first, cells_of(world)))
-    seen = merged(*seen_to_move)
+    seen = overlaid(*seen_to_move)
     unseen = moving.where(CellIndex(seen).numbers(moving.xs, moving.ys) < 0) if seen.population else moving
-    return has_whole_object(unseen, merged(moving, seen))
+    return has_whole_object(unseen, overlaid(moving, seen))

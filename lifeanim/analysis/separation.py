@@ -9,11 +9,11 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.analysis.compare import CellIndex, differences, merged
+from lifeanim.analysis.compare import CellIndex, differences
 from lifeanim.analysis.isolation import Cycle, Shape, cycle_of, phases
 from lifeanim.analysis.objects import grouped, split
 from lifeanim.life.box import Box
-from lifeanim.life.cells import Cells
+from lifeanim.life.cells import Cells, overlaid
 from lifeanim.life.rule import Rule
 
 Mask = NDArray[np.bool_]
@@ -49,7 +49,7 @@ class _Cluster:
         """Run the shape."""
         self._rule = rule
         self.history = _history(shape, rule, period)
-        self.envelope = merged(*self.history)  # every cell that it ever has
+        self.envelope = overlaid(*self.history)  # every cell that it ever has
         index = CellIndex(self.envelope)
         self.places = [index.numbers(phase.xs, phase.ys) for phase in self.history]  # in the envelope
 

@@ -90,3 +90,9 @@ class Cells:
             and np.array_equal(self.ys, other.ys)
             and np.array_equal(self.states, other.states)
         )
+
+
+def overlaid(*layers: Cells) -> Cells:
+    """Return the cells of all layers, where each hides those before it. State 0 erases."""
+    columns = zip(*((cells.xs, cells.ys, cells.states) for cells in layers), strict=True)
+    return Cells.of(*map(np.concatenate, columns))

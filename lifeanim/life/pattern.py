@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.box import Box
-from lifeanim.life.cells import Cells
+from lifeanim.life.cells import Cells, overlaid
 from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_CELLS, MAX_COORDINATE, MAX_GENERATION, out_of_reach
 from lifeanim.life.notation import rule_text
 from lifeanim.life.quadtree import Quadtree
@@ -132,9 +132,7 @@ class Pattern:
             )
         if self.cells.population + other.cells.population > MAX_CELLS:
             raise LifeanimError(f"Together the patterns have more cells than the limit of {MAX_CELLS:,}.")
-        a, b = self.cells.expanded(), other.cells.expanded()
-        cells = Cells.of(np.append(a.xs, b.xs), np.append(a.ys, b.ys), np.append(a.states, b.states))
-        return Pattern(cells, self.rule, self.topology)
+        return Pattern(overlaid(self.cells.expanded(), other.cells.expanded()), self.rule, self.topology)
 
     def __eq__(self, other: object) -> bool:
         """Compare names, rules, worlds and cells, whether those are held as a list or as a quadtree."""

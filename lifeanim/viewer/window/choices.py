@@ -51,7 +51,7 @@ def rule_picker(session: Session) -> Picker:
     now, folder = session.editor.player.world.rule, session.editor.player.scene.rules
     names: dict[str, list[str]] = {}
     for name, spelling in [*NAMED_RULES.items(), *((name, "Rule table") for name in BUILT_IN)]:
-        names.setdefault(name if name in (*BUILT_IN, "LifeHistory") else spelling, []).append(name)
+        names.setdefault(name if name in BUILT_IN else spelling, []).append(name)
 
     def choice(label: str, detail: str, text: str) -> Choice:
         return Choice(label, detail, lambda: session.change_rule(_rule(text, folder)))

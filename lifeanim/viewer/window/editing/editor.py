@@ -11,7 +11,7 @@ from lifeanim import sources
 from lifeanim.errors import LifeanimError
 from lifeanim.life.bounded import check_world
 from lifeanim.life.box import Box
-from lifeanim.life.cells import Cells
+from lifeanim.life.cells import Cells, overlaid
 from lifeanim.life.limits import REACH
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule import Rule
@@ -81,9 +81,9 @@ class Editor:
         if strokes and self._is_new_stroke:
             self._is_new_stroke = False
             with self._undoable():
-                self._change_cells(lambda cells: shapes.overlaid(cells, *strokes))
+                self._change_cells(lambda cells: overlaid(cells, *strokes))
         elif strokes:
-            self._change_cells(lambda cells: shapes.overlaid(cells, *strokes))
+            self._change_cells(lambda cells: overlaid(cells, *strokes))
 
     def clear(self) -> None:
         """Remove every cell, and pause."""
@@ -133,7 +133,7 @@ class Editor:
             )
         landed = self._landed(self._in_own_states(self.stamp.centred_on(cell)))
         with self._undoable():
-            self._change_cells(lambda cells: shapes.overlaid(cells, landed))
+            self._change_cells(lambda cells: overlaid(cells, landed))
 
     def wrapped(self, cells: Cells) -> Cells:
         """Return cells brought round the edges of a plain torus, and in any other world as they are."""
@@ -266,7 +266,7 @@ class Editor:
         if not new.inside(self._extent).all():
             raise DoesNotFit("That would take cells off the board.")
         with self._undoable():
-            self._change_cells(lambda cells: shapes.overlaid(cells.where(~cells.inside(old)), new))
+            self._change_cells(lambda cells: overlaid(cells.where(~cells.inside(old)), new))
         self.select(box)
 
     def _change_cells(self, change: Callable[[Cells], Cells]) -> None:

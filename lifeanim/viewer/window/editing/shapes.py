@@ -19,12 +19,6 @@ def line(start: Cell, end: Cell, state: int, hexagonal: bool) -> Cells:
     return Cells(xs + start[0], ys + start[1], np.full(len(xs), state, np.uint8))
 
 
-def overlaid(*layers: Cells) -> Cells:
-    """Return the cells of all layers, where each hides those before it."""
-    columns = zip(*((cells.xs, cells.ys, cells.states) for cells in layers), strict=True)
-    return Cells.of(*map(np.concatenate, columns))
-
-
 def turned(cells: Cells, lattice: Lattice) -> Cells:
     """Return cells turned clockwise about the origin: squares by 90 degrees, and hexagons by 60."""
     return Cells.of(cells.xs - cells.ys if lattice == "hex" else -cells.ys, cells.xs, cells.states)
