@@ -144,4 +144,4 @@ class User:
     def export(self, key="e"):
         self.keys(key)
         self.session.saver.finish()
-        self.session.look_for_news()
+        self.session.poll()

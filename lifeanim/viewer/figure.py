@@ -79,7 +79,7 @@ class _Player(FrameArtist):
     """The artist that plays a clip. It holds its own FuncAnimation, so that lives as long as the figure."""
 
     def __init__(self, clip: Clip, ax: Axes, shown: Box) -> None:
-        """`shown` is the part of each frame that fills the axes."""
+        """Join the axes. `shown` is the part of each frame that fills the axes."""
         super().__init__(ax.bbox)
         self.clip, self.cursor, self._ax, self._shown = clip, _FrameCursor(clip), ax, shown
         timed = (clip.scene.pause, clip.scene.hold)
@@ -140,11 +140,9 @@ class _Player(FrameArtist):
         for rows, strip in self._strips:
             strip.show(rows_of(frame, rows))
         corners: Any = (0, shown.y, shown.width, shown.bottom)
-        if (subject := subject_of(frame)) and picture[2:] == (
-            subject.camera_view.width,
-            subject.camera_view.height,
-        ):
-            at, middle = subject.camera_view.cell_at, picture.height / 2  # hexagons lean, so x is of that row
+        view = subject.camera_view if (subject := subject_of(frame)) else None
+        if view and picture[2:] == (view.width, view.height):
+            at, middle = view.cell_at, picture.height / 2  # hexagons lean, so x is of that row
             corners = (
                 *(at(0, middle)[0], at(0, shown.y - picture.y)[1]),
                 *(at(shown.width, middle)[0], at(0, shown.bottom - picture.y)[1]),
@@ -157,10 +155,7 @@ class _Player(FrameArtist):
 def _figure_settings(clip: Clip) -> dict[str, Any]:
     """Return the arguments for a figure of exactly the clip's pixels, margins included."""
     width, height = with_margins(clip.scene, clip.size)
-    background = (
-        *choose_theme(clip.scene).background,
-        0 if clip.scene.transparent else 255,
-    )
+    background = (*choose_theme(clip.scene).background, 0 if clip.scene.transparent else 255)
     colour = tuple(channel / 255 for channel in background)
     return {"figsize": (width / DPI, height / DPI), "dpi": DPI, "facecolor": colour, "layout": "none"}
 

@@ -34,10 +34,8 @@ def pattern_picker(session: Session) -> Picker:
     entries = dict.fromkeys([*entries_for(rule), *catalogue.entries()])
     searchable = []
     for entry in entries:
-        stamp, credit = (
-            Stamp.of_entry(entry),
-            " ".join(str(part) for part in (entry.discoverer, entry.year) if part),
-        )
+        stamp = Stamp.of_entry(entry)
+        credit = " ".join(str(part) for part in (entry.discoverer, entry.year) if part)
         note = f"{entry.description} {credit}." if credit else entry.description
         kind = entry.kind if stamp.rule == rule else f"{entry.kind}, {entry.rule}"
         choice = Choice(entry.name, kind, partial(session.take_stamp, stamp), entry, note=note)

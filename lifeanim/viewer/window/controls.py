@@ -44,7 +44,7 @@ class Controls:
             return
         self.screen.shows_tips = False
         self._begin_input()
-        with session.noticing():
+        with session.showing_errors():
             if session.picker:
                 self._key_in_picker(session.picker, name)
             elif session.is_helping and name in ("escape", "?", "f1"):
@@ -59,7 +59,7 @@ class Controls:
         offer = session.notice and session.notice.offer
         self.screen.pointer = pixel
         self._begin_input()
-        with session.noticing():
+        with session.showing_errors():
             if target and target.kind == "offer" and offer:
                 offer.take()
             elif target and target.kind != "panel":
@@ -75,7 +75,7 @@ class Controls:
         last, self.screen.shows_tips = self.screen.pointer, True
         self.screen.pointer = pixel or (last if self._drag else None)
         if last and pixel and self._drag:
-            with self.session.noticing():
+            with self.session.showing_errors():
                 self._drag(last, pixel)
         elif self.session.picker and (target := self.screen.target_at(pixel)) and target.kind == "choice":
             self.session.picker.index = target.number
@@ -85,7 +85,7 @@ class Controls:
         finish, self._drag, self._on_release = self._on_release, None, None
         self.screen.carried = None
         if finish:
-            with self.session.noticing():
+            with self.session.showing_errors():
                 finish()
 
     def scroll(self, notches: float, pixel: Pixel) -> None:
@@ -113,7 +113,7 @@ class Controls:
         if session.notice and not session.notice.is_lasting:
             session.notice = None
         if editor := session.document.editor:
-            with session.noticing():
+            with session.showing_errors():
                 editor.apply_strokes()
 
     def _act(self, key: str) -> None:

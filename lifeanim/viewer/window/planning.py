@@ -4,7 +4,7 @@ from lifeanim.clips import Clip, Shot
 from lifeanim.life.rule.recorded import Recorded
 from lifeanim.viewer.window.background import Job
 
-PATIENCE_SECONDS = 1.5  # for which a new window waits for the plan
+LONGEST_WAIT_SECONDS = 1.5  # for which a new window waits for the plan
 
 
 def plan_or_stand_in(clip: Clip) -> tuple[Clip, Job[Clip] | None]:
@@ -14,7 +14,7 @@ def plan_or_stand_in(clip: Clip) -> tuple[Clip, Job[Clip] | None]:
     # This comes first, since in Python 3.11 a cached property waits for that of any other instance.
     stand_in = _planned(clip.with_options({"frames": 1}))
     job: Job[Clip] = Job("Planning", lambda _: _planned(clip))
-    return (job.result(), None) if job.wait(PATIENCE_SECONDS) else (stand_in, job)
+    return (job.result(), None) if job.wait(LONGEST_WAIT_SECONDS) else (stand_in, job)
 
 
 def _looks_far_ahead(shot: Shot) -> bool:

@@ -59,7 +59,7 @@ class Session:
     def __init__(
         self, clip: Clip, toolkit: Toolkit, announce: Callable[[str], None], origin: Origin | None = None
     ) -> None:
-        """`announce` is given each line for the terminal."""
+        """Open a clip. `announce` is given each line for the terminal."""
         self.toolkit, self.waiter, self.saver = toolkit, Waiter(), Saver(announce)
         self.picker: Picker | None = None
         self.is_helping = False
@@ -91,7 +91,7 @@ class Session:
         self.notice = Notice(text, offer)
 
     @contextmanager
-    def noticing(self) -> Iterator[None]:
+    def showing_errors(self) -> Iterator[None]:
         """Turn an error into a notice."""
         try:
             yield
@@ -104,7 +104,7 @@ class Session:
 
     def refresh(self) -> None:
         """Bring the player's picture up to date with all that has been done."""
-        with self.noticing():
+        with self.showing_errors():
             try:
                 if self.document.editor:
                     self.document.editor.apply_strokes()
@@ -118,14 +118,14 @@ class Session:
         self._planning = planning
         self.editor.player.run_without_a_plan()
 
-    def look_for_news(self) -> bool:
+    def poll(self) -> bool:
         """Report a finished export, reload a saved file, or drop an old notice. Return whether it did any."""
         before = self.notice
-        with self.noticing():
-            if outcome := self.saver.news():
+        with self.showing_errors():
+            if outcome := self.saver.take_outcome():
                 self.say(outcome)
         if planned := self._planning and self._planning.wait(0):
-            with self.noticing():
+            with self.showing_errors():
                 self._adopt_plan()
         if self.warnings and not (self.notice and self.notice.is_error):
             self.say(self.warnings.popleft())

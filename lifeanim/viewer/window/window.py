@@ -32,7 +32,9 @@ _CURSORS = {"draw": Cursors.SELECT_REGION, "erase": Cursors.SELECT_REGION, "pan"
 
 
 class Window:
-    """One artist covers the figure, so a full redraw is as quick as a blit, and has none of its faults.
+    """Runs a session in a matplotlib figure, one tick at a time.
+
+    One artist covers the figure, so a full redraw is as quick as a blit, and has none of its faults.
 
     Input is queued, and acted on at the next tick. So none can arrive in the middle of an action, though
     the event loop turns while an action waits for a job.
@@ -45,7 +47,7 @@ class Window:
         self._input: deque[Callable[[], object]] = deque()
         self._timers: deque[TimerBase] = deque(maxlen=2)  # the last may be firing, and must stay alive
         self._is_ticking = self._is_awake = self._was_changing = False
-        self._panels_at = self._news_at = self._fired_at = 0.0
+        self._panels_at = self._poll_at = self._fired_at = 0.0
         self._cursor = Cursors.POINTER
         self._warnings = _Warnings(session)
         session.waiter.meanwhile = self._while_waiting
@@ -86,14 +88,14 @@ class Window:
         while self._input and not session.is_closed:
             self._input.popleft()()
             self.screen.lay_out()
-        if began >= self._news_at:
-            self._news_at = began + LONGEST_WAIT / 2
-            changed |= session.look_for_news()
+        if began >= self._poll_at:
+            self._poll_at = began + LONGEST_WAIT / 2
+            changed |= session.poll()
         player = session.player
         # Play waits for the first frame to be on screen.
         is_playing = player.running and self._trigger.started and player.picture
         if frames := self._clock.due(perf_counter(), player.fps if is_playing else None):
-            with session.noticing():
+            with session.showing_errors():
                 player.play(frames)
         was_changing, self._was_changing = self._was_changing, self._changes_by_itself
         if session.is_closed or not (changed or frames or was_changing):

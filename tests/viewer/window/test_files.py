@@ -154,7 +154,7 @@ def test_a_cancelled_export_leaves_no_film(monkeypatch):
     user.click("cancel")
     cancelled.set()
     user.session.saver.finish()
-    user.session.look_for_news()
+    user.session.poll()
     assert "cancelled" in user.notice
     assert [path.name for path in Path().iterdir()] == ["lifeanim-1.rle"]
 
@@ -234,7 +234,7 @@ def test_generations_after_an_edit_keep_their_numbers(cli):
 def save_and_wait(user, name, text):
     Path(name).write_text(text)
     for _ in range(2):
-        user.session.look_for_news()
+        user.session.poll()
     user.look()
 
 

@@ -169,7 +169,7 @@ def test_a_pattern_plays_while_it_is_planned_and_takes_the_plan_unless_the_user_
     keys, monkeypatch
 ):
     shot, release, plan = la.animate("diehard")._clip, threading.Event(), planning._planned
-    monkeypatch.setattr(planning, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(planning, "LONGEST_WAIT_SECONDS", 0)
     monkeypatch.setattr(
         planning, "_planned", lambda clip: (clip is not shot or release.wait()) and plan(clip)
     )
@@ -182,7 +182,7 @@ def test_a_pattern_plays_while_it_is_planned_and_takes_the_plan_unless_the_user_
     before = user.generation, user.cells()
     release.set()
     job.wait(None)
-    user.session.look_for_news()
+    user.session.poll()
     user.look()
     assert (user.generation, user.cells(), user.player.running) == (*before, True)
     assert user.player.clip is (stand_in if keys else shot)

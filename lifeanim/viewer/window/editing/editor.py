@@ -37,7 +37,7 @@ class Editor:
     """Holds the tool, the stamp and the selection, and makes each change as one step of undo."""
 
     def __init__(self, player: WorldPlayer, undoable: Callable[[], AbstractContextManager[None]]) -> None:
-        """What is done within `undoable()` is undone together."""
+        """Start with the pencil. What is done within `undoable()` is undone together."""
         self.player, self._undoable = player, undoable
         self.tool: Tool = "draw"
         self.stamp: Stamp | None = None

@@ -14,7 +14,7 @@ from lifeanim.sources.catalogue import Entry
 from lifeanim.viewer.window.editing.shapes import Cell
 
 # Kinds of pattern that sooner or later run into their own output on a board.
-GROWING_KINDS = ("gun", "puffer", "rake", "breeder", "spacefiller", "replicator")
+KINDS_THAT_NEED_THE_PLANE = ("gun", "puffer", "rake", "breeder", "spacefiller", "replicator")
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Stamp:
     @property
     def grows(self) -> bool:
         """Whether the pattern is known to need the plane."""
-        return bool(self.entry and self.entry.kind in GROWING_KINDS)
+        return bool(self.entry and self.entry.kind in KINDS_THAT_NEED_THE_PLANE)
 
     def with_cells(self, cells: Cells) -> "Stamp":
         """Return the same stamp with its cells turned or mirrored."""

@@ -14,7 +14,7 @@ from lifeanim.render.frame import Frame, RgbaFrame, rgba_of
 from lifeanim.render.view import Size
 from lifeanim.viewer.artist import resized
 from lifeanim.viewer.window.background import Job, Waiter
-from lifeanim.viewer.window.playing.player import Picture, Player, Position
+from lifeanim.viewer.window.playing.player import Displayed, Player, Position
 from lifeanim.viewer.window.playing.viewport import SMALLEST
 
 NEARBY_FRAMES = 8  # it is quicker to draw this many and drop them than to start the clip anew
@@ -55,7 +55,7 @@ class ClipPlayer(Player):
             self._end_at(reader.number)
             self.position, self.running = Position(reader.number), self.running and self.looping
         self._reader, self._drawn_for = reader, (self.position, size)
-        self.picture = Picture(self.position, frame)
+        self.picture = Displayed(self.position, frame)
 
 
 class _Reader:

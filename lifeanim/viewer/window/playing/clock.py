@@ -24,7 +24,7 @@ class Clock:
             return 0
         owed = math.floor((now - self._began) * fps) - self._frames
         owed = min(owed, max(owed - SLACK, 1))
-        self._frames += owed  # what cannot be played in time is forgiven
+        self._frames += owed  # what cannot be played in time is dropped
         return min(owed, self._most, math.ceil(fps * LONGEST_WAIT))
 
     def played(self, frames: int, seconds: float) -> None:

@@ -21,7 +21,7 @@ class Position(NamedTuple):
     offset: int = 0  # generations past the frame's own, where the user has asked for one between frames
 
 
-class Picture(NamedTuple):
+class Displayed(NamedTuple):
     """What a player shows at one position."""
 
     position: Position
@@ -47,7 +47,7 @@ class Player(ABC):
         self.final: int | None = None  # the last frame that exists, if that is known
         self.pause_at: int | None = None  # the end of a film of a given length
         self.size: Size = (1, 1)  # of the room for the picture
-        self.picture: Picture | None = None  # as of the last refresh
+        self.picture: Displayed | None = None  # as of the last refresh
 
     @abstractmethod
     def best_size(self, largest: Size) -> Size:

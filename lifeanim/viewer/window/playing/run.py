@@ -23,7 +23,7 @@ class Run:
     def __init__(
         self, pattern: Pattern, generation: int = 0, frame: int = 0, edited: bool = False, drawn: bool = False
     ) -> None:
-        """`edited` is for any change to what was opened, and `drawn` for cells that were placed by hand."""
+        """Begin a run. `edited` is for any change to what was opened, and `drawn` for one made by hand."""
         self.drawn = drawn
         self.pattern, self.generation, self.frame, self.edited = pattern, generation, frame, edited
         self._checkpoints = {generation: pattern}

@@ -27,7 +27,7 @@ class Simulation:
     painter: Painter
 
     def __init__(self, engine: str | None, step: int, with_envelope: bool) -> None:
-        """`step` is about how many generations lie between two frames."""
+        """Launch nothing yet. `step` is about how many generations lie between two frames."""
         self._engine, self._spacing, self._with_envelope = engine, CHECKPOINT_EVERY * step, with_envelope
         self._envelope: Envelope | None = None
         self._run: Run | None = None

@@ -28,7 +28,7 @@ class TextBars:
         last_generation: int,
         populations: NDArray[np.float64],
     ) -> None:
-        """`populations` are evenly spread over the timeline, with NaN for those not known yet."""
+        """Lay out the bars. `populations` are evenly spread over the timeline, and NaN where unknown."""
         self._scene, self._world = scene, world
         populations = np.nan_to_num(populations)
         title, caption = (

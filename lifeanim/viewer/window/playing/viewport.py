@@ -26,7 +26,7 @@ class Viewport:
     """Gives the view of each frame, for a picture of any size."""
 
     def __init__(self, camera: Camera, lead: int = 0) -> None:
-        """`lead` is how many frames the window shows before the camera's first."""
+        """Follow the camera. `lead` is how many frames the window shows before the camera's first."""
         self.camera, self._lead = camera, lead
         first = camera.view_at(0)
         self.hexagonal = first.hexagonal

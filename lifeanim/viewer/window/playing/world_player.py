@@ -37,7 +37,7 @@ from lifeanim.viewer.window.playing.pace import (
     opening_timeline,
     step_at,
 )
-from lifeanim.viewer.window.playing.player import SHORTEST_TIMELINE, Picture, Player, Position
+from lifeanim.viewer.window.playing.player import SHORTEST_TIMELINE, Displayed, Player, Position
 from lifeanim.viewer.window.playing.run import Run, bounded
 from lifeanim.viewer.window.playing.simulation import Simulation
 from lifeanim.viewer.window.playing.text_bars import TextBars, has_text
@@ -346,7 +346,7 @@ class WorldPlayer(Player):
         if recording.length is not None and self.generation + shift >= recording.length:
             self.position, self.running = Position(self.end), self.running and self.looping
 
-    def _paint(self) -> Picture:
+    def _paint(self) -> Displayed:
         """Return the picture at the position."""
         run, view, bars, generation = self.run, self.view, self._bars, self.generation
 
@@ -359,7 +359,7 @@ class WorldPlayer(Player):
         if bars:
             pixels = bars.around(pixels, generation, population, self.position.frame / max(self.end, 1))
         frame = Frame(generation, pixels, self.style.palette.rgba)
-        return Picture(self.position, frame, population, view, bars.above if bars else 0)
+        return Displayed(self.position, frame, population, view, bars.above if bars else 0)
 
     def _neighbour(self, forwards: bool) -> Position:
         """Return the nearest position that shows another generation, which in slow motion is frames away."""

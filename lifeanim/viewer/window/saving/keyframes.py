@@ -28,13 +28,13 @@ def keyframes_for(
         guess = KeyframeCamera((key_at(first), key_at(last)), fps, (view.width, view.height)).view_at(frame)
         return _distance(view, guess)
 
-    def knots(first: int, last: int) -> list[int]:
+    def needed_frames(first: int, last: int) -> list[int]:
         """Return the frames after `first`, up to `last`, that need a keyframe."""
         between = range(first + 1, last, max((last - first) // MOST_SAMPLES, 1))
         worst, frame = max(((error(first, last, frame), frame) for frame in between), default=(0, 0))
-        return [*knots(first, frame), *knots(frame, last)] if worst > TOLERANCE else [last]
+        return [*needed_frames(first, frame), *needed_frames(frame, last)] if worst > TOLERANCE else [last]
 
-    chosen = {0, *knots(0, frames - 1)}
+    chosen = {0, *needed_frames(0, frames - 1)}
     if not generations or frames == 1:
         return [key_at(frame) for frame in sorted(chosen)]
     steps = [after - before for before, after in pairwise(generations)]

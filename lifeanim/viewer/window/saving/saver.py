@@ -39,7 +39,7 @@ class Saver:
     """Exports run one after another in the background, and outlive the window."""
 
     def __init__(self, announce: Callable[[str], None]) -> None:
-        """`announce` is given each line for the terminal."""
+        """Start with no exports. `announce` is given each line for the terminal."""
         self._announce = announce
         self._exports: list[Job[str]] = []
         self._promised: set[str] = set()  # names that exports are yet to write
@@ -83,7 +83,7 @@ class Saver:
         self._promised.add(path.stem)
         self._exports.append(Job(f"Exporting {path}", work, daemon=False))
 
-    def news(self) -> str | None:
+    def take_outcome(self) -> str | None:
         """Return the outcome of an export that has ended since the last call, or raise its error."""
         return self._exports.pop(0).result() if self._exports and self._exports[0].wait(0) else None
 

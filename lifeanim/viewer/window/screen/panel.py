@@ -87,10 +87,10 @@ def row_width(skin: Skin, row: Row) -> float:
 
 
 class Panel:
-    """Is drawn on in units from its own top left corner, and notes the targets as they are drawn."""
+    """A part of the window. It is drawn on in units from its own corner, and notes its targets."""
 
     def __init__(self, skin: Skin, box: Box, pointer: Pixel | None, floats: bool = False) -> None:
-        """`box` is in the window's pixels. A panel that floats over the picture has round corners."""
+        """Fill `box`, which is in the window's pixels. A panel that floats has round corners."""
         self.skin, self.box, self.floats, self._pointer = skin, box, floats, pointer
         self.width, self.height = box.width / skin.scale, box.height / skin.scale
         self.colour = skin.raised if floats else skin.surface

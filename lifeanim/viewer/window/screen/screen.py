@@ -14,7 +14,7 @@ from lifeanim.render.frame import Frame, Pixels, RgbaFrame, colour_in
 from lifeanim.render.view import Size
 from lifeanim.viewer.window.editing.editor import Editor
 from lifeanim.viewer.window.editing.shapes import Cell
-from lifeanim.viewer.window.playing.player import Picture, Position
+from lifeanim.viewer.window.playing.player import Displayed, Position
 from lifeanim.viewer.window.playing.viewport import Pixel
 from lifeanim.viewer.window.playing.world_player import WorldPlayer
 from lifeanim.viewer.window.screen import bars, dialogs, highlights, notices
@@ -154,7 +154,7 @@ class Screen:
             return notices.tip_panel(self.skin, window, self._in_units(box), target.tip, target.shortcut)
         return None
 
-    def _draw_highlights(self, area: Pixels, picture: Picture, editor: Editor) -> None:
+    def _draw_highlights(self, area: Pixels, picture: Displayed, editor: Editor) -> None:
         """Draw the selection, and the cells that are being carried or stamped."""
         view = picture.view
         ghost, box = self.carried or (None, editor.selection)
