@@ -46,17 +46,19 @@ class Pattern:
         """The (x, y, width, height) around the cells, or None if there are none."""
         return self._counted.bounds
 
-    def to_array(self) -> NDArray[Any]:
+    def to_array(self, *, marks: bool = False) -> NDArray[Any]:
         """Return a new array, indexed [y, x], of the board or else the box around the cells.
 
-        It holds states as uint8, or the values of your own simulation.
+        It holds states as uint8, or the values of your own simulation. Under a History rule it holds
+        1 for each live cell, unless `marks` asks for the states.
         """
-        box = self._frame()
+        cells = self.cells if marks else self._counted
+        box = self.topology.extent(cells.bounds or Box(0, 0, 0, 0))
         if box.area > MAX_BOARD_CELLS:
             raise LifeanimError(
                 f"An array of {box.width}x{box.height} is past the limit of {MAX_BOARD_CELLS:,} cells."
             )
-        states = self.cells.expanded().window(box)
+        states = cells.expanded().window(box)
         return self.rule.values_of(states) if isinstance(self.rule, Recorded) else states
 
     def after(self, generations: int) -> "Pattern":

@@ -15,7 +15,6 @@ import numpy as np
 
 from lifeanim.errors import LifeanimError, UsageError, reason_of
 from lifeanim.life.cells import Cells
-from lifeanim.life.marks import without_marks
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.recording import Board, Recording
 from lifeanim.life.rule import MAX_STATES
@@ -138,7 +137,7 @@ def _first_board(source: Any, options: dict[str, Any]) -> tuple[Board, str | Non
     pattern = loading.load(source, **options)
     if not pattern.topology.board:
         raise UsageError("A step function needs a board of a fixed size. Give board, such as 64x48.")
-    return without_marks(pattern).to_array().astype(int), pattern.name
+    return pattern.to_array().astype(int), pattern.name
 
 
 def _pattern(

@@ -9,6 +9,7 @@ from benchmarks.harness import BASELINE, LIFEANIM, Row, check, faster, in_turn, 
 
 
 def rows(folder: Path, repeats: int) -> Iterator[Row]:
+    """Yield this group's rows."""
     repeats = min(repeats, 3)
     ours = measure(_survey(folder, 64, 1000), repeats, warm=True)
     theirs = measure([*BASELINE, "survey", "64", "1000"], 1)
@@ -48,6 +49,7 @@ def rows(folder: Path, repeats: int) -> Iterator[Row]:
 
 
 def _survey(folder: Path, side: int, count: int) -> list[str | Path]:
+    """Write the manifest of a survey that keeps no film, and return the command that runs it."""
     manifest = folder / "survey.toml"
     job = f'source = "soup:{side}x{side}"\nseeds = "0..{count - 1}"\nkeep = {{ top = 0 }}'
     manifest.write_text(f'out = "survey"\n[[job]]\n{job}\n', "utf-8")

@@ -14,6 +14,8 @@ WARM_UP, SECONDS = 1, 4
 
 
 def rows(folder: Path, repeats: int) -> Iterator[Row]:
+    """Yield this group's rows."""
+
     def rate(kind: str) -> float:
         runs = [measure([sys.executable, "-m", __name__, kind], 1) for _ in range(repeats)]
         return sorted(float(run.output.split()[-1]) for run in runs)[repeats // 2]
@@ -27,7 +29,7 @@ def rows(folder: Path, repeats: int) -> Iterator[Row]:
 
 
 def _count_frames(kind: str) -> None:
-    """Prints how often a second new pixels are handed to Tk. `kind` is a baseline, or lifeanim's fps."""
+    """Print how often a second new pixels are handed to Tk. `kind` is a baseline, or lifeanim's fps."""
     import matplotlib
     from matplotlib import pyplot
     from matplotlib.backends.backend_tkagg import FigureCanvasTkAgg

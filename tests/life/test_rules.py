@@ -81,7 +81,8 @@ def test_history_counts_live_cells_and_keeps_its_marks_for_ever(engine):
     assert (pattern.population, pattern.bounds) == (5, (0, 0, 3, 3))
     assert (later.population, later.bounds) == (universe.population, universe.bounds)
     assert (later.population, later.bounds) == (5, (10**12, 10**12, 3, 3))
-    assert np.array_equal(launch(later).window(Box(0, 0, 9, 9)), pattern.after(60).to_array()[:9, :9])
+    early_marks = pattern.after(60).to_array(marks=True)[:9, :9]
+    assert np.array_equal(launch(later).window(Box(0, 0, 9, 9)), early_marks)
     assert without_marks(later).cells.expanded() == without_marks(pattern).cells.moved(10**12, 10**12)
 
 
@@ -90,8 +91,15 @@ def test_without_marks_the_same_cells_live_and_walls_stay():
     walled = la.load(MARKED_GLIDER.replace("D", "F"))
     assert without_marks(walled).populations(60).tolist() == walled.populations(60).tolist()
     assert walled.after(60).population != 5
-    assert set(without_marks(walled).after(60).to_array().flat) <= {0, 1, 6}
+    assert set(without_marks(walled).after(60).to_array(marks=True).flat) <= {0, 1, 6}
 
 
 def test_super_reads_as_history():
-    assert la.load("x = 6, y = 1, rule = LifeSuper\nAFGHXpA!").to_array().tolist() == [[1, 6, 3, 4, 4, 3]]
+    pattern = la.load("x = 6, y = 1, rule = LifeSuper\nAFGHXpA!")
+    assert pattern.to_array(marks=True).tolist() == [[1, 6, 3, 4, 4, 3]]
+
+
+def test_the_array_of_a_history_pattern_holds_only_its_live_cells_as_in_the_first_release():
+    pattern = la.load("x = 7, y = 1, rule = LifeHistory\nBACEDAF!")
+    assert pattern.to_array().tolist() == [[1, 1, 1, 0, 1]]
+    assert la.evolve(pattern.to_array()).shape == (1, 5)
