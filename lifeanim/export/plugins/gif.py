@@ -68,7 +68,7 @@ class GifPlugin(PatchPlugin):
                 .take(indices)
             )
         elif patch.beneath is not None:
-            indices = _smaller_of(indices, _unchanged(patch.pixels, patch.beneath), clear)
+            indices = _smaller_of(indices, patch.pixels, patch.beneath, clear)
         return bytes([clear, flags]) + table + _coded(indices, Path(self.file.name).parent)
 
     def put(self, box: Box, compressed: bytes, delay: int) -> None:
@@ -97,14 +97,17 @@ def _unchanged(pixels: Pixels, beneath: Pixels) -> NDArray[np.bool_]:
     return now == before
 
 
-def _smaller_of(indices: Pixels, unchanged: NDArray[np.bool_], clear: int) -> Pixels:
-    """Return the pixels, with the unchanged ones clear if that codes smaller.
+def _smaller_of(indices: Pixels, pixels: Pixels, beneath: Pixels, clear: int) -> Pixels:
+    """Return the indices of some pixels, with the unchanged ones clear if that codes smaller.
 
     Clearing them hides a grid and whatever is still, but it breaks up plain runs.
     """
 
     def cleared(rows: slice) -> Pixels:
-        return np.maximum(indices[rows], unchanged[rows].view(np.uint8) * np.uint8(clear))
+        # In place: fresh memory for each step would cost more than the steps.
+        result = _unchanged(pixels[rows], beneath[rows]).view(np.uint8)
+        result *= clear
+        return np.maximum(result, indices[rows], out=result)
 
     pays = _breaks(cleared(SAMPLED_ROWS)) < CLEARING_MUST_SAVE * _breaks(indices[SAMPLED_ROWS])
     return cleared(slice(None)) if pays else indices
