@@ -17,6 +17,8 @@ from lifeanim.engines.compiled.forest import Forest
 from lifeanim.engines.compiled.jit import entry, inner
 from lifeanim.engines.compiled.words import Rows, Words, load, widened
 
+Weight = np.uint32  # a vector of wider ones holds half as many, and multiplies more slowly
+
 SIDE = 16  # of the square that is stepped: four leaves
 LEFT, RIGHT = range(2)
 COLUMN_BITS = 24
@@ -31,7 +33,7 @@ class Outcomes(NamedTuple):
     """The next states that are known, and scratch space, so it serves one thread."""
 
     listed: NDArray[np.uint8]  # by a neighbourhood's number; empty if the hash table is used instead
-    weights: tuple[int, ...]  # of the nine cells in that number
+    weights: tuple[Weight, ...]  # of the nine cells in that number
     numbers: NDArray[np.uint32]  # of each cell of the square
     entries: Words  # [slot, word]. A free slot is all 0, which also says that empty space stays empty.
     left_mask: int  # the bytes of a neighbourhood that the rule reads
@@ -91,10 +93,10 @@ def _step_by_list(outcomes: Outcomes, source: int, margin: int) -> None:
     """Step the generation that starts at `source` into the other, but for a margin on every side."""
     cells, numbers, listed = outcomes.cells, outcomes.numbers, outcomes.listed
     nw, n, ne, w, c, e, sw, s, se = outcomes.weights
-    # One loop with a fixed length becomes vector instructions. It strays into the next array, to no harm.
-    for at in range(_AREA - 2 * SIDE):
+    # One loop over whole rows becomes vector instructions. It strays into the next array, to no harm.
+    for at in range((margin - 1) * SIDE, _AREA - (margin + 1) * SIDE):
         top, middle, bottom = source + at, source + at + SIDE, source + at + 2 * SIDE
-        numbers[at + SIDE + 1] = (
+        numbers[np.uint64(at + SIDE + 1)] = (
             _weighted(cells, top, nw, n, ne)
             + _weighted(cells, middle, w, c, e)
             + _weighted(cells, bottom, sw, s, se)
@@ -105,7 +107,7 @@ def _step_by_list(outcomes: Outcomes, source: int, margin: int) -> None:
 
 
 @inner
-def _weighted(cells: NDArray[np.uint8], at: int, first: int, second: int, third: int) -> int:
+def _weighted(cells: NDArray[np.uint8], at: int, first: Weight, second: Weight, third: Weight) -> int:
     """Return the weighted sum of three cells in a row. An unsigned index is spared a test for its sign."""
     return cells[np.uint64(at)] * first + cells[np.uint64(at + 1)] * second + cells[np.uint64(at + 2)] * third
 

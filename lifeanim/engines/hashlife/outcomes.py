@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.engines.compiled.byte_steps import LEFT, RIGHT, SIDE, STATE_SHIFT, Outcomes, remember
+from lifeanim.engines.compiled.byte_steps import LEFT, RIGHT, SIDE, STATE_SHIFT, Outcomes, Weight, remember
 from lifeanim.engines.compiled.words import LANES, Words, zeroed_words
 from lifeanim.life.cells import Grid
 from lifeanim.life.rule import Rule
@@ -82,15 +82,15 @@ def _cells_read(rule: Rule) -> NDArray[np.bool_]:
 
 
 @lru_cache(maxsize=8)
-def _listing(rule: Rule) -> tuple[Grid, tuple[int, ...]]:
+def _listing(rule: Rule) -> tuple[Grid, tuple[Weight, ...]]:
     """Return every next state and the weights that number a neighbourhood, or none if they are too many."""
     read = _cells_read(rule)
     if rule.states ** int(read.sum()) > _MOST_LISTED:
-        return np.zeros(0, np.uint8), (0,) * 9
+        return np.zeros(0, np.uint8), (Weight(0),) * 9
     choices = np.where(read, rule.states, 1)
     neighbourhoods = np.indices(choices.tolist(), np.uint8).reshape(3, 3, -1).transpose(2, 0, 1)
     weights = choices.prod() // choices.cumprod() * read
-    return _next_states(rule, neighbourhoods), tuple(weights.tolist())
+    return _next_states(rule, neighbourhoods), tuple(weights.astype(Weight))
 
 
 def _next_states(rule: Rule, neighbourhoods: Grid) -> Grid:
