@@ -23,7 +23,7 @@ from lifeanim.life.topology import Topology
 CALL_WORK = 25_000  # what a generation costs however small it is, in units of roughly a nanosecond
 
 _MARGIN = 16  # rounded up to a multiple of the rule's radius
-_STRIP = 2**21  # cells stepped at a time, which bounds the rule's working arrays
+_STRIP = 2**18  # cells stepped at a time, so that the rule's working arrays fit in the processor's cache
 _FEWEST_RADII_A_STRIP = 16  # or most of the work would go into each strip's padding
 
 
