@@ -30,6 +30,12 @@ def note_numpy_work(work: int) -> None:
     _numpy_work += work
 
 
+def discount_numpy_work(work: int) -> None:
+    """Stop counting some work, because nobody had to wait for it."""
+    global _numpy_work
+    _numpy_work = max(_numpy_work - work, 0)
+
+
 def note_compilation(begins: bool) -> None:
     """Note that this process begins or ends compiling a function."""
     global _compilations

@@ -10,10 +10,12 @@ from media import cells_of
 from window_user import User
 
 import lifeanim as la
+from lifeanim.engines import loading
 from lifeanim.viewer.window import planning
 from lifeanim.viewer.window.controls import MIDDLE
 from lifeanim.viewer.window.playing import run, simulation
 from lifeanim.viewer.window.playing.clock import SLACK, Clock
+from lifeanim.viewer.window.playing.world_player import WorldPlayer
 
 
 @pytest.mark.parametrize(
@@ -311,3 +313,16 @@ def test_the_clock_asks_no_more_of_a_slow_world_than_it_can_do():
     clock.due(0, Fraction(1000))
     clock.played(1, 0.05)
     assert clock.due(1, Fraction(1000)) == 2
+
+
+@pytest.mark.parametrize(("step", "stays_on_numpy"), [(10, True), (200, False)])
+def test_play_loads_a_compiled_engine_only_if_frames_are_slow_without_it(monkeypatch, step, stays_on_numpy):
+    monkeypatch.setattr(loading, "_is_imported", lambda module: False)
+    monkeypatch.setattr(loading, "_is_compiled", lambda engine, moment: True)
+    monkeypatch.setattr(loading, "_numpy_work", 0)
+    monkeypatch.setattr(loading, "LOADING_NUMBA", 30_000_000)
+    monkeypatch.setattr(WorldPlayer, "_look_ahead", lambda player: None)
+    user = User("soup:200x200", seed=1, cell=1, theme="mono", frames=1000, step=step)
+    for _ in range(100):
+        user.play(1)
+    assert (user.player._simulation.painter.world.engine == "padded") == stays_on_numpy

@@ -15,7 +15,7 @@ from lifeanim.direction.style import choose_style, draws_hexagons
 from lifeanim.direction.taste import DEFAULT_FPS
 from lifeanim.direction.timeline import Timeline
 from lifeanim.direction.zoom import margin_for
-from lifeanim.engines import launch
+from lifeanim.engines import launch, loading
 from lifeanim.life.box import Box
 from lifeanim.life.limits import MAX_GENERATION
 from lifeanim.life.pattern import Pattern
@@ -47,6 +47,7 @@ Result = TypeVar("Result")
 
 EMPTY_VIEW = Box(0, 0, 40, 20)  # what Fit shows of a plane with no cells
 GRAPH_STAGES = 20
+UNNOTICED_WORK = 3_000_000  # for one picture, in units of roughly a nanosecond
 AIM_EVERY_SECONDS = 0.2  # finding the action is too slow to do for each frame
 
 
@@ -356,6 +357,7 @@ class WorldPlayer(Player):
             return pixels, painter.world.population
 
         pixels, population = self._with_simulation(paint)
+        loading.discount_numpy_work(UNNOTICED_WORK)  # or a light world would stop midway, to load numba
         if bars:
             pixels = bars.around(pixels, generation, population, self.position.frame / max(self.end, 1))
         frame = Frame(generation, pixels, self.style.palette.rgba)
