@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import stat
 from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
@@ -102,15 +103,18 @@ class Staging:
 
 def check_replaceable(path: Path) -> None:
     """Refuse to replace anything but an ordinary file that may be written."""
-    if path.is_dir():
+    try:
+        mode = path.stat().st_mode  # from Python 3.14, `exists` hides such errors as a name that is too long
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    if stat.S_ISDIR(mode):
         raise LifeanimError(f"Cannot write {path}: it is a folder. Give a file name.")
-    if path.exists():
-        if not path.is_file():
-            raise LifeanimError(f"Cannot write {path}: it is not an ordinary file.")
-        if not (path.stat().st_mode & _ANY_WRITE_PERMISSION and os.access(path, os.W_OK)):
-            raise LifeanimError(
-                f"Cannot write {path}: it is write-protected. Allow writing, or give another name."
-            )
+    if not stat.S_ISREG(mode):
+        raise LifeanimError(f"Cannot write {path}: it is not an ordinary file.")
+    if not (mode & _ANY_WRITE_PERMISSION and os.access(path, os.W_OK)):
+        raise LifeanimError(
+            f"Cannot write {path}: it is write-protected. Allow writing, or give another name."
+        )
 
 
 def _hidden_beside(destination: Path) -> Path:
