@@ -189,7 +189,7 @@ def test_a_macrocell_is_not_expanded():
         ("404: Not Found", ", line 1: '404: Not Found' seems to be prose"),
         ("x = 1, y = 1\no!".encode("utf-16"), ": .* save it as UTF-8"),
         (b"PK\x03\x04", ": It is a zip"),
-        (gzip.compress(b"o!" * 99)[:-9], ": The gzip data is damaged"),
+        (gzip.compress(b"o!" * 99, mtime=0)[:-9], ": The gzip data is damaged"),
         ("#C\nx = 3, y = 3, rule = B9/S23\no!", ", line 2: Cannot run the rule 'B9/S23'"),
         ("x = 3, y = 3, rule = NoSuchRule\n%%%!", ", line 1: Cannot run the rule 'NoSuchRule'"),
         ("x = 3, y = three\no!", ", line 1: The header"),
