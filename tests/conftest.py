@@ -2,6 +2,8 @@ import os
 
 import pytest
 
+from lifeanim.engines import loading
+
 os.environ["MPLBACKEND"] = "Agg"
 
 
@@ -24,6 +26,14 @@ def cli(folder, capsys):
         return (status, *capsys.readouterr())
 
     return command
+
+
+@pytest.fixture
+def new_process(monkeypatch):
+    """Make `auto` decide as it would before numba is loaded."""
+    monkeypatch.setattr(loading, "_is_imported", lambda module: False)
+    monkeypatch.setattr(loading, "_is_compiled", lambda engine, moment: True)
+    monkeypatch.setattr(loading, "_numpy_work", 0)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -316,10 +316,9 @@ def test_the_clock_asks_no_more_of_a_slow_world_than_it_can_do():
 
 
 @pytest.mark.parametrize(("step", "stays_on_numpy"), [(10, True), (200, False)])
-def test_play_loads_a_compiled_engine_only_if_frames_are_slow_without_it(monkeypatch, step, stays_on_numpy):
-    monkeypatch.setattr(loading, "_is_imported", lambda module: False)
-    monkeypatch.setattr(loading, "_is_compiled", lambda engine, moment: True)
-    monkeypatch.setattr(loading, "_numpy_work", 0)
+def test_play_loads_a_compiled_engine_only_if_frames_are_slow_without_it(
+    new_process, monkeypatch, step, stays_on_numpy
+):
     monkeypatch.setattr(loading, "LOADING_NUMBA", 30_000_000)
     monkeypatch.setattr(WorldPlayer, "_look_ahead", lambda player: None)
     user = User("soup:200x200", seed=1, cell=1, theme="mono", frames=1000, step=step)
