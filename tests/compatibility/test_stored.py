@@ -21,9 +21,12 @@ def test_a_recipe_gives_the_pictures_that_are_stored_with_it(name, folder):
     assert np.array_equal(np.array(frames(name)) > 127, np.array(frames(stored)) > 127)
 
 
-@pytest.mark.parametrize(
-    "name", ["loop.gif", "puffer.apng", "fit.gif", "paced.gif", "rule.webp", "still.png"]
-)
+EXACT_RECIPES = """loop.gif puffer.apng fit.gif paced.gif rule.webp still.png keyframes.gif speeds.gif
+    speeds-smooth.gif labels.gif smooth.gif reverse.gif bounce.gif reduced.gif colour-list.gif
+    colour-list-states.gif colormap.gif"""
+
+
+@pytest.mark.parametrize("name", EXACT_RECIPES.split())
 def test_a_recipe_with_its_plan_gives_the_very_same_frames(name, folder):
     stored = STORED / f"recipe-v2-{name}"
     la.animate(stored).save(name)
@@ -40,6 +43,22 @@ def test_a_film_file_and_the_recipe_of_its_film(name, folder):
     )
     assert made.shape == stored.shape
     assert (made != stored).mean(axis=(1, 2)).max() < 0.01  # the edges of letters depend on FreeType
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("recipe-v2-label-text.gif", "recipe-v2-label-text.gif"),
+        ("recipe-v2-counts.gif", "recipe-v2-counts.gif"),
+        ("recipe-v2-film-keyframes.gif", "recipe-v2-film-keyframes.gif"),
+        ("film-v1-keyframes.toml", "recipe-v2-film-keyframes.gif"),
+    ],
+)
+def test_a_film_with_letters_gives_its_frames_but_for_their_edges(source, expected, folder):
+    la.animate(STORED / source).save("a.gif")
+    made, stored = (np.array(frames_at(path, 100), int) for path in ("a.gif", STORED / expected))
+    assert made.shape == stored.shape
+    assert (np.abs(made - stored).max(axis=-1) > 64).mean(axis=(1, 2)).max() < 0.01
 
 
 @pytest.mark.parametrize("name", ["recipe-v2-sheet.svg", "recipe-v2-sheet.pdf"])
