@@ -15,7 +15,7 @@ from lifeanim.options import Scene
 from lifeanim.options.limits import MAX_PIXELS, MAX_SIDE
 from lifeanim.render.colours.palette import Palette
 from lifeanim.render.overlays.bars import CaptionBar, TextBar, TitleBar
-from lifeanim.render.overlays.fields import fill_fields
+from lifeanim.render.overlays.fields import field_names, fill_fields
 from lifeanim.render.overlays.text import LABEL_TYPE, type_size
 from lifeanim.render.view import Size, View
 
@@ -91,11 +91,11 @@ def text_palette(scene: Scene, colour_reduction: int = 0) -> Palette:
     return choose_style(scene, Pattern(Cells.of()), colour_reduction).palette
 
 
-def field_values(scene: Scene, pattern: Pattern, generation: int, population: int) -> dict[str, str]:
+def field_values(scene: Scene, pattern: Pattern, generation: int, population: int) -> dict[str, object]:
     """Return what each field of a text stands for."""
     return {
-        "generation": f"{generation + (scene.count_from or 0):,}",
-        "population": f"{population:,}",
+        "generation": generation + (scene.count_from or 0),
+        "population": population,
         "rule": pattern.rule.name,
         "name": pattern.name or "",
     }
@@ -108,7 +108,7 @@ def filled(template: str, scene: Scene, pattern: Pattern, generation: int, popul
 
 def longest_text(template: str, scene: Scene, survey: Survey, timeline: Timeline) -> str:
     """Return a text with the largest numbers that its fields hold in a film."""
-    most = int(survey.populations(timeline).max()) if "{population}" in template else 0
+    most = int(survey.populations(timeline).max()) if "population" in field_names(template) else 0
     return filled(template, scene, survey.pattern, timeline.generation(timeline.source_frames - 1), most)
 
 

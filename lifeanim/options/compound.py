@@ -13,7 +13,6 @@ from lifeanim.options.limits import MAX_CELL, MAX_LABELS, MAX_SECONDS, MAX_TEXT
 from lifeanim.render.camera import EASINGS, Keyframe
 from lifeanim.render.colours.mixing import colour
 from lifeanim.render.colours.theme import find_theme
-from lifeanim.render.overlays.fields import check_fields
 
 CAMERAS = ("fixed", "fit", "track")
 _SPELLINGS = {"center": "centre", "color": "colour"}
@@ -76,17 +75,6 @@ def theme(value: object) -> str | dict[str, Any]:
     return value
 
 
-def with_fields(name: str) -> parsers.Parser:
-    """Return a parser of text that may have fields, such as {generation}."""
-
-    def parser(value: object) -> str:
-        template = parsers.text(MAX_TEXT)(value)
-        check_fields(name, template)
-        return template
-
-    return parser
-
-
 def labels(value: object) -> tuple[dict[str, Any], ...]:
     """Parse a list of labels, or one by itself."""
     value = parsers.structured(value)
@@ -101,7 +89,7 @@ def _label(name: str, table: object) -> dict[str, Any]:
     if not isinstance(table, Mapping):
         raise UsageError(f"{name} must be a table with text, and at or box.")
     generation = parsers.whole(0, MAX_GENERATION)
-    keys = {"text": with_fields(name), "at": _point, "box": parsers.box, "colour": _colour}
+    keys = {"text": parsers.text(MAX_TEXT), "at": _point, "box": parsers.box, "colour": _colour}
     given = _table(name, table, keys | {"from": generation, "to": generation, "follow": parsers.switch})
     if ("at" in given) == ("box" in given):
         raise UsageError(f"{name} needs one place: at = [x, y], or box = [x, y, width, height].")

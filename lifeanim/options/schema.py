@@ -13,7 +13,15 @@ from lifeanim.life.recording import StepFunction
 from lifeanim.life.rule.rule_file import MAX_RULE_FILE
 from lifeanim.options import compound, parsers
 from lifeanim.options.compound import CAMERAS
-from lifeanim.options.limits import MAX_CELL, MAX_FRAMES, MAX_PARTS, MAX_PIXELS, MAX_SECONDS, MAX_SIDE
+from lifeanim.options.limits import (
+    MAX_CELL,
+    MAX_FRAMES,
+    MAX_PARTS,
+    MAX_PIXELS,
+    MAX_SECONDS,
+    MAX_SIDE,
+    MAX_TEXT,
+)
 from lifeanim.options.parsers import dimensions, number, offering, one_of, switch, whole, word_or
 from lifeanim.render.camera import Keyframe
 from lifeanim.render.colours.theme import DEFAULT_THEME, THEMES, find_theme
@@ -161,11 +169,11 @@ class Scene:
     title: str | None = _option(
         "Picture",
         "TEXT",
-        compound.with_fields("title"),
+        parsers.text(MAX_TEXT),
         "A heading over the cells, with the fields of caption.",
     )
     caption: str | None = _option(
-        "Picture", "TEXT", compound.with_fields("caption"),
+        "Picture", "TEXT", parsers.text(MAX_TEXT),
         "Text under the cells, with {generation}, {population}, {rule} and {name}.",
     )  # fmt: skip
     labels: tuple[dict[str, Any], ...] | None = _option(

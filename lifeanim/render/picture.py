@@ -44,7 +44,7 @@ class Picture:
     content: ShadedCells | NDArray[np.uint8] | None = None  # an array is RGBA pixels, as from a user's `map`
     marks: tuple[Mark, ...] = ()
     parts: tuple["Part", ...] = ()
-    fields: Mapping[str, str] = field(default_factory=dict)  # what {generation} and the like stand for
+    fields: Mapping[str, object] = field(default_factory=dict)  # what {generation} and the like stand for
 
 
 class Part(NamedTuple):

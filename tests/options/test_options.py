@@ -61,7 +61,7 @@ def test_a_senseless_python_value_is_refused_by_name(name, value):
         ("glider --step 1e18 --frames 5", "step limit"),
         ("glider --size 30x30 --caption hi", "size caption"),
         ("glider --size 90x50 --axes", "size axes"),
-        ("glider --caption {generaton}", "caption generation"),
+        ("glider --caption {generaton}", "{generaton} generation"),
         ("glider --theme embre", "ember"),
         ("glider --theme black,nocolour", "nocolour"),
         ("""glider --camera '[{"time": 0}]'""", "keyframe centre zoom"),

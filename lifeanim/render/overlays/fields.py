@@ -1,27 +1,57 @@
-"""The fields of a title, a caption or a label, such as {generation}."""
+"""The fields of a title, a caption or a label, such as {generation} and {flow:.2f}.
+
+As in Python, a doubled brace is one brace. Unlike there, braces around anything but a name are plain text,
+so x^{2} and {1, 2} need no escapes, and a field cannot reach an attribute or an item.
+"""
 
 import re
 from collections.abc import Mapping
+from numbers import Integral, Real
 
 from lifeanim.errors import UsageError, suggestion
 
-FIELDS = ("generation", "population", "rule", "name")
-_FIELD = re.compile(r"\{(\w+)([:!][^{}]*)?\}")
+_BRACES = re.compile(r"(?P<doubled>\{\{|\}\})|\{(?P<name>[^\W\d]\w*)(?::(?P<spec>[^{}]*))?\}|\{[^{}]*\}")
 
 
-def check_fields(option: str, template: str) -> None:
-    """Refuse a field that does not exist."""
-    for match in _FIELD.finditer(template):
-        if match[1] not in FIELDS or match[2]:
-            known = ", ".join(f"{{{name}}}" for name in FIELDS)
-            raise UsageError(f"{option}: {match[0]} is not one of {known}.{suggestion(match[1], FIELDS)}")
+def field_names(template: str) -> list[str]:
+    """Return the names that a text uses, each once and in order."""
+    return list(dict.fromkeys(match["name"] for match in _BRACES.finditer(template) if match["name"]))
 
 
 def has_fields(template: str) -> bool:
     """Return whether a text has a field, such as {rule}."""
-    return bool(_FIELD.search(template))
+    return bool(field_names(template))
 
 
-def fill_fields(template: str, values: Mapping[str, str]) -> str:
-    """Return a text with its fields filled in."""
-    return _FIELD.sub(lambda match: values[match[1]], template)
+def fill_fields(template: str, values: Mapping[str, object]) -> str:
+    """Return a text with its fields filled in. Refuse a name that is not in `values`, and a bad format."""
+
+    def replacement(match: re.Match[str]) -> str:
+        field, name = match[0], match["name"]
+        if not name:
+            return field[0] if match["doubled"] else field
+        if name not in values:
+            known = ", ".join(f"{{{known}}}" for known in values)
+            problem = f"is not one of {known}" if values else "has no value here"
+            hint = suggestion(name, values) or f" To show the braces, write {{{field}}}."
+            raise UsageError(f"The field {field} {problem}.{hint}")
+        try:
+            return format_value(values[name], match["spec"] or "")
+        except (ValueError, TypeError, OverflowError) as error:
+            raise UsageError(
+                f"The field {field} cannot show {format_value(values[name])!r:.40}: {error}. "
+                "After the colon goes one of Python's format specs, such as 03d or .2f."
+            ) from None
+
+    return _BRACES.sub(replacement, template)
+
+
+def format_value(value: object, spec: str = "") -> str:
+    """Format a value. With no spec, a number has thousands separators, and a fraction about three digits."""
+    if re.search(r"[1-9]\d\d", spec):
+        raise ValueError("a width or a precision is at most 99")
+    if isinstance(value, bool) or not isinstance(value, Real):
+        return format(value, spec)
+    if isinstance(value, Integral):
+        return format(int(value), spec or ",")
+    return format(float(value), spec or (",.0f" if 100 <= abs(float(value)) < 1e9 else ".3g"))

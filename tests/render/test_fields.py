@@ -1,0 +1,57 @@
+"""Fields in text, such as {generation:03d}."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import lifeanim as la
+from lifeanim.errors import UsageError
+from lifeanim.render.overlays.fields import field_names, fill_fields
+
+VALUES = {"generation": 7, "count": np.int64(12345), "flow": np.float32(0.123456), "name": "{flow}"}
+
+
+@pytest.mark.parametrize(
+    "template", ["{generation:03d}", "{flow:.2f} {flow:.0%}", "{{a}} {{{generation}}}", "{name:>8}", "}} {{"]
+)
+def test_fields_are_filled_as_python_fills_them(template):
+    assert fill_fields(template, VALUES) == template.format(**VALUES)
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [(np.int64(12345), "12,345"), (0.123456, "0.123"), (0.3, "0.3"), (12345.6, "12,346"), (999.7, "1,000"),
+     (Fraction(1, 3), "0.333"), (2e-7, "2e-07"), (float("nan"), "nan"), (True, "True")],
+)  # fmt: skip
+def test_a_number_with_no_spec_is_easy_to_read(value, shown):
+    assert fill_fields("{x}", {"x": value}) == shown
+
+
+@pytest.mark.parametrize("text", [r"\frac{1}{x^{2}}", "{1, 2} {} { }", "{name.upper} {name[0]}", "} {"])
+def test_braces_around_anything_but_a_name_are_text(text):
+    assert (fill_fields(text, VALUES), field_names(text)) == (text, [])
+
+
+def test_names_are_listed_once():
+    assert field_names("{b} {{c}} {a:.1f} {b}") == ["b", "a"]
+
+
+@pytest.mark.parametrize(
+    ("template", "message"),
+    [("{flw}", r"\{count\}, \{flow\}.*Did you mean flow"), ("x_{i}", r"write \{\{i\}\}"),
+     ("{flow:03d}", "format specs"), ("{count:999999999d}", "at most 99")],
+)  # fmt: skip
+def test_a_wrong_field_is_explained(template, message):
+    with pytest.raises(UsageError, match=message):
+        fill_fields(template, VALUES)
+
+
+def test_a_shot_fills_specs_and_refuses_names_that_it_lacks(tmp_path):
+    def saved(caption):
+        la.animate("glider", caption=caption, frames=1, recipe=False).save(path := tmp_path / "a.png")
+        return path.read_bytes()
+
+    assert saved("{population:03d}") == saved("005") != saved("5")
+    with pytest.raises(UsageError, match=r"\{infected\} is not one of \{generation\}"):
+        saved("{infected}")
