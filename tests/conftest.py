@@ -1,10 +1,13 @@
 import os
+import signal
 
 import pytest
 
 from lifeanim.engines import loading
 
 os.environ["MPLBACKEND"] = "Agg"
+# A shell starts a background command with Ctrl-C ignored, and our child processes would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -150,9 +150,12 @@ def test_a_worker_that_dies_fails_its_job_alone():
 
 def test_ctrl_c_stops_a_batch_cleanly():
     with subprocess.Popen(SLOW, stderr=subprocess.PIPE, text=True, start_new_session=True) as batch:
-        wait_for(lambda: list(Path("renders").glob("*.gif")))
-        os.killpg(batch.pid, signal.SIGINT)
-        assert "Traceback" not in batch.communicate()[1]
+        try:
+            wait_for(lambda: list(Path("renders").glob("*.gif")))
+            os.killpg(batch.pid, signal.SIGINT)
+            assert "Traceback" not in batch.communicate(timeout=60)[1]
+        finally:
+            batch.kill()
     assert batch.returncode == 130
     assert not list(Path("renders").rglob("*.part"))
 

@@ -99,10 +99,14 @@ def test_ctrl_c_stops_a_run_that_would_never_end(engine):
     at(la.load("acorn"), 99, engine)  # so that the child has nothing to compile
     line = f"info soup:900x900 --seed 1 --rule B34/S34 --board infinite --start 10^9 --engine {engine}"
     with psutil.Popen([sys.executable, "-m", "lifeanim", *line.split()]) as process:
-        while process.poll() is None and process.cpu_times().user < 3:
-            time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
-        assert process.wait(60) == 130
+        try:
+            while process.poll() is None and process.cpu_times().user < 3:
+                time.sleep(0.05)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 130
+        finally:
+            if process.poll() is None:
+                process.kill()
 
 
 def test_a_far_jump_on_a_board_skips_whole_periods():
