@@ -18,7 +18,7 @@ from media import cells_of, frames, normalised
 from PIL import Image
 
 import lifeanim as la
-from lifeanim.batches.keywords import JobSettings
+from lifeanim.batches import JobSettings
 from lifeanim.batches.reading.settings import KEYS
 from lifeanim.options import OPTIONS
 from lifeanim.options.keywords import Options, WorldOptions

@@ -1,20 +1,38 @@
 """Many jobs at once:
 
-manifest, CSV or sources -> Series -> Jobs -> Tasks -> workers -> Records -> results.csv and index.html
-`--------- reading ---------------'          `-------- running ---------'    `------ reporting -------'
+manifest, CSV or sources -> JobSets -> BatchJobs -> Tasks -> workers -> Records -> results.csv, index.html
+`------------ reading ------------'    `--------------- running --------------'    `----- reporting -----'
 """
 
-from collections.abc import Iterable, Mapping
-from typing import Any, Unpack
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, SupportsIndex, Unpack
 
-from lifeanim.batches.keywords import JobSettings, Place
 from lifeanim.batches.result import JobResult
 from lifeanim.export.encoding import Progress
-from lifeanim.options.keywords import documented
+from lifeanim.options.keywords import Number, Options, documented
 
 __all__ = ["JobResult", "batch"]
 
+Place = str | os.PathLike[str]
 BatchSource = Place | Mapping[str, Any]
+
+
+class JobSettings(Options, total=False):
+    """A job's keys, for editors and mypy. A test holds them to `reading/settings.py`."""
+
+    formats: Sequence[str] | None
+    name: str | None
+    exclude: Sequence[str] | None
+    keep: Mapping[str, Any] | None
+    top: Number
+    by: str | None
+    census: bool | None
+    mosaic: Place | None
+    limit: Number
+    timeout: Number
+    sweep: Mapping[str, Iterable[Any]] | None
+    seeds: Iterable[SupportsIndex | str] | int | None
 
 
 @documented(others=JobSettings.__annotations__)

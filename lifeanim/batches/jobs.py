@@ -1,4 +1,4 @@
-"""Spells out each series as jobs, and keeps what becomes of them."""
+"""Lists the jobs of each job set, and holds what becomes of them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,7 +10,7 @@ from typing import Any
 from lifeanim.batches.names import Names
 from lifeanim.batches.option_files import files_of
 from lifeanim.batches.reading.finding import Source
-from lifeanim.batches.reading.series import Series, Variant
+from lifeanim.batches.reading.job_sets import JobSet, Variant
 from lifeanim.batches.result import JobResult, Status
 from lifeanim.batches.tasks import Facts, Media, Outcome
 from lifeanim.sources import DEFAULT_DENSITY, is_soup
@@ -19,12 +19,12 @@ _UNKNOWN = Facts()
 
 
 @dataclass(slots=True)
-class Job:
+class BatchJob:
     """One source with one set of options, and its outcomes once they are known."""
 
     name: str
     source: Source
-    series: Series
+    job_set: JobSet
     variant: Variant
     seed: int | None
     files: dict[str, Path]  # that it reads: see `files_of`
@@ -42,8 +42,8 @@ class Job:
     def swept(self) -> dict[str, str | float]:
         """The values of the options that were swept, or that differ between the rows of its table."""
         labels = self.variant.labels
-        swept = {name: labels[name] for name in (*self.series.varied, *self.variant.swept) if name in labels}
-        if self.seed is not None and self.series.seeds(self.source) is not None:
+        swept = {name: labels[name] for name in (*self.job_set.varied, *self.variant.swept) if name in labels}
+        if self.seed is not None and self.job_set.seeds(self.source) is not None:
             swept["seed"] = self.seed
         return swept
 
@@ -110,32 +110,32 @@ class Mosaic:
     """A film of several rendered jobs as panels, and its outcome once that is known."""
 
     file: str
-    jobs: list[Job]
+    jobs: list[BatchJob]
     outcome: Outcome | None = None
 
 
-def spell_out(all_series: list[Series], drawn_seed: Callable[[], int]) -> Iterator[Job]:
+def expand(job_sets: list[JobSet], drawn_seed: Callable[[], int]) -> Iterator[BatchJob]:
     """Yield every job. A soup with no seed gets the drawn one, or the next if it has come up before."""
     names, unseeded = Names(), Counter[str]()
-    for mosaic in {series.mosaic for series in all_series if series.mosaic}:
+    for mosaic in {job_set.mosaic for job_set in job_sets if job_set.mosaic}:
         names.claim(mosaic.rpartition(".")[0])  # so that no job's file is called the same
-    for series in all_series:
-        for source in series.sources:
-            variants = series.variants(source)
-            seeds: Sequence[int | None] = series.seeds(source) or [variants[0].options.get("seed")]
+    for job_set in job_sets:
+        for source in job_set.sources:
+            variants = job_set.variants(source)
+            seeds: Sequence[int | None] = job_set.seeds(source) or [variants[0].options.get("seed")]
             if seeds[0] is None and is_soup(source.label):
                 seeds = [drawn_seed() + unseeded[source.label]]
                 unseeded[source.label] += 1
             for variant in variants:
                 files = files_of(source, variant.options)
                 for seed in seeds:
-                    name = names.claim(series.name(source, variant, seed))
-                    yield Job(name, source, series, variant, seed, files, chosen=series.keep is None)
+                    name = names.claim(job_set.name(source, variant, seed))
+                    yield BatchJob(name, source, job_set, variant, seed, files, chosen=job_set.keep is None)
 
 
-def peers(jobs: Iterable[Job]) -> list[list[Job]]:
+def ranking_groups(jobs: Iterable[BatchJob]) -> list[list[BatchJob]]:
     """Return the groups of jobs that are ranked and compared together: those of one table and one `keep`."""
     groups = defaultdict(list)
     for job in jobs:
-        groups[job.series.table, job.series.keep].append(job)
+        groups[job.job_set.table, job.job_set.keep].append(job)
     return list(groups.values())

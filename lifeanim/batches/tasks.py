@@ -1,24 +1,26 @@
 """What passes to a worker and back. It is plain data, so that it can cross a network and be recorded."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 
-class Film(NamedTuple):
+class TaskInput(NamedTuple):
     """A source, and the options to open it with."""
 
     source: str
     options: dict[str, Any]  # without paths, as `option_files.py` explains
-    files: dict[str, Path]  # the file of "source", and of each option that has one
+    files: dict[
+        str, str
+    ]  # paths, by option or "source". A Path made on Windows cannot be unpickled on Linux.
 
 
 class Task(NamedTuple):
     """One survey, one job's rendering, or one mosaic."""
 
     name: str
-    films: tuple[Film, ...]  # one, but for a mosaic
+    inputs: tuple[TaskInput, ...]  # one, but for a mosaic
     formats: tuple[str, ...]  # none for a survey
     limit: int | None  # generations in which to find the ending; None if it is not wanted
     timeout: float
@@ -27,19 +29,21 @@ class Task(NamedTuple):
     shows_ending: bool = False  # the job was kept for what it ends as, so its thumbnail shows that
     is_mosaic: bool = False
 
-    def paths(self) -> Iterator[Path]:
+    def paths(self) -> Iterator[str]:
         """Yield every file that the task reads."""
-        return (path for film in self.films for path in film.files.values())
+        return (path for one in self.inputs for path in one.files.values())
 
-    def relocated(self, new_path: Callable[[Path], Path]) -> "Task":
+    def relocated(self, copies: Mapping[str, str]) -> "Task":
         """Return the same task, reading copies of its files."""
-        films = (f._replace(files={key: new_path(path) for key, path in f.files.items()}) for f in self.films)
-        return self._replace(films=tuple(films))
+        inputs = (
+            one._replace(files={k: copies[path] for k, path in one.files.items()}) for one in self.inputs
+        )
+        return self._replace(inputs=tuple(inputs))
 
     @property
     def is_repeatable(self) -> bool:
         """Whether it is sure to come out the same again. A rule that is a Python function may change."""
-        return not any(callable(film.options.get("rule")) for film in self.films)
+        return not any(callable(film.options.get("rule")) for film in self.inputs)
 
 
 class Facts(NamedTuple):
@@ -79,7 +83,7 @@ class Outcome(NamedTuple):
     error: str | None = None
 
 
-def digest(path: Path) -> str:
+def digest(path: str | Path) -> str:
     """Return a short hash of a file's content."""
-    with path.open("rb") as file:
+    with Path(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:32]

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
-from lifeanim.batches.jobs import Job
+from lifeanim.batches.jobs import BatchJob
 
 MOST_LISTED = 5
 LONGEST_VALUE = 40  # characters of a caption or the like, in a heading
@@ -26,17 +26,17 @@ def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def heading(job: Job) -> list[str]:
+def heading(job: BatchJob) -> list[str]:
     """Return the phrases that tell a job from its neighbours: what was swept, or else its name or title."""
-    series = job.series
-    is_swept = bool(job.variant.swept or series.seeds(job.source))
-    if series.template is not None and not is_swept:
-        return [series.name(job.source, job.variant, job.seed)]
+    job_set = job.job_set
+    is_swept = bool(job.variant.swept or job_set.seeds(job.source))
+    if job_set.template is not None and not is_swept:
+        return [job_set.name(job.source, job.variant, job.seed)]
     swept = [_phrase(name, value) for name, value in job.swept.items()]
-    return swept if swept and len(series.sources) == 1 and not series.is_row else [title(job), *swept]
+    return swept if swept and len(job_set.sources) == 1 and not job_set.is_row else [title(job), *swept]
 
 
-def title(job: Job) -> str:
+def title(job: BatchJob) -> str:
     """Return what a job's pattern is called, with the characters that a file's name cannot hold."""
     source = job.source
     if not source.path:
@@ -45,7 +45,7 @@ def title(job: Job) -> str:
     return own if own and own != source.path.name else source.stem
 
 
-def summary(job: Job) -> list[str]:
+def summary(job: BatchJob) -> list[str]:
     """Return phrases that say how a job ends. They hold every number that the gallery sorts by."""
     facts = job.facts
     if facts.period is None or facts.settles_at is None:

@@ -1,4 +1,4 @@
-"""Turns what `batch` was given into series of jobs, and checks all of them before any work."""
+"""Turns what `batch` was given into sets of jobs, and checks all of them before any work."""
 
 import math
 import os
@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from lifeanim.batches.reading.finding import Source, find_sources, located
+from lifeanim.batches.reading.job_sets import JobSet
 from lifeanim.batches.reading.manifest import BATCH_WIDE_KEYS, read_manifest
-from lifeanim.batches.reading.series import Series
-from lifeanim.batches.reading.settings import Layer, check_count, read_layer
+from lifeanim.batches.reading.settings import SettingsLayer, check_count, read_layer
 from lifeanim.batches.reading.spreadsheet import is_job_table, read_rows
 from lifeanim.errors import UsageError, naming
 from lifeanim.options import parsers
@@ -29,7 +29,7 @@ class Request:
     out: Path
     base: Path  # the manifest's folder, or else the current one
     title: str = DEFAULT_TITLE
-    series: list[Series] = field(default_factory=list)
+    job_sets: list[JobSet] = field(default_factory=list)
     documents: list[Path] = field(default_factory=list)  # the manifest and the CSV files that were read
 
 
@@ -51,7 +51,7 @@ def read_request(given: Sequence[object], out: object, settings: Mapping[str, An
     return request
 
 
-def _manifest_request(path: Path, out: Path | None, explicit: Layer) -> Request:
+def _manifest_request(path: Path, out: Path | None, explicit: SettingsLayer) -> Request:
     """Return the request of a manifest, with the explicit settings on top of its own."""
     with naming(f"{path}: "):
         document = read_manifest(path)
@@ -69,38 +69,41 @@ def _manifest_request(path: Path, out: Path | None, explicit: Layer) -> Request:
     return request
 
 
-def _lowest_layer(base: Path) -> Layer:
+def _lowest_layer(base: Path) -> SettingsLayer:
     """Return the layer beneath all others, which says where the default folder of rules is."""
     return read_layer("", base, {"rules": DEFAULT_FOLDER} if (base / DEFAULT_FOLDER).is_dir() else {})
 
 
 def _add_table(
-    request: Request, items: Sequence[str | Mapping[str, Any]], beneath: list[Layer], explicit: Layer
-) -> list[Series]:
-    """Add the series of one [[job]], or of the arguments: one for each row, and for each run of sources."""
-    table = request.series[-1].table + 1 if request.series else 0
-    added: list[Series] = []
-    rows: list[Layer] = []
+    request: Request,
+    items: Sequence[str | Mapping[str, Any]],
+    beneath: list[SettingsLayer],
+    explicit: SettingsLayer,
+) -> list[JobSet]:
+    """Add the job sets of one [[job]], or of the arguments: one for each row, and for each run of sources."""
+    table = request.job_sets[-1].table + 1 if request.job_sets else 0
+    added: list[JobSet] = []
+    rows: list[SettingsLayer] = []
     for written, row in _parts(request, items, beneath[-1]):
         layers, own = [*beneath, *filter(None, [row]), explicit], row or beneath[-1]
         exclude = next((e for x in reversed(layers) if (e := x.job_settings.get("exclude")) is not None), ())
         with naming(f"{own.where}source: " if own.where else ""):
             found = [one for text in written for one in find_sources(text, own.base, request.out, exclude)]
         with naming(own.where):
-            added.append(Series(found, layers, table, own.where, is_row=bool(row)))
+            added.append(JobSet(found, layers, table, own.where, is_row=bool(row)))
         if row:
             rows.append(row)
             _check_soup_options(row, added[-1:])
     varied = _varied_options(rows, explicit)
-    for series in added:
-        series.varied = varied
-    request.series += added
+    for job_set in added:
+        job_set.varied = varied
+    request.job_sets += added
     return added
 
 
 def _parts(
-    request: Request, items: Sequence[str | Mapping[str, Any]], own: Layer
-) -> Iterator[tuple[list[str], Layer | None]]:
+    request: Request, items: Sequence[str | Mapping[str, Any]], own: SettingsLayer
+) -> Iterator[tuple[list[str], SettingsLayer | None]]:
     """Yield the sources and the layer of each dict and each row of a CSV, and each run of plain sources."""
 
     def is_plain(numbered: tuple[int, object]) -> bool:
@@ -119,7 +122,7 @@ def _parts(
                 yield _read_job(f"{own.where}{item}, line {line}: ", path.parent.resolve(), row)
 
 
-def _read_job(where: str, base: Path, table: Mapping[str, Any]) -> tuple[list[str], Layer]:
+def _read_job(where: str, base: Path, table: Mapping[str, Any]) -> tuple[list[str], SettingsLayer]:
     """Return the sources of a job's table as they are written, and its other keys as a layer."""
     layer = read_layer(where, base, {key: value for key, value in table.items() if key != "source"})
     given = table.get("source")
@@ -129,30 +132,30 @@ def _read_job(where: str, base: Path, table: Mapping[str, Any]) -> tuple[list[st
     return [os.fsdecode(text) for text in written], layer  # type: ignore[arg-type]
 
 
-def _varied_options(rows: list[Layer], explicit: Layer) -> tuple[str, ...]:
+def _varied_options(rows: list[SettingsLayer], explicit: SettingsLayer) -> tuple[str, ...]:
     """Return the options that differ between rows. The reports treat them as swept."""
     names = dict.fromkeys(name for row in rows for name in row.options if name not in explicit.options)
     return tuple(n for n in names if any(row.options.get(n) != rows[0].options.get(n) for row in rows))
 
 
-def _check(request: Request, shared: list[Layer]) -> None:
-    """Refuse too many jobs before any is spelled out, and then whatever else is wrong with them."""
+def _check(request: Request, shared: list[SettingsLayer]) -> None:
+    """Refuse too many jobs before any is listed, and then whatever else is wrong with them."""
     for layer in shared:
-        _check_soup_options(layer, request.series)
+        _check_soup_options(layer, request.job_sets)
     count = 0
-    for series in request.series:
-        count += series.count
-        with naming(f"{series.where}sweep: "):
+    for job_set in request.job_sets:
+        count += job_set.count
+        with naming(f"{job_set.where}sweep: "):
             check_count(count)
-    for series in request.series:
-        with naming(series.where):
-            series.check()
+    for job_set in request.job_sets:
+        with naming(job_set.where):
+            job_set.check()
 
 
-def _check_soup_options(layer: Layer, series: Iterable[Series]) -> None:
+def _check_soup_options(layer: SettingsLayer, job_sets: Iterable[JobSet]) -> None:
     """Refuse a soup's option that no soup gets. Among soups, it just passes over the other sources."""
     given = [name for name in SOUP_OPTIONS if name in layer.sweep or layer.options.get(name) is not None]
-    found: Iterable[Source] = (source for one in series for source in one.sources)
+    found: Iterable[Source] = (source for one in job_sets for source in one.sources)
     if given and not any(source.takes_seed for source in found):
         raise UsageError(f"{layer.where}{given[0]} is only for soups, such as soup:64x48, and there is none.")
 

@@ -22,7 +22,7 @@ _RANGE = re.compile(r"\s*([0-9]{1,20})\s*(?:\.\.\s*([0-9]{1,20})\s*)?")
 
 
 @dataclass(frozen=True)
-class Layer:
+class SettingsLayer:
     """One table's values, each valid by itself. Whether they agree shows when layers are laid together."""
 
     where: str  # what errors start with
@@ -32,7 +32,7 @@ class Layer:
     job_settings: dict[str, Any]  # the keys of JOB_SETTINGS
 
 
-def read_layer(where: str, base: Path, table: Mapping[str, Any]) -> Layer:
+def read_layer(where: str, base: Path, table: Mapping[str, Any]) -> SettingsLayer:
     """Parse every key of a table."""
     options: dict[str, Any] = {}
     sweep: dict[str, Sequence[Any]] = {}
@@ -53,7 +53,7 @@ def read_layer(where: str, base: Path, table: Mapping[str, Any]) -> Layer:
             sweep["seed"] = _axis("seeds", "seed", seeds if isinstance(seeds, Iterable) else [seeds], base)
         if twice := [name for name in sweep if name in options]:
             raise UsageError(f"{twice[0]} is both set and swept. Give one.")
-    return Layer(where, base, options, sweep, job_settings)
+    return SettingsLayer(where, base, options, sweep, job_settings)
 
 
 def check_count(jobs: int) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lifeanim.analysis.census import UNNAMED
-from lifeanim.batches.jobs import Job, peers
+from lifeanim.batches.jobs import BatchJob, ranking_groups
 from lifeanim.batches.objects import load_object
 from lifeanim.batches.reporting.lifespans import distinct_runs, subject_of
 from lifeanim.errors import LifeanimError
@@ -17,7 +17,7 @@ SMALLEST_PICTURE = 5  # cells along a side, so that a block is not drawn as larg
 
 
 @dataclass(frozen=True)
-class Picture:
+class ObjectIcon:
     """An object's cells as an SVG path, in the middle of a square."""
 
     view_box: str
@@ -31,8 +31,8 @@ class Tally:
     name: str
     count: int
     runs: int  # that ended with at least one
-    example: Job  # a rendered one, if any is
-    picture: Picture | None
+    example: BatchJob  # a rendered one, if any is
+    picture: ObjectIcon | None
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,9 @@ class Census:
     rarest: list[Tally]
 
 
-def censuses(jobs: Sequence[Job]) -> Iterator[Census]:
+def censuses(jobs: Sequence[BatchJob]) -> Iterator[Census]:
     """Yield a census for each rule of each survey that counted any object."""
-    for group in peers(job for job in jobs if job.series.census):
+    for group in ranking_groups(job for job in jobs if job.job_set.census):
         by_rule = defaultdict(list)
         for job in distinct_runs(group):
             by_rule[job.rule].append(job)
@@ -60,10 +60,10 @@ def censuses(jobs: Sequence[Job]) -> Iterator[Census]:
                 yield _census(rule, runs)
 
 
-def _census(rule: str | None, runs: list[Job]) -> Census:
+def _census(rule: str | None, runs: list[BatchJob]) -> Census:
     """Return the sum of some runs' censuses."""
     counts, makers = Counter[str](), Counter[str]()
-    examples: dict[str, Job] = {}
+    examples: dict[str, BatchJob] = {}
     for job in runs:
         for name, count in (job.facts.objects or {}).items():
             counts[name] += count
@@ -89,7 +89,7 @@ def _census(rule: str | None, runs: list[Job]) -> Census:
     )
 
 
-def _picture(name: str) -> Picture | None:
+def _picture(name: str) -> ObjectIcon | None:
     """Return the picture of an object, or None if its name does not spell its cells."""
     if name == UNNAMED:
         return None
@@ -100,4 +100,4 @@ def _picture(name: str) -> Picture | None:
     height, width = grid.shape
     side = max(width, height, SMALLEST_PICTURE) + 1
     path = "".join(f"M{x}.05 {y}.05h.9v.9h-.9z" for y, x in np.argwhere(grid).tolist())
-    return Picture(f"{(width - side) / 2} {(height - side) / 2} {side} {side}", path)
+    return ObjectIcon(f"{(width - side) / 2} {(height - side) / 2} {side} {side}", path)

@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path, PurePath
 
-from lifeanim.batches.jobs import Job
+from lifeanim.batches.jobs import BatchJob
 from lifeanim.batches.names import FRAME_NAME, SEQUENCE
 from lifeanim.batches.option_files import FILE_OPTIONS, with_paths, without_paths
 from lifeanim.options import Scene
@@ -13,7 +13,7 @@ from lifeanim.shell import command_line
 _HOME = () if os.name == "nt" else ("~/",)  # how a path from the home folder starts, if the shell knows one
 
 
-def remaking_command(job: Job, folder: Path) -> str | None:
+def remaking_command(job: BatchJob, folder: Path) -> str | None:
     """Return a command for this system's shell to run in `folder`, or None if the rule is a function."""
     if callable(job.options.get("rule")):
         return None
@@ -28,7 +28,7 @@ def remaking_command(job: Job, folder: Path) -> str | None:
     # A Scene would look for these files, and from another folder.
     arguments = [word for name in FILE_OPTIONS if name in paths for word in (f"--{name}", options.pop(name))]
     arguments += Scene(**options).flags()
-    for suffix in job.series.formats:
+    for suffix in job.job_set.formats:
         file = f"{job.name}-{FRAME_NAME}" if suffix == SEQUENCE else f"{job.name}.{suffix}"
         is_source = job.source.path and PurePath(source).name.casefold() == file.casefold()
         arguments += ["-o", f"new-{file}" if is_source else file]

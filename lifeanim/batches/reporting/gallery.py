@@ -10,7 +10,7 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lifeanim.batches import wording
-from lifeanim.batches.jobs import Job, Mosaic
+from lifeanim.batches.jobs import BatchJob, Mosaic
 from lifeanim.batches.names import FRAME_NAME, SEQUENCE, TABLE, thumbnail_file
 from lifeanim.batches.reporting.census import censuses
 from lifeanim.batches.reporting.command import remaking_command
@@ -41,7 +41,7 @@ class _File:
 class _Entry:
     """A job as its card and the viewer show it."""
 
-    job: Job
+    job: BatchJob
     heading: list[str]
     title: str
     summary: list[str]
@@ -51,7 +51,7 @@ class _Entry:
     command: str | None
 
 
-def gallery_page(title: str, out: Path, jobs: Sequence[Job], mosaics: Sequence[Mosaic]) -> bytes:
+def gallery_page(title: str, out: Path, jobs: Sequence[BatchJob], mosaics: Sequence[Mosaic]) -> bytes:
     """Return the page of a batch: its mosaics, figures and failures, and a card for each rendered job."""
     folder = out.resolve()
     rendered = [job for job in jobs if job.status == "done"]
@@ -96,13 +96,13 @@ def _templates() -> Environment:
     return environment
 
 
-def _ranking(rendered: list[Job]) -> str | None:
+def _ranking(rendered: list[BatchJob]) -> str | None:
     """Return the fact that the cards are first sorted by: the one that ranked them all, if there is one."""
-    rankings = {keep.by if (keep := job.series.keep) and keep.top else None for job in rendered}
+    rankings = {keep.by if (keep := job.job_set.keep) and keep.top else None for job in rendered}
     return rankings.pop() if len(rankings) == 1 else None
 
 
-def _entry(job: Job, folder: Path) -> _Entry:
+def _entry(job: BatchJob, folder: Path) -> _Entry:
     """Return all that the page says of a job."""
     facts = {name: getattr(job.facts, name) for name in ("kind", "period", "settles_at", "population")}
     fields = {"rule": job.rule, "seed": job.seed, "density": job.density} | job.swept | facts

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from lifeanim.batches.jobs import Job, peers
+from lifeanim.batches.jobs import BatchJob, ranking_groups
 from lifeanim.batches.wording import shown
 from lifeanim.options import WORLD_OPTIONS
 
@@ -20,7 +20,7 @@ class Sample:
     """The runs that have the same value of each compared option."""
 
     labels: tuple[str, ...]
-    settled: list[Job] = field(default_factory=list)  # shortest-lived first
+    settled: list[BatchJob] = field(default_factory=list)  # shortest-lived first
     unsettled: int = 0
     followed: int | None = None  # generations that every unsettled run is known to outlast
 
@@ -52,21 +52,21 @@ class Comparison:
     limit: int | None  # None unless surveyed: a job that is only rendered is followed less far
 
 
-def lifespan(job: Job) -> int:
+def lifespan(job: BatchJob) -> int:
     """Return the generation at which a job that has settled did so."""
     assert job.facts.settles_at is not None
     return job.facts.settles_at
 
 
-def comparisons(jobs: Sequence[Job]) -> Iterator[Comparison]:
+def comparisons(jobs: Sequence[BatchJob]) -> Iterator[Comparison]:
     """Yield a comparison for each sweep that varies the world. A sweep of looks alone gives none."""
-    for group in peers(jobs):
-        runs, series = distinct_runs(group), group[0].series
+    for group in ranking_groups(jobs):
+        runs, job_set = distinct_runs(group), group[0].job_set
         sources = {job.source.label for job in runs}
         swept = dict.fromkeys(name for job in runs for name in job.swept if name in WORLD_OPTIONS)
         # Rows that merely differ are no experiment, unless they are surveyed.
-        is_sweep = any(job.variant.swept or job.series.seeds(job.source) for job in runs) and bool(swept)
-        if len(runs) < 2 or not (is_sweep or series.is_survey):
+        is_sweep = any(job.variant.swept or job.job_set.seeds(job.source) for job in runs) and bool(swept)
+        if len(runs) < 2 or not (is_sweep or job_set.is_survey):
             continue
         compared = [name for name in swept if name != "seed"]
         if swept and len(sources) <= MOST_VALUES:
@@ -80,19 +80,19 @@ def comparisons(jobs: Sequence[Job]) -> Iterator[Comparison]:
             tuple(options),
             _longest_lived(samples),
             max(len(samples) - MOST_SAMPLES, 0),
-            series.limit if series.is_survey else None,
+            job_set.limit if job_set.is_survey else None,
         )
 
 
-def subject_of(runs: Sequence[Job]) -> str:
+def subject_of(runs: Sequence[BatchJob]) -> str:
     """Return the one source of some runs, or else how many they have."""
     sources = {job.source.label for job in runs}
     return runs[0].source.label if len(sources) == 1 else f"{len(sources):,} sources"
 
 
-def distinct_runs(jobs: Sequence[Job]) -> list[Job]:
+def distinct_runs(jobs: Sequence[BatchJob]) -> list[BatchJob]:
     """Return one job for each world that was run, and a rendered one if there is a choice."""
-    runs: dict[tuple[object, ...], Job] = {}
+    runs: dict[tuple[object, ...], BatchJob] = {}
     for job in jobs:
         world = (job.source, job.seed, *map(job.variant.labels.get, WORLD_OPTIONS))
         if job.facts.kind and (world not in runs or (job.media and not runs[world].media)):
@@ -100,7 +100,7 @@ def distinct_runs(jobs: Sequence[Job]) -> list[Job]:
     return list(runs.values())
 
 
-def _value(job: Job, option: str) -> Value:
+def _value(job: BatchJob, option: str) -> Value:
     """Return a job's value of an option, or its source."""
     return job.source.label if option == "source" else job.variant.labels.get(option, "default")
 
@@ -120,7 +120,7 @@ def _labels(values: list[Value]) -> dict[Value, str]:
     }
 
 
-def _samples(runs: list[Job], labels: dict[str, dict[Value, str]]) -> list[Sample]:
+def _samples(runs: list[BatchJob], labels: dict[str, dict[Value, str]]) -> list[Sample]:
     """Return the runs sorted into samples, in the order of `labels`."""
     members = defaultdict(list)
     for job in runs:

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 
-from lifeanim.batches.jobs import Job
+from lifeanim.batches.jobs import BatchJob
 from lifeanim.batches.reporting.lifespans import Comparison, Sample, lifespan
 from lifeanim.batches.wording import listed
 
@@ -59,7 +59,7 @@ class Row:
     quartiles: tuple[float, float] | None
     median_x: float | None
     median: str
-    marks: list[tuple[float, Job]]  # the rendered jobs of a survey
+    marks: list[tuple[float, BatchJob]]  # the rendered jobs of a survey
 
 
 @dataclass(frozen=True)

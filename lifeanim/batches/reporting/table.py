@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from lifeanim.batches.jobs import Job
+from lifeanim.batches.jobs import BatchJob
 from lifeanim.batches.reporting.command import remaking_command
 
 COLUMNS = (
@@ -16,11 +16,11 @@ COLUMNS = (
 _STARTS_A_FORMULA = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
 
-def results_table(base: Path, jobs: Sequence[Job]) -> bytes:
+def results_table(base: Path, jobs: Sequence[BatchJob]) -> bytes:
     """Return the table, with commands to run in `base`. Swept options and any census follow COLUMNS."""
-    names = dict.fromkeys(name for job in jobs for name in (*job.series.varied, *job.variant.swept))
+    names = dict.fromkeys(name for job in jobs for name in (*job.job_set.varied, *job.variant.swept))
     swept = [name for name in names if name not in COLUMNS]
-    has_census = any(job.series.census for job in jobs)
+    has_census = any(job.job_set.census for job in jobs)
     table = io.StringIO(newline="")
     csv.writer(table).writerow([*COLUMNS, *swept, *["objects"] * has_census])
     # Some spreadsheets also split at semicolons and tabs, unless text is quoted.
@@ -34,7 +34,7 @@ def results_table(base: Path, jobs: Sequence[Job]) -> bytes:
     return text.encode("ascii" if text.isascii() else "utf-8-sig", "backslashreplace")
 
 
-def _row(job: Job, base: Path) -> list[object]:
+def _row(job: BatchJob, base: Path) -> list[object]:
     """Return a job's value for each of COLUMNS."""
     facts, outcome = job.facts, job.outcome
     return [

@@ -66,9 +66,9 @@ class ClusterWorkers:
     def _submit(self, chunk: list[Task]) -> Any:
         """Send a chunk, with the files that it reads. Each keeps its name, in a folder of its own."""
         paths = dict.fromkeys(path for task in chunk for path in task.paths())
-        copies = {path: Path(str(number), path.name) for number, path in enumerate(paths)}
-        contents = {copy.as_posix(): _content(path) for path, copy in copies.items()}
-        tasks = [task.relocated(copies.__getitem__) for task in chunk]
+        copies = {path: f"{number}/{Path(path).name}" for number, path in enumerate(paths)}
+        contents = {copy: _content(Path(path)) for path, copy in copies.items()}
+        tasks = [task.relocated(copies) for task in chunk]
         return self._client.submit(perform_remotely, Shipment(tasks, contents, __version__), pure=False)
 
     def _received(self, future: Any, chunk: list[Task]) -> list[Outcome]:

@@ -57,7 +57,7 @@ class Dispatcher:
             try:
                 key = key_of(task, self._digest)
             except (OSError, ValueError) as error:
-                reason = f"{task.films[0].source}: Cannot read the file: {reason_of(error)}."
+                reason = f"{task.inputs[0].source}: Cannot read the file: {reason_of(error)}."
                 yield number, self._announced(task, Outcome(error=reason)), False
                 continue
             outcome = self._records.find(key) if task.is_repeatable and not self._force else None

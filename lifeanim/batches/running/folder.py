@@ -14,7 +14,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from lifeanim.batches.jobs import Job
+from lifeanim.batches.jobs import BatchJob
 from lifeanim.batches.names import GALLERY, PRIVATE, TABLE, THUMBNAILS
 from lifeanim.batches.tasks import digest
 from lifeanim.errors import LifeanimError, UsageError, reason_of
@@ -53,12 +53,12 @@ def holding(folder: Path) -> Iterator[None]:
         yield
 
 
-def check_inputs_are_safe(folder: Path, jobs: Sequence[Job], inputs: Set[Path]) -> None:
+def check_inputs_are_safe(folder: Path, jobs: Sequence[BatchJob], inputs: Set[Path]) -> None:
     """Refuse a batch that would write over a file that it reads."""
     if not inputs:
         return
-    ours = {f"{job.name}.{suffix}" for job in jobs for suffix in job.series.formats}
-    ours |= {THUMBNAILS, TABLE, GALLERY, *(job.series.mosaic for job in jobs if job.series.mosaic)}
+    ours = {f"{job.name}.{suffix}" for job in jobs for suffix in job.job_set.formats}
+    ours |= {THUMBNAILS, TABLE, GALLERY, *(job.job_set.mosaic for job in jobs if job.job_set.mosaic)}
     places = identities(folder / name for name in ours)
     for path in inputs:
         if places & identities([path, Path(os.path.realpath(path)).parent]):

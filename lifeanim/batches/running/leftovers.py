@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from lifeanim.batches.jobs import Job, Mosaic
+from lifeanim.batches.jobs import BatchJob, Mosaic
 from lifeanim.batches.names import GALLERY, SEQUENCE, TABLE, job_of
 from lifeanim.batches.running.folder import remove_unaltered
 from lifeanim.batches.running.records import Records
@@ -17,7 +17,7 @@ log = logging.getLogger("lifeanim")
 
 
 def remove_leftovers(
-    out: Path, records: Records, jobs: Sequence[Job], mosaics: Sequence[Mosaic], inputs: Set[Path]
+    out: Path, records: Records, jobs: Sequence[BatchJob], mosaics: Sequence[Mosaic], inputs: Set[Path]
 ) -> None:
     """Remove the files of jobs that are no longer kept, and the frames past a sequence's new end.
 
@@ -37,7 +37,7 @@ def remove_leftovers(
         log.warning("Not kept by this run, but left since altered or in use: %s.", listed(sorted(spared)))
 
 
-def warn_of_dropped_jobs(out: Path, jobs: Sequence[Job]) -> None:
+def warn_of_dropped_jobs(out: Path, jobs: Sequence[BatchJob]) -> None:
     """Name the jobs that the old table lists, and that the new one will not."""
     names = {job.name for job in jobs}
     with suppress(OSError, csv.Error), (out / TABLE).open(encoding="utf-8", errors="replace") as table:
@@ -49,8 +49,8 @@ def warn_of_dropped_jobs(out: Path, jobs: Sequence[Job]) -> None:
             )
 
 
-def _is_unwanted(file: str, job: Job | None) -> bool:
+def _is_unwanted(file: str, job: BatchJob | None) -> bool:
     """Return whether a file belongs to a job that was rejected, or is a frame that its film has lost."""
-    if job and job.film and job.film.digests and SEQUENCE in job.series.formats:
+    if job and job.film and job.film.digests and SEQUENCE in job.job_set.formats:
         return file.startswith(f"{job.name}.{SEQUENCE}/") and file not in job.film.digests
     return bool(job and job.status == "surveyed")

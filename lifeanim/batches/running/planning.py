@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from lifeanim.batches import wording
-from lifeanim.batches.jobs import Job, Mosaic
+from lifeanim.batches.jobs import BatchJob, Mosaic
 from lifeanim.batches.option_files import without_paths
-from lifeanim.batches.tasks import Film, Task
+from lifeanim.batches.tasks import Task, TaskInput
 from lifeanim.options import WORLD_OPTIONS
 from lifeanim.render.overlays.fields import has_fields
 
@@ -19,28 +19,30 @@ LONGEST_LABEL = 80  # characters
 _NO_BRACES = str.maketrans("{}", "()")  # in a title they would make a field
 
 
-def survey_task(job: Job, surveys: int) -> Task:
+def survey_task(job: BatchJob, surveys: int) -> Task:
     """Return the task of finding a job's ending. It leaves out looks, so that jobs may share it."""
     # The theme decides which shades of a dithered photograph are alive.
     needed = (*WORLD_OPTIONS, "engine", *(("theme", "preset") if job.variant.options.get("dither") else ()))
     film = _film(job, {name: value for name, value in job.options.items() if name in needed})
-    series = job.series
-    return Task(job.name, (film,), (), series.limit, series.timeout, series.census, surveys >= MANY_SURVEYS)
+    job_set = job.job_set
+    return Task(
+        job.name, (film,), (), job_set.limit, job_set.timeout, job_set.census, surveys >= MANY_SURVEYS
+    )
 
 
-def film_task(job: Job) -> Task:
+def film_task(job: BatchJob) -> Task:
     """Return the task of rendering a job, and of finding its ending in passing if no survey has."""
-    film, series = _film(job, job.options), job.series
-    limit = None if job.survey else series.limit
-    shows_ending = bool(series.keep and series.keep.where)
-    return Task(job.name, (film,), series.formats, limit, series.timeout, shows_ending=shows_ending)
+    film, job_set = _film(job, job.options), job.job_set
+    limit = None if job.survey else job_set.limit
+    shows_ending = bool(job_set.keep and job_set.keep.where)
+    return Task(job.name, (film,), job_set.formats, limit, job_set.timeout, shows_ending=shows_ending)
 
 
-def mosaics_of(jobs: Sequence[Job]) -> list[Mosaic]:
+def mosaics_of(jobs: Sequence[BatchJob]) -> list[Mosaic]:
     """Return each mosaic that is asked for, with its rendered jobs, best first if `keep` ranked them."""
     mosaics: dict[str, Mosaic] = {}
     for job in jobs:
-        if file := job.series.mosaic:
+        if file := job.job_set.mosaic:
             members = mosaics.setdefault(file, Mosaic(file, [])).jobs
             if job.status == "done":
                 members.append(job)
@@ -66,16 +68,16 @@ def mosaic_task(mosaic: Mosaic) -> Task:
             title = ", ".join(wording.heading(job)).translate(_NO_BRACES)[:LONGEST_LABEL]
         films.append(_film(job, job.options | {"title": title}))
     name, _, suffix = mosaic.file.rpartition(".")
-    timeout = sum(job.series.timeout for job in mosaic.jobs)
+    timeout = sum(job.job_set.timeout for job in mosaic.jobs)
     return Task(name, tuple(films), (suffix,), None, timeout, is_mosaic=True)
 
 
-def _film(job: Job, options: dict[str, Any]) -> Film:
+def _film(job: BatchJob, options: dict[str, Any]) -> TaskInput:
     """Return a job's source with some options, in the form that travels."""
-    return Film(job.source.label, without_paths(options), job.files)
+    return TaskInput(job.source.label, without_paths(options), {k: str(x) for k, x in job.files.items()})
 
 
-def _place_in_mosaic(job: Job) -> tuple[int, int]:
+def _place_in_mosaic(job: BatchJob) -> tuple[int, int]:
     """Return a key that keeps the order of the tables, and within each that of the ranking."""
-    keep = job.series.keep
-    return job.series.table, -keep.rank(job.facts) if keep and keep.top else 0
+    keep = job.job_set.keep
+    return job.job_set.table, -keep.rank(job.facts) if keep and keep.top else 0

@@ -16,7 +16,7 @@ from typing import Any
 
 from lifeanim.batches.names import PRIVATE, job_of
 from lifeanim.batches.running.folder import write_file
-from lifeanim.batches.tasks import Facts, Film, Media, Outcome, Task, digest
+from lifeanim.batches.tasks import Facts, Media, Outcome, Task, TaskInput, digest
 from lifeanim.errors import LifeanimError
 from lifeanim.sources import MAX_SEED, draw_seed
 from lifeanim.version import __version__
@@ -29,9 +29,9 @@ _HEADER = "lifeanim_records"
 _LARGEST_NUMBER = 2**128
 
 
-def key_of(task: Task, digest_of: Callable[[Path], str]) -> str:
+def key_of(task: Task, digest_of: Callable[[str], str]) -> str:
     """Return a key that changes with all that can change a task's outcome. Files count by their content."""
-    first, *others = (_made_from(film, digest_of) for film in task.films)
+    first, *others = (_made_from(film, digest_of) for film in task.inputs)
     files = [task.name, *task.formats] if task.formats else []
     asked = [name for name in ("census", "shows_ending", "is_mosaic") if getattr(task, name)]
     made_from = [__version__, *first, files, task.limit, *asked, *others]
@@ -39,7 +39,7 @@ def key_of(task: Task, digest_of: Callable[[Path], str]) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
-def _made_from(film: Film, digest_of: Callable[[Path], str]) -> tuple[str, dict[str, Any]]:
+def _made_from(film: TaskInput, digest_of: Callable[[str], str]) -> tuple[str, dict[str, Any]]:
     """Return a film's source and options, with a digest in place of each file."""
     digests = {name: digest_of(path) + film.options.get(name, "") for name, path in film.files.items()}
     options = film.options | digests

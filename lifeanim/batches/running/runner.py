@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 from functools import cache
 from pathlib import Path
 
-from lifeanim.batches.jobs import Job, Mosaic, peers, spell_out
+from lifeanim.batches.jobs import BatchJob, Mosaic, expand, ranking_groups
 from lifeanim.batches.names import GALLERY, TABLE
 from lifeanim.batches.reading.request import Request
 from lifeanim.batches.reporting.gallery import gallery_page
@@ -45,14 +45,14 @@ def run(
         if not dry_run:
             stack.enter_context(folder.holding(out))
         records = Records(out, writable=not dry_run)
-        jobs = list(spell_out(request.series, records.seed))
+        jobs = list(expand(request.job_sets, records.seed))
         inputs = {*request.documents, *(path for job in jobs for path in job.files.values())}
         folder.check_inputs_are_safe(out, jobs, inputs)
 
         workers = cache(lambda: stack.enter_context(closing(_workers(scheduler, count, out))))
         dispatcher = Dispatcher(out, records, None if dry_run else workers, force, progress)
-        _survey(dispatcher, [job for job in jobs if job.series.is_survey])
-        for group in peers(jobs):
+        _survey(dispatcher, [job for job in jobs if job.job_set.is_survey])
+        for group in ranking_groups(jobs):
             _choose(group)
         _render(dispatcher, [job for job in jobs if job.chosen])
 
@@ -76,17 +76,17 @@ def _workers(scheduler: str | None, count: int | None, out: Path) -> Workers:
     return LocalWorkers(count, folder.staging_of(out))
 
 
-def _survey(dispatcher: Dispatcher, jobs: Sequence[Job]) -> None:
+def _survey(dispatcher: Dispatcher, jobs: Sequence[BatchJob]) -> None:
     """Find out what each job ends as."""
     for number, outcome, reused in dispatcher.outcomes(survey_task(job, len(jobs)) for job in jobs):
         jobs[number].survey = outcome
         jobs[number].reused &= reused
 
 
-def _choose(group: list[Job]) -> None:
+def _choose(group: list[BatchJob]) -> None:
     """Choose the jobs that `keep` asks for. Of equals, the earlier wins."""
-    series = group[0].series
-    if not (keep := series.keep) or not all(job.survey for job in group):
+    job_set = group[0].job_set
+    if not (keep := job_set.keep) or not all(job.survey for job in group):
         return
     admitted = [job for job in group if keep.admits(job.facts)]
     top = len(admitted) if keep.top is None else keep.top
@@ -97,13 +97,13 @@ def _choose(group: list[Job]) -> None:
     if unsettled := sum(job.facts.kind == "unknown" and not keep.admits(job.facts) for job in group):
         log.warning(
             "%s of %s did not settle within %s, and cannot be kept. Try a higher limit.",
-            *(f"{unsettled:,}", counted(len(group), "job"), counted(series.limit, "generation")),
+            *(f"{unsettled:,}", counted(len(group), "job"), counted(job_set.limit, "generation")),
         )
     if keep.where and not admitted:
         log.warning("None of %s meets keep.where, so none is rendered.", counted(len(group), "job"))
 
 
-def _render(dispatcher: Dispatcher, jobs: Sequence[Job]) -> None:
+def _render(dispatcher: Dispatcher, jobs: Sequence[BatchJob]) -> None:
     """Write the files of each job, unless its survey has failed."""
     jobs = [job for job in jobs if job.status != "failed"]
     for number, outcome, reused in dispatcher.outcomes(map(film_task, jobs)):
@@ -111,7 +111,7 @@ def _render(dispatcher: Dispatcher, jobs: Sequence[Job]) -> None:
         jobs[number].reused &= reused
 
 
-def _make_mosaics(dispatcher: Dispatcher, jobs: Sequence[Job]) -> list[Mosaic]:
+def _make_mosaics(dispatcher: Dispatcher, jobs: Sequence[BatchJob]) -> list[Mosaic]:
     """Write each mosaic that has a job to show, and return all that were asked for."""
     mosaics = mosaics_of(jobs)
     filled = [mosaic for mosaic in mosaics if mosaic.jobs]
@@ -120,7 +120,7 @@ def _make_mosaics(dispatcher: Dispatcher, jobs: Sequence[Job]) -> list[Mosaic]:
     return mosaics
 
 
-def _report(request: Request, jobs: Sequence[Job], mosaics: Sequence[Mosaic]) -> None:
+def _report(request: Request, jobs: Sequence[BatchJob], mosaics: Sequence[Mosaic]) -> None:
     """Write the page and the table. Then raise one error for all that is no job and could not be written."""
     failures = [f"Cannot make {m.file}: {m.outcome.error}" for m in mosaics if m.outcome and m.outcome.error]
     page = gallery_page(request.title, request.out, jobs, mosaics)

@@ -14,7 +14,7 @@ from lifeanim.batches.option_files import with_paths
 from lifeanim.batches.reading.spreadsheet import TABLE_SUFFIXES
 from lifeanim.batches.running.mosaic import mosaic_of
 from lifeanim.batches.running.thumbnail import Moment, save_thumbnail
-from lifeanim.batches.tasks import Facts, Film, Media, Outcome, Task, digest
+from lifeanim.batches.tasks import Facts, Media, Outcome, Task, TaskInput, digest
 from lifeanim.clips import Clip, Shot
 from lifeanim.direction.survey import GLANCE_EFFORT
 from lifeanim.engines import expect_much_work
@@ -55,16 +55,17 @@ def _guarded(task: Task, folder: Path, threads: int) -> Outcome:
 
 def _portable(message: str, task: Task, folder: Path) -> str:
     """Return a message without this machine's paths, so that it is the same anywhere and fit to publish."""
-    for film in task.films:
+    for film in task.inputs:
         for name, path in film.files.items():
-            message = message.replace(str(path), film.source if name == "source" else path.name)
+            message = message.replace(path, film.source if name == "source" else Path(path).name)
     return message.replace(f"{folder}{os.sep}", "")
 
 
-def _opened(film: Film) -> Shot:
+def _opened(film: TaskInput) -> Shot:
     """Open a film's source with its options."""
+    paths = {name: Path(path) for name, path in film.files.items()}
     try:
-        return open_shot(film.files.get("source", film.source), with_paths(film.options, film.files))
+        return open_shot(paths.get("source", film.source), with_paths(film.options, paths))
     except LifeanimError as error:
         if not film.source.lower().endswith(TABLE_SUFFIXES):
             raise
@@ -76,15 +77,15 @@ def _surveyed(task: Task) -> Outcome:
     assert task.limit
     if task.one_of_many:
         expect_much_work()
-    return Outcome(_facts(_opened(task.films[0]), task.limit, task.census))
+    return Outcome(_facts(_opened(task.inputs[0]), task.limit, task.census))
 
 
 def _rendered(task: Task, folder: Path, threads: int) -> Outcome:
     """Write a job's files and its thumbnail, or a mosaic."""
     if task.is_mosaic:
-        media, written = _saved(mosaic_of([*map(_opened, task.films)], *task.formats), task, folder, threads)
+        media, written = _saved(mosaic_of([*map(_opened, task.inputs)], *task.formats), task, folder, threads)
         return Outcome(media=media, digests=_digests(folder, written))
-    shot = _opened(task.films[0])
+    shot = _opened(task.inputs[0])
     media, written = _saved(shot, task, folder, threads)
     frames = max(one.frames for one in media)
     thumbnail = folder / thumbnail_file(task.name)
@@ -124,7 +125,7 @@ def _plainly_played(shot: Shot) -> Shot:
 
 def _thumbnail_moment(task: Task, clip: Clip) -> Moment:
     """Return which moment says most of a film. Words and pictures can be read only before they dissolve."""
-    film = task.films[0]
+    film = task.inputs[0]
     label = film.source.lower()
     if clip.loops or label.startswith("text:") or (label.endswith(_PICTURE_SUFFIXES) and film.files):
         return "first"

@@ -12,7 +12,7 @@ from lifeanim.batches.names import fill_template
 from lifeanim.batches.option_files import short_name
 from lifeanim.batches.reading.finding import Source
 from lifeanim.batches.reading.keep import combined_keep
-from lifeanim.batches.reading.settings import DEFAULT_TIMEOUT, Layer
+from lifeanim.batches.reading.settings import DEFAULT_TIMEOUT, SettingsLayer
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.rule import LIFE
 from lifeanim.options import Scene, merge
@@ -41,7 +41,7 @@ class Sweep:
     seeds: Sequence[int] | None  # None unless swept
 
     @classmethod
-    def of(cls, layers: Sequence[Layer], takes_seed: bool) -> "Sweep":
+    def of(cls, layers: Sequence[SettingsLayer], takes_seed: bool) -> "Sweep":
         """Return the sweep of layered tables, in which a later value of an option ends an earlier sweep."""
         unused = () if takes_seed else sources.SOUP_OPTIONS
         axes: dict[str, tuple[int, Sequence[Any]]] = {}
@@ -98,14 +98,14 @@ def _label(name: str, value: Any, place: int) -> str | float:
     return value
 
 
-class Series:
+class JobSet:
     """Some sources, and the settings that they share: a [[job]] or a row, and the layers around it.
 
     It is cheap to make and to count, so that a sweep past the limit is refused before it is spelled out.
     """
 
     def __init__(
-        self, found: list[Source], layers: Sequence[Layer], table: int, where: str, is_row: bool
+        self, found: list[Source], layers: Sequence[SettingsLayer], table: int, where: str, is_row: bool
     ) -> None:
         settings = {key: value for layer in layers for key, value in layer.job_settings.items()}
         self.sources, self.where, self.is_row = found, where, is_row
