@@ -6,6 +6,7 @@ source + options -> Clip -> frames -> files, a figure, a window or a notebook
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from lifeanim.analysis import DEFAULT_LIMIT, Ending, count_objects, find_ending
@@ -76,7 +77,7 @@ class Animation:
 
         >>> lifeanim.animate("pulsar").save("pulsar.gif", "pulsar.mp4")
         """
-        return saving.save(as_saved(self._clip), paths, progress)
+        return saving.save(as_saved(self._clip), paths, progress, remake=_remade)
 
     def to_bytes(self, format: str = "gif") -> bytes:
         """Return what `save` would write, in any format that is one file, such as "gif", "mp4" or "png".
@@ -233,6 +234,11 @@ def animation_of(clip: Clip) -> Animation:
     return animation
 
 
+def _remade(path: Path) -> bytes:
+    """Return the file that the recipe in a file makes."""
+    return Animation(path).to_bytes(path.suffix.lower())
+
+
 def _clips_of(function: str, animations: tuple[object, ...]) -> tuple[Clip, ...]:
     """Return the clips of the arguments of `panels` or `sequence`."""
     clips = []
@@ -258,4 +264,5 @@ def open_world(source: AnySource, options: Mapping[str, Any]) -> Shot:
     for name in options:
         if name in OPTIONS and OPTIONS[name].group != "World":
             raise UsageError(f"{name} is an option of animations, and has no meaning here.")
-    return open_shot(source, {**options, "theme": "paper"})  # with no film to match, dark pixels are alive
+    # With no film to match, dark pixels are alive.
+    return open_shot(source, {**options, "theme": "paper"}, for_cells=True)

@@ -11,6 +11,7 @@ from lifeanim.clips import Clip, Shot, recipe
 from lifeanim.clips.composites.panels import Panels, read_columns
 from lifeanim.clips.remaking import is_of_one_shot, remake
 from lifeanim.clips.shot import options_for_source
+from lifeanim.clips.workload import check_workload
 from lifeanim.errors import UsageError, naming
 from lifeanim.export.embedded import embedded_recipe
 from lifeanim.film_file import is_film_file, read_film
@@ -19,10 +20,12 @@ from lifeanim.sources import is_soup
 from lifeanim.sources.simulations import AnySource
 
 
-def open_clip(source: AnySource, options: Mapping[str, Any], within: tuple[Path, ...] = ()) -> Clip:
+def open_clip(
+    source: AnySource, options: Mapping[str, Any], within: tuple[Path, ...] = (), for_cells: bool = False
+) -> Clip:
     """Return the clip of any source. The options go on top of those of a film file or a recipe.
 
-    `within` holds the film files that led to this source.
+    `within` holds the film files that led to this source. `for_cells` says that no film will be made.
     """
     given = merge(options)
     if not isinstance(source, str | os.PathLike):
@@ -32,16 +35,25 @@ def open_clip(source: AnySource, options: Mapping[str, Any], within: tuple[Path,
         if path.resolve() in within:
             raise UsageError(f"source: {path.name} cannot be a shot of itself. Give another source.")
         return read_film(path, options, partial(open_clip, within=(*within, path.resolve())))
-    if not (text := embedded_recipe(Path(source))):
+    path = Path(source)
+    wants_pixels = given.alive or given.dither or (isinstance(given.board, tuple) and None in given.board)
+    if wants_pixels or not (text := embedded_recipe(path)):
         return Shot.of(source, given)
     with recipe.reading(text, os.fspath(source)) as data:
+        if not (for_cells or given.has_length):
+            check_workload(data, path.stat().st_size)
         stored = recipe.Recipe.from_data(data) if is_of_one_shot(data) else remake(data)
-    return stored.with_options(options) if isinstance(stored, Clip) else Shot.from_recipe(stored, options)
+    clip = (
+        Shot.from_recipe(stored, options)
+        if isinstance(stored, recipe.Recipe)
+        else stored.with_options(options)
+    )
+    return replace(clip, own_files=(path.absolute(),))
 
 
-def open_shot(source: AnySource, options: Mapping[str, Any]) -> Shot:
+def open_shot(source: AnySource, options: Mapping[str, Any], for_cells: bool = False) -> Shot:
     """Return the clip of a source that has to be one run of one pattern."""
-    clip = None if is_film_file(source) else open_clip(source, options)
+    clip = None if is_film_file(source) else open_clip(source, options, for_cells=for_cells)
     if not isinstance(clip, Shot):
         raise UsageError(f"{source} is a film, not one pattern. Give it to `render` or `preview`.")
     return clip

@@ -11,8 +11,10 @@ from lifeanim.cli import console
 from lifeanim.cli.options import SOURCES_HELP, GroupedCommand, given, scene_options, sources_argument
 from lifeanim.export.encoding import Saved
 from lifeanim.export.formats import FORMATS
+from lifeanim.export.saving import source_would_be_lost
 from lifeanim.export.target import Target
 from lifeanim.opening import open_panels
+from lifeanim.sources.files import FileContent, content_of
 
 
 @click.command(
@@ -48,19 +50,34 @@ def render(
     **options: Any,
 ) -> None:
     """Write a GIF, a video or pictures of SOURCE, of several side by side, or of a film file."""
-    for output in outputs:
-        Target.checked(output)  # before a large source is read
+    targets = [Target.checked(output) for output in outputs]  # before a large source is read
     with console.progress_bar("Rendering", quiet or console.is_typed_in(sources)) as progress:
+        read = [_standard_input(targets) if source == "-" else source for source in sources]
         if len(sources) > 1 or columns is not None:
-            animation = animation_of(open_panels(sources, columns, given(options)))
+            animation = animation_of(open_panels(read, columns, given(options)))
         else:
-            animation = animate(sources[0], **given(options))
+            animation = animate(read[0], **given(options))
         results = animation.save(*outputs, progress=progress)
     for saved in results:
         if as_json:
             console.say(json.dumps(asdict(saved), default=str))
         elif not quiet:
             console.say(summary(saved))
+
+
+def _standard_input(targets: list[Target]) -> FileContent:
+    """Read standard input, and refuse to replace the file that it came from, by a pipe or otherwise."""
+    content = content_of("-")
+    assert content
+    for target in targets:
+        for file in target.existing_files().values():
+            if (
+                content.data
+                and file.stat().st_size == len(content.data)
+                and file.read_bytes() == content.data
+            ):
+                raise source_would_be_lost(file)
+    return content
 
 
 def summary(saved: Saved) -> str:

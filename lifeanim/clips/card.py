@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import repeat
+from pathlib import Path
 from typing import Any
 
 from lifeanim.clips.clip import Clip, size_change
@@ -49,6 +50,7 @@ class Card(Clip):
 
     text: str
     given: Scene
+    own_files: tuple[Path, ...] = ()  # the file whose recipe this is, if any
 
     @classmethod
     def of(cls, text: object, options: Mapping[str, Any]) -> "Card":
@@ -83,6 +85,10 @@ class Card(Clip):
     def camera_moves(self) -> bool:
         return False
 
+    @property
+    def source_files(self) -> tuple[Path, ...]:
+        return self.own_files
+
     def frames(self) -> Iterator[Frame]:
         return repeat(Frame(0, draw_indexed(self._picture), self.palette), self.frame_count)
 
@@ -92,7 +98,9 @@ class Card(Clip):
     def with_options(self, options: Mapping[str, Any]) -> "Card":
         options = dict(options)
         text = options.pop("title", None)
-        card = Card(self.text if text is None else _checked(text), revise(self.given, options))
+        card = Card(
+            self.text if text is None else _checked(text), revise(self.given, options), self.own_files
+        )
         if unused := sorted(card.given.given().keys() - _OWN_OPTIONS):
             raise UsageError(f"{unused[0]} has no meaning for a card, which shows no cells. Leave it out.")
         if card.frame_count > MAX_FRAMES:

@@ -1,4 +1,4 @@
-"""The recipe that media carries, so that it can be made again. It holds no path, and is read as data.
+"""The recipe that media carries, so that it can be made again. It holds no path, and opens no file.
 
 Version 1 has the pattern and the options that were given. Version 2 adds what was chosen for them: the
 theme, among the options, and the plan, under "resolved". It also has cards, panels and sequences: see
@@ -8,20 +8,23 @@ theme, among the options, and the plan, under "resolved". It also has cards, pan
 import base64
 import json
 import logging
+import os
 import re
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from lifeanim.direction.plan import Plan
 from lifeanim.direction.stored import plan_from_data, plan_to_data
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.fonts import font_name
+from lifeanim.life.notation import parse_rule
 from lifeanim.life.pattern import Pattern
 from lifeanim.options import WORLD_OPTIONS, Scene, merge, with_preset
 from lifeanim.render.colours.theme import DEFAULT_THEME
-from lifeanim.sources import is_soup, read_bytes, rle
+from lifeanim.sources import FileContent, is_soup, load, rle, rule_file_for
+from lifeanim.sources.rule_files import HEADING, split_suffix
 
 log = logging.getLogger("lifeanim")
 
@@ -38,6 +41,8 @@ MOST_COMPOSITE_BYTES = 500_000  # of the recipes of all the parts of a composite
 OPTIONS_THAT_KEEP_THE_PLAN = dict.fromkeys(("engine", "pause", "hold", "order", "plays", "quality", "recipe"))
 # In place of a recipe, so that the film is not mistaken for a picture of cells when it is given as a source.
 MADE_BY_USERS_CODE = {"omitted": {"reason": "code"}}
+PART_KEYS = ("panels", "sequence", "sheet")  # under one of these, a composite lists its parts' recipes
+_NAMES_A_FILE = "its rule is not built in, and a recipe may not open a file."
 _IN_THE_CELLS = {*WORLD_OPTIONS} - {"font"}  # options that stored cells make needless
 
 
@@ -54,6 +59,7 @@ class Recipe(NamedTuple):
     source: str | Pattern  # a soup, or else the cells
     scene: Scene
     plan: StoredPlan | None
+    image: Literal["whole", "cropped"] | None = None  # for the cells of an image: how much the film shows
 
     def to_data(self) -> dict[str, Any]:
         """Return JSON data. A soup is stored by its seed, and anything else by its cells, rule and board."""
@@ -65,6 +71,8 @@ class Recipe(NamedTuple):
             options = {name: value for name, value in options.items() if name not in _IN_THE_CELLS}
             data = _pattern_to_data(self.source)
         data["options"] = options
+        if self.image:
+            data["image"] = self.image
         if self.plan and "omitted" not in data:
             data["resolved"] = plan_to_data(self.plan.plan) | ({"still": True} if self.plan.is_still else {})
         return data
@@ -73,10 +81,11 @@ class Recipe(NamedTuple):
     def from_data(cls, data: Mapping[str, Any]) -> "Recipe":
         """Read what `to_data` gave, in any version. Call it within `reading`."""
         source, scene = _source(data), options_from_data(data["options"])
+        image = data.get("image")
         if "resolved" not in data:
-            return cls(source, scene, None)
+            return cls(source, scene, None, image)
         plan = plan_from_data(data["resolved"], scene)
-        return cls(source, scene, StoredPlan(plan, data["resolved"].get("still") is True))
+        return cls(source, scene, StoredPlan(plan, data["resolved"].get("still") is True), image)
 
 
 def options_to_data(scene: Scene) -> dict[str, Any]:
@@ -89,11 +98,20 @@ def options_to_data(scene: Scene) -> dict[str, Any]:
 def options_from_data(stored: Mapping[str, Any]) -> Scene:
     """Read stored options. A font that is not installed here gives way to the default."""
     options = dict(stored)
-    try:
-        Scene(font=options.get("font"))
-    except UsageError:
+    if "rules" in options or not _needs_no_file(options.get("rule")):
+        raise LifeanimError(_NAMES_A_FILE)
+    if "font" in options and not _is_installed_family(options["font"]):
         log.warning("The recipe's font, %.80r, is not installed. Give font its file.", options.pop("font"))
     return _with_theme(merge(options), VERSION_1_THEME)
+
+
+def shots_and_cards(data: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
+    """Yield the recipe of each part, however deeply nested, or else this recipe itself."""
+    parts = [part for key in PART_KEYS for part in data.get(key, ())]
+    for part in parts:
+        yield from shots_and_cards(part)
+    if not parts:
+        yield data
 
 
 def to_text(data: Mapping[str, Any]) -> str:
@@ -115,6 +133,24 @@ def reading(text: str, file_name: str) -> Iterator[dict[str, Any]]:
         raise LifeanimError(
             f"The recipe in {file_name} is damaged. Render from the pattern instead."
         ) from None
+
+
+def _needs_no_file(rule: str | None) -> bool:
+    """Return whether a stored rule is built in, or is the whole text of a rule file."""
+    try:
+        return rule is None or bool(HEADING.search(rule) or parse_rule(split_suffix(rule)[0]))
+    except LifeanimError:
+        return False
+
+
+def _is_installed_family(font: str) -> bool:
+    """Return whether a stored font is found here by its family, and not as a file."""
+    if re.search(r"[/\\:~]", font) or os.path.lexists(font):
+        return False
+    try:
+        return bool(Scene(font=font))
+    except UsageError:
+        return False
 
 
 def _with_theme(scene: Scene, default: str) -> Scene:
@@ -144,9 +180,13 @@ def _source(data: Mapping[str, Any]) -> str | Pattern:
             raise ValueError
         return str(data["soup"])
     if "rle" in data:
-        return read_bytes(data["rle"].encode(), "its pattern")
-    unpacker = zlib.decompressobj()
-    text = unpacker.decompress(base64.b64decode(data["rle_zlib"]), 4 * MOST_RLE_BYTES)
-    if not unpacker.eof:
-        raise ValueError
-    return read_bytes(text, "its pattern")
+        text = data["rle"].encode()
+    else:
+        unpacker = zlib.decompressobj()
+        text = unpacker.decompress(base64.b64decode(data["rle_zlib"]), 4 * MOST_RLE_BYTES)
+        if not unpacker.eof:
+            raise ValueError
+    content = FileContent("its pattern", text)
+    if rule_file_for(content):
+        raise LifeanimError(_NAMES_A_FILE)
+    return load(content)

@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from lifeanim.clips.card import Card
-from lifeanim.clips.clip import Clip
+from lifeanim.clips.composites.base import Composite
 from lifeanim.clips.composites.panels import Panels, read_columns
 from lifeanim.clips.composites.sequence import Sequence, read_fade
 from lifeanim.clips.composites.sheet import Sheet
-from lifeanim.clips.recipe import Recipe, options_from_data
+from lifeanim.clips.recipe import PART_KEYS, Recipe, options_from_data
 from lifeanim.clips.shot import Shot
 from lifeanim.options import parsers
 from lifeanim.options.limits import MAX_FRAMES, MAX_PARTS, MAX_PIXELS, MAX_SIDE
@@ -31,10 +31,10 @@ _RESOLVED_PANELS = _RESOLVED | {
 
 def is_of_one_shot(data: Mapping[str, Any]) -> bool:
     """Return whether a recipe is of one run of one pattern."""
-    return not any(key in data for key in ("card", Panels.recipe_key, Sequence.recipe_key, Sheet.recipe_key))
+    return not any(key in data for key in ("card", *PART_KEYS))
 
 
-def remake(data: Mapping[str, Any]) -> Clip:
+def remake(data: Mapping[str, Any]) -> Shot | Card | Composite:
     """Return the clip of a recipe. Call it within `recipe.reading`."""
     if is_of_one_shot(data):
         return Shot.from_recipe(Recipe.from_data(data), {})

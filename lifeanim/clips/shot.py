@@ -38,7 +38,7 @@ from lifeanim.render.cells.raster import RasterStyle
 from lifeanim.render.frame import Frame, Pixels
 from lifeanim.render.picture import Picture
 from lifeanim.render.view import Size
-from lifeanim.sources import simulations
+from lifeanim.sources import images, simulations
 from lifeanim.sources.simulations import AnySource
 
 log = logging.getLogger("lifeanim")
@@ -56,6 +56,8 @@ class Shot(Clip):
     stored: StoredPlan | None = None  # from a recipe, to be followed instead of planning
     is_still: bool = False
     reduced_from: tuple["Shot", Reduction] | None = None  # the full shot, and what this one gives up of it
+    own_files: tuple[Path, ...] = ()  # the file whose recipe this is, if any
+    is_of_image: bool = False
 
     @classmethod
     def of(cls, source: AnySource, given: Scene) -> "Shot":
@@ -64,17 +66,16 @@ class Shot(Clip):
             given = merge({"seed": sources.draw_seed()}, base=given)
             log.warning("Drew seed %d. Give it as the seed to get this soup again.", given.seed)
         source = simulations.snapshot(source)
-        return cls(
-            source, given, Survey(simulations.load(source, **with_preset(given).world()), given.engine)
-        )
+        survey = Survey(simulations.load(source, **with_preset(given).world()), given.engine)
+        is_of_image = isinstance(source, sources.FileContent) and bool(images.SIGNATURE.match(source.data))
+        return cls(source, given, survey, is_of_image=is_of_image)
 
     @classmethod
     def from_recipe(cls, recipe: Recipe, options: Mapping[str, Any]) -> "Shot":
         """Remake a stored shot, with these options on top of its own."""
         given = revise(recipe.scene, options)
-        return replace(
-            cls.of(recipe.source, given), stored=_unless_outdated(recipe.plan, recipe.scene, given)
-        )
+        stored = _unless_outdated(recipe.plan, recipe.scene, given)
+        return replace(cls.of(recipe.source, given), stored=stored, is_of_image=bool(recipe.image))
 
     @property
     def pattern(self) -> Pattern:
@@ -161,7 +162,7 @@ class Shot(Clip):
             if isinstance(self.source, sources.FileContent | simulations.FileRecording)
             else None
         )
-        return (path,) if path else ()
+        return (path,) if path else self.own_files
 
     @property
     def reduction(self) -> Reduction:
@@ -180,9 +181,11 @@ class Shot(Clip):
         given = revise(self.given, options)
         if with_preset(given).world() != self.scene.world():
             same_rule = (given.rule, given.rules) == (self.given.rule, self.given.rules)
-            return Shot.of(self.source, self._with_rule_text(given) if same_rule else given)
+            shot = Shot.of(self.source, self._with_rule_text(given) if same_rule else given)
+            return replace(shot, own_files=self.own_files, is_of_image=self.is_of_image)
         survey = self.survey if given.engine == self.given.engine else Survey(self.pattern, given.engine)
-        return Shot(self.source, given, survey, _unless_outdated(self.stored, self.given, given))
+        stored = _unless_outdated(self.stored, self.given, given)
+        return replace(self, given=given, survey=survey, stored=stored, is_still=False, reduced_from=None)
 
     def check(self) -> None:
         self.overlays  # noqa: B018 (this plans it)
@@ -246,7 +249,16 @@ class Shot(Clip):
         if len(self.pattern.rule.definition or "") > MOST_PACKED_BYTES:
             soup = None  # only cells, and the rule after them, are compressed
         plan = StoredPlan(self._square_plan, self.is_still)
-        return Recipe(soup or self.pattern, self._with_rule_text(self.given), plan).to_data()
+        recipe = Recipe(soup or self.pattern, self._with_rule_text(self.given), plan)
+        if self.is_of_image:
+            recipe = recipe._replace(image="whole" if self._shows_every_first_cell else "cropped")
+        return recipe.to_data()
+
+    @property
+    def _shows_every_first_cell(self) -> bool:
+        """Whether the film begins with all of generation 0 in view."""
+        bounds, seen = self.pattern.cells.bounds, self.plan.camera.view_at(0).cells
+        return not self.scene.start and (not bounds or bounds.overlap(seen) == bounds)
 
     def _with_rule_text(self, scene: Scene) -> Scene:
         """Return a scene that needs no rule file: it holds the text of the one that this shot has read."""

@@ -1,9 +1,12 @@
 """Files that appear whole or not at all."""
 
 import os
+import platform
+import re
 import secrets
 import shutil
 import stat
+import zlib
 from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
@@ -11,7 +14,8 @@ from typing import BinaryIO
 
 from lifeanim.errors import LifeanimError, reason_of
 
-PARTIAL_GLOB = ".lifeanim-*.part"
+# A hidden file's name says which process writes it, on which machine, since a folder may be shared.
+_PREFIX = f".lifeanim-{zlib.crc32(platform.node().encode(errors='replace')):08x}-"
 _ANY_WRITE_PERMISSION = 0o222
 
 
@@ -24,6 +28,20 @@ def check_writable(path: Path) -> None:
             trial.open(path)
     except (OSError, ValueError) as error:
         raise write_failure(path, error) from error
+
+
+def remove_abandoned(folder: Path) -> None:
+    """Remove the hidden files that were being written in a folder by processes that have been killed."""
+    with suppress(OSError):
+        for name in os.listdir(folder):  # noqa: PTH208 (several times quicker in a large folder)
+            if name.startswith(_PREFIX) and (
+                found := re.fullmatch(r"(\d{1,9})-\w+\.part", name[len(_PREFIX) :])
+            ):
+                import psutil  # type: ignore[import-untyped]
+
+                if not psutil.pid_exists(int(found[1])):
+                    with suppress(OSError):
+                        (folder / name).unlink()
 
 
 def write_failure(path: Path, error: Exception) -> LifeanimError:
@@ -42,7 +60,7 @@ class Staging:
         """Return a new hidden file that will become `destination`."""
         check_replaceable(destination)
         destination = Path(os.path.realpath(destination))  # a link stays a link
-        partial = _hidden_beside(destination)
+        partial = _hidden_beside(destination, ".part")
         self._stage(destination, partial)
         file = partial.open("x+b")
         self._open = [*(other for other in self._open if not other.closed), file]
@@ -62,7 +80,8 @@ class Staging:
         set_aside: dict[Path, Path | None] = {}  # the old file of each destination, if it had one
         try:
             for destination, partial in self._partials.items():
-                old = _hidden_beside(destination) if destination.exists() else None
+                # Not a .part file: if this process is killed now, it is the only copy.
+                old = _hidden_beside(destination, ".old") if destination.exists() else None
                 if old:
                     shutil.copymode(destination, partial)
                 if len(self._partials) > 1:  # a lone file is replaced in one step, and so is never absent
@@ -117,9 +136,9 @@ def check_replaceable(path: Path) -> None:
         )
 
 
-def _hidden_beside(destination: Path) -> Path:
+def _hidden_beside(destination: Path, suffix: str) -> Path:
     """Return an unused hidden name in the same folder, from which a file moves in one step."""
-    return destination.with_name(PARTIAL_GLOB.replace("*", secrets.token_hex(8)))
+    return destination.with_name(f"{_PREFIX}{os.getpid()}-{secrets.token_hex(8)}{suffix}")
 
 
 def _put_back(set_aside: dict[Path, Path | None]) -> None:

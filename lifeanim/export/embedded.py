@@ -1,7 +1,10 @@
 """Finds the recipe in a picture or a video that lifeanim wrote."""
 
 import html
+import io
 import re
+from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 
 from lifeanim.clips.recipe import MOST_COMPOSITE_BYTES, OPENING
@@ -12,6 +15,23 @@ def embedded_recipe(path: Path) -> str | None:
     """Return the text of a file's recipe, or None if it has none."""
     text = _embedded_text(path)
     return text if text.startswith(OPENING) else None
+
+
+def holds_same_film(path: Path, content: bytes) -> bool:
+    """Return whether a file has this content, or the same frames as an earlier release would code them."""
+    from PIL import Image, ImageSequence
+
+    def frames(image: Image.Image) -> Iterator[object]:
+        for frame in ImageSequence.Iterator(image):
+            yield frame.convert("RGBA").tobytes(), frame.size, frame.info.get("duration")
+
+    if path.read_bytes() == content:
+        return True
+    try:
+        with Image.open(path) as old, Image.open(io.BytesIO(content)) as new:
+            return all(one == other for one, other in zip_longest(frames(old), frames(new)))
+    except (OSError, Image.DecompressionBombError):
+        return False
 
 
 def _embedded_text(path: Path) -> str:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import islice
 from pathlib import Path
 
-from lifeanim.clips import Clip, recipe
+from lifeanim.clips import Clip
 from lifeanim.export.atomic import Staging
 from lifeanim.export.output import Output
 from lifeanim.export.plugins.base import EncodeSettings
@@ -35,13 +35,14 @@ class OverBudget(Exception):
 def encode(
     clip: Clip,
     targets: Sequence[Target],
+    recipe: str | None,
     staging: Staging,
     progress: Progress | None,
     threads: int,
     limit: int | None,
 ) -> list[Saved]:
     """Write a clip to each target, from one run of its frames. No file may pass `limit` bytes."""
-    settings = _settings(clip, threads)
+    settings = _settings(clip, recipe, threads)
     with ExitStack() as stack:
         outputs = [stack.enter_context(closing(Output(target, settings, staging))) for target in targets]
         vectors = [output for output in outputs if output.target.format.is_vector]
@@ -57,10 +58,9 @@ def encode(
     return [_saved(output, settings) for output in outputs]
 
 
-def _settings(clip: Clip, threads: int) -> EncodeSettings:
+def _settings(clip: Clip, recipe: str | None, threads: int) -> EncodeSettings:
     """Return what the writers need to know of a clip."""
     scene = clip.scene
-    data = None if scene.recipe is False else clip.recipe()
     return EncodeSettings(
         clip.fps,
         clip.palette,
@@ -70,7 +70,7 @@ def _settings(clip: Clip, threads: int) -> EncodeSettings:
         plays=scene.plays if isinstance(scene.plays, int) else None,
         quality=scene.quality or "standard",
         extra_crf=clip.reduction.extra_crf,
-        comment=recipe.to_text(data) if data else None,
+        comment=recipe,
         threads=threads,
     )
 

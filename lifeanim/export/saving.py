@@ -2,16 +2,17 @@
 
 import logging
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from lifeanim.clips import Clip
+from lifeanim.clips import Clip, recipe
 from lifeanim.clips.composites.sheet import Sheet
 from lifeanim.errors import LifeanimError, UsageError
-from lifeanim.export.atomic import Staging, write_failure
+from lifeanim.export.atomic import Staging, remove_abandoned, write_failure
 from lifeanim.export.budget import changes, default_cap, first_that_fits, smaller_clips, suits_preset
+from lifeanim.export.embedded import embedded_recipe, holds_same_film
 from lifeanim.export.encoding import OverBudget, Progress, Saved, encode
 from lifeanim.export.formats import FORMATS
 from lifeanim.export.plugins.base import DEFAULT_THREADS
@@ -29,14 +30,25 @@ def save(
     paths: Iterable[str | os.PathLike[str]],
     progress: Progress | None = None,
     threads: int = DEFAULT_THREADS,
+    remake: Callable[[Path], bytes] | None = None,
 ) -> list[Saved]:
-    """Write a clip to each path, compressing on up to `threads` threads."""
+    """Write a clip to each path, compressing on up to `threads` threads.
+
+    A source is replaced only if it is as lifeanim wrote it: `remake` gives the file that its recipe makes.
+    """
     targets = list(dict.fromkeys(map(Target.checked, paths)))
     _check(clip, targets)
+    for target in targets:
+        for source in target.files_among(clip.source_files):
+            _check_is_as_made(source, remake)
+    for folder in {target.path.parent for target in targets}:
+        remove_abandoned(folder)
     with Staging() as staging:
         exporter = Exporter(staging, progress, threads)
         saved = {one.path: one for run in _runs(clip, targets) for one in exporter.write(*run)}
         staging.publish()
+    for reason in exporter.reasons_for_no_recipe:
+        log.warning("No recipe was saved, so the film cannot be made again from its file: %s", reason)
     for target in targets:
         _warn_of_old_frames(target, saved[target.path].frames)
         _warn_if_unplayable(saved[target.path])
@@ -57,6 +69,7 @@ class Exporter:
 
     def __init__(self, staging: Staging, progress: Progress | None, threads: int) -> None:
         self._staging, self._progress, self._threads = staging, progress, threads
+        self.reasons_for_no_recipe: set[str] = set()
 
     def write(self, clip: Clip, targets: list[Target]) -> list[Saved]:
         """Write one run of a clip to these targets."""
@@ -99,10 +112,28 @@ class Exporter:
     def _attempt(self, clip: Clip, targets: list[Target], limit: int | None) -> list[Saved] | None:
         """Write a clip, and keep its files if none has more than `limit` bytes."""
         with suppress(OverBudget), Staging() as attempt:
-            saved = encode(clip, targets, attempt, self._progress, self._threads, limit)
+            saved = encode(
+                clip, targets, self._recipe_text(clip), attempt, self._progress, self._threads, limit
+            )
             self._staging.take_over(attempt)
             return saved
         return None
+
+    def _recipe_text(self, clip: Clip) -> str | None:
+        """Return the recipe that a clip's files carry, and note why if one that is expected is left out."""
+        if clip.scene.recipe is False or not (data := clip.recipe()):
+            return None
+        if "omitted" in data:
+            if data != recipe.MADE_BY_USERS_CODE:
+                self.reasons_for_no_recipe.add("its cells are too many to embed.")
+        elif not clip.scene.recipe and any(
+            one.get("image") == "cropped" for one in recipe.shots_and_cards(data)
+        ):
+            self.reasons_for_no_recipe.add(
+                "it would hold the whole image, which the film does not show. Give --recipe to save it."
+            )
+            return None
+        return recipe.to_text(data)
 
     def _write_pattern(self, clip: Clip, target: Target) -> Saved:
         """Write the clip's first cells as RLE."""
@@ -120,17 +151,32 @@ class Exporter:
 
 
 def _check(clip: Clip, targets: list[Target]) -> None:
-    """Refuse targets that cannot hold this clip, or that would replace its source."""
+    """Refuse targets that cannot hold this clip."""
     if not targets:
         raise UsageError("Give at least one file to save to.")
     for target in targets:
-        target.check_is_not_a_source(clip.source_files)
         if clip.scene.transparent and not target.format.can_be_transparent:
             others = [suffix for suffix, one in FORMATS.items() if one.can_be_transparent and one.plugin]
             raise UsageError(
                 f"{target.path.suffix[1:].upper()} cannot be transparent. Use one of {' '.join(others)}, "
                 "or leave out transparent."
             )
+
+
+def _check_is_as_made(source: Path, remake: Callable[[Path], bytes] | None) -> None:
+    """Refuse to replace a source, unless its recipe holds all that is in it."""
+    if not remake or not embedded_recipe(source):
+        raise source_would_be_lost(source)
+    if not holds_same_film(source, remake(source)):
+        raise UsageError(
+            f"Cannot write {source}: it is the source, and differs from what its recipe makes, so changes "
+            "to it would be lost. Give another name."
+        )
+
+
+def source_would_be_lost(path: Path) -> UsageError:
+    """Return the error for an output that is the source."""
+    return UsageError(f"Cannot write {path}: it is the source, and would be lost. Give another name.")
 
 
 def _runs(clip: Clip, targets: list[Target]) -> list[tuple[Clip, list[Target]]]:

@@ -58,10 +58,8 @@ class Target:
         numbers = sorted({int(match[1]) for match in found if match})
         return {number: self.file(number) for number in numbers if self.file(number).exists()}
 
-    def check_is_not_a_source(self, source_files: Iterable[Path]) -> None:
-        """Refuse to replace a source. Files are compared by identity, since one file can have many names."""
-        for source in filter(Path.exists, source_files):
-            for file in filter(source.samefile, self.existing_files().values()):
-                raise UsageError(
-                    f"Cannot write {file}: it is the source, and would be lost. Give another name."
-                )
+    def files_among(self, others: Iterable[Path]) -> list[Path]:
+        """Return the files of this target that are one of `others`, under any of their names."""
+        others = [other for other in others if other.exists()]
+        files = self.existing_files().values() if others else ()
+        return [file for file in files if any(map(file.samefile, others))]

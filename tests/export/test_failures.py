@@ -4,11 +4,13 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 from media import frames
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 import lifeanim as la
 
@@ -123,6 +125,51 @@ def test_a_source_is_never_replaced_under_any_of_its_names(cli, folder, argument
 def test_lifeanims_own_media_can_be_remade_in_place(cli):
     assert cli("render glider -o a.gif")[0] == cli("render a.gif --size 64x64 -o a.gif")[0] == 0
     assert frames("a.gif")[0].shape == (64, 64, 3)
+
+
+@pytest.mark.parametrize("suffix", ["png", "mp4", "svg"])
+@pytest.mark.parametrize("film", [lambda: la.animate("glider", frames=3), lambda: la.card("A", duration=0.1)])
+def test_own_media_is_replaced_only_while_it_is_unchanged(folder, suffix, film):
+    path = Path(f"a.{suffix}")
+    film().save(path)
+    la.animate(path, size="64x64").save(path)
+    if suffix == "png":
+        with Image.open(path) as image:
+            (info := PngInfo()).add_text("Comment", image.info["Comment"])
+            edited = image.convert("RGB")
+        edited.putpixel((0, 0), (255, 0, 0))
+        edited.save(path, pnginfo=info)
+    else:
+        path.write_bytes(path.read_bytes() + b"\0\0\0\x08free")
+    before = contents(folder)
+    with pytest.raises(la.LifeanimError, match="changes to it would be lost"):
+        la.animate(path).replace(theme="paper").save(path)
+    assert contents(folder) == before
+
+
+def test_the_file_on_standard_input_is_not_replaced(cli, monkeypatch):
+    Path("m.rle").write_bytes(text := b"#C my notes\nbo$2bo$3o!")
+    for name, status in (("m.rle", 2), ("other.rle", 0)):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text)))
+        assert cli(f"render - -o {name}")[0] == status
+    assert Path("m.rle").read_bytes() == text
+
+
+def test_the_next_save_clears_the_hidden_files_of_a_killed_process_and_no_others(folder):
+    command = [sys.executable, "-m", "lifeanim", *SOUP, "--frames", "1000000", "-o", "a.gif"]
+    with subprocess.Popen(command) as process:
+        try:
+            while process.poll() is None:
+                time.sleep(0.02)
+                with suppress(FileNotFoundError):  # the file that tries the folder out
+                    if any(contents(folder).values()):
+                        break
+            la.animate("glider").save("b.png")
+            assert len(list(folder.glob(".*.part"))) == 1
+        finally:
+            process.kill()
+    la.animate("glider").save("b.png")
+    assert list(contents(folder)) == ["b.png"]
 
 
 @pytest.mark.parametrize("protected", ["a.gif", "t-2.png"])

@@ -1,4 +1,5 @@
 import json
+import shutil
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -11,6 +12,7 @@ from PIL import Image
 import lifeanim as la
 from lifeanim.clips import shot
 from lifeanim.direction.reduction import Reduction
+from lifeanim.fonts import find_font
 
 pytestmark = pytest.mark.usefixtures("folder")
 KEYS = [{"time": 0, "centre": [1.5, 0], "zoom": 8, "speed": 4}, {"time": 0.5, "zoom": "1/3", "easing": "in"}]
@@ -67,11 +69,13 @@ def test_a_recipe_can_be_left_out():
         la.load("a.mp4")
 
 
-def test_a_large_pattern_is_compressed_and_a_huge_one_left_out():
+def test_a_large_pattern_is_compressed_and_a_huge_one_left_out(caplog):
     large, huge = (la.load(f"soup:{side}x{side}", seed=1) for side in (150, 900))
     la.animate(large, size="20x20").save("large.png")
     assert la.load("large.png").cells == large.cells
+    assert "recipe" not in caplog.text
     assert la.animate(huge, size="20x20").save("huge.png")[0].bytes < 3000
+    assert "No recipe was saved" in caplog.text
     with pytest.raises(la.LifeanimError, match="too large to embed"):
         la.load("huge.png")
 
@@ -87,12 +91,67 @@ def test_a_large_pattern_is_compressed_and_a_huge_one_left_out():
         ({"lifeanim": 1, "rle": "o!", "options": 3}, "damaged"),
         ({"lifeanim": 1, "rle": "o!", "options": {"frames": 10**12}}, "frames must be"),
         ({"lifeanim": 1, "rle": "o!", "options": {"output": "x.gif"}}, "Unknown option"),
+        ({"lifeanim": 2, "soup": "soup:9x9", "options": {"seed": 1, "rule": "Mine.rule"}}, "not open a file"),
+        ({"lifeanim": 2, "soup": "soup:9x9", "options": {"seed": 1, "rule": "Mine"}}, "not open a file"),
+        ({"lifeanim": 2, "rle": "x = 1, y = 1, rule = Mine\no!", "options": {}}, "not open a file"),
+        ({"lifeanim": 2, "rle": "o!", "options": {"rules": "."}}, "not open a file"),
+        ({"lifeanim": 2, "rle": "o!", "options": {"frames": 10**7, "size": "8192x8192"}}, "far more work"),
+        ({"lifeanim": 2, "rle": "o!", "options": {"duration": 10**5, "size": "16x16"}}, "far more work"),
+        ({"lifeanim": 2, "rle": "o!", "options": {"plays": 65535}}, "far more work"),
+        ({"lifeanim": 2, "soup": "soup:8000x8000", "options": {"start": 10**6}}, "far more work"),
+        (
+            {"lifeanim": 2, "sequence": [{"card": "A", "options": {"frames": 10**6}}], "options": {}},
+            "far more",
+        ),
     ],
 )
 def test_a_recipe_is_checked_like_any_input(recipe, reason):
     Path("ship.rle").write_text("bo$2bo$3o!")
+    Path("Mine.rule").write_text("@RULE Mine\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n")
     with pytest.raises(la.LifeanimError, match=reason):
         la.animate(with_recipe(recipe))
+
+
+def test_a_recipe_that_asks_for_much_still_gives_its_cells_and_a_film_of_a_given_length():
+    forged = with_recipe({"lifeanim": 2, "rle": "3o!", "options": {"frames": 10**7, "size": "2000x2000"}})
+    assert la.load(forged).population == 3
+    assert len(pixels(la.animate(forged, frames=1))) == 1
+
+
+@pytest.mark.parametrize("absolute", [False, True])
+def test_a_recipe_opens_no_font_file(absolute, caplog):
+    font = Path(shutil.copy(find_font("DejaVu Sans Mono"), "mine"))
+    options = {"title": "Hi", "frames": 1, "theme": "mint"}
+    name = str(font.absolute() if absolute else font)
+    forged = la.animate(with_recipe({"lifeanim": 2, "rle": "3o!", "options": options | {"font": name}}))
+    assert np.array_equal(pixels(forged), pixels(la.animate("3o!", **options)))
+    assert "not installed" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "hiding",
+    [
+        lambda source: la.animate(source, view=(0, 0, 20, 20), frames=2),
+        lambda source: la.animate(source, camera=[{"time": 0, "zoom": 8}], size="80x80", frames=2),
+        lambda source: la.animate(source, start=50, frames=2),
+        lambda source: la.sequence(la.card("A"), la.animate(source, view=(0, 0, 20, 20), frames=2)),
+    ],
+)
+def test_an_image_that_is_not_shown_whole_is_not_embedded_unless_that_is_asked_for(hiding, caplog):
+    Image.fromarray(np.random.default_rng(1).random((40, 60)) < 0.7).save("scan.png")
+    la.animate("scan.png", frames=2).save("whole.gif")
+    assert "No recipe" not in caplog.text
+    for source in ("scan.png", "whole.gif"):
+        caplog.clear()
+        assert b"lifeanim" not in hiding(source).to_bytes()
+        assert "Give --recipe" in caplog.text
+        assert b'"rle' in hiding(source).replace(recipe=True).to_bytes()
+
+
+def test_an_image_option_reads_the_pixels_of_a_file_that_has_a_recipe():
+    la.animate("block", theme="white,black", cell=3, view=(-1, -1, 4, 4), grid=False).save("a.png")
+    assert la.load("a.png").population == 4
+    assert la.load("a.png", alive="dark", board="12x12").population == 36
 
 
 @pytest.fixture

@@ -1,0 +1,67 @@
+"""Refuses a recipe that asks for far more work than the film in its file can have taken.
+
+Work is counted in pixels drawn. It is estimated from the recipe alone, before any cell is loaded.
+"""
+
+import math
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from lifeanim.clips.recipe import shots_and_cards
+from lifeanim.errors import LifeanimError
+from lifeanim.options import merge, parsers, with_preset
+from lifeanim.options.limits import MAX_FRAMES
+
+FREE_WORK = 10**10  # for any file: some minutes of 1080p, since a still carries the recipe of its film
+WORK_PER_BYTE = 10**7  # a video of nothing moving holds a few hundred times less
+LEAST_PER_FRAME = 100_000  # a tiny frame takes as long as this many pixels
+CELLS_PER_PIXEL = 10  # that are stepped in the time that a pixel is drawn
+SETTLING_GENERATIONS = 100_000  # by then a board repeats, and the engines leap
+USUAL_FRAMES, USUAL_FPS = 300, 20  # where the recipe says nothing
+
+
+def check_workload(data: Mapping[str, Any], file_bytes: int) -> None:
+    """Refuse a recipe that is out of all proportion to its file. Call it within `recipe.reading`."""
+    whole, parts = _Estimate(data), [_Estimate(part) for part in shots_and_cards(data)]
+    frames = max(whole.frames, sum(part.frames for part in parts) if "sequence" in data else 0)
+    drawn = max(whole.pixels * frames, sum(part.pixels * part.frames for part in parts))
+    drawn += whole.pixels * whole.repeated_frames
+    work = drawn * whole.plays + sum(part.stepping for part in parts)
+    if work > FREE_WORK + WORK_PER_BYTE * file_bytes:
+        raise LifeanimError(
+            f"it asks for far more work than a file of {file_bytes:,} bytes can hold. "
+            "To run it all the same, give its length as frames, duration or until."
+        )
+
+
+class _Estimate:
+    """What one recipe asks for, apart from its parts."""
+
+    def __init__(self, data: Mapping[str, Any]) -> None:
+        wanted = {
+            name: value for name, value in data["options"].items() if name not in ("font", "rule", "rules")
+        }
+        scene, chosen = with_preset(merge(wanted)), data.get("resolved", {})
+        number: parsers.Parser = parsers.number(0, 10**20)
+        fps, step = (
+            number(chosen.get("fps", scene.fps or USUAL_FPS)),
+            number(chosen.get("step", scene.step or 1)),
+        )
+        seconds = scene.duration or (scene.keyframes[-1].time if scene.keyframes else 0)
+        until = scene.until if isinstance(scene.until, int) else 0
+        asked = scene.frames or seconds * fps or (until / scene.step if scene.step else 0)
+        self.frames = min(max(number(chosen.get("frames", 0)), asked) or USUAL_FRAMES, MAX_FRAMES)
+        self.repeated_frames = ((scene.pause or 0) + (scene.hold or 0)) * fps
+        self.plays = scene.plays if isinstance(scene.plays, int) else 1
+
+        board = re.search(r"(\d+)\D+(\d+)", data.get("soup", ""))
+        area = int(board[1]) * int(board[2]) if board else 0
+        if isinstance(scene.board, tuple):
+            area = max(area, math.prod(side or 0 for side in scene.board))
+        shown = (scene.view.width * scene.view.height if scene.view else area) * (scene.cell or 0) ** 2
+        sizes = scene.size or (), chosen.get("room", ()), chosen.get("tile", ())
+        self.pixels = max(LEAST_PER_FRAME, shown, *(math.prod(map(number, size)) for size in sizes))
+
+        generations = number(chosen.get("start", scene.start or 0)) + max(until, step * self.frames)
+        self.stepping = area * min(generations, SETTLING_GENERATIONS) / CELLS_PER_PIXEL
