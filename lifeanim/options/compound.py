@@ -27,7 +27,7 @@ def _point(value: object) -> tuple[Fraction, ...]:
 
 
 _KEYFRAME_PARSERS: dict[str, parsers.Parser] = {
-    "time": parsers.number(0, MAX_SECONDS),
+    "time": parsers.seconds(0, MAX_SECONDS),
     "centre": _point,
     "zoom": parsers.number(1e-13, MAX_CELL),
     "easing": parsers.one_of(EASINGS),

@@ -7,6 +7,7 @@ import json
 import numbers
 import os
 import re
+import string
 from collections.abc import Callable, Collection, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
@@ -22,6 +23,7 @@ Parser = Callable[[Any], Any]
 _NUMBER = re.compile(
     r"[-+]?(\d{1,40}/0*[1-9]\d{0,39}|(\d{1,40}\.?\d{0,40}|\.\d{1,40})(e[-+]?\d{1,2})?)", re.I
 )
+_SECONDS = {"": 1, "ms": Fraction(1, 1000), "s": 1, "sec": 1, "seconds": 1, "m": 60, "min": 60, "h": 3600}
 _BYTES = {"": 1, "b": 1, "kb": 10**3, "mb": 10**6, "gb": 10**9, "kib": 2**10, "mib": 2**20, "gib": 2**30}
 
 
@@ -54,6 +56,16 @@ def _exact(value: object) -> Fraction | None:
     return None
 
 
+def _amount(value: object, units: Mapping[str, int | Fraction]) -> Fraction | None:
+    """Return a number times the unit that follows it, or None if it is no number or has an unknown unit."""
+    if not isinstance(value, str):
+        return _exact(value)
+    text = value.strip().lower()
+    digits = text.rstrip(string.ascii_lowercase)
+    amount, unit = _exact(digits), text[len(digits) :]
+    return None if amount is None or unit not in units else amount * units[unit]
+
+
 def number(low: float, high: float) -> Callable[[object], Fraction]:
     """Return a parser of numbers from `low` to `high`."""
 
@@ -74,6 +86,18 @@ def whole(low: int, high: int) -> Callable[[object], int]:
         if exact is None or exact.denominator != 1 or not low <= exact <= high:
             raise ValueError(f"a whole number from {low:,} to {high:,}")
         return int(exact)
+
+    return parser
+
+
+def seconds(low: float, high: float) -> Callable[[object], Fraction]:
+    """Return a parser of a time from `low` to `high` seconds, such as 3, 3s or 500ms."""
+
+    def parser(value: object) -> Fraction:
+        time = _amount(value, _SECONDS)
+        if time is None or not Fraction(str(low)) <= time <= high:
+            raise ValueError(f"a time from {low:,} to {high:,} seconds, such as 3s or 500ms")
+        return time
 
     return parser
 
@@ -217,11 +241,10 @@ def box(value: object) -> Box:
 
 def byte_count(value: object) -> int:
     """Parse a number of bytes, such as 2MB."""
-    match = re.fullmatch(r"(.*?)\s*([kmg]i?b|b|)", value.strip().lower()) if isinstance(value, str) else None
-    amount, unit = (_exact(match[1]), _BYTES[match[2]]) if match else (_exact(value), 1)
-    if amount is None or not 1 <= amount * unit <= 10**12:
+    count = _amount(value, _BYTES)
+    if count is None or not 1 <= count <= 10**12:
         raise ValueError("a size such as 2MB or 500kB, from 1B to 1000GB")
-    return int(amount * unit)
+    return int(count)
 
 
 def structured(value: object) -> object:

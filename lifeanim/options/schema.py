@@ -109,7 +109,11 @@ class Scene:
         "Time", "N", whole(1, MAX_FRAMES), "The length in frames.", displaces=("duration",)
     )
     duration: Fraction | None = _option(
-        "Time", "SECONDS", number(0.001, MAX_SECONDS), "The length in seconds.", displaces=("frames",)
+        "Time",
+        "SECONDS",
+        parsers.seconds(0.001, MAX_SECONDS),
+        "The length in seconds.",
+        displaces=("frames",),
     )
     until: int | Literal["settled"] | None = _option(
         "Time", "N", word_or("settled", _generation),
@@ -133,10 +137,10 @@ class Scene:
         "Time", None, switch, "Cells grow and shrink between generations. The default step becomes 1/8."
     )
     pause: Fraction | None = _option(
-        "Time", "SECONDS", number(0, 3600), "Seconds added to the first frame. Default: 0."
+        "Time", "SECONDS", parsers.seconds(0, 3600), "Seconds added to the first frame. Default: 0."
     )
     hold: Fraction | None = _option(
-        "Time", "SECONDS", number(0, 3600), "Seconds added to the last frame. Default: 0."
+        "Time", "SECONDS", parsers.seconds(0, 3600), "Seconds added to the last frame. Default: 0."
     )
     plays: int | Literal["forever"] | None = _option(
         "Time", "N", word_or("forever", whole(1, 65535)), "Times to play. Default: forever; a video, once."

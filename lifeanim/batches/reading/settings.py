@@ -154,6 +154,6 @@ JOB_SETTINGS: dict[str, parsers.Parser] = {
     "census": parsers.switch,
     "mosaic": _mosaic,
     "limit": parsers.whole(1, MAX_SEARCH),
-    "timeout": parsers.number(0.001, 10**6),
+    "timeout": parsers.seconds(0.001, 10**6),
 }
 KEYS = (*OPTIONS, *JOB_SETTINGS, "sweep", "seeds")

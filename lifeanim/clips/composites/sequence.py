@@ -26,7 +26,7 @@ LONGEST_FADE = 3600  # seconds
 
 def read_fade(fade: object) -> Fraction:
     """Parse the seconds of a fade."""
-    return parsers.parse("fade", parsers.number(0, LONGEST_FADE), fade or 0)
+    return parsers.parse("fade", parsers.seconds(0, LONGEST_FADE), fade or 0)
 
 
 @dataclass(frozen=True, eq=False)
