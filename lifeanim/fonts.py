@@ -1,14 +1,17 @@
 """Finding and opening the fonts of lettering, titles, labels and captions."""
 
 import importlib.util
+import logging
 import unicodedata
-from functools import lru_cache
+from contextlib import suppress
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lifeanim.errors import UsageError, reason_of, suggestion
+from lifeanim.errors import LifeanimError, UsageError, reason_of, suggestion
 
 if TYPE_CHECKING:
+    from matplotlib.font_manager import FontManager
     from PIL.ImageFont import FreeTypeFont
 
 DEFAULT_FAMILY = "DejaVu Sans"
@@ -24,7 +27,7 @@ _PROBE_SIZE = 32  # pixels: enough to tell any glyph from that sign
 def find_font(font: str | None = None) -> Path:
     """Return the file of a font, which is given as a path or a family. None means DejaVu Sans.
 
-    matplotlib is imported only to look up a family other than the two that are named above.
+    matplotlib is imported only to look up a family other than the two that it ships.
     """
     font = font or DEFAULT_FAMILY
     if font in _SHIPPED:
@@ -62,6 +65,46 @@ def missing_characters(font: str | None, text: str) -> str:
     return "".join(c for c in drawn if bytes(face.getmask(c)) == missing_sign)
 
 
+@lru_cache(maxsize=256)
+def font_for(text: str, font: str | None, bold: bool = False) -> str | None:
+    """Return `font` if it can draw the text, and else the file of an installed font that can."""
+    if not (missing := missing_characters(font, text)):
+        return font
+    manager, weight = _font_manager(), "bold" if bold else "normal"
+    # The nearest to the default goes first. Last Resort has only a placeholder for each character.
+    for entry in sorted(
+        (entry for entry in manager.ttflist if not entry.name.startswith("Last Resort")),
+        key=lambda entry: (
+            entry.style != "normal",
+            "Sans" not in entry.name or "Mono" in entry.name,
+            manager.score_weight(weight, entry.weight),
+            entry.fname,
+        ),
+    ):
+        with suppress(UsageError):  # a file that is gone, or damaged
+            if not missing_characters(entry.fname, missing[0]) and not missing_characters(entry.fname, text):
+                if not (name := font_name(font or DEFAULT_FAMILY)).startswith(DEFAULT_FAMILY):
+                    logging.getLogger("lifeanim").warning(
+                        "%s has no %r, so that text is set in %s.", name, missing[:10], font_name(entry.fname)
+                    )
+                return entry.fname
+    raise LifeanimError(
+        f"No installed font has {missing[:10]!r} and the rest of {text!r:.60}. "
+        "Install one that has, such as one of the Noto fonts, or give its file as font."
+    )
+
+
+@cache
+def _font_manager() -> "FontManager":
+    """Return matplotlib's font manager, with any fonts that were installed since it made its list."""
+    from matplotlib.font_manager import findSystemFonts, fontManager
+
+    for file in sorted({*findSystemFonts()} - {entry.fname for entry in fontManager.ttflist}):
+        with suppress(OSError, RuntimeError):  # FreeType cannot read it, or it is not scalable
+            fontManager.addfont(file)
+    return fontManager
+
+
 @lru_cache(maxsize=64)
 def _opened(path: Path, size: float) -> "FreeTypeFont":
     """Open a font's file. Python reads it, since FreeType cannot open every path on Windows."""
@@ -81,17 +124,18 @@ def _family_file(family: str) -> Path:
 
     Case does not matter.
     """
-    from matplotlib import font_manager
+    from matplotlib.font_manager import FontProperties
 
+    manager = _font_manager()
     try:
-        wanted = font_manager.FontProperties(family=[family])  # a bare string would be read as a pattern
-        return Path(font_manager.findfont(wanted, fallback_to_default=False))
+        wanted = FontProperties(family=[family])  # a bare string would be read as a pattern
+        return Path(manager.findfont(wanted, fallback_to_default=False))
     except ValueError:
-        for entry in font_manager.fontManager.ttflist:
+        for entry in manager.ttflist:
             is_of_family = family.lower().startswith(entry.name.lower())
             if is_of_family and font_name(entry.fname).lower() == family.lower():
                 return Path(entry.fname)
-        hint = suggestion(family, font_manager.get_font_names())
+        hint = suggestion(family, manager.get_font_names())
         raise UsageError(
             f"font: {family!r:.80} is neither a file nor an installed family. Give the font's path.{hint}"
         ) from None

@@ -1,9 +1,19 @@
-"""Commands for people to paste into their shell: a POSIX one, or cmd.exe on Windows."""
+"""Text on a command line: its escapes, and its quoting for a POSIX shell or for cmd.exe on Windows."""
 
 import re
 import shlex
 import sys
 from collections.abc import Iterable
+
+
+def unescaped(typed: str) -> str:
+    r"""Return typed text with each \n as a line break and each \\ as a backslash. Other backslashes stay."""
+    return re.sub(r"\\([n\\])", lambda escape: escape[1].replace("n", "\n"), typed)
+
+
+def escaped(text: str) -> str:
+    """Return what to type for a text: the inverse of `unescaped`."""
+    return text.replace("\\", "\\\\").replace("\n", "\\n")
 
 
 def command_line(words: Iterable[str]) -> str:

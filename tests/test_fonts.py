@@ -47,3 +47,17 @@ def test_a_film_is_made_again_in_the_style_of_its_font(style, tmp_path):
     file = find_font().with_name(f"DejaVuSerif-{style}.ttf")
     (saved,) = la.animate("block", font=file, caption="A block").save(tmp_path / "a.png")
     assert la.animate(saved.path).to_bytes("png") == saved.path.read_bytes()
+
+
+@pytest.mark.parametrize("option", ["title", "caption", "labels"])
+def test_text_that_the_font_lacks_is_set_in_a_font_that_has_it(option, caplog):
+    def drawn(text):
+        value = [{"at": [0, 0], "text": text}] if option == "labels" else text
+        return la.animate("block", frames=1, recipe=False, **{option: value}).to_bytes("png")
+
+    script_a, script_c = "\U0001d49c", "\U0001d49e"  # matplotlib's STIX fonts have them
+    assert missing_characters(None, script_a + script_c) == script_a + script_c
+    assert drawn(script_a) != drawn(script_c)  # two boxes would be alike
+    assert caplog.text == ""
+    with pytest.raises(la.LifeanimError, match="No installed font has"):
+        drawn("\U0010fffe")

@@ -9,6 +9,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from lifeanim.options import OPTIONS
+from lifeanim.shell import unescaped
 from lifeanim.sources import catalogue
 
 SOURCES_HELP = """\b
@@ -60,7 +61,8 @@ def scene_options(*groups: str) -> Callable[[Callable[..., Any]], Callable[..., 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:
     """Return the options that were typed."""
-    return {name: value for name, value in options.items() if value is not None}
+    typed = {name: value for name, value in options.items() if value is not None}
+    return typed | {name: unescaped(typed[name]) for name in ("title", "caption") if name in typed}
 
 
 def _expand_wildcards(

@@ -20,14 +20,13 @@ from lifeanim.options.merge import revise
 from lifeanim.render.colours.palette import Palette
 from lifeanim.render.drawing import draw_indexed
 from lifeanim.render.frame import Frame, Pixels
-from lifeanim.render.overlays.fields import has_fields
+from lifeanim.render.overlays.fields import has_fields, without_fields
 from lifeanim.render.overlays.marks import Mark, RoundedBox, centred_lines
 from lifeanim.render.overlays.text import (
     CARD_TYPE,
     SUBTITLE_TYPE,
     TextStyle,
     type_size,
-    warn_of_missing_glyphs,
 )
 from lifeanim.render.picture import Picture
 from lifeanim.render.view import Size
@@ -166,7 +165,7 @@ class Card(Clip):
 
     def _typeset(self, text: str, usual_type: int, share: float, bold: bool) -> tuple[TextStyle, list[str]]:
         """Return the style and the lines in which a text fits its share of the card's height."""
-        warn_of_missing_glyphs(text, self.scene.font, bold)
+        text = without_fields(text)
         room = round(self.size[0] * TEXT_WIDTH), round(self.size[1] * share)
         style = TextStyle(type_size(self.size, usual_type), self.scene.font, bold).shrunk_to_fit(text, room)
         return style, style.wrap(text, room[0])
@@ -181,5 +180,5 @@ def options_for_card(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _checked(text: object) -> str:
-    """Return a card's text. It has no fields, so braces in it are only braces."""
+    """Return a card's text. It has no values for fields, so they show as they are typed."""
     return parsers.parse("title", parsers.text(MAX_TEXT), text)

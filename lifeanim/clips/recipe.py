@@ -2,7 +2,7 @@
 
 Version 1 has the pattern and the options that were given. Version 2 adds what was chosen for them: the
 theme, among the options, and the plan, under "resolved". It also has cards, panels and sequences: see
-`remaking.py`.
+`remaking.py`. In version 3 text is literal, but for its fields and doubled braces.
 """
 
 import base64
@@ -22,13 +22,14 @@ from lifeanim.fonts import font_name
 from lifeanim.life.notation import parse_rule
 from lifeanim.life.pattern import Pattern
 from lifeanim.options import WORLD_OPTIONS, Scene, merge, with_preset
+from lifeanim.options.text_migration import migrate_recipe_text
 from lifeanim.render.colours.theme import DEFAULT_THEME
 from lifeanim.sources import FileContent, is_soup, load, rle, rule_file_for
 from lifeanim.sources.rule_files import HEADING, split_suffix
 
 log = logging.getLogger("lifeanim")
 
-VERSION = 2
+VERSION = 3
 OPENING = '{"lifeanim":'  # how a recipe's text begins
 VERSION_1_THEME = "aurora"
 MOST_PLAIN_BYTES = 2_000  # longer RLE is compressed,
@@ -126,7 +127,7 @@ def reading(text: str, file_name: str) -> Iterator[dict[str, Any]]:
         data = json.loads(text)
         if data["lifeanim"] not in range(1, VERSION + 1):
             raise LifeanimError(f"it has version {data['lifeanim']!r:.20}. Upgrade lifeanim to read it.")
-        yield data
+        yield migrate_recipe_text(data) if data["lifeanim"] < 3 else data
     except LifeanimError as error:
         raise LifeanimError(f"Cannot use the recipe in {file_name}: {error}") from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, zlib.error):

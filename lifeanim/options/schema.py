@@ -25,6 +25,7 @@ from lifeanim.options.limits import (
 from lifeanim.options.parsers import dimensions, number, offering, one_of, switch, whole, word_or
 from lifeanim.render.camera import Keyframe
 from lifeanim.render.colours.theme import DEFAULT_THEME, THEMES, find_theme
+from lifeanim.shell import escaped
 from lifeanim.sources import MAX_SEED, SHADES, SYMMETRIES
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -234,6 +235,8 @@ class Scene:
             flag = name.replace("_", "-")
             if isinstance(value, bool):
                 arguments.append(f"--{flag}" if value else f"--no-{flag}")
+            elif name in ("title", "caption"):
+                arguments += [f"--{flag}", escaped(value)]
             elif isinstance(value, list) and name not in ("camera", "labels"):
                 arguments += [f"--{flag}", numbers_as_text(name, value)]
             else:

@@ -6,6 +6,7 @@ from typing import Any
 
 from lifeanim.errors import LifeanimError, UsageError, reason_of
 from lifeanim.options import parsers
+from lifeanim.options.text_migration import migrate_file_text
 
 MAX_TEXT_BYTES = 64 << 20
 
@@ -23,13 +24,13 @@ def read_text(path: Path, encoding_name: str = "UTF-8") -> str:
 
 
 def read_toml(path: Path, version: int) -> dict[str, Any]:
-    """Return a file's tables, and refuse one of another version. An error does not name the file."""
+    """Return a file's tables, and refuse one of a later version. An error does not name the file."""
     text = read_text(path)
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         hint = " In a path, write / for each backslash." if "\\" in text else ""
         raise UsageError(f"It is not valid TOML: {error}.{hint}") from None
-    if (found := parsers.parse("version", parsers.whole(1, 10**9), document.get("version", 1))) != version:
+    if (found := parsers.parse("version", parsers.whole(1, 10**9), document.get("version", 1))) > version:
         raise UsageError(f"version is {found}, and this lifeanim reads {version}. Upgrade it.")
-    return document
+    return migrate_file_text(document) if found == 1 else document

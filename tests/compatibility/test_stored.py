@@ -50,6 +50,8 @@ def test_a_film_file_and_the_recipe_of_its_film(name, folder):
     [
         ("recipe-v2-label-text.gif", "recipe-v2-label-text.gif"),
         ("recipe-v2-counts.gif", "recipe-v2-counts.gif"),
+        ("recipe-v2-escapes.gif", "recipe-v2-escapes.gif"),
+        ("film-v1-escapes.toml", "recipe-v2-escapes.gif"),
         ("recipe-v2-film-keyframes.gif", "recipe-v2-film-keyframes.gif"),
         ("film-v1-keyframes.toml", "recipe-v2-film-keyframes.gif"),
     ],

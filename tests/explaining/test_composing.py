@@ -137,7 +137,7 @@ def test_a_composite_plays_in_matplotlib_and_a_notebook(folder):
 
 
 def test_a_card_is_antialiased_wrapped_and_inside_its_picture(folder):
-    la.card("A rather long heading for so narrow a card\\nand more", size=(200, 400), theme="mono").save(
+    la.card("A rather long heading for so narrow a card\nand more", size=(200, 400), theme="mono").save(
         "a.gif"
     )
     ((pixels, milliseconds),) = timed_frames("a.gif", "L")

@@ -139,8 +139,7 @@ def test_a_bad_label_is_refused(labels, message):
         ({"labels": [{"at": [2**59, 0]}]}, "outside the view"),
         ({"counts": True, "cell": 4}, "12 pixels"),
         ({"smooth": True, "step": 2}, "below 1"),
-        ({"title": "\u751f\u547d"}, "Give font"),
-        ({"labels": [{"at": [0, 0], "text": "\u6ed1"}]}, "Give font"),
+        ({"title": "\u0416", "font": "cmr10"}, "that text is set in DejaVu Sans"),
     ],
 )
 def test_what_cannot_be_seen_gets_a_warning(options, warning, caplog):

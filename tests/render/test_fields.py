@@ -1,12 +1,14 @@
 """Fields in text, such as {generation:03d}."""
 
 from fractions import Fraction
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
 import lifeanim as la
 from lifeanim.errors import UsageError
+from lifeanim.options import Scene
 from lifeanim.render.overlays.fields import field_names, fill_fields
 
 VALUES = {"generation": 7, "count": np.int64(12345), "flow": np.float32(0.123456), "name": "{flow}"}
@@ -55,3 +57,20 @@ def test_a_shot_fills_specs_and_refuses_names_that_it_lacks(tmp_path):
     assert saved("{population:03d}") == saved("005") != saved("5")
     with pytest.raises(UsageError, match=r"\{infected\} is not one of \{generation\}"):
         saved("{infected}")
+
+
+def lines_of(film):
+    return [text.text for text in ElementTree.fromstring(film.to_bytes("svg")).findall(".//{*}text")]
+
+
+def test_text_is_literal_in_python():
+    text, shown = r"$\nu$ {{a}}", [r"$\nu$ {a}"]
+    assert lines_of(la.animate("block", title=text, size=(600, 400), frames=1)) == shown
+    assert lines_of(la.card(text)) == shown
+    assert lines_of(la.panels(*[la.animate("block")] * 2, title=text, size=(600, 400))) == shown
+
+
+def test_only_the_command_line_has_escapes(cli):
+    assert cli(["render", "block", "--title", r"C:\\new\n\alpha", "--size", "600x400", "-o", "a.svg"])[0] == 0
+    assert lines_of(la.animate("a.svg")) == [r"C:\new", r"\alpha"]
+    assert Scene(title="C:\\new\nb").flags() == ["--title", r"C:\\new\nb"]

@@ -76,7 +76,7 @@ def test_each_kind_of_run_gives_its_boards_and_can_be_saved_twice(kind):
         assert [live_cells(picture, 2) for picture in frames_at(name, 20)] == [cells_of(one) for one in RUN]
     assert np.array_equal(SOUP, RUN[0])
     with Image.open("a.gif") as saved:
-        assert saved.info["comment"] == b'{"lifeanim":2,"omitted":{"reason":"code"}}'
+        assert saved.info["comment"] == b'{"lifeanim":3,"omitted":{"reason":"code"}}'
 
 
 @pytest.mark.parametrize("theme", ["mint", "aurora"])

@@ -96,7 +96,7 @@ def test_the_font_has_a_different_glyph_for_each_ascii_character():
         ("xq4_15y", "not the apgcode"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "xs, xp or xq"),
         ("text:", "nothing to write"),
-        ("text:\u751f", "DejaVu Sans has no .* --font"),
+        ("text:\U0010fffe", "No installed font has"),
         ([[0, 1], [1]], "one length"),
         ([0, 1], "two dimensions"),
         ([[]], "no cells"),

@@ -19,7 +19,7 @@ from lifeanim.render.colours.shared_palette import indices_in, merged_palette
 from lifeanim.render.drawing import draw_indexed
 from lifeanim.render.frame import Frame, Pixels, RgbaFrame, rgba_of
 from lifeanim.render.overlays.bars import CaptionBar, TextBar, TitleBar
-from lifeanim.render.overlays.fields import has_fields
+from lifeanim.render.overlays.fields import has_fields, without_fields
 from lifeanim.render.overlays.marks import Mark, RoundedBox
 from lifeanim.render.picture import Part, Picture
 from lifeanim.render.view import Size
@@ -199,9 +199,10 @@ class Panels(Composite):
         """The picture without its panels."""
         (title, caption), parts = self._bars, []
         if title:
-            parts.append(Part(0, 0, title.picture(self.scene.title or "")))
+            parts.append(Part(0, 0, title.picture(without_fields(self.scene.title or ""))))
         if caption:
-            parts.append(Part(0, self.size[1] - caption.height, caption.picture(self._shared_caption or "")))
+            text = without_fields(self._shared_caption or "")
+            parts.append(Part(0, self.size[1] - caption.height, caption.picture(text)))
         return Picture(self.size, self._own_palette, marks=self._dividers(), parts=tuple(parts))
 
     def _dividers(self) -> tuple[Mark, ...]:

@@ -15,7 +15,6 @@ from lifeanim.render.overlays.text import (
     TITLE_TYPE,
     TextStyle,
     type_size,
-    warn_of_missing_glyphs,
 )
 from lifeanim.render.picture import Picture
 from lifeanim.render.view import Size
@@ -38,7 +37,6 @@ class TextBar:
                 f"A picture {picture[0]} pixels wide has no room for a title, caption or graph. "
                 "Raise cell or size."
             )
-        warn_of_missing_glyphs(longest, style.font, style.bold)
         self.width, self._palette = picture[0], palette
         self._pad = min(round(style.size * PADDING), self.width // 12)
         self._text_width = self.width - 2 * self._pad

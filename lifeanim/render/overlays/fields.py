@@ -23,6 +23,11 @@ def has_fields(template: str) -> bool:
     return bool(field_names(template))
 
 
+def without_fields(template: str) -> str:
+    """Return a text as it shows where fields have no values, as on a card: they stay as they are."""
+    return _BRACES.sub(lambda match: match[0][0] if match["doubled"] else match[0], template)
+
+
 def fill_fields(template: str, values: Mapping[str, object]) -> str:
     """Return a text with its fields filled in. Refuse a name that is not in `values`, and a bad format."""
 
@@ -32,9 +37,8 @@ def fill_fields(template: str, values: Mapping[str, object]) -> str:
             return field[0] if match["doubled"] else field
         if name not in values:
             known = ", ".join(f"{{{known}}}" for known in values)
-            problem = f"is not one of {known}" if values else "has no value here"
             hint = suggestion(name, values) or f" To show the braces, write {{{field}}}."
-            raise UsageError(f"The field {field} {problem}.{hint}")
+            raise UsageError(f"The field {field} is not one of {known}.{hint}")
         try:
             return format_value(values[name], match["spec"] or "")
         except (ValueError, TypeError, OverflowError) as error:

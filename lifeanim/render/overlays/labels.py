@@ -11,7 +11,7 @@ from lifeanim.render.colours.mixing import Colour, clearest, colour
 from lifeanim.render.colours.palette import Overprint, Palette
 from lifeanim.render.colours.theme import Theme
 from lifeanim.render.overlays.marks import Line, Mark, RoundedBox, centred_lines
-from lifeanim.render.overlays.text import LABEL_TYPE, TextStyle, type_size, warn_of_missing_glyphs
+from lifeanim.render.overlays.text import LABEL_TYPE, TextStyle, type_size
 from lifeanim.render.view import Size, View
 
 # In ems of the label's type:
@@ -62,7 +62,6 @@ class Tag:
 
     def __init__(self, label: Label, longest: str, picture: Size, film: Size, font: str | None) -> None:
         """Make room for the label's `longest` text, in type sized for the whole `film`, bars included."""
-        warn_of_missing_glyphs(longest, font, bold=True)
         style = TextStyle(type_size(film, LABEL_TYPE), font, bold=True)
         self._text_width = min(LONGEST_LINE * style.size, round(picture[0] * WIDEST_TAG))
         self.label = label

@@ -1,6 +1,5 @@
 """Sets text: its size for a picture, its line breaks and its ink. Every word in a frame goes through here."""
 
-import logging
 import math
 import re
 import unicodedata
@@ -13,10 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from lifeanim.fonts import DEFAULT_FAMILY, find_font, missing_characters, open_font
+from lifeanim.fonts import find_font, font_for, open_font
 from lifeanim.render.view import Size
-
-log = logging.getLogger("lifeanim")
 
 # Sizes of type in a 1920x1080 picture, in pixels. `type_size` scales them to any other.
 CARD_TYPE, SUBTITLE_TYPE, TITLE_TYPE, CAPTION_TYPE, LABEL_TYPE = 104, 46, 54, 38, 34
@@ -77,8 +74,12 @@ class TextStyle:
         return [line for paragraph in paragraphs(text) for line in _even_lines(self, paragraph, width)]
 
     def shrunk_to_fit(self, text: str, room: Size) -> "TextStyle":
-        """Return this style, or a smaller one in which the wrapped text fits with no word broken."""
-        style = self
+        """Return this style, or a smaller one in which the wrapped text fits with no word broken.
+
+        If the font lacks some of the text's characters, the style has an installed font that has them.
+        """
+        file = font_for(unicodedata.normalize("NFC", text), self.file, self.bold)
+        style = self if file == self.file else replace(self, font=file)
         while style.size > SMALLEST_TYPE and not style._fits(text, room):
             style = replace(style, size=max(SMALLEST_TYPE, style.size * 15 // 16))
         return style
@@ -91,19 +92,8 @@ class TextStyle:
 
 
 def paragraphs(text: str) -> list[str]:
-    """Split text at newlines. A shell passes on a typed `\\n` as two characters, so those count too."""
-    return unicodedata.normalize("NFC", text).replace("\\n", "\n").expandtabs(4).splitlines()
-
-
-@lru_cache(maxsize=256)
-def warn_of_missing_glyphs(text: str, font: str | None, bold: bool = False) -> None:
-    """Warn, once for each text, of the characters that the font cannot draw."""
-    if missing := missing_characters(_font_file(font, bold), text):
-        log.warning(
-            "%s cannot draw %r. Give font the file or family of one that can.",
-            font or DEFAULT_FAMILY,
-            missing,
-        )
+    """Split text at its line breaks."""
+    return unicodedata.normalize("NFC", text).expandtabs(4).splitlines()
 
 
 @lru_cache(maxsize=16)

@@ -2,6 +2,7 @@
 
 import math
 import unicodedata
+from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from lifeanim import fonts
 from lifeanim.life.cells import Cells, Grid
+from lifeanim.shell import unescaped
 from lifeanim.sources.generators.pixel_font import GLYPHS, HEIGHT
 from lifeanim.sources.parsing.checks import ParseError, check_area
 from lifeanim.sources.parsing.options import ReadOptions
@@ -30,7 +32,7 @@ _COVERED = 112  # of 255. A cell is alive a little short of half covered, so tha
 
 def read(source: str, options: ReadOptions) -> ParsedSource:
     """Write the words in centred lines. A line break may be typed as a backslash and an n."""
-    words = unicodedata.normalize("NFC", source[len(PREFIX) :].replace("\\n", "\n").replace("\t", " "))
+    words = unicodedata.normalize("NFC", unescaped(source[len(PREFIX) :]).replace("\t", " "))
     if not words.strip():
         raise ParseError("There is nothing to write. Put words after the colon, as in text:HELLO.")
     if len(words) > MAX_LETTERS:
@@ -40,7 +42,7 @@ def read(source: str, options: ReadOptions) -> ParsedSource:
     if not options.font and not follows_aspect and set("".join(lines)) <= GLYPHS.keys():
         return ParsedSource(lambda: _in_pixel_font(lines), name=name)
     text = "\n".join(lines)
-    _check_font(text, options.font)
+    options = replace(options, font=fonts.font_for(text, options.font))
     if options.board and 0 not in options.board:
         return _filling_board(text, name, options)
     cells = Cells.from_grid(np.asarray(_drawn(text, options.font, _DEFAULT_EM, "1"), np.uint8))
@@ -63,15 +65,6 @@ def _glyph(letter: str) -> Grid:
     """Return a letter of the pixel font, with the empty column that follows it."""
     rows = np.array([[pixel == "#" for pixel in row] for row in GLYPHS[letter].split()], np.uint8)
     return np.pad(rows, ((0, HEIGHT - len(rows)), (0, 1)))
-
-
-def _check_font(text: str, font: str | None) -> None:
-    """Refuse text that the font would draw as empty boxes."""
-    if missing := fonts.missing_characters(font, text):
-        raise ParseError(
-            f"The font {font or fonts.DEFAULT_FAMILY} has no {missing[:10]!r}. "
-            "Give --font with the file or family of a font that has."
-        )
 
 
 def _filling_board(text: str, name: str | None, options: ReadOptions) -> ParsedSource:
