@@ -12,7 +12,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import BinaryIO
 
-from lifeanim.errors import LifeanimError, reason_of
+from lifeanim.errors import LifeanimError, UsageError, reason_of
 
 # A hidden file's name says which process writes it, on which machine, since a folder may be shared.
 _PREFIX = f".lifeanim-{zlib.crc32(platform.node().encode(errors='replace')):08x}-"
@@ -67,11 +67,16 @@ class Staging:
         return file
 
     def take_over(self, other: "Staging") -> None:
-        """Take the files of another staging, in place of any that have the same destinations."""
+        """Take the files of another staging."""
         for destination, partial in other._partials.items():
             self._stage(destination, partial)
         self._open += other._open
         other._partials, other._open = {}, []
+
+    def withdraw(self, destination: Path) -> None:
+        """Remove the hidden file that was to become `destination`, if there is one."""
+        if partial := self._partials.pop(Path(os.path.realpath(destination)), None):
+            partial.unlink()
 
     def publish(self) -> None:
         """Move every file into place. If one cannot be moved, those before it are put back as they were."""
@@ -104,9 +109,9 @@ class Staging:
         self._discard()
 
     def _stage(self, destination: Path, partial: Path) -> None:
-        """Note a hidden file, and remove an earlier one for the same destination."""
-        if earlier := self._partials.get(destination):
-            earlier.unlink()
+        """Note a hidden file, unless another has the same destination."""
+        if destination in self._partials:
+            raise UsageError(f"Two outputs would both be {destination.name}. Give one of them another name.")
         self._partials[destination] = partial
 
     def _discard(self) -> None:

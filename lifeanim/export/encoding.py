@@ -118,4 +118,4 @@ def _saved(output: Output, settings: EncodeSettings) -> Saved:
         width, height, seconds = width + width % 2, height + height % 2, float(output.frames / settings.fps)
     elif output.target.kind == "animation":
         seconds = float(output.frames / settings.fps + settings.pause + settings.hold)
-    return Saved(output.target.path, (width, height), output.frames, seconds, output.bytes)
+    return Saved(output.target.path, (width, height), output.frames - output.dropped, seconds, output.bytes)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import weakref
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from fractions import Fraction
@@ -50,15 +51,22 @@ class ImageioWriter(AbstractMovieWriter):
         self._output: Output | None = None
         is_m4v = str(outfile).endswith(".m4v")  # what `to_html5_video` calls an MP4
         self._target = Target.checked(outfile, ".mp4" if is_m4v else None)
-        if self._target.kind == "pattern":
-            raise UsageError(f"A figure cannot be saved as {self._target.path.suffix}.")
+        if self._target.kind == "pattern" or self._target.format.is_vector:
+            raise UsageError(
+                f"The imageio writer saves pixels, which {self._target.path.suffix} does not hold. "
+                "Give a name such as a.gif or a.mp4, or use savefig for one frame."
+            )
+        self._cleanup = ExitStack()
+        weakref.finalize(
+            self, self._cleanup.__exit__, GeneratorExit, GeneratorExit(), None
+        )  # if never finished
 
     @contextmanager
     def saving(
         self, fig: Figure, outfile: str | Path, dpi: float | None, *args: Any, **kwargs: Any
     ) -> Iterator[Any]:
         """Publish the file only if the block ends well. matplotlib calls `finish` after an error too."""
-        with ExitStack() as self._cleanup, super().saving(fig, outfile, dpi, *args, **kwargs):
+        with super().saving(fig, outfile, dpi, *args, **kwargs), self._cleanup:
             yield self
 
     def grab_frame(self, **savefig_kwargs: Any) -> None:
@@ -72,7 +80,8 @@ class ImageioWriter(AbstractMovieWriter):
         self._output.write(drawn.pixels)
 
     def finish(self) -> None:
-        """Do nothing: `saving` completes the file."""
+        """Complete the file, unless `saving` has done so or has given it up."""
+        self._cleanup.close()
 
     def _supports_transparency(self) -> bool:
         return self._target.format.can_be_transparent

@@ -22,6 +22,7 @@ class Output:
     def __init__(self, target: Target, settings: EncodeSettings, staging: Staging) -> None:
         self.target, self._settings, self._staging = target, settings, staging
         self.frames = 0
+        self.dropped = 0  # of those frames
         self.size: Size = (0, 0)  # of the frames written
         self._plugin: WriterPlugin | None = None
         self._partial: Path | None = None
@@ -63,6 +64,7 @@ class Output:
             with self._reporting():
                 plugin.finish()
                 plugin.file.close()
+            self.dropped = plugin.dropped
             self._finished_bytes, self._partial = self.bytes, None
             self.close()
 

@@ -69,6 +69,7 @@ class Exporter:
 
     def __init__(self, staging: Staging, progress: Progress | None, threads: int) -> None:
         self._staging, self._progress, self._threads = staging, progress, threads
+        self._kept: dict[Target, list[Path]] = {}  # the files of each target's best attempt so far
         self.reasons_for_no_recipe: set[str] = set()
 
     def write(self, clip: Clip, targets: list[Target]) -> list[Saved]:
@@ -115,6 +116,10 @@ class Exporter:
             saved = encode(
                 clip, targets, self._recipe_text(clip), attempt, self._progress, self._threads, limit
             )
+            for target, one in zip(targets, saved, strict=True):
+                for file in self._kept.get(target, ()):
+                    self._staging.withdraw(file)
+                self._kept[target] = target.files(one.frames)
             self._staging.take_over(attempt)
             return saved
         return None

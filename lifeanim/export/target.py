@@ -10,7 +10,7 @@ from lifeanim.errors import UsageError, suggestion
 from lifeanim.export.atomic import check_writable
 from lifeanim.export.formats import FORMATS, Format, Kind
 
-_FRAME_NUMBER = re.compile(r"%(0\d)?d")
+_FRAME_NUMBER = re.compile(r"%(0\dd|d(?![^\W_]))")  # the %d of "100%done" begins a word
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,10 @@ class Target:
         if self.kind != "sequence":
             return self.path
         return self.path.with_name(_FRAME_NUMBER.sub(lambda match: match[0] % frame, self.path.name))
+
+    def files(self, frames: int) -> list[Path]:
+        """Return the files that a film of this many frames goes to."""
+        return [self.file(number) for number in range(frames if self.kind == "sequence" else 1)]
 
     def existing_files(self) -> dict[int, Path]:
         """Return the files of this target that are already there, by frame number."""

@@ -24,7 +24,7 @@ def contents(folder):
 
 
 @posix_only
-@pytest.mark.parametrize("suffix", [*SUFFIXES, "png", "rle"])
+@pytest.mark.parametrize("suffix", [*SUFFIXES, "png", "rle", "pdf"])
 def test_a_full_disk_leaves_the_old_file_and_nothing_else(folder, suffix):
     Path(f"a.{suffix}").write_bytes(b"old")
     limited = (
@@ -205,6 +205,12 @@ def test_a_file_that_is_held_open_leaves_every_file_as_it_was(folder, monkeypatc
     with pytest.raises(la.LifeanimError, match=f"{held}: Access is denied. No file was changed"):
         la.animate("glider").save("a.gif", "b.apng", "c.webp")
     assert contents(folder) == before
+
+
+@pytest.mark.parametrize("other", ["f-1.png", "f-0.png", "f-%01d.png"])
+def test_two_outputs_cannot_be_one_file(cli, folder, other):
+    status, _, error = cli(f"render glider --frames 4 -o f-%d.png -o {other}")
+    assert (status, "Two outputs" in error, contents(folder)) == (2, True, {})
 
 
 def test_frames_left_from_a_longer_sequence_are_named_and_kept(folder, caplog):

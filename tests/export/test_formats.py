@@ -41,8 +41,9 @@ def test_lossless_formats_hold_exactly_the_frames(suffix, source):
 @pytest.mark.parametrize("fps", [0.5, 7, 24, 30, 60, 144, 1000])
 def test_a_film_lasts_as_long_as_asked_and_ends_on_its_last_frame(suffix, fps):
     film = soup(frames=61, fps=fps, cell=1)
-    film.save(f"a.{suffix}")
+    (saved,) = film.save(f"a.{suffix}")
     pictures, delays = zip(*timed_frames(f"a.{suffix}"), strict=True)
+    assert saved.frames == len(pictures)
     assert sum(delays) == pytest.approx(61_000 / fps, abs=5)
     assert min(delays) >= (20 if suffix == "gif" else 11)
     assert np.array_equal(pictures[-1], list(film.frames())[-1].rgb())
@@ -134,6 +135,27 @@ def test_video_colours_are_converted_as_they_are_tagged(suffix):
     assert np.abs(pixels[16, [16, 48]].astype(int) - [(0x20, 0xC0, 0x40), (0xE0, 0x20, 0x80)]).max() <= 3
 
 
+def test_prores_frames_are_tagged_and_chroma_is_tagged_where_it_lies():
+    soup(frames=1).save("a.mov", "a.mp4")
+    data = Path("a.mov").read_bytes()
+    header = data[data.index(b"icpf") + 4 :]
+    assert tuple(header[14:17]) == (1, 1, 1)  # primaries, transfer and matrix, by SMPTE RDD 36
+    with av.open("a.mp4") as video:
+        graph, picture = av.filter.Graph(), next(video.decode(video=0))
+        graph.link_nodes(
+            graph.add_buffer(template=video.streams.video[0]), graph.add("showinfo"), graph.add("buffersink")
+        )
+        graph.configure()
+        av.logging.set_level(av.logging.INFO)
+        try:
+            with av.logging.Capture() as logs:
+                graph.push(picture)
+                graph.pull()
+        finally:
+            av.logging.set_level(None)
+    assert " cl:center " in "".join(message for *_, message in logs)
+
+
 def test_an_odd_size_is_padded_for_video_and_never_rescaled():
     (saved,) = la.animate("soup:21x15", seed=1, frames=1, cell=3, theme="mono").save("a.mp4")
     (pixels,) = frames("a.mp4")
@@ -172,7 +194,7 @@ def test_the_same_scene_gives_the_same_bytes(suffix):
 
 
 @pytest.mark.parametrize(
-    "name", ["z.zip/a.gif", "imageio:a.gif", "a:b.mp4", "100%d.mp4", "-é x.GIF", "50%.png"]
+    "name", ["z.zip/a.gif", "imageio:a.gif", "a:b.mp4", "100%d.mp4", "-é x.GIF", "50%.png", "100%done.png"]
 )
 def test_a_name_is_only_a_name(name):
     Path("z.zip").mkdir()

@@ -132,7 +132,9 @@ def test_a_recipe_opens_no_font_file(absolute, caplog):
     "hiding",
     [
         lambda source: la.animate(source, view=(0, 0, 20, 20), frames=2),
-        lambda source: la.animate(source, camera=[{"time": 0, "zoom": 8}], size="80x80", frames=2),
+        lambda source: la.animate(
+            source, camera=[{"time": 0, "centre": [0, 0], "zoom": 8}], size="80x80", frames=2
+        ),
         lambda source: la.animate(source, start=50, frames=2),
         lambda source: la.sequence(la.card("A"), la.animate(source, view=(0, 0, 20, 20), frames=2)),
     ],

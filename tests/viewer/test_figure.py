@@ -9,7 +9,7 @@ import av
 import numpy as np
 import pytest
 from matplotlib import pyplot
-from matplotlib.animation import FuncAnimation
+from matplotlib.animation import FuncAnimation, writers
 from media import frames, timed_frames
 
 import lifeanim as la
@@ -129,6 +129,31 @@ def test_the_writer_honours_metadata_bitrate_and_codec(folder):
     assert b"Soup" in (folder / "a.gif").read_bytes()
     with pytest.raises(la.LifeanimError, match="no video codec"):
         movie.save("b.mp4", writer="imageio", codec="nonsense")
+
+
+@pytest.mark.parametrize(
+    ("codec", "pixel_format"), [("png", "rgb24"), ("h264", "yuv420p"), ("mjpeg", "yuvj420p")]
+)
+def test_the_writer_can_be_driven_by_hand_and_gives_a_codec_its_usual_pixels(folder, codec, pixel_format):
+    writer, figure = (
+        writers["imageio"](fps=5, codec=codec),
+        pyplot.figure(figsize=(1, 1), facecolor="#20c040"),
+    )
+    writer.setup(figure, "a.mov")
+    writer.grab_frame()
+    writer.grab_frame()
+    writer.finish()
+    with av.open("a.mov") as video:
+        first, _ = video.decode(video=0)
+    assert first.format.name == pixel_format
+    colour = first.to_ndarray(format="rgb24", src_colorspace="ITU709" if codec == "h264" else None)[50, 50]
+    assert np.abs(colour - np.array([0x20, 0xC0, 0x40])).max() <= 3
+    writer.setup(figure, "b.gif")
+    writer.grab_frame()
+    del writer
+    assert [path.name for path in folder.iterdir()] == ["a.mov"]
+    with pytest.raises(la.LifeanimError, match="savefig"):
+        writers["imageio"]().setup(figure, "a.svg")
 
 
 def test_the_writer_serves_to_html5_video():

@@ -53,6 +53,8 @@ class WriterPlugin(PluginV3):
     A frame may be kept for a while, so the caller must not reuse its buffer.
     """
 
+    dropped = 0  # frames that the format had no time to show
+
     def __init__(self, request: Request, settings: EncodeSettings) -> None:
         super().__init__(request)
         self.settings = settings

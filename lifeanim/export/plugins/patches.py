@@ -75,6 +75,7 @@ class PatchPlugin(WriterPlugin):
             return
         elif tick - self._queue[-1][0] < self.shortest_delay:
             self._skipped = ndimage
+            self.dropped += 1
             return
         self._show(ndimage, tick)
         while len(self._queue) > self.settings.threads + 2:
@@ -87,11 +88,13 @@ class PatchPlugin(WriterPlugin):
         # The last frame is always shown, in place of those that leave it too little time.
         tick = self._queue[-1][0] + (0 if self._skipped is None else self.shortest_delay)
         if end - tick < self.shortest_delay and len(self._queue) > 1:
-            tick = self._queue.pop()[0]
-            if end - tick < self.shortest_delay and len(self._queue) > 1:
-                tick = self._queue.pop()[0]
+            for _ in range(2):
+                if end - tick < self.shortest_delay and len(self._queue) > 1:
+                    tick = self._queue.pop()[0]
+                    self.dropped += 1
             self._shown = None
         if self._shown is not last:
+            self.dropped -= 1
             self._show(last, tick)
         while len(self._queue) > 1:
             self._put_oldest(self._queue[1][0])

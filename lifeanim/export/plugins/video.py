@@ -8,7 +8,7 @@ from typing import Any
 
 import av
 import numpy as np
-from av.video.reformatter import ColorRange
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from imageio.core.request import Request
 from numpy.typing import NDArray
 
@@ -17,7 +17,7 @@ from lifeanim.export.plugins.base import EncodeSettings, WriterPlugin
 from lifeanim.export.plugins.yuv import PalettePlanes, full_planes, padded_to_even, planes_of_rgba
 from lifeanim.render.frame import Pixels
 
-BT709 = 1  # FFmpeg's number for it, as a matrix, as primaries and as a transfer
+RGB, BT709, BT601 = 0, 1, 5  # FFmpeg's numbers for matrices. It is 1 for BT.709's primaries and transfer too.
 LARGE_PICTURE = 1_500_000  # pixels: above this, standard quality spends bytes to keep up with the clock
 HUGE_PICTURE = 4096 * 2304  # pixels: above this, the frames that VP9 would look ahead at take gigabytes
 HIGHEST_X264_CRF, HIGHEST_VP9_CRF = 51, 63
@@ -61,7 +61,8 @@ class VideoPlugin(WriterPlugin):
             pixels = padded_to_even(ndimage)
             if self._container is None:
                 self._begin(pixels)
-            self._last_planes = self.planes(pixels, self.settings.palette if palette is None else palette)
+            palette = self.settings.palette if palette is None else palette
+            self._last_planes = self.planes(pixels, palette) if self._has_own_planes else [pixels]
             self._last_image = ndimage
         self._queue.append(self._thread.submit(self._encode, self._last_planes, self._frames))
         self._frames += 1
@@ -101,9 +102,15 @@ class VideoPlugin(WriterPlugin):
         stream = self._add_stream(width * height)
         context = stream.codec_context
         context.height, context.width = height, width
-        context.pix_fmt = self.pixel_formats[settings.transparent]
-        context.colorspace = context.color_primaries = context.color_trc = BT709
-        context.color_range = ColorRange.MPEG
+        self._has_own_planes = context.codec.id == av.Codec(self.codec, "w").id
+        if self._has_own_planes:
+            context.pix_fmt = self.pixel_formats[settings.transparent]
+        else:
+            context.pix_fmt = _usual_pixel_format(context.codec, settings.transparent)
+        is_rgb, is_full = av.VideoFormat(context.pix_fmt).is_rgb, context.pix_fmt.startswith("yuvj")
+        context.color_primaries = context.color_trc = BT709
+        context.colorspace = RGB if is_rgb else BT601 if is_full else BT709  # JPEG knows only BT.601
+        context.color_range = ColorRange.JPEG if is_rgb or is_full else ColorRange.MPEG
         context.thread_type, context.thread_count = "FRAME", THREADS
         self._stream = stream
 
@@ -114,6 +121,7 @@ class VideoPlugin(WriterPlugin):
         try:
             codec = av.Codec(settings.codec or self.codec, "w")
             options = self.codec_options(pixels) if codec.id == av.Codec(self.codec, "w").id else {}
+            options["chroma_sample_location"] = "center"  # each is the mean of four pixels
             if settings.bitrate:
                 options = {name: value for name, value in options.items() if name != "crf"}
                 options["b"] = str(settings.bitrate)
@@ -128,16 +136,37 @@ class VideoPlugin(WriterPlugin):
         """Encode one frame."""
         assert self._container
         context = self._stream.codec_context
-        frame = av.VideoFrame(context.width, context.height, context.pix_fmt or "")
-        for target, plane in zip(frame.planes, planes, strict=True):
-            rows = np.frombuffer(memoryview(target), plane.dtype).reshape(
-                -1, target.line_size // plane.itemsize
+        if self._has_own_planes:
+            frame = _frame_of(planes, context.pix_fmt or "")
+        else:  # a codec that matplotlib's writer was given, whose frames are RGBA
+            frame = VideoReformatter().reformat(
+                av.VideoFrame.from_ndarray(planes[0], "rgba"),
+                format=context.pix_fmt,
+                dst_colorspace=Colorspace.ITU709 if context.colorspace == BT709 else Colorspace.ITU601,
+                dst_color_range=context.color_range,
             )
-            rows[: len(plane), : plane.shape[1]] = plane
-            rows[:, plane.shape[1] :] = 0  # or leftover memory would reach the encoder, and vary the file
         frame.pts = number
-        frame.colorspace = BT709  # ProRes takes its tag from each frame
+        frame.colorspace = context.colorspace  # ProRes takes its tags from each frame
+        with suppress(AttributeError):  # PyAV 15, the last for macOS 13, cannot set these
+            frame.color_primaries = frame.color_trc = BT709
         self._container.mux(self._stream.encode(frame))
+
+
+def _frame_of(planes: list[NDArray[Any]], pixel_format: str) -> av.VideoFrame:
+    """Return a copy of some planes as a frame."""
+    frame = av.VideoFrame(planes[0].shape[1], planes[0].shape[0], pixel_format)
+    for target, plane in zip(frame.planes, planes, strict=True):
+        rows = np.frombuffer(memoryview(target), plane.dtype).reshape(-1, target.line_size // plane.itemsize)
+        rows[: len(plane), : plane.shape[1]] = plane
+        rows[:, plane.shape[1] :] = 0  # or leftover memory would reach the encoder, and vary the file
+    return frame
+
+
+def _usual_pixel_format(codec: av.Codec, transparent: bool) -> str:
+    """Return the first pixel format that a codec lists, or the first with alpha if that is wanted."""
+    formats = list(codec.video_formats or [av.VideoFormat("yuv420p")])
+    with_alpha = [one for one in formats if len(one.components) == 4]
+    return (with_alpha if transparent and with_alpha else formats)[0].name
 
 
 class Mp4Plugin(VideoPlugin):

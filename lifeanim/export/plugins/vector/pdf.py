@@ -1,5 +1,6 @@
 """PDF, which matplotlib writes. A pixel is a point, and fonts are embedded as TrueType, as journals ask."""
 
+import io
 import pathlib
 import warnings
 from typing import Any
@@ -53,7 +54,9 @@ class PdfPlugin(WriterPlugin):
                     artist.set(transform=on_page, clip_box=window, clip_on=True, zorder=0)
                     figure.add_artist(artist)
             facts = {"Creator": "lifeanim", "CreationDate": None, "Keywords": self.settings.comment}
-            figure.savefig(self.file, format="pdf", metadata=facts)
+            # In memory, since matplotlib answers a failed write with another error.
+            figure.savefig(document := io.BytesIO(), format="pdf", metadata=facts)
+        self.file.write(document.getbuffer())
 
 
 def _artist(shape: Shape, window: Bbox) -> Artist:
