@@ -15,6 +15,7 @@ from lifeanim.cli.films import render
 from lifeanim.cli.listings import patterns, themes
 from lifeanim.cli.preview import preview
 from lifeanim.cli.reports import census, identify, info
+from lifeanim.cli.usage import Commands
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.version import __version__
 
@@ -22,17 +23,22 @@ FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
 
 
 @click.group(
+    cls=Commands,
     commands=[render, preview, info, identify, census, batch, patterns, themes],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     epilog="""\b
 Examples:
-  lifeanim render gosper-gun -o gun.gif
+  lifeanim gosper-gun
+  lifeanim soup:160x90 --duration 10s --size 720p -o soup.mp4
   lifeanim preview r-pentomino
   lifeanim batch my-patterns --out gallery""",
 )
 @click.version_option(__version__, message="lifeanim %(version)s")
 def lifeanim() -> None:
-    """Conway's Game of Life as cell-exact GIFs, videos and a window to draw in."""
+    """Conway's Game of Life and other automata as cell-exact GIFs, videos and a window to draw in.
+
+    With no COMMAND it renders. `lifeanim render --help` lists the sources and the options.
+    """
 
 
 def main() -> NoReturn:

@@ -10,7 +10,8 @@ import click
 from lifeanim.batches import JobResult
 from lifeanim.batches.names import FORMAT_NAMES, GALLERY
 from lifeanim.cli import console
-from lifeanim.cli.options import SOURCES_HELP, GroupedCommand, complete_source, given, scene_options
+from lifeanim.cli.options import SOURCES_HELP, complete_source, given, scene_options
+from lifeanim.cli.usage import GroupedCommand
 
 
 @click.command(

@@ -8,7 +8,9 @@ import click
 
 from lifeanim.animation import animate, animation_of
 from lifeanim.cli import console
-from lifeanim.cli.options import SOURCES_HELP, GroupedCommand, given, scene_options, sources_argument
+from lifeanim.cli.default_output import default_output
+from lifeanim.cli.options import SOURCES_HELP, given, scene_options, sources_argument
+from lifeanim.cli.usage import GroupedCommand
 from lifeanim.export.encoding import Saved
 from lifeanim.export.formats import FORMATS
 from lifeanim.export.saving import source_would_be_lost
@@ -23,7 +25,7 @@ from lifeanim.sources.files import FileContent, content_of
 
 \b
 Examples:
-  lifeanim render gosper-gun -o gun.gif
+  lifeanim gosper-gun
   lifeanim render soup:200x200 --seed 1 --frames 300 --cell 4 -o soup.gif -o soup.mp4
   lifeanim render acorn --until settled --duration 30 --camera fit --preset 4k -o acorn.mp4
   lifeanim render glider lwss copperhead --columns 3 --title '{{name}}' -o ships.gif
@@ -31,9 +33,10 @@ Examples:
 )
 @sources_argument
 @click.option(
-    "-o", "--output", "outputs", multiple=True, required=True, metavar="FILE",
+    "-o", "--output", "outputs", multiple=True, metavar="FILE",
     type=click.Path(readable=False),
-    help=f"A file to write: {' '.join(FORMATS)}, or name-%04d.png. Give it again for more.",
+    help=f"A file to write: {' '.join(FORMATS)}, or name-%04d.png. Give it again for more. "
+    "Default: NAME.gif, or the next free number.",
 )  # fmt: skip
 @click.option(
     "--columns", metavar="N", help="With several sources: the panels in a row. Default: what fits best."
@@ -57,7 +60,11 @@ def render(
             animation = animation_of(open_panels(read, columns, given(options)))
         else:
             animation = animate(read[0], **given(options))
-        results = animation.save(*outputs, progress=progress)
+        if outputs:
+            results = animation.save(*outputs, progress=progress)
+        else:
+            with default_output(sources, ".png" if options["sheet"] else ".gif") as path:
+                results = animation.save(path, progress=progress)
     for saved in results:
         if as_json:
             console.say(json.dumps(asdict(saved), default=str))

@@ -6,16 +6,26 @@ import click
 
 from lifeanim.cli import console
 from lifeanim.cli.films import summary
+from lifeanim.cli.usage import GroupedCommand
+from lifeanim.errors import LifeanimError
 from lifeanim.export.contact_sheet import save_contact_sheet
 from lifeanim.render.colours.theme import DEFAULT_THEME, THEMES
 from lifeanim.sources import catalogue
 
 
-@click.command()
-def patterns() -> None:
-    """List the built-in patterns."""
-    width = max(len(entry.name) for entry in catalogue.entries())
-    for kind, entries in groupby(catalogue.entries(), key=lambda entry: entry.kind):
+@click.command(cls=GroupedCommand)
+@click.argument("word", default="")
+def patterns(word: str) -> None:
+    """List the built-in patterns, or those with WORD in their name, kind or description."""
+    found = [
+        entry
+        for entry in catalogue.entries()
+        if word.lower().removesuffix("s") in f"{entry.name} {entry.kind} {entry.description}".lower()
+    ]
+    if not found:
+        raise LifeanimError(f"No built-in pattern has the word {word}. `lifeanim patterns` lists them all.")
+    width = max(len(entry.name) for entry in found)
+    for kind, entries in groupby(found, key=lambda entry: entry.kind):
         console.say(kind)
         for entry in entries:
             notes = [entry.rule != "B3/S23" and entry.rule, entry.discoverer, entry.year]
@@ -23,7 +33,7 @@ def patterns() -> None:
             console.say(f"  {entry.name:{width}}  {entry.description}{f' ({credit})' if credit else ''}")
 
 
-@click.command(epilog="\b\nExamples:\n  lifeanim themes -o themes.png")
+@click.command(cls=GroupedCommand, epilog="\b\nExamples:\n  lifeanim themes -o themes.png")
 @click.option(
     "-o",
     "--output",

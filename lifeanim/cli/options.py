@@ -1,4 +1,4 @@
-"""Flags made from the Scene's declarations, and help that lists them by group."""
+"""The arguments that commands share: sources, and a flag for each option."""
 
 import sys
 from collections.abc import Callable, Collection
@@ -8,6 +8,7 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
+from lifeanim.cli.usage import check_sources
 from lifeanim.options import OPTIONS
 from lifeanim.shell import unescaped
 from lifeanim.sources import catalogue
@@ -19,20 +20,6 @@ A source is one of:
   old.gif                  a GIF, PNG or video made by lifeanim
   'bo$2bo$3o!', xq4_153    RLE text or an apgcode
   soup:64x48, text:HELLO   random cells, or lettering"""
-
-
-class GroupedCommand(click.Command):
-    """A command whose help lists its options by group."""
-
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        groups: dict[str, list[tuple[str, str]]] = {"Options": []}
-        for parameter in self.get_params(ctx):
-            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
-                declared = OPTIONS.get(parameter.name or "")
-                groups.setdefault(declared.group if declared else "Options", []).append(record)
-        for title, records in groups.items():
-            with formatter.section(title):
-                formatter.write_dl(records)
 
 
 def scene_options(*groups: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -65,12 +52,15 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
     return typed | {name: unescaped(typed[name]) for name in ("title", "caption") if name in typed}
 
 
-def _expand_wildcards(
+def _read_sources(
     ctx: click.Context, parameter: click.Parameter, sources: tuple[str, ...]
 ) -> tuple[str, ...]:
-    """Expand `*` and `?` on Windows, whose shells do not. click's own expansion would eat the `$` of RLE."""
+    """Check the sources, and expand `*` and `?` on Windows, whose shells do not."""
+    if not ctx.resilient_parsing:
+        check_sources(ctx, sources)
     if sys.platform != "win32":
         return sources
+    # click's own expansion would eat the `$` of RLE.
     matches = (sorted(iglob(source.replace("[", "[[]"), recursive=True)) for source in sources)  # noqa: PTH207
     return tuple(name for source, found in zip(sources, matches, strict=True) for name in found or [source])
 
@@ -88,7 +78,7 @@ sources_argument = click.argument(
     nargs=-1,
     required=True,
     metavar="SOURCE...",
-    callback=_expand_wildcards,
+    callback=_read_sources,
     shell_complete=complete_source,
 )
 

@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from lifeanim.cli.options import SOURCES_HELP, GroupedCommand, complete_source, given, scene_options
+from lifeanim.cli.options import SOURCES_HELP, complete_source, given, scene_options
+from lifeanim.cli.usage import GroupedCommand
 from lifeanim.opening import open_clip
 from lifeanim.options import merge
 

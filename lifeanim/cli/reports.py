@@ -11,7 +11,8 @@ import click
 from lifeanim import animation
 from lifeanim.analysis import DEFAULT_LIMIT, count_objects
 from lifeanim.cli import console
-from lifeanim.cli.options import SOURCES_HELP, GroupedCommand, given, scene_options, sources_argument
+from lifeanim.cli.options import SOURCES_HELP, given, scene_options, sources_argument
+from lifeanim.cli.usage import GroupedCommand
 from lifeanim.engines import launch
 from lifeanim.errors import LifeanimError
 from lifeanim.export.encoding import Progress

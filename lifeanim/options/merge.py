@@ -7,11 +7,9 @@ given last.
 from collections.abc import Mapping
 from typing import Any
 
-from lifeanim.errors import UsageError, suggestion
+from lifeanim import guesses
+from lifeanim.errors import UsageError
 from lifeanim.options.schema import OPTIONS, PRESETS, Scene
-
-# What users of matplotlib and of Life tutorials try first, and the option that they want.
-_USUAL_GUESSES = {"generations": "until", "steps": "frames", "cmap": "theme", "interval": "fps"}
 
 
 def merge(*layers: Mapping[str, Any], base: Scene | None = None) -> Scene:
@@ -71,8 +69,5 @@ def _overlaid(scene: Scene, options: Mapping[str, Any]) -> Scene:
 
 def _check_known(name: str) -> None:
     """Refuse an option that does not exist, and name the one that was probably meant."""
-    if name in _USUAL_GUESSES:
-        meant = _USUAL_GUESSES[name]
-        raise UsageError(f"Unknown option {name!r}. Use {meant}: {OPTIONS[meant].help}")
     if name not in OPTIONS:
-        raise UsageError(f"Unknown option {name!r}.{suggestion(str(name), OPTIONS)}")
+        raise UsageError(f"Unknown option {name!r}.{guesses.hint(str(name), OPTIONS)}")

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from lifeanim import fonts
+from lifeanim import fonts, guesses
 from lifeanim.errors import UsageError, suggestion
 from lifeanim.life.box import Box
 from lifeanim.life.limits import MAX_COORDINATE
@@ -24,14 +24,20 @@ _NUMBER = re.compile(
     r"[-+]?(\d{1,40}/0*[1-9]\d{0,39}|(\d{1,40}\.?\d{0,40}|\.\d{1,40})(e[-+]?\d{1,2})?)", re.I
 )
 _SECONDS = {"": 1, "ms": Fraction(1, 1000), "s": 1, "sec": 1, "seconds": 1, "m": 60, "min": 60, "h": 3600}
-_BYTES = {"": 1, "b": 1, "kb": 10**3, "mb": 10**6, "gb": 10**9, "kib": 2**10, "mib": 2**20, "gib": 2**30}
+_BYTES = {"": 1, "b": 1, "k": 10**3, "kb": 10**3, "m": 10**6, "mb": 10**6, "g": 10**9, "gb": 10**9}
+_BYTES |= {"kib": 2**10, "mib": 2**20, "gib": 2**30}
 
 
 def parse(name: str, parser: Parser, value: object) -> Any:
     """Return the parsed value of the option `name`, or raise a UsageError that says what it must be."""
     try:
         return parser(value)
-    except ValueError as error:
+    except (ValueError, UsageError) as error:
+        typed = value if isinstance(value, str) else _shown(value)
+        if answer := guesses.answer(f"{name}={typed}"):
+            raise UsageError(f"{name} cannot be {_shown(value)}.{answer}") from None
+        if isinstance(error, UsageError):
+            raise
         wanted, *hint = error.args
         raise UsageError(f"{name} must be {wanted}, not {_shown(value)}.{''.join(hint)}") from None
 
@@ -61,7 +67,7 @@ def _amount(value: object, units: Mapping[str, int | Fraction]) -> Fraction | No
     if not isinstance(value, str):
         return _exact(value)
     text = value.strip().lower()
-    digits = text.rstrip(string.ascii_lowercase)
+    digits = text.rstrip(string.ascii_lowercase + "%")
     amount, unit = _exact(digits), text[len(digits) :]
     return None if amount is None or unit not in units else amount * units[unit]
 
@@ -70,7 +76,7 @@ def number(low: float, high: float) -> Callable[[object], Fraction]:
     """Return a parser of numbers from `low` to `high`."""
 
     def parser(value: object) -> Fraction:
-        exact = _exact(value)
+        exact = _amount(value, {"": 1, "%": Fraction(1, 100)} if high == 1 else {"": 1})
         if exact is None or not Fraction(str(low)) <= exact <= high:
             raise ValueError(f"a number from {low:,} to {high:,}")
         return exact
@@ -82,7 +88,8 @@ def whole(low: int, high: int) -> Callable[[object], int]:
     """Return a parser of whole numbers from `low` to `high`."""
 
     def parser(value: object) -> int:
-        exact = _exact(value)
+        is_grouped = isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", value.strip())
+        exact = _exact(str(value).replace(",", "") if is_grouped else value)
         if exact is None or exact.denominator != 1 or not low <= exact <= high:
             raise ValueError(f"a whole number from {low:,} to {high:,}")
         return int(exact)

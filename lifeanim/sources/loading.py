@@ -10,7 +10,9 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from lifeanim import guesses
 from lifeanim.errors import LifeanimError, UsageError, suggestion
+from lifeanim.life.notation import parse_rule
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule import Rule
 from lifeanim.sources import catalogue, images
@@ -218,7 +220,11 @@ def _not_found(source: str) -> LifeanimError:
         return LifeanimError(f"{source}: It is a folder. Give a pattern file.")
     shown = source if source.isprintable() and len(source) < 300 else excerpt(source)
     names = [name for entry in catalogue.entries() for name in (entry.name, *entry.aliases)]
-    hint = suggestion(shown.lower(), names) or " `lifeanim patterns` lists the names."
+    hint = guesses.answer(shown) or suggestion(shown.lower(), names)
+    with suppress(LifeanimError):
+        parse_rule(source)
+        hint = f" It is a rule, and needs cells to run on: lifeanim soup:64x48 --rule {shown}"
+    hint = hint or " `lifeanim patterns` lists the names."
     return LifeanimError(f"{shown}: There is no such file, and no such pattern in the catalogue.{hint}")
 
 

@@ -20,6 +20,40 @@ def test_render_prints_one_line_for_each_file(cli):
     assert re.fullmatch(r"a\.gif: 80x60, 10 frames, 0\.5 s, [\d.]+ kB\na\.rle: \d+ bytes\n", out)
 
 
+def test_render_is_the_default_command(cli):
+    assert cli("render glider --cell 2 -o a.gif")[0] == cli("--cell 2 glider -o b.gif")[0] == 0
+    assert Path("a.gif").read_bytes() == Path("b.gif").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "written"),
+    [
+        ("'Gosper glider gun'", "gosper-gun.gif"),
+        ("in/my.ship.rle", "my-ship.gif"),
+        ("soup:8x8", "soup.gif"),
+        ("'text:Hi there!'", "Hi-there.gif"),
+        ("'3o!'", "pattern.gif"),
+        ("glider block", "glider-block.gif"),
+        ("glider --sheet 2x1", "glider.png"),
+    ],
+)
+def test_with_no_output_a_film_is_named_after_its_source(cli, folder, arguments, written):
+    Path("in").mkdir()
+    Path("in/my.ship.rle").write_text("bo$2bo$3o!")
+    assert cli(f"{arguments} --frames 2")[1].startswith(f"{written}: ")
+    assert {path.name for path in folder.iterdir()} == {"in", written}
+    assert len(frames(written))
+
+
+def test_with_no_output_nothing_is_replaced_and_a_failure_leaves_nothing(cli, folder):
+    Path("glider.gif").write_text("mine")
+    Path("glider-2.gif").mkdir()
+    assert cli("glider --max-size 1B")[0] == 1
+    assert cli("glider")[1].startswith("glider-3.gif: ")
+    assert Path("glider.gif").read_text() == "mine"
+    assert len(list(folder.iterdir())) == 3
+
+
 def test_a_drawn_seed_is_reported_and_gives_the_same_soup(cli):
     seed = re.search(r"seed (\d+)", cli("render soup:20x20 --frames 2 -o a.gif")[2])[1]
     cli(f"render soup:20x20 --frames 2 --seed {seed} -o b.gif")
@@ -60,6 +94,8 @@ def test_a_name_cannot_steer_the_terminal(cli):
 
 def test_the_listings(cli):
     assert re.search(r"gosper-gun .*Gosper", cli("patterns")[1])
+    guns = cli("patterns Guns")[1]
+    assert "gosper-gun" in guns and "pulsar" not in guns
     assert [line.split()[0] for line in cli("themes")[1].splitlines()[:-1]] == list(THEMES)
     cli("themes -o sheet.png")
     colours = {tuple(colour) for colour in np.unique(frames("sheet.png")[0].reshape(-1, 3), axis=0).tolist()}
@@ -67,7 +103,7 @@ def test_the_listings(cli):
 
 
 @pytest.mark.parametrize(
-    "line", ["", "rendr", "render glider", "render glider -o a.gif --frame 3", "identify block --limit 0"]
+    "line", ["", "rendr", "render", "render glider -o a.gif --frame 3", "identify block --limit 0"]
 )
 def test_wrong_usage_exits_2(cli, line):
     status, out, error = cli(line)
@@ -94,6 +130,7 @@ def test_help_is_grouped_and_has_examples(cli):
         ("render gosper-g", "gosper-gun"),
         ("render x --theme em", "ember"),
         ("render x --max", "--max-size"),
+        ("glider --max", "--max-size"),
     ],
 )
 def test_shell_completion(folder, typed, offered):

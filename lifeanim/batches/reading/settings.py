@@ -9,10 +9,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from lifeanim import guesses
 from lifeanim.batches.names import FORMAT_NAMES, check_mosaic_name, check_template
 from lifeanim.batches.option_files import anchored
 from lifeanim.batches.reading.keep import parse_keep, parse_ranking, parse_top
-from lifeanim.errors import UsageError, naming, suggestion
+from lifeanim.errors import UsageError, naming
 from lifeanim.options import OPTIONS, parsers
 from lifeanim.options.limits import MAX_SEARCH
 
@@ -68,7 +69,7 @@ def unknown_key_hint(key: str) -> str:
         return " It belongs at the top of a manifest, above every table."
     if key == "source":
         return " Each [[job]] has its own."
-    return suggestion(key.lower(), [*KEYS, "source"])
+    return guesses.hint(key, [*KEYS, "source"])
 
 
 def _option(name: str, value: object, base: Path) -> Any:
@@ -83,7 +84,7 @@ def _sweep(value: object, base: Path) -> dict[str, Sequence[Any]]:
         raise ValueError('a table, such as { seed = "0..99" }')
     for name in table:
         if name not in OPTIONS:
-            hint = " Give source a list instead." if name == "source" else suggestion(str(name), OPTIONS)
+            hint = " Give source a list instead." if name == "source" else guesses.hint(str(name), OPTIONS)
             raise UsageError(f"sweep: Unknown option {name!r}.{hint}")
     return {name: _axis(f"sweep.{name}", name, given, base) for name, given in table.items()}
 
