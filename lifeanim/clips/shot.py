@@ -21,6 +21,7 @@ from lifeanim.clips.recipe import (
     StoredPlan,
 )
 from lifeanim.direction.hexagons import on_hexagons
+from lifeanim.direction.labels import plan_labels
 from lifeanim.direction.layout import Layout, close_to_board, lay_out
 from lifeanim.direction.pacing import choose_timeline
 from lifeanim.direction.plan import Plan, plan_shot, warn_if_hard_to_see
@@ -93,6 +94,7 @@ class Shot(Clip):
     def plan(self) -> Plan:
         """Every choice that the options left open."""
         plan = self._square_plan
+        plan = replace(plan, labels=plan_labels(self.scene, self.survey, plan.timeline))
         return on_hexagons(self.scene, plan) if draws_hexagons(self.scene, self.pattern) else plan
 
     @cached_property
@@ -124,7 +126,7 @@ class Shot(Clip):
 
     @property
     def frame_count(self) -> int | None:
-        return count_in_order(self._forward_count, self.scene.order)
+        return count_in_order(self.plan.timeline.frames, self.scene.order)
 
     @property
     def palette(self) -> Pixels:
@@ -175,7 +177,7 @@ class Shot(Clip):
         return in_order(self._filming.frames, self.scene.order, first)
 
     def pictures(self, numbers: Sequence[int]) -> list[Picture]:
-        return pictures_in_order(self._filming.pictures, self.scene.order, self._forward_count, numbers)
+        return pictures_in_order(self._filming.pictures, self.scene.order, self.plan.timeline.frames, numbers)
 
     def with_options(self, options: Mapping[str, Any]) -> "Shot":
         given = revise(self.given, options)
@@ -265,12 +267,6 @@ class Shot(Clip):
         if callable(scene.rule):
             return scene
         return replace(scene, rule=sources.portable_rule(scene.rule, self.pattern.rule), rules=None)
-
-    @property
-    def _forward_count(self) -> int | None:
-        """The number of frames before `order`, or None for a stream."""
-        streamed = isinstance(self.pattern.rule, Recorded) and self.plan.timeline.is_stream
-        return None if streamed else self.plan.timeline.frames
 
     @property
     def _filming(self) -> Filming:

@@ -1,10 +1,10 @@
 """Chooses a film's length, step and frame rate."""
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-
-import numpy as np
+from itertools import pairwise
 
 from lifeanim.analysis import DEFAULT_LIMIT, GROWING_KINDS
 from lifeanim.direction import story, taste
@@ -12,11 +12,14 @@ from lifeanim.direction.genre import choose_genre
 from lifeanim.direction.loop import find_loop, time_loop
 from lifeanim.direction.survey import Survey
 from lifeanim.direction.timeline import Timeline
+from lifeanim.direction.track import Track
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.limits import MAX_GENERATION
 from lifeanim.options import Scene
 from lifeanim.options.limits import MAX_FRAMES
-from lifeanim.render.camera import speed_at
+from lifeanim.render.camera import Keyframe, speed_at
+
+MOST_SPEEDS = 10_000  # that are worked out between two keyframes. Over more frames, several share one.
 
 
 def choose_timeline(scene: Scene, survey: Survey, history_length: int) -> Timeline:
@@ -84,11 +87,23 @@ def _keyframed(scene: Scene, plain: Timeline, length: int) -> Timeline:
     """Return a film that lasts to the last keyframe, at the keyframes' speeds if they have any."""
     keys, fps = scene.keyframes, plain.fps
     length = length or math.floor(keys[-1].time * fps) + 1
-    if not scene.has_speeds:
-        return replace(plain, source_frames=length)
-    _check_frame_count(length)
-    steps = np.array([speed_at(keys, frame / fps) for frame in range(length - 1)]) / float(fps)
-    return replace(plain, source_frames=length, paced=(0, *map(int, np.cumsum(steps) + 1e-6)))
+    pace = Track.counting(_generations_at_speeds(keys, fps, length)) if scene.has_speeds else None
+    return replace(plain, source_frames=length, pace=pace)
+
+
+def _generations_at_speeds(
+    keys: Sequence[Keyframe], fps: Fraction, length: int
+) -> Iterator[tuple[int, float]]:
+    """Yield frames, each with the generations that the keyframes' speeds have added up to by then."""
+    total = 1e-6  # so that rounding does not leave a sum just short of a whole number
+    yield 0, total
+    bends = sorted({0, length - 1, *(min(math.ceil(key.time * fps), length - 1) for key in keys)})
+    for first, last in pairwise(bends):
+        stride = math.ceil((last - first) / MOST_SPEEDS)
+        for frame in range(first, last, stride):
+            frames = min(stride, last - frame)
+            total += speed_at(keys, Fraction(2 * frame + frames - 1, 2) / fps) * frames / float(fps)
+            yield frame + frames, total
 
 
 def _settling_time(survey: Survey) -> int:

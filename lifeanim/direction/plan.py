@@ -2,10 +2,13 @@
 
 import logging
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from lifeanim.direction import framing, layout, taste
+from lifeanim.direction.labels import PlannedLabel
 from lifeanim.direction.reduction import UNREDUCED, Reduction
 from lifeanim.direction.style import choose_style
 from lifeanim.direction.survey import Survey
@@ -20,6 +23,16 @@ from lifeanim.render.view import Size, View, pooled_side
 log = logging.getLogger("lifeanim")
 
 
+class Cue(NamedTuple):
+    """All that one frame shows."""
+
+    generation: Fraction  # in slow motion, the fraction is how far it is on to the next
+    view: View
+    labels: Mapping[int, float]  # the opacity of each that shows, by its place in `Plan.labels`
+    say: str = ""  # text in place of the caption
+    progress: float = 1  # through the shot, from 0 to 1
+
+
 @dataclass(frozen=True)
 class Plan:
     """Every choice that was made for a film, as plain data. A recipe stores it: see `stored.py`."""
@@ -29,6 +42,23 @@ class Plan:
     room: Size  # what `lay_out` shares out
     crop: Box | None  # nothing is drawn outside it
     reduction: Reduction = UNREDUCED
+    labels: tuple[PlannedLabel, ...] = ()  # these follow from the options, so no recipe stores them
+
+    def cue(self, frame: int) -> Cue:
+        """Return what a frame of the film shows."""
+        timeline = self.timeline
+        at = timeline.source_frame(frame)
+        return Cue(
+            timeline.fractional_generation(at),
+            self.camera.view_at(at),
+            {number: float(one.opacity.at(at)) for number, one in enumerate(self.labels) if at in one.frames},
+            progress=at / max(timeline.source_frames - 1, 1),
+        )
+
+    def cue_for(self, generation: int, view: View) -> Cue:
+        """Return what there is to show at any generation and view, in the film or not."""
+        labels = {number: 1.0 for number, one in enumerate(self.labels) if one.shows_in(generation)}
+        return Cue(Fraction(generation), view, labels)
 
 
 def plan_shot(scene: Scene, survey: Survey, timeline: Timeline, reduction: Reduction = UNREDUCED) -> Plan:

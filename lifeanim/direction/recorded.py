@@ -1,4 +1,4 @@
-"""Chooses the timeline of a user's own simulation, whose boards may end, or may be yet to come."""
+"""Chooses the timeline of a user's own simulation, whose boards may end."""
 
 import logging
 import math
@@ -16,7 +16,6 @@ from lifeanim.direction.timeline import Loop, Timeline
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.rule.recorded import Recorded
 from lifeanim.options import Scene, merge
-from lifeanim.options.limits import MAX_FRAMES
 
 log = logging.getLogger("lifeanim")
 
@@ -26,7 +25,7 @@ SETTLED_FRAMES = 30  # that are shown of a step function once it repeats
 
 def recorded_timeline(scene: Scene, survey: Survey, rule: Recorded, history_length: int) -> Timeline:
     """Return the timeline that the options ask for. With no length, a recording is shown whole."""
-    recording, start, step = rule.recording, scene.start or 0, scene.step or Fraction(1)
+    recording, start = rule.recording, scene.start or 0
     if not recording.has(rule.generation + start):
         raise UsageError(
             f"start is {start:,}, but the run ends at {recording.count() - rule.generation - 1:,}."
@@ -36,21 +35,10 @@ def recorded_timeline(scene: Scene, survey: Survey, rule: Recorded, history_leng
     if scene.until == "settled":
         scene = merge({"until": max(_cycle(rule)[0], start)}, base=scene)
     elif not (scene.has_length or scene.keyframes):
-        if _streams(scene, rule):
-            return Timeline(start, step, MAX_FRAMES, scene.fps or taste.DEFAULT_FPS)
         if recording.step:
             return _function_timeline(scene, rule, history_length)
         scene = merge({"until": recording.count() - rule.generation - 1}, base=scene)
     return _within_the_run(choose_timeline(merge({"seamless": False}, base=scene), survey, 0), rule)
-
-
-def _streams(scene: Scene, rule: Recorded) -> bool:
-    """Return whether frames can be drawn as boards come, since nothing needs to know where they end."""
-    if rule.recording.step or rule.recording.length is not None:
-        return False
-    counted = "{population}" in f"{scene.title} {scene.caption} {scene.labels}"
-    looks_ahead = counted or scene.graph or scene.camera or scene.max_size or scene.preset == "wiki"
-    return not (scene.has_length or scene.seamless or looks_ahead)
 
 
 def _function_timeline(scene: Scene, rule: Recorded, history_length: int) -> Timeline:
@@ -95,11 +83,11 @@ def _looped(scene: Scene, rule: Recorded, since: int, period: int, history_lengt
 def _within_the_run(timeline: Timeline, rule: Recorded) -> Timeline:
     """Return a timeline that stops at the last board, with a warning if it would have gone on."""
     recording, count = rule.recording, timeline.source_frames
-    if recording.step or recording.has(rule.generation + timeline.generation(count - 1)):
+    if recording.step or recording.has(rule.generation + timeline.generation(count - 1) + 1):
         return timeline
     last = recording.count() - rule.generation - 1
     frames = bisect_right(range(count), last, key=timeline.generation)
-    log.warning("The run ends at generation %d, so the film has %d frames, not %d.", last, frames, count)
-    return replace(
-        timeline, source_frames=frames, loop=None, paced=timeline.paced and timeline.paced[:frames]
-    )
+    if frames < count:
+        log.warning("The run ends at generation %d, so the film has %d frames, not %d.", last, frames, count)
+        timeline = replace(timeline, source_frames=frames, loop=None)
+    return replace(timeline, last=last)

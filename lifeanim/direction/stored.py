@@ -7,7 +7,7 @@ import base64
 import zlib
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from lifeanim.direction.pacing import check_limits
 from lifeanim.direction.plan import Plan
 from lifeanim.direction.reduction import UNREDUCED, Reduction
 from lifeanim.direction.timeline import Loop, Timeline
+from lifeanim.direction.track import Track
 from lifeanim.life.limits import MAX_COORDINATE, MAX_GENERATION
 from lifeanim.options import Scene, parsers
 from lifeanim.options.limits import MAX_CELL, MAX_FRAMES, MAX_SIDE
@@ -44,8 +45,9 @@ def plan_to_data(plan: Plan) -> dict[str, Any]:
         "frames": timeline.source_frames,
         "fps": timeline.fps,
         "last": timeline.last,
-        "kept": timeline.kept,
-        "steps": timeline.paced and _packed(np.array([b - a for a, b in pairwise(timeline.paced)], "<i8")),
+        "kept": timeline.frames_kept,
+        "pace": timeline.pace
+        and _packed(np.diff([timeline.pace.frames, timeline.pace.values], prepend=0).astype("<u8")),
         "loop": loop and [loop.period, *loop.displacement, loop.lead],
         "camera": _camera_to_data(plan.camera),
         "room": plan.room,
@@ -102,11 +104,16 @@ def _camera(data: Data, scene: Scene) -> Camera:
 def _timeline(data: Data) -> Timeline:
     """Read a timeline."""
     start, frames = _generation(data["start"]), _frame_count(data["frames"])
-    paced = loop = None
+    pace = loop = None
     if "steps" in data:
-        paced = (0, *accumulate(map(_generation, _unpacked(data["steps"], "<i8").tolist())))
-        if len(paced) != frames:
-            raise ValueError
+        offsets = accumulate(map(_generation, _unpacked(data["steps"], "<i8").tolist()), initial=0)
+        pace = Track.counting(
+            (frame, offset + Fraction(frame, frames)) for frame, offset in enumerate(offsets)
+        )
+    if "pace" in data:
+        pace = Track.through(
+            zip(*_unpacked(data["pace"], "<u8").reshape(2, -1).cumsum(axis=1).tolist(), strict=True)
+        )
     if "loop" in data:
         period, dx, dy, lead = data["loop"]
         displacement = _whole_coordinate(dx), _whole_coordinate(dy)
@@ -118,7 +125,7 @@ def _timeline(data: Data) -> Timeline:
         _fps(data["fps"]),
         _optional(parsers.whole(start, MAX_GENERATION), data.get("last")),
         loop,
-        paced,
+        pace,
         _optional(parsers.whole(2, frames), data.get("kept")),
     )
 

@@ -13,6 +13,7 @@ from lifeanim.analysis.rhythm import Populations
 from lifeanim.direction import taste
 from lifeanim.direction.survey import Survey
 from lifeanim.direction.timeline import Genre, Timeline
+from lifeanim.direction.track import Track
 from lifeanim.options import Scene
 
 CHECKPOINT_RATIO = Fraction(6, 5)  # between the generations at which growth is measured
@@ -104,5 +105,5 @@ def _rising_steps(span: int, most: int, first: int) -> list[int]:
 
 def _paced(start: int, steps: list[int], fps: Fraction, genre: Genre) -> Timeline:
     """Return the timeline that takes these steps from one frame to the next."""
-    paced = None if set(steps) <= {1} else (0, *accumulate(steps))
-    return Timeline(start, Fraction(1), len(steps) + 1, fps, paced=paced, genre=genre)
+    pace = None if set(steps) <= {1} else Track.through(enumerate(accumulate(steps, initial=0)))
+    return Timeline(start, Fraction(1), len(steps) + 1, fps, pace=pace, genre=genre)

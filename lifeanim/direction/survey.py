@@ -188,4 +188,4 @@ class Survey:
 
 def _generations_of(timeline: Timeline) -> Timeline:
     """Return a timeline without what a survey does not depend on, so that a thinned one shares answers."""
-    return replace(timeline, fps=Fraction(1), kept=None)
+    return replace(timeline, fps=Fraction(1), frames_kept=None)

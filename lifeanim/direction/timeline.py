@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
+from lifeanim.direction.track import Track
 from lifeanim.life.box import Box
-from lifeanim.options.limits import MAX_FRAMES
 
 Genre = Literal["loop", "reaction", "methuselah", "growth", "endless"]  # see genre.py
 
@@ -27,8 +27,8 @@ class Loop:
 class Timeline:
     """The generation of each frame, and the rate at which frames play.
 
-    Source frame k shows generation `start + floor(k * step)`. A film shows all of its source frames,
-    unless a size budget has thinned it.
+    Source frame k is `k * step` generations after the start, or `pace.at(k)` if the pace changes. A film
+    shows all of its source frames, unless a size budget has thinned it.
     """
 
     start: int
@@ -37,40 +37,39 @@ class Timeline:
     fps: Fraction
     last: int | None = None  # a generation that is not to be passed
     loop: Loop | None = None
-    paced: tuple[int, ...] | None = None  # generations since the start, where the pace changes
-    kept: int | None = None  # the number of source frames shown, if not all
+    pace: Track | None = None
+    frames_kept: int | None = None  # the number of source frames shown, if not all
     genre: Genre | None = None  # what it was timed as, if no length or step was given
 
     @property
     def frames(self) -> int:
         """The number of frames shown."""
-        return self.kept or self.source_frames
-
-    @property
-    def is_stream(self) -> bool:
-        """Whether it runs until the user's boards end. It then has the most frames that a film may have."""
-        return self.source_frames == MAX_FRAMES
+        return self.frames_kept or self.source_frames
 
     def source_frame(self, frame: int) -> int:
         """Return which source frame a frame of the film shows."""
-        if not self.kept:
+        if not self.frames_kept:
             return frame
         if self.loop:
-            return frame * self.source_frames // self.kept
-        return frame * (self.source_frames - 1) // (self.kept - 1)
+            return frame * self.source_frames // self.frames_kept
+        return frame * (self.source_frames - 1) // (self.frames_kept - 1)
 
     def generation(self, source_frame: int) -> int:
         """Return the generation of a source frame."""
-        elapsed = (
-            math.floor(source_frame * self.step) if self.paced is None else int(self.paced[source_frame])
-        )
+        elapsed = math.floor(self._offset(source_frame))
         return self.start + elapsed if self.last is None else min(self.start + elapsed, self.last)
+
+    def fractional_generation(self, source_frame: int) -> Fraction:
+        """Return the generation of a source frame, and in slow motion, how far it is on to the next."""
+        generation, offset = self.generation(source_frame), self._offset(source_frame)
+        is_on_the_way = self._offset(source_frame + 1) - offset < 1 and generation != self.last
+        return Fraction(generation + offset % 1 if is_on_the_way else generation)
 
     def elapsed(self, source_frame: int) -> int:
         """Return the generations since the start, also for a source frame past the film's end."""
         if source_frame < self.source_frames:
             return self.generation(source_frame) - self.start
-        if self.paced is None and self.step:
+        if self.pace is None and self.step:
             return math.floor(source_frame * self.step)
         last = self.elapsed(self.source_frames - 1)
         last_step = max(last - self.elapsed(max(self.source_frames - 2, 0)), 1)
@@ -94,4 +93,10 @@ class Timeline:
             )
         if kept >= self.source_frames:
             return self
-        return replace(self, kept=kept, fps=max(self.fps * kept / self.source_frames, min(self.fps, slowest)))
+        return replace(
+            self, frames_kept=kept, fps=max(self.fps * kept / self.source_frames, min(self.fps, slowest))
+        )
+
+    def _offset(self, source_frame: int) -> Fraction | int:
+        """Return the generations since the start, with their fraction."""
+        return self.pace.at(source_frame) if self.pace else source_frame * self.step

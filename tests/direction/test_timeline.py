@@ -68,3 +68,21 @@ def test_the_default_camera_holds_a_guns_whole_run_and_no_glider_comes_back():
 def test_frames_are_drawn_only_as_they_are_asked_for():
     endless = la.animate("soup:16x16", seed=1, frames=10_000_000).frames()
     assert [next(endless).generation for _ in range(3)] == [0, 1, 2]
+
+
+@pytest.mark.parametrize("speed", [2, 2.7])
+def test_a_speed_of_0_holds_still_on_a_whole_generation_under_smooth(speed):
+    keys = [{"time": 0, "centre": [1.5, 0.5], "zoom": 12, "speed": speed}, {"time": 1}]
+    keys += [{"time": 1.1, "speed": 0}, {"time": 3}, {"time": 3.1, "speed": 2}, {"time": 4}]
+    film = la.animate("blinker", camera=keys, size="60x60", fps=10)
+    smooth, plain = (list(film.replace(smooth=on).frames()) for on in (True, False))
+    assert [frame.generation for frame in smooth[10:32]] == [2] * 22
+    assert all((frame.indices == plain[20].indices).all() for frame in smooth[11:32])
+    assert (smooth[2].indices != plain[2].indices).any()
+
+
+def test_ten_million_frames_at_changing_speeds_are_planned_in_a_few_numbers():
+    keys = [{"time": 0, "centre": [0, 0], "zoom": 4, "speed": 0}, {"time": 99_999, "speed": 200}]
+    timeline = la.animate("block", camera=keys, fps=100)._clip.plan.timeline
+    assert len(timeline.pace.frames) < 20_000
+    assert timeline.generation(timeline.frames - 1) == pytest.approx(100 * 99_999, rel=1e-5)

@@ -98,15 +98,6 @@ def test_shots_of_unlike_size_and_rate_stay_sharp():
     assert set(np.unique(film)) == {0, 255}
 
 
-def test_a_stream_ends_its_shot_and_its_panel():
-    def boards(count):
-        return la.animate((np.eye(4, k=n) for n in range(count)), fps=10)
-
-    assert generations(la.sequence(boards(3), glider(frames=2))) == [0, 1, 2, 0, 1]
-    assert generations(la.panels(boards(4), glider(frames=2))) == [0, 1, 2, 3]
-    assert generations(boards(3).replace(order="reverse")) == [2, 1, 0]
-
-
 def nested():
     pair = la.panels(glider(title="{generation}"), la.animate("soup:9x9", seed=1, frames=3), title="Two")
     return la.sequence(la.card("A card", duration=0.4), pair, fade=0.2, size=(240, 160), fps=10)

@@ -87,14 +87,10 @@ def test_zeros_and_ones_get_the_ages_and_trails_of_life(kind, theme):
     assert np.array_equal(own, pixels(la.animate(SOUP, theme=theme, frames=12)))
 
 
-def test_a_generator_is_read_only_as_frames_are_asked_for_and_in_flat_memory():
-    rng, made = np.random.default_rng(0), itertools.count(1)
-    boards = (rng.random((64, 64)) for _ in made)
-    stream = la.animate(boards, cell=1).frames()
-    assert [frame.generation for frame in itertools.islice(stream, 5)] == [0, 1, 2, 3, 4]
-    assert next(made) == 6
+def test_a_generator_is_recorded_in_flat_memory():
+    rng = np.random.default_rng(0)
     tracemalloc.start()
-    for _ in itertools.islice(stream, 600):  # 20 MB of boards
+    for _ in la.animate((rng.random((64, 64)) for _ in range(600)), cell=1).frames():  # 20 MB of boards
         pass
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
@@ -166,7 +162,7 @@ def test_time_options_pick_boards_and_a_short_run_says_so(caplog):
     assert la.load(RUN).populations(11).tolist() == RUN.sum(axis=(1, 2)).tolist()
 
 
-def test_a_stream_plays_in_a_funcanimation_and_a_video():
+def test_a_generator_plays_in_a_funcanimation_and_a_video():
     la.animate(iter(RUN), cell=4).to_matplotlib().save("a.gif", writer="imageio")
     la.animate(iter(RUN), cell=4, hold=0.1, plays=2).save("a.mp4")
     assert (len(frames("a.gif")), len(frames("a.mp4"))) == (12, 28)

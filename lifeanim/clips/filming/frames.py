@@ -1,23 +1,19 @@
 """Runs a pattern along a plan, and draws each frame."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property, partial, reduce
 
 import numpy as np
 
 from lifeanim.clips.filming.overlays import Overlays
 from lifeanim.direction.layout import Layout, field_values
-from lifeanim.direction.plan import Plan
-from lifeanim.direction.timeline import Loop, Timeline
+from lifeanim.direction.plan import Cue, Plan
+from lifeanim.direction.timeline import Loop
 from lifeanim.engines import launch
 from lifeanim.engines.world import World
 from lifeanim.life.box import Box
 from lifeanim.life.pattern import Pattern
-from lifeanim.life.recording import RunEnded
 from lifeanim.options import Scene
 from lifeanim.render.camera import EASINGS
 from lifeanim.render.cells import growth
@@ -30,7 +26,6 @@ from lifeanim.render.overlays.fields import fill_fields
 from lifeanim.render.overlays.marks import Mark
 from lifeanim.render.painter import Painter
 from lifeanim.render.picture import Part, Picture, ShadedCells
-from lifeanim.render.view import View
 
 FASTEST_PAN = 4  # pictures' worth of cells that are followed for their trails: a faster pan shows none
 # With `smooth` and `counts`, the stretches of a generation in which the numbers go, the cells change and the
@@ -53,27 +48,31 @@ class Filming:
         """Yield each frame from number `first`."""
         run, layout, palette = _Run(self), self.layout, self.style.palette
         replay = _Replay(run.pattern, self.scene.engine, run.painter.world)
-        has_text = bool(self.scene.title or self.scene.caption or self.scene.labels)
-        for number in run.through(range(first, self.plan.timeline.frames)):
-            population = run.painter.world.population if has_text else 0
-            pixels = draw_indexed(run.picture(number, population))
-            if bars := self._bars(run.generation, population):
+        has_text = bool(self.scene.title or self.scene.caption or self.plan.labels)
+        for number in range(first, self.plan.timeline.frames):
+            cue = self.plan.cue(number)
+            run.advance(cue, number)
+            generation, population = int(cue.generation), run.painter.world.population if has_text else 0
+            pixels = draw_indexed(run.picture(cue, population))
+            if bars := self._bars(generation, population):
                 cells, pixels = pixels, np.zeros(layout.size[::-1], np.uint8)
                 pixels[layout.cell_area.y : layout.cell_area.bottom] = cells
                 for bar, text in bars:
-                    pixels[layout.top_of(bar) :][: bar.height] = bar.draw(text, run.progress)
-            subject = Subject(run.view, self.plan.crop, partial(replay.at, run.generation + run.lead))
-            yield Frame(run.generation, pixels, palette.rgba, subject)
+                    pixels[layout.top_of(bar) :][: bar.height] = bar.draw(text, cue.progress)
+            subject = Subject(cue.view, self.plan.crop, partial(replay.at, generation + run.lead))
+            yield Frame(generation, pixels, palette.rgba, subject)
 
     def pictures(self, numbers: Iterable[int]) -> Iterator[Picture]:
         """Yield the pictures of these frames, whose numbers must not fall."""
         run, layout, palette = _Run(self), self.layout, self.style.palette
-        for number in run.through(numbers):
-            population = run.painter.world.population
-            parts = [Part(*layout.cell_area[:2], run.picture(number, population))]
-            for bar, text in self._bars(run.generation, population):
-                parts.append(Part(0, layout.top_of(bar), bar.picture(text, run.progress)))
-            fields = field_values(self.scene, self.pattern, run.generation, population)
+        for number in numbers:
+            cue = self.plan.cue(number)
+            run.advance(cue, number)
+            generation, population = int(cue.generation), run.painter.world.population
+            parts = [Part(*layout.cell_area[:2], run.picture(cue, population))]
+            for bar, text in self._bars(generation, population):
+                parts.append(Part(0, layout.top_of(bar), bar.picture(text, cue.progress)))
+            fields = field_values(self.scene, self.pattern, generation, population)
             yield Picture(layout.size, palette, parts=tuple(parts), fields=fields)
 
     def _bars(self, generation: int, population: int) -> list[tuple[TextBar, str]]:
@@ -84,7 +83,7 @@ class Filming:
 
 
 class _Run:
-    """One pass through a shot's frames. Its attributes are those of the frame that it has reached."""
+    """One pass through a shot's frames."""
 
     def __init__(self, filming: Filming) -> None:
         self._filming, self._timeline = filming, filming.plan.timeline
@@ -92,31 +91,22 @@ class _Run:
         self.pattern = _moved_back(filming.pattern, self._timeline.loop, self.lead)
         self.painter = self._new_painter()
 
-    def through(self, numbers: Iterable[int]) -> Iterator[int]:
-        """Go to each of these frames in turn, and yield its number."""
-        for number in numbers:
-            self._source_frame = source_frame = self._timeline.source_frame(number)
-            self.generation = self._timeline.generation(source_frame)
-            self.view: View = self._filming.plan.camera.view_at(source_frame)
-            self.progress = source_frame / max(self._timeline.source_frames - 1, 1)
-            try:
-                self._advance(self.painter, self.generation, number)
-            except RunEnded:  # the boards of a generator are filmed until they end
-                return
-            yield number
+    def advance(self, cue: Cue, number: int) -> None:
+        """Bring the world to the cue of frame `number`, and a second one past it if cells are growing."""
+        self._advance(self.painter, int(cue.generation), number)
+        if self._filming.scene.smooth and cue.generation % 1:
+            self._advance(self._painter_ahead, int(cue.generation) + 1, number)
 
-    def picture(self, number: int, population: int) -> Picture:
-        """Return the cells of the frame that was reached, and what lies over them."""
-        scene, overlays, view = self._filming.scene, self._filming.overlays, self.view
-        phase = _phase(self._timeline, self._source_frame) if scene.smooth or scene.labels else Fraction(0)
-        cells, counts = self.painter.cells(view), None
-        if scene.smooth and phase:
-            with suppress(RunEnded):
-                self._advance(self._painter_ahead, self.generation + 1, number)
-                cells, counts = self._between_generations(cells, float(phase))
-        counts = overlays.counts(self.painter, view) if counts is None else counts
-        labels = overlays.labels(view, self.generation + phase, population, self._source_frame)
-        return Picture((view.width, view.height), self._filming.style.palette, cells, (*counts, *labels))
+    def picture(self, cue: Cue, population: int) -> Picture:
+        """Return the cells of the cue that was reached, and what lies over them."""
+        overlays, view = self._filming.overlays, cue.view
+        cells = self.painter.cells(view)
+        if self._filming.scene.smooth and (phase := cue.generation % 1):
+            cells, counts = self._between_generations(cells, float(phase))
+        else:
+            counts = overlays.counts(self.painter, view)
+        marks = (*counts, *overlays.labels(cue, population))
+        return Picture((view.width, view.height), self._filming.style.palette, cells, marks)
 
     @cached_property
     def _painter_ahead(self) -> Painter:
@@ -127,8 +117,7 @@ class _Run:
         """Return a painter at generation 0."""
         scene, plan, envelope = self._filming.scene, self._filming.plan, None
         if scene.envelope:
-            if not plan.timeline.is_stream:
-                check_envelope_length(plan.timeline.generation(plan.timeline.source_frames - 1))
+            check_envelope_length(plan.timeline.generation(plan.timeline.source_frames - 1))
             envelope = Envelope(_cells_ever_shown(plan), self.pattern.rule)
         return Painter(launch(self.pattern, scene.engine), self._filming.style, plan.crop, envelope)
 
@@ -140,7 +129,7 @@ class _Run:
 
     def _between_generations(self, before: ShadedCells, phase: float) -> tuple[ShadedCells, list[Mark]]:
         """Return the cells and their counts at a share of the way to the next generation."""
-        view, now, ahead, overlays = self.view, self.painter, self._painter_ahead, self._filming.overlays
+        view, now, ahead, overlays = before.view, self.painter, self._painter_ahead, self._filming.overlays
         going, coming = _eased(phase, COUNTS_GO), _eased(phase, COUNTS_COME)
         counts = overlays.counts(ahead, view, coming) if coming else overlays.counts(now, view, 1 - going)
         share = _eased(phase, CELLS_CHANGE if self._filming.scene.counts else (0, 1))
@@ -214,18 +203,6 @@ def _cells_soon_shown(plan: Plan, first: int, history_length: int) -> Box | None
                 break
             seen = wider
     return seen
-
-
-def _phase(timeline: Timeline, source_frame: int) -> Fraction:
-    """Return how far a frame is from its generation to the next. It is 0 except in slow motion."""
-    generation = timeline.generation(source_frame)
-    if timeline.paced is None:
-        is_on_the_way = timeline.step < 1 and generation != timeline.last
-        return source_frame * timeline.step % 1 if is_on_the_way else Fraction(0)
-    paced, elapsed = timeline.paced, timeline.paced[source_frame]
-    first, following = bisect_left(paced, elapsed), bisect_right(paced, elapsed)
-    goes_on = following < len(paced) and timeline.generation(following) == generation + 1
-    return Fraction(source_frame - first, following - first) if goes_on else Fraction(0)
 
 
 def _eased(phase: float, stretch: tuple[float, float]) -> float:

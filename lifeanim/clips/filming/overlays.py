@@ -1,11 +1,10 @@
 """What a shot draws over its cells: counts and labels."""
 
 import logging
-from fractions import Fraction
 
 from lifeanim.clips.filming.labelling import Labels
 from lifeanim.direction.layout import Layout, filled
-from lifeanim.direction.plan import Plan
+from lifeanim.direction.plan import Cue, Plan
 from lifeanim.direction.survey import Survey
 from lifeanim.options import Scene
 from lifeanim.render.colours.palette import Palette
@@ -23,8 +22,8 @@ class Overlays:
     def __init__(self, scene: Scene, survey: Survey, plan: Plan, layout: Layout, palette: Palette) -> None:
         """Plan the labels, and refuse or warn of what cannot be drawn."""
         self._scene, self._pattern = scene, survey.pattern
-        self._labels = Labels(scene, survey, plan, layout, palette) if scene.labels else None
-        if scene.smooth and plan.timeline.paced is None and plan.timeline.step >= 1:
+        self._labels = Labels(scene, survey, plan, layout, palette) if plan.labels else None
+        if scene.smooth and plan.timeline.pace is None and plan.timeline.step >= 1:
             log.warning("smooth does nothing at this pace. Give a step below 1, such as 1/8.")
         if scene.counts:
             check_countable(survey.pattern.rule)
@@ -34,23 +33,16 @@ class Overlays:
                     SMALLEST_COUNTED_CELL,
                 )
 
-    def marks(self, painter: Painter, view: View) -> list[Mark]:
-        """Return the counts and the labels for a painter's world as it is now, outside any film."""
-        world = painter.world
-        return self.counts(painter, view) + self.labels(view, Fraction(world.generation), world.population)
-
     def counts(self, painter: Painter, view: View, opacity: float = 1) -> list[Mark]:
         """Return the numbers of neighbours in a painter's world, if they were asked for."""
         return (
             count_marks(painter, self._pattern, view, self._scene.font, opacity) if self._scene.counts else []
         )
 
-    def labels(
-        self, view: View, time: Fraction, population: int, source_frame: int | None = None
-    ) -> list[Mark]:
-        """Return the labels at a time, in generations, faded as they are in a frame of the film."""
+    def labels(self, cue: Cue, population: int) -> list[Mark]:
+        """Return the labels that a cue shows."""
 
         def fill(template: str) -> str:
-            return filled(template, self._scene, self._pattern, int(time), population)
+            return filled(template, self._scene, self._pattern, int(cue.generation), population)
 
-        return self._labels.marks(view, time, fill, source_frame) if self._labels else []
+        return self._labels.marks(cue, fill) if self._labels else []

@@ -106,7 +106,7 @@ def test_a_rising_pace_and_a_moving_camera_are_exported_as_they_were_watched(cli
     user = User("r-pentomino", size="800x400")
     timeline, camera = user.player.timeline, user.player.viewport.camera
     moving = next(n for n in range(9999) if camera.view_at(n).zoom != camera.view_at(0).zoom)
-    steps = np.diff(timeline.paced)
+    steps = np.diff(list(timeline.generations()))
     for number, middle in enumerate((moving, np.flatnonzero(np.diff(steps) > 0)[0]), 1):
         user.mark(timeline.generation(middle - 3), timeline.generation(middle + 6))
         user.export()

@@ -1,6 +1,5 @@
 """The counts and the labels that lie over the window's cells."""
 
-from fractions import Fraction
 from functools import lru_cache
 
 from lifeanim.clips import Shot
@@ -18,7 +17,9 @@ def marks_over(shot: Shot, run: Run, painter: Painter, generation: int, view: Vi
     scene = shot.scene
     marks = count_marks(painter, run.pattern, view, scene.font) if scene.counts else []
     if scene.labels and not run.edited:
-        marks += _overlays(shot, painter.style).labels(view, Fraction(generation), painter.world.population)
+        marks += _overlays(shot, painter.style).labels(
+            shot.plan.cue_for(generation, view), painter.world.population
+        )
     return marks
 
 

@@ -28,20 +28,20 @@ def opening_timeline(shot: Shot) -> Timeline:
 def even_timeline(shot: Shot, start: int) -> Timeline:
     """Return a timeline at the user's step, for cells that the plan was not made for."""
     timeline = shot.plan.timeline
-    step = timeline.step if shot.scene.has_length and timeline.paced is None else shot.scene.step
+    step = timeline.step if shot.scene.has_length and timeline.pace is None else shot.scene.step
     return Timeline(start, step or Fraction(1), 1, timeline.fps)
 
 
 def step_at(timeline: Timeline, frame: int) -> Fraction:
     """Return the generations a frame around one frame. It is 0 where the film holds still."""
-    if timeline.paced is None:
+    if timeline.pace is None:
         return timeline.step or Fraction(1)
     return Fraction(timeline.elapsed(frame + 4) - timeline.elapsed(frame), 4)  # to even out rounding
 
 
 def step_between(timeline: Timeline, first: int, last: int) -> Fraction | None:
     """Return the generations from one frame to the next, or None if that varies between these two."""
-    if timeline.paced is None:
+    if timeline.pace is None:
         return step_at(timeline, first)
     uneven = range(first, max(min(last, timeline.source_frames), first + 1))
     steps = {timeline.elapsed(frame + 1) - timeline.elapsed(frame) for frame in uneven}

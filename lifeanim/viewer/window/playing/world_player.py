@@ -85,7 +85,7 @@ class WorldPlayer(Player):
         self.before_removing_edits: Callable[[], None] = lambda: None
         if self.scene.has_length and not self.scene.seamless:
             self.end = self.pause_at = plan.timeline.source_frames - 1
-        elif not plan.timeline.loop and has_cells and shot.frame_count:
+        elif not plan.timeline.loop and has_cells:
             self.end = plan.timeline.source_frames - 1
         self.end = max(self.end, 1)
         self._style = shot.style
@@ -97,7 +97,7 @@ class WorldPlayer(Player):
         self._bars: TextBars | None = None
         self._laid_out_for: object = None
         self._aimed_at = self._glided_at = 0.0
-        self._has_plan = has_cells and shot.frame_count is not None
+        self._has_plan = has_cells
         self._opened_as = self._choices
 
     @property

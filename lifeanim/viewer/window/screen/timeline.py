@@ -95,7 +95,7 @@ def _ticks(player: Player, width: float) -> list[tuple[Position, str]]:
     most = max(width // (TICK_SPACING + 7 * len(_short(last))) - 1, 1)
     step = next(step for step in ROUND_NUMBERS if (last - first) / step <= most)
     numbers = list(range(-(-first // step) * step, last + 1, step))
-    if isinstance(player, WorldPlayer) and player.timeline.paced:  # its slow start has room for more
+    if isinstance(player, WorldPlayer) and player.timeline.pace:  # its slow start has room for more
         numbers += [number for number in reversed(ROUND_NUMBERS) if max(first, step // 20) < number < step]
     return [
         (player.position_of(round(number * per_number)), _short(number) + " s" * (not is_world))

@@ -1,0 +1,67 @@
+"""Decides in which frames each label of a shot shows, and how it moves."""
+
+from bisect import bisect_left, bisect_right
+from fractions import Fraction
+from typing import NamedTuple
+
+from lifeanim.direction.following import Course, find_course
+from lifeanim.direction.survey import Survey
+from lifeanim.direction.timeline import Timeline
+from lifeanim.direction.track import Track
+from lifeanim.errors import naming
+from lifeanim.life.limits import MAX_GENERATION
+from lifeanim.options import Scene
+from lifeanim.render.overlays.labels import Label
+
+FADE_SECONDS = Fraction(3, 10)
+
+
+class PlannedLabel(NamedTuple):
+    """A label, and when and where it shows."""
+
+    name: str  # for messages
+    label: Label
+    course: Course
+    frames: range  # the source frames that show it
+    opacity: Track
+
+    def shows_in(self, generation: int) -> bool:
+        """Return whether a generation is among the label's own."""
+        return (self.label.first or 0) <= generation <= _last_generation(self.label, self.course)
+
+
+def plan_labels(scene: Scene, survey: Survey, timeline: Timeline) -> tuple[PlannedLabel, ...]:
+    """Return a shot's labels, in the order in which they were given."""
+    frames = range(timeline.source_frames)
+    return tuple(
+        _planned(f"label {number}", Label.of(table), frames, survey, timeline)
+        for number, table in enumerate(scene.labels or (), 1)
+    )
+
+
+def _planned(name: str, label: Label, frames: range, survey: Survey, timeline: Timeline) -> PlannedLabel:
+    """Plan a label that shows in those of `frames` that are within its own generations."""
+    course = Course()
+    if label.follow:
+        first, last = (timeline.generation(frame) for frame in (frames[0], frames[-1]))
+        world = survey.launch()
+        world.advance(first if label.first is None else label.first)
+        with naming(f"{name}: "):
+            course = find_course(label, world, survey.pattern, min(last, _last_generation(label, course)))
+    begin = bisect_left(frames, label.first or 0, key=timeline.generation)
+    frames = frames[begin : bisect_right(frames, _last_generation(label, course), key=timeline.generation)]
+    return PlannedLabel(name, label, course, frames, _fading(frames, timeline))
+
+
+def _fading(frames: range, timeline: Timeline) -> Track:
+    """Return a label's opacity. It fades within its own frames, but not at either end of the shot."""
+    usual = round(FADE_SECONDS * timeline.fps * timeline.source_frames / timeline.frames)
+    steps = min(usual, len(frames) // 3) + 1
+    rise = [(frames.start - 1, 0), (frames.start + steps - 1, 1)] if frames.start else [(-1, 1)]
+    fall = [(frames.stop - steps, 1), (frames.stop, 0)] if frames.stop < timeline.source_frames else []
+    return Track.through(rise + fall)
+
+
+def _last_generation(label: Label, course: Course) -> int:
+    """Return the generation in which a label ends: its own last, or that of the object that it follows."""
+    return min(last for last in (label.last, course.last, MAX_GENERATION) if last is not None)
