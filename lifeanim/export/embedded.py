@@ -1,4 +1,4 @@
-"""Finds the recipe in a picture or a video that lifeanim wrote."""
+"""Finds the recipe in a picture, a video or a page that lifeanim wrote."""
 
 import html
 import io
@@ -40,7 +40,7 @@ def _embedded_text(path: Path) -> str:
         if not path.is_file():  # a pipe can be read only once
             return ""
         with path.open("rb") as file:
-            head = file.read(12)
+            head = file.read(15)
     except (OSError, ValueError):
         return ""  # no file name at all, or one whose fault the pattern reader reports
     if head[4:8] == b"ftyp" or head.startswith(b"\x1a\x45\xdf\xa3"):
@@ -49,6 +49,8 @@ def _embedded_text(path: Path) -> str:
         return _image_comment(path)
     if head.startswith(b"%PDF"):
         return _pdf_keywords(path)
+    if head == b"<!DOCTYPE html>":
+        return _page_recipe(path)
     return _svg_metadata(path) if head.startswith(b"<svg xmlns") else ""
 
 
@@ -61,6 +63,16 @@ def _pdf_keywords(path: Path) -> str:
             return str(document.info.Keywords)
     except Exception:  # some other program's, which the pattern reader reports
         return ""
+
+
+def _page_recipe(path: Path) -> str:
+    """Return the recipe in a page's head. One of lifeanim's pages is no source without it."""
+    with path.open(encoding="latin-1") as file:
+        head = file.read(8 * MOST_COMPOSITE_BYTES)
+    found = re.search('<script type="application/json" id="recipe">([^<]*)</script>', head)
+    if found and found[1] == "null":
+        raise LifeanimError(f"{path} is a page with no recipe in it. Render from the pattern instead.")
+    return found[1] if found else ""
 
 
 def _svg_metadata(path: Path) -> str:

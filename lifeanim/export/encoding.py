@@ -72,6 +72,8 @@ def _settings(clip: Clip, recipe: str | None, threads: int) -> EncodeSettings:
         extra_crf=clip.reduction.extra_crf,
         comment=recipe,
         threads=threads,
+        title=clip.name,
+        count_from=scene.count_from or 0,
     )
 
 

@@ -21,6 +21,7 @@ FORMATS = {
     ".mov": Format("video", "video:MovPlugin"),
     ".webp": Format("animation", "webp:WebpPlugin"),
     ".apng": Format("animation", "png:ApngPlugin"),
+    ".html": Format("animation", "page.plugin:PagePlugin"),
     ".png": Format("still", "png:PngPlugin"),
     ".svg": Format("still", "vector.svg:SvgPlugin", is_vector=True),
     ".pdf": Format("still", "vector.pdf:PdfPlugin", is_vector=True),

@@ -9,6 +9,7 @@ from typing import Any
 from imageio.v3 import imopen
 
 from lifeanim.export.atomic import Staging, write_failure
+from lifeanim.export.formats import FORMATS
 from lifeanim.export.plugins.base import EncodeSettings, WriterPlugin
 from lifeanim.export.target import Target
 from lifeanim.render.frame import Frame, Pixels, RgbaFrame, rgba_of
@@ -35,12 +36,14 @@ class Output:
 
     def write_frame(self, frame: Frame) -> None:
         """Add a frame in the form that the file takes. A video is made quickest from any frame's indices."""
+        is_page = self.target.format is FORMATS[".html"]
+        details = {"generation": frame.generation + self._settings.count_from} if is_page else {}
         if self._settings.palette is not None:
-            self.write(frame.indices)
+            self.write(frame.indices, **details)
         elif self.target.kind == "video" and not isinstance(frame, RgbaFrame):
             self.write(frame.indices, palette=frame.palette)
         else:
-            self.write(rgba_of(frame))
+            self.write(rgba_of(frame), **details)
 
     def write(self, image: Pixels | Picture, **details: Any) -> None:
         """Add pixels or a picture, with any details for the plugin. A still keeps only its first."""

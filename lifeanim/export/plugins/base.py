@@ -1,7 +1,7 @@
 """What our imageio plugins share."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -31,6 +31,11 @@ class EncodeSettings:
     extra_crf: int = 0  # added to a video's CRF, to meet a size
     comment: str | None = None  # in ASCII: it carries the recipe
     threads: int = DEFAULT_THREADS  # for compressing pictures
+    # Only a page uses these.
+    title: str | None = None
+    chapters: Sequence[tuple[int, str]] = ()  # each with its first frame
+    subtitles: Sequence[tuple[int, int, str]] = ()  # each with its first and last frames
+    count_from: int = 0
     # Only matplotlib's writer sets these, for video.
     tags: Mapping[str, str] = field(default_factory=dict)
     codec: str | None = None

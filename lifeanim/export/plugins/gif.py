@@ -5,10 +5,9 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, ImageFile
 
-from lifeanim.export.plugins.patches import Patch, PatchPlugin
+from lifeanim.export.plugins.patches import Patch, PatchPlugin, as_numbers
 from lifeanim.life.box import Box
 from lifeanim.render.colours.quantise import quantise
 from lifeanim.render.frame import Pixels
@@ -45,14 +44,14 @@ class GifPlugin(PatchPlugin):
             pieces = (comment[at : at + 255] for at in range(0, len(comment), 255))
             self.file.write(b"!\xfe" + b"".join(bytes([len(piece)]) + piece for piece in pieces) + b"\0")
 
-    def changed_box(self, pixels: Pixels, beneath: Pixels) -> Box:
+    def box_to_redraw(self, pixels: Pixels, beneath: Pixels) -> Box:
         """Return the box to redraw.
 
         With transparency that is the whole frame, since a pixel becomes clear again only by a wipe.
         """
         if self.settings.transparent:
             return Box(0, 0, pixels.shape[1], pixels.shape[0])
-        return super().changed_box(pixels, beneath)
+        return super().box_to_redraw(pixels, beneath)
 
     def compress(self, patch: Patch) -> bytes:
         """Return the clear index, the image's flags, any colour table of its own, and the coded pixels."""
@@ -89,14 +88,6 @@ def _colour_table(palette: Pixels) -> tuple[int, bytes]:
     return HAS_TABLE | bits - 1, palette[:, :3].tobytes().ljust(3 << bits, b"\0")
 
 
-def _unchanged(pixels: Pixels, beneath: Pixels) -> NDArray[np.bool_]:
-    """Return which pixels have the index, or the colour, of those that they cover."""
-    if pixels.ndim == 2:
-        return pixels == beneath
-    now, before = (np.ascontiguousarray(rgba).view(np.uint32)[..., 0] for rgba in (pixels, beneath))
-    return now == before
-
-
 def _smaller_of(indices: Pixels, pixels: Pixels, beneath: Pixels, clear: int) -> Pixels:
     """Return the indices of some pixels, with the unchanged ones clear if that codes smaller.
 
@@ -105,7 +96,7 @@ def _smaller_of(indices: Pixels, pixels: Pixels, beneath: Pixels, clear: int) ->
 
     def cleared(rows: slice) -> Pixels:
         # In place: fresh memory for each step would cost more than the steps.
-        result = _unchanged(pixels[rows], beneath[rows]).view(np.uint8)
+        result = (as_numbers(pixels[rows]) == as_numbers(beneath[rows])).view(np.uint8)
         result *= clear
         return np.maximum(result, indices[rows], out=result)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from imageio.core.request import Request
+from numpy.typing import NDArray
 
 from lifeanim.export.plugins.base import EncodeSettings, WriterPlugin
 from lifeanim.life.box import Box
@@ -57,13 +58,12 @@ class PatchPlugin(WriterPlugin):
         """Write what comes after the last frame."""
         raise NotImplementedError
 
-    def changed_box(self, pixels: Pixels, beneath: Pixels) -> Box:
-        """Return the box to redraw."""
-        changed = (pixels != beneath).reshape(len(pixels), -1)
-        rows = np.flatnonzero(changed.any(axis=1))
-        columns = np.flatnonzero(changed[rows[0] : rows[-1] + 1].any(axis=0)) // pixels[0, 0].size
-        left, top = (int(first) - int(first) % self.corner_multiple for first in (columns[0], rows[0]))
-        return Box.between(left, top, int(columns[-1]) + 1, int(rows[-1]) + 1)
+    def box_to_redraw(self, pixels: Pixels, beneath: Pixels) -> Box:
+        """Return the part of a frame to store, given the different one before it."""
+        box = changed_box(pixels, beneath)
+        assert box
+        left, top = (side - side % self.corner_multiple for side in (box.x, box.y))
+        return Box.between(left, top, box.right, box.bottom)
 
     def write(self, ndimage: Any) -> None:
         tick = self._tick(self._frames / self.settings.fps + self.settings.pause) if self._frames else 0
@@ -119,7 +119,7 @@ class PatchPlugin(WriterPlugin):
         whole = Box(0, 0, pixels.shape[1], pixels.shape[0])
         if beneath is None:
             return whole, self.compress(Patch(whole, pixels, None))
-        box = self.changed_box(pixels, beneath)
+        box = self.box_to_redraw(pixels, beneath)
         part = box.slices_in(whole)
         return box, self.compress(Patch(box, pixels[part], beneath[part]))
 
@@ -130,6 +130,21 @@ class PatchPlugin(WriterPlugin):
         pieces = -((since - until) // self.longest_delay)
         for piece in range(pieces):
             self.put(box, compressed, (until - since + piece) // pieces)
+
+
+def as_numbers(pixels: Pixels) -> NDArray[Any]:
+    """Return indices as they are, and RGBA as one number a pixel, which is quicker to compare."""
+    return pixels if pixels.ndim == 2 else np.ascontiguousarray(pixels).view(np.uint32)[..., 0]
+
+
+def changed_box(pixels: Pixels, beneath: Pixels) -> Box | None:
+    """Return the box around the pixels that differ between two frames, if any do."""
+    changed = as_numbers(pixels) != as_numbers(beneath)
+    rows = np.flatnonzero(changed.any(axis=1))
+    if not len(rows):
+        return None
+    columns = np.flatnonzero(changed[rows[0] : rows[-1] + 1].any(axis=0))
+    return Box.between(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1)
 
 
 def _same(one: Pixels, other: Pixels) -> bool:
