@@ -14,6 +14,19 @@ class UsageError(LifeanimError):
     """An option that is wrong in itself, or contradicts another."""
 
 
+class ParseError(LifeanimError):
+    """A fault in a source or a rule file. Its reader knows the line, and the caller adds the file's name."""
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        """Keep the line apart from the cause."""
+        super().__init__(cause)
+        self.line = line
+
+    def within(self, name: str) -> LifeanimError:
+        """Return the error with the name of its file, and its line, before the cause."""
+        return LifeanimError(f"{name}, line {self.line}: {self}" if self.line else f"{name}: {self}")
+
+
 @contextmanager
 def naming(where: str) -> Iterator[None]:
     """Put `where` before any error's message in the block, to say which part of the input is at fault."""
@@ -31,6 +44,12 @@ def reason_of(error: Exception) -> str:
 def printable(text: str) -> str:
     """Return text with its control characters escaped, so that a file's text cannot steer the terminal."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda match: ascii(match[0])[1:-1], text)
+
+
+def excerpt(text: str) -> str:
+    """Return a user's text short, quoted and safe to print."""
+    text = text.strip()
+    return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

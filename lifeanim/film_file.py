@@ -14,6 +14,8 @@ from lifeanim.clips.shot import options_for_source
 from lifeanim.errors import UsageError, naming, suggestion
 from lifeanim.options import OPTIONS, OUTPUT_OPTIONS, check_options, merge
 from lifeanim.options.toml_file import read_toml
+from lifeanim.sources.files import expanded
+from lifeanim.sources.rule_files import located_rule
 
 VERSION = 1
 Table = Mapping[str, Any]
@@ -111,6 +113,8 @@ class _Reader:
         """Return a value as a full path if it names a file beside the film file, and else as it is."""
         if key not in _MAY_BE_FILES or not isinstance(value, str):
             return value
-        path = self._folder / os.path.expanduser(value)  # noqa: PTH111 (pathlib's raises on some names)
+        if key == "rule":
+            return located_rule(value, self._folder)
+        path = self._folder / expanded(value)
         is_there = os.path.isdir if key == "rules" else os.path.isfile  # these accept any text
         return str(path) if is_there(path) else value

@@ -17,6 +17,7 @@ from lifeanim.export.embedded import embedded_recipe
 from lifeanim.film_file import is_film_file, read_film
 from lifeanim.options import check_options, merge
 from lifeanim.sources import is_soup
+from lifeanim.sources.files import expanded
 from lifeanim.sources.simulations import AnySource
 
 
@@ -30,12 +31,11 @@ def open_clip(
     given = merge(options)
     if not isinstance(source, str | os.PathLike):
         return Shot.of(source, given)
+    path = expanded(source)
     if is_film_file(source):
-        path = Path(os.path.expanduser(source))  # noqa: PTH111 (pathlib's raises on a name such as ~a.toml)
         if path.resolve() in within:
             raise UsageError(f"source: {path.name} cannot be a shot of itself. Give another source.")
         return read_film(path, options, partial(open_clip, within=(*within, path.resolve())))
-    path = Path(source)
     wants_pixels = given.alive or given.dither or (isinstance(given.board, tuple) and None in given.board)
     if wants_pixels or not (text := embedded_recipe(path)):
         return Shot.of(source, given)

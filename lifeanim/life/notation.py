@@ -43,6 +43,20 @@ def parse_rule(text: str) -> tuple[Rule, Topology | None]:
         raise type(error)(f"Cannot run the rule {text.strip()[:120]!r}: {error}{ending}") from None
 
 
+def is_built_in(text: str) -> bool:
+    """Return whether a text is a rule that needs no file."""
+    try:
+        return bool(parse_rule(text))
+    except LifeanimError:
+        return False
+
+
+def is_nickname(text: str) -> bool:
+    """Return whether a text is one of our names for a rule other than Life, and not a notation."""
+    name = plain_name(text)
+    return name != "life" and (name in _BY_NAME or name in _TABLES_BY_NAME)
+
+
 def rule_text(rule: Rule, topology: Topology) -> str:
     """Return the rule's name with the suffix for its world, as Golly reads it."""
     return rule.name + suffix_text(topology)

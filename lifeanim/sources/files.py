@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -32,16 +33,23 @@ def content_of(source: object) -> FileContent | None:
             return FileContent("stdin", sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
         except (AttributeError, OSError, ValueError):
             raise LifeanimError("stdin: There is no standard input to read. Give a file instead.") from None
-    if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_file(source)):
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_file(expanded(source))):
         label = os.fsdecode(source)
         try:
-            with Path(label).open("rb") as file:
-                return FileContent(label, file.read(MAX_FILE_BYTES + 1), Path(label).absolute())
+            with (path := expanded(label)).open("rb") as file:
+                return FileContent(label, file.read(MAX_FILE_BYTES + 1), path.absolute())
         except (OSError, ValueError) as error:
             raise LifeanimError(f"{label}: Cannot read the file: {reason_of(error)}.") from None
     return None
 
 
-def _is_file(path: str) -> bool:
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """Return a path with its ~ expanded. Unlike pathlib, os.path leaves one that it cannot expand."""
+    with suppress(ValueError):  # such as text with a null character, which is no path
+        return Path(os.path.expanduser(path))  # noqa: PTH111
+    return Path(path)
+
+
+def _is_file(path: Path) -> bool:
     """Return whether a path is a file or a pipe. Unlike pathlib, os.path accepts text too long for a name."""
     return os.path.exists(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112

@@ -11,20 +11,19 @@ from typing import Any
 from numpy.typing import NDArray
 
 from lifeanim import guesses
-from lifeanim.errors import LifeanimError, UsageError, suggestion
+from lifeanim.errors import LifeanimError, ParseError, UsageError, excerpt, suggestion
 from lifeanim.life.notation import parse_rule
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule import Rule
 from lifeanim.sources import catalogue, images
-from lifeanim.sources.files import PATTERN_SUFFIXES, FileContent, content_of
+from lifeanim.sources.files import PATTERN_SUFFIXES, FileContent, content_of, expanded
 from lifeanim.sources.formats import apgcode, arrays
 from lifeanim.sources.generators import lettering, soup
-from lifeanim.sources.parsing.checks import ParseError, excerpt
 from lifeanim.sources.parsing.comments import Comment
 from lifeanim.sources.parsing.options import ReadOptions
 from lifeanim.sources.parsing.parsed import ParsedSource
 from lifeanim.sources.placing import Board, Edges, Overrides, place
-from lifeanim.sources.rule_files import RuleFinder, split_suffix
+from lifeanim.sources.rule_files import RuleFinder, is_rule_path, split_suffix
 
 Source = (
     str
@@ -68,7 +67,7 @@ def load(
         board=None if board == "infinite" else overrides.size or board,
         states=overrides.states,
         alive=alive,
-        dither=bool(dither),
+        dither=dither,
         font=font,
         light_cells=light_cells,
     )
@@ -114,7 +113,8 @@ def rule_file_for(
         if may_name_rule:
             parsed = _reader(source, ReadOptions())[1]()
             finder, name = replace(finder, definition=parsed.definition), parsed.rule.value
-        return finder.file_for(split_suffix(rule or name)[0], from_user=bool(rule))
+        name = split_suffix(rule or name)[0]
+        return expanded(name).absolute() if rule and is_rule_path(name) else finder.file_named(name)
     return None
 
 
@@ -125,7 +125,8 @@ def _with_file_read(source: Source) -> Source:
 
 def _finder(source: object, rules: str | os.PathLike[str] | None) -> RuleFinder:
     """Return the places in which to look for a source's rule file."""
-    return RuleFinder(pattern_file=source.path if isinstance(source, FileContent) else None, folder=rules)
+    path = source.path if isinstance(source, FileContent) else None
+    return RuleFinder(beside=path.parent if path else None, folder=rules)
 
 
 def _load(reader: _Reader, overrides: Overrides, options: ReadOptions) -> Pattern:
@@ -134,8 +135,7 @@ def _load(reader: _Reader, overrides: Overrides, options: ReadOptions) -> Patter
     try:
         return place(_checked_against(read(), options), overrides, label)
     except ParseError as error:
-        where = f"{label}, line {error.line}" if error.line else label
-        raise LifeanimError(f"{where}: {error}") from None
+        raise error.within(label) from None
 
 
 def _checked_against(parsed: ParsedSource, options: ReadOptions) -> ParsedSource:
@@ -216,7 +216,7 @@ def _not_found(source: str) -> LifeanimError:
     """Return the error for text that names nothing."""
     if not source.strip():
         return UsageError("The source is empty. Give a file or a name, such as glider.")
-    if os.path.isdir(source):  # noqa: PTH112
+    if os.path.isdir(expanded(source)):  # noqa: PTH112
         return LifeanimError(f"{source}: It is a folder. Give a pattern file.")
     shown = source if source.isprintable() and len(source) < 300 else excerpt(source)
     names = [name for entry in catalogue.entries() for name in (entry.name, *entry.aliases)]

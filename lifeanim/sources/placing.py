@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from lifeanim.errors import LifeanimError, UsageError
+from lifeanim.errors import LifeanimError, ParseError, UsageError, excerpt
 from lifeanim.life.bounded import check_world, parse_suffix, suffix_text
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
@@ -17,7 +17,7 @@ from lifeanim.life.quadtree import Quadtree
 from lifeanim.life.rule import LIFE, MAX_STATES, Rule
 from lifeanim.life.rule.history import FROM_SUPER, History
 from lifeanim.life.topology import PLANE, Topology
-from lifeanim.sources.parsing.checks import ParseError, check_reach, excerpt
+from lifeanim.sources.parsing.checks import check_reach
 from lifeanim.sources.parsing.parsed import ParsedSource
 from lifeanim.sources.rule_files import RuleFinder, may_need_a_file, split_suffix
 

@@ -1,22 +1,21 @@
 """Finding the rule that a name, a path or the text of a rule file stands for."""
 
+import logging
 import os
 import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from lifeanim.errors import LifeanimError, reason_of
-from lifeanim.life.notation import UnknownRule, name_suggestion, parse_rule
+from lifeanim.errors import LifeanimError, ParseError, reason_of
+from lifeanim.life.notation import UnknownRule, is_built_in, is_nickname, name_suggestion, parse_rule
 from lifeanim.life.rule import Rule
 from lifeanim.life.rule.names import plain_name
-from lifeanim.life.rule.rule_file import MAX_RULE_FILE, RULE_NAME, parse_rule_file
-from lifeanim.life.rule.sections import RuleFileError
-from lifeanim.sources.parsing.checks import ParseError
+from lifeanim.life.rule.rule_file import HEADING, MAX_RULE_FILE, RULE_NAME, parse_rule_file
+from lifeanim.sources.files import expanded
 
 DEFAULT_FOLDER = "rules"
-
-HEADING = re.compile(r"^[^\S\n]*+@RULE\b[^\S\n]*+(\S*+)", re.MULTILINE)
+_SUFFIXES = (".rule", ".table", ".tree")
 
 # Where Golly keeps a user's own rules on Linux, macOS and Windows, and where packages put its supplied ones.
 _GOLLY_FOLDERS = (
@@ -34,11 +33,24 @@ def split_suffix(text: str) -> tuple[str, str | None]:
     """Return a rule's name, path or definition, and what follows the colon that gives it a world, if any."""
     if HEADING.search(text):
         rule, colon, suffix = text.partition("\n:")
-    elif path := re.fullmatch(r"(.*\.rule)\s*(:?)((?<=:).*|)", text.strip(), re.IGNORECASE):
+    elif path := re.fullmatch(r"(.*\.(?:rule|table|tree))\s*(:?)((?<=:).*|)", text.strip(), re.IGNORECASE):
         rule, colon, suffix = path.groups()
     else:
         rule, colon, suffix = text.strip().partition(":")
     return rule, suffix if colon else None
+
+
+def is_rule_path(text: str) -> bool:
+    """Return whether the user's rule is the path of a file."""
+    return text.lower().endswith(_SUFFIXES) and not HEADING.search(text)
+
+
+def located_rule(rule: str, folder: Path) -> str:
+    """Return a rule that is written in a file in `folder`, as a full path if the rule's file is there too."""
+    text, suffix = split_suffix(rule)
+    path = folder / expanded(text) if is_rule_path(text) else RuleFinder(beside=folder).file_named(text)
+    is_there = path and path.is_relative_to(folder) and os.path.isfile(path)  # noqa: PTH113
+    return (f"{path}:{suffix}" if suffix else str(path)) if is_there else rule
 
 
 def may_need_a_file(rule: str) -> bool:
@@ -59,7 +71,7 @@ class RuleFinder:
     """The places in which to look for a rule, in order."""
 
     definition: str = ""  # the text of a rule file that came with the pattern
-    pattern_file: Path | None = None  # without one, the current folder stands for the folder beside it
+    beside: Path | None = None  # the folder of the pattern's file
     folder: str | os.PathLike[str] | None = None  # the `rules` option
 
     @property
@@ -71,33 +83,38 @@ class RuleFinder:
         """Return the rule that the user gives: by name, by the path of its file, or as that file's text."""
         if HEADING.search(text):
             return _parsed(text, "The rule")
-        return _read(_path(text)) if is_rule_path(text) else self.named(text)
+        if is_nickname(text) and os.path.isfile(f"{text}.rule") and not self.file_named(text):  # noqa: PTH113
+            logging.getLogger("lifeanim").warning("%s is built in. For the file, give %s.rule.", text, text)
+        return _read(expanded(text)) if is_rule_path(text) else self.named(text)
 
     def named(self, name: str) -> Rule:
         """Return the rule of a name or a notation. A pattern's header may give no more than that."""
         if self.defines(name):
-            try:
-                return parse_rule_file(self.definition)
-            except RuleFileError as error:
-                raise ParseError(str(error), error.line) from None
+            return parse_rule_file(self.definition)
+        if path := self.file_named(name):
+            return _read(path)
         try:
             return parse_rule(name)[0]
-        except LifeanimError as error:
-            if path := self._search(name):
-                return _read(path)
-            if isinstance(error, UnknownRule) and RULE_NAME.fullmatch(name):
+        except UnknownRule:
+            if RULE_NAME.fullmatch(name):
                 raise self._not_found(name) from None
             raise
 
-    def file_for(self, text: str, from_user: bool) -> Path | None:
-        """Return the file that `given`, or else `named`, would read for a rule, if it would read one."""
-        if from_user and is_rule_path(text):
-            return _path(text).absolute()
-        try:
-            parse_rule(text)
-        except LifeanimError:
-            return None if self.defines(text) else self._search(text)
-        return None
+    def file_named(self, name: str) -> Path | None:
+        """Return the file that `named` would read, if it would read one.
+
+        A file beats one of our nicknames only beside the pattern or in the user's folder, so that a
+        recipe means the same in any current folder.
+        """
+        if self.defines(name) or not RULE_NAME.fullmatch(name):
+            return None
+        folders = self._folders()
+        if is_nickname(name):
+            folders = [expanded(folder).absolute() for folder in (self.beside, self.folder) if folder]
+        elif is_built_in(name):
+            return None
+        paths = (folder / (name + suffix) for folder in folders for suffix in _SUFFIXES)
+        return next(filter(os.path.isfile, paths), None)
 
     def defines(self, name: str) -> bool:
         """Return whether the rule that came with the pattern has this name."""
@@ -105,17 +122,11 @@ class RuleFinder:
 
     def _folders(self) -> list[Path]:
         """Return the folders to look in. Golly's are left out if they do not exist."""
-        beside = self.pattern_file.parent if self.pattern_file else Path.cwd()
-        gollys = [_path(folder) for folder in _GOLLY_FOLDERS]
+        gollys = list(map(expanded, _GOLLY_FOLDERS))
         if program := shutil.which("golly"):  # as it is unpacked from its own archive
             gollys.append(Path(program).resolve().with_name("Rules"))
-        ours = _path(self.folder or DEFAULT_FOLDER).absolute()
-        return list(dict.fromkeys([beside, ours, *filter(os.path.isdir, gollys)]))
-
-    def _search(self, name: str) -> Path | None:
-        """Return the first file that is named after a rule."""
-        paths = [folder / f"{name}.rule" for folder in self._folders()] if RULE_NAME.fullmatch(name) else []
-        return next(filter(os.path.isfile, paths), None)
+        ours = expanded(self.folder or DEFAULT_FOLDER).absolute()
+        return list(dict.fromkeys([self.beside or Path.cwd(), ours, *filter(os.path.isdir, gollys)]))
 
     def _not_found(self, name: str) -> LifeanimError:
         """Return the error for a rule that is nowhere, which says where it was sought."""
@@ -135,28 +146,23 @@ class RuleFinder:
         )
 
 
-def _path(text: str | os.PathLike[str]) -> Path:
-    """Return a path with its ~ expanded. Unlike pathlib, os.path leaves one that it cannot expand."""
-    return Path(os.path.expanduser(text))  # noqa: PTH111
-
-
-def is_rule_path(text: str) -> bool:
-    """Return whether the user's rule is the path of a file."""
-    return text.lower().endswith(".rule") and not HEADING.search(text)
-
-
 def _read(path: Path) -> Rule:
-    """Return the rule in a file."""
+    """Return the rule in a file. An old .table or .tree file is that one section, without its heading."""
     try:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
-            return _parsed(file.read(MAX_RULE_FILE + 1), str(path))
+            text = file.read(MAX_RULE_FILE + 1)
     except (OSError, ValueError) as error:
         raise LifeanimError(f"{path}: Cannot read the rule file: {reason_of(error)}.") from None
+    if path.suffix.lower() != ".rule":
+        name = path.stem if RULE_NAME.fullmatch(path.stem) else "Rule"
+        return _parsed(text, str(path), heading=f"@RULE {name}\n@{path.suffix[1:].upper()}\n")
+    return _parsed(text, str(path))
 
 
-def _parsed(text: str, label: str) -> Rule:
-    """Return the rule in a text. A fault gets the label and its line."""
+def _parsed(text: str, label: str, heading: str = "") -> Rule:
+    """Return the rule in a text, below any `heading` that it lacks. A fault gets the label and its line."""
     try:
-        return parse_rule_file(text)
-    except RuleFileError as error:
-        raise LifeanimError(f"{label}, line {error.line}: {error}") from None
+        return parse_rule_file(heading + text)
+    except ParseError as error:
+        error.line = max((error.line or 0) - heading.count("\n"), 1)
+        raise error.within(label) from None

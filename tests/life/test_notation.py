@@ -37,6 +37,9 @@ def test_every_spelling_of_life_is_one_rule(text):
         ("B2/S", "B2/S"),
         ("/2", "B2/S"),
         ("B234", "B234/S"),
+        ("S23", "B/S23"),
+        ("B2a332e/S", "B2ae3/S"),
+        ("LeapLife", "B2n3/S23-q"),
         ("Day & Night", "B3678/S34678"),
         ("day-and-night", "B3678/S34678"),
         ("highlife", "B36/S23"),
@@ -117,6 +120,8 @@ def test_bounded_suffixes(suffix, world, written):
     [
         ("B9/S23", "only 8 neighbours"),
         ("B1a/S", "1a is not"),
+        ("B2-a2-e/S12", "2 comes twice"),
+        ("B22a/S", "2 comes twice"),
         ("B5/S2V", "0 to 4"),
         ("B2a/S2H", "plain counts"),
         ("23/3/1", "2 to 256"),

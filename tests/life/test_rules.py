@@ -65,7 +65,13 @@ def test_hrot_lists_any_counts():
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("Bosco:K30*,30", "plain torus"), ("Bosco:T9,30", "10 cells"), ("R2,C2,S,B0", "a board")],
+    [
+        ("Bosco:K30*,30", "plain torus"),
+        ("Bosco:T9,30", "10 cells"),
+        ("Bosco:T0,30", "finite"),
+        ("Bosco:P9,30", "10 cells"),
+        ("R2,C2,S,B0", "a board"),
+    ],
 )
 def test_larger_than_life_refuses_the_worlds_that_golly_lacks(text, cause):
     with pytest.raises(la.LifeanimError, match=cause):

@@ -78,3 +78,9 @@ def test_a_pattern_lands_on_its_board_where_golly_puts_it(layout, board, tmp_pat
     source.write_text(layout.format(*board.split(",")) + "\n")
     golly.bgolly("-a", "HashLife", "-m", 0, "-o", saved, source)
     assert load(source) == load(saved)
+
+
+def test_a_timeline_gives_its_first_frame(tmp_path):
+    (tmp_path / "a.rle").write_text("x = 3, y = 3\nb2o$2o$bo!")
+    golly.bgolly("-a", "HashLife", "-t", "-m", 40, "-i", 1, "-o", tmp_path / "a.mc", tmp_path / "a.rle")
+    assert load(tmp_path / "a.mc").to_array().tolist() == [[0, 1, 1], [1, 1, 0], [0, 1, 0]]

@@ -114,7 +114,7 @@ def test_a_rule_may_come_in_a_comment():
     ("content", "warning"),
     [
         ("x=3,y=3\nbo$2bo$3o", "cut short"),
-        ("Code: Select all\nx=3,y=3\nbo$2bo$3o!", "before the header on line 2"),
+        ("Code: Select all\nx=3,y=3\nbo$2bo$3o!", "above line 2"),
         ("x=3,y=3\nbo$2bo$3o!\nx=1,y=1\no!", "more than one pattern"),
         ("bo$2bo$3o!\nx=1,y=1\no!", "more than one pattern"),
     ],
@@ -234,3 +234,8 @@ def test_a_macrocell_is_not_expanded():
 def test_a_refusal_names_the_file_the_line_and_the_cause(content, message):
     with pytest.raises(LifeanimError, match="^my.file" + message):
         read(content)
+
+
+@pytest.mark.parametrize("fields", ["h = 0, v = -4, rule = B36/S23", "rule = B36/S23, h = 0"])
+def test_a_header_may_have_other_fields(fields):
+    assert load(f"x = 3, y = 1, {fields}\n3o!") == load("3o!", rule="B36/S23")

@@ -59,7 +59,7 @@ def test_a_photograph_is_turned_upright():
 
 def test_an_image_with_nothing_dark_is_a_warning(caplog):
     assert read(encoded(Image.new("L", (4, 4), 200))).population == 0
-    assert "No pixel is dark" in caplog.text
+    assert "No cell is alive" in caplog.text
 
 
 def test_a_damaged_image_is_refused():
@@ -80,7 +80,7 @@ def painted(grid, dead, alive, cell=1, lines=None):
     [
         (painted(FRAMED, 0, 255), "PNG"),
         (painted(FRAMED, (0, 0, 0), (0, 0, 255)), "PNG"),
-        (painted(FRAMED, (255, 255, 255), (255, 153, 0)), "PNG"),
+        (painted(FRAMED, (255, 153, 0), (255, 255, 255)), "PNG"),
         (painted(FRAMED, (0, 0, 0, 0), (255, 153, 0, 255)), "PNG"),
         (painted(FRAMED, 255, 0, 2), "PNG"),
         (painted(FRAMED, 255, 0, 16, lines=198), "PNG"),
@@ -91,9 +91,9 @@ def painted(grid, dead, alive, cell=1, lines=None):
     ],
     ids=range(10),
 )
-def test_following_the_advice_gives_the_right_cells_and_no_more_advice(image, kind, caplog):
+def test_no_option_is_needed_and_a_line_names_those_that_were_chosen(image, kind, caplog):
     content = encoded(image, kind, quality=90)
-    read(content)
+    assert read(content) == load(FRAMED)
     options = dict(re.findall(r"--(alive|board) (\w+)", caplog.text))
     if "board" in options:
         options["board"] = tuple(map(int, options["board"].split("x")))
@@ -101,6 +101,20 @@ def test_following_the_advice_gives_the_right_cells_and_no_more_advice(image, ki
     assert options
     assert read(content, **options) == load(FRAMED)
     assert caplog.text == ""
+
+
+def test_an_option_overrules_what_would_be_chosen():
+    assert read(encoded(painted(FRAMED, 0, 255)), alive="dark") == load(1 - FRAMED)
+    assert read(encoded(painted(FRAMED, 255, 0, 2)), board=(14, 14)).population == 20
+    halves = read(encoded(RAMP), board=(8, 1), dither=False)
+    assert halves.to_array().tolist() == [[1, 1, 1, 1, 0, 0, 0, 0]]
+
+
+def test_pale_ink_and_ink_on_a_card_with_clear_corners_are_alive():
+    assert read(encoded(painted(FRAMED, (255, 255, 255), (255, 153, 0)))) == load(FRAMED)
+    card = painted(FRAMED, (255, 255, 255, 255), (0, 0, 0, 255))
+    card.putpixel((0, 0), (0, 0, 0, 0))
+    assert read(encoded(card)) == load(FRAMED)
 
 
 @pytest.mark.parametrize("name", ["glider", "gosper-gun", "pulsar", "block", "soup:90x60"])
@@ -144,10 +158,10 @@ def test_the_theme_does_not_turn_a_drawing_inside_out():
     assert read(encoded(painted(FRAMED, 255, 0)), dither=True, light_cells=True) == load(FRAMED)
 
 
-def test_a_photo_gets_advice(caplog):
-    assert read(encoded(RAMP), light_cells=True).topology == Topology("T", 400, 100)
-    assert "--board 160x --dither" in caplog.text
-    assert "negative" in caplog.text
+def test_a_photo_needs_no_option(caplog):
+    photo = read(encoded(RAMP), light_cells=True)
+    assert "a photo, and is read with --alive light --board 160x40 --dither" in caplog.text
+    assert photo == read(encoded(RAMP), board=(160, None), dither=True, light_cells=True)
 
 
 @pytest.mark.parametrize("theme", ["mono", "wiki"])

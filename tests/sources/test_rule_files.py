@@ -2,6 +2,7 @@
 
 import pickle
 
+import golly
 import numpy as np
 import pytest
 import random_rules
@@ -90,11 +91,74 @@ def test_a_rule_is_sought_in_the_pattern_then_beside_it_then_in_the_folder_then_
     assert rule_file_for("soup:9x9", "Drift:T9,9") == folder / "rules" / "Drift.rule"
 
 
-def test_a_built_in_rule_goes_before_a_file_of_its_name_unless_the_file_is_given(folder):
-    (folder / "WireWorld.rule").write_text(DRIFT.replace("Drift", "WireWorld"))
-    (folder / "a.rle").write_text(CELLS.replace("Drift", "WireWorld"))
-    assert la.load("a.rle").rule.states == 4
-    assert drifts_east(la.load(rle.dumps(la.load("a.rle", rule="WireWorld.rule"))))
+@pytest.mark.parametrize("name", ["Lava", "WireWorld"])
+def test_a_file_beside_the_pattern_goes_before_a_built_in_name(name, folder, caplog):
+    (folder / f"{name}.rule").write_text(DRIFT.replace("Drift", name))
+    (folder / "a.rle").write_text(CELLS.replace("Drift", name))
+    assert drifts_east(la.load("a.rle"))
+    assert drifts_east(la.load("AB!", rule=name, rules="."))
+    assert la.load("AB!", rule=name).rule.states > 3  # a recipe must not depend on the current folder
+    assert f"give {name}.rule" in caplog.text
+
+
+def test_no_file_replaces_life_or_a_notation(folder):
+    for name in ("Life", "W30", "LifeHistory"):
+        (folder / f"{name}.rule").write_text(DRIFT)
+        assert la.load("glider", rule=name, rules=".").rule.definition is None
+
+
+def test_an_old_table_file_is_a_rule(folder):
+    table = DRIFT[DRIFT.index("n_states") : DRIFT.index("@COLORS")]
+    (folder / "Drift.table").write_text(table)
+    assert drifts_east(la.load(CELLS))
+    assert drifts_east(la.load("AB!", rule="Drift.table:T0,0"))
+    (folder / "Drift.table").write_text(table.replace("a,b,c,b", "a,b"))
+    with pytest.raises(la.LifeanimError, match=r"Drift\.table, line 7"):
+        la.load(CELLS)
+
+
+@golly.needs_golly
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "0,1,0,0,0,2\nsymmetries:rotate4\n0,2,1,0,0,1",
+        "VAR a={1,2}\n0,a,0,0,0,a",
+        "010002 the 1st\n020001 and 2nd",
+        "var a={1,2}\n0,a,0,0,0,a a spreads\n1,0,0,0,0,2 1 ages",
+    ],
+)
+def test_a_table_is_as_lenient_as_gollys(lines):
+    text = f"@RULE Lax\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n{lines}\n"
+    cells = "x = 9, y = 3, rule = Lax\nA4.B2$7.AB!\n"
+    ours = la.load(cells + text).after(3).cells.expanded()
+    assert golly.cropped(ours) == golly.run(cells, 3, "RuleLoader", text)
+
+
+def test_states_keep_their_names_in_a_saved_pattern():
+    pattern = la.load(CELLS + DRIFT + "@NAMES\n# by state\n1 red  cell\n2 blue\n9 none\n")
+    assert la.load(rle.dumps(pattern)).rule.state_names == {1: "red cell", 2: "blue"}
+    assert la.load("wireworld-xor").rule.state_names == {0: "empty", 1: "head", 2: "tail", 3: "wire"}
+
+
+@pytest.mark.parametrize("rule", ["Drift", "Drift:T9,9", "Drift.rule:T9,9"])
+def test_a_film_file_finds_a_rule_beside_it(rule, folder):
+    (folder / "films").mkdir()
+    (folder / "films/Drift.rule").write_text(DRIFT)
+    (folder / "films/a.toml").write_text(f'rule = "{rule}"\nframes = 2\n[[shot]]\nsource = "AB!"')
+    same = la.animate("AB!", rule="films/Drift.rule" + ":T9,9" * (":" in rule), frames=2)
+    for found, given in zip(la.animate("films/a.toml").frames(), la.sequence(same).frames(), strict=True):
+        assert np.array_equal(found.rgb, given.rgb)
+
+
+def test_a_path_may_start_from_home(folder, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(folder / "home"))
+    (folder / "home").mkdir()
+    (folder / "home/a.rle").write_text(CELLS)
+    (folder / "home/Drift.rule").write_text(DRIFT)
+    la.animate("~/a.rle", frames=1).save("home/a.png")
+    assert drifts_east(la.load("~/a.rle"))
+    assert drifts_east(la.load("~/a.png"))
 
 
 def test_a_missing_rule_says_where_it_was_sought(folder):
@@ -183,7 +247,6 @@ TREE = random_rules.tree(4, 2)
         (DRIFT.replace("b={a}", "b={}"), 9, "written like"),
         (DRIFT.replace("a,b,c,b", "a,b,d,b"), 11, "'d' is neither"),
         (DRIFT.replace("a,b,c,b", "a,b,c"), 11, "must list 4"),
-        (DRIFT.replace("a,b,c,b", "a,b,c,b,1"), 11, "must list 4"),
         (DRIFT.replace("a,b,c,b", "a,b,0,c"), 11, "not among the inputs"),
         (DRIFT.replace("1 255", "1 256"), 14, "0 to 255"),
         (TREE.replace("num_neighbors=4", "num_neighbors=6"), 4, "4, 8"),

@@ -58,6 +58,11 @@ class Rule(ABC):
         return None
 
     @property
+    def state_names(self) -> Mapping[int, str]:
+        """What the rule calls its states, for a legend. Any state may be missing."""
+        return {}
+
+    @property
     def definition(self) -> str | None:
         """The text of a rule file that reads back as this rule, or None if its name is enough."""
         return None

@@ -52,6 +52,7 @@ def _wireworld() -> Iterator[str]:
     yield from (f"1,{anything},2", f"2,{anything},3")
     yield "3,1,any0," + ",".join(f"quiet{n}" for n in range(6)) + ",1"  # one or two heads
     yield from ("@COLORS", "1 235 250 255", "2 60 150 255", "3 146 88 38")
+    yield from ("@NAMES", "0 empty", "1 head", "2 tail", "3 wire")
 
 
 def _langtons_ant() -> Iterator[str]:
@@ -72,6 +73,7 @@ def _langtons_ant() -> Iterator[str]:
             yield f"leaving{colour},{','.join(sides)},{2 + 4 * colour + heading}"
         yield f"leaving{colour},any0,any1,any2,any3,{colour}"
     yield from ("@COLORS", "1 70 150 200", *(f"{ant} 255 90 60" for ant in range(2, 10)))
+    yield from ("@NAMES", "0 empty", "1 flipped", *(f"{ant} ant" for ant in range(2, 10)))
 
 
 def _langtons_loops() -> Iterator[str]:
@@ -81,6 +83,7 @@ def _langtons_loops() -> Iterator[str]:
         yield from (f"{old}{four}{new}" for four in neighbours.split())
     yield from ("@COLORS", "1 60 110 220", "2 200 70 80", "3 90 220 130", "4 255 205 70")
     yield from ("5 220 120 255", "6 255 150 60", "7 120 235 245")
+    yield from ("@NAMES", "0 empty", "1 core", "2 sheath", *(f"{n} signal {n}" for n in range(3, 8)))
 
 
 def _variables(name: str, count: int, states: str) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """History rules, such as LifeHistory: a Life-like rule whose cells also carry marks."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from lifeanim.life.rule.base import Lattice, Rule, StateMeaning
 from lifeanim.life.rule.lifelike import LIFE, LifeLike
 
 EMPTY, ALIVE, ENVELOPE, MARKED_ALIVE, MARKED_DEAD, START, WALL = range(7)
+_NAMES = ("empty", "alive", "envelope", "marked alive", "marked dead", "start", "wall")
 
 # Golly's Super rules have more kinds of mark. Each becomes the plain mark, on a live cell or a dead one.
 FROM_SUPER = np.array([*range(WALL + 1), *[MARKED_ALIVE, MARKED_DEAD] * 125][:256], np.uint8)
@@ -55,6 +57,11 @@ class History(Rule):
     def state_meaning(self) -> StateMeaning:
         """That odd states are alive, and even ones are marks."""
         return "history"
+
+    @property
+    def state_names(self) -> Mapping[int, str]:
+        """The names of the marks."""
+        return dict(enumerate(_NAMES))
 
     @property
     def cell_cost(self) -> float:

@@ -51,7 +51,12 @@ def isotropic_table(births: str, survivals: str) -> bytes:
     """Return the table for conditions such as `3` and `2-i34q`."""
     table = bytearray(512)
     for centre, conditions in ((0, births), (CENTRE, survivals)):
-        for count, minus, letters in re.findall(r"([0-9])(-?)([a-z]*)", conditions):
+        for count in set(re.findall("[0-9]", conditions)):
+            parts = set(re.findall(count + "([-a-z]*)", conditions))
+            if len(parts) > 1 and not all(map(str.isalpha, parts)):  # Golly runs it unlike it spells it
+                raise LifeanimError(f"the count {count} comes twice. Write it once, with all its letters")
+            written = "".join(parts)
+            minus, letters = "-" in written, written.replace("-", "")
             if count == "9":
                 raise LifeanimError("a cell has only 8 neighbours")
             known = _arrangements()[int(count)]

@@ -76,8 +76,8 @@ class LargerThanLife(Rule):
         if topology.kind not in "PT" or topology.shift_x or topology.shift_y:
             return f"{self.name} runs only on the plane, a plain torus or a board with dead edges."
         narrowest = 2 * self.radius
-        if topology.kind == "T" and any(0 < side < narrowest for side in (topology.width, topology.height)):
-            return f"{self.name} needs a torus of at least {narrowest} cells a side. Give a larger board."
+        if not topology.is_plane and min(topology.width, topology.height) < narrowest:
+            return f"{self.name} needs the plane, or a finite board of at least {narrowest} cells a side."
         return super().world_obstacle(topology)
 
     @property

@@ -22,6 +22,7 @@ _SPELLINGS = (
     rf"{_B}/s{_S}{_END}",
     rf"s{_S}b{_B}{_END}",
     rf"b{_B}(?P<shape>[vh]?)",
+    rf"s{_S}(?P<shape>[vh]?)",
     rf"g(?P<states>[0-9]+)b{_B}s{_S}(?P<shape>[vh]?)",
 )
 
@@ -53,7 +54,8 @@ def _table_and_states(spelling: str) -> tuple[bytes, int] | None:
         if match := re.fullmatch(form, slashed.lower()):
             parts = match.groupdict("")
             shape = (parts.get("early_shape", "") + parts["shape"]).upper()
-            return _table(parts["births"], parts.get("survivals", ""), shape), int(parts.get("states") or 2)
+            table = _table(parts.get("births", ""), parts.get("survivals", ""), shape)
+            return table, int(parts.get("states") or 2)
     return None
 
 

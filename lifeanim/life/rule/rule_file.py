@@ -9,15 +9,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeanim.errors import ParseError
 from lifeanim.life.cells import Grid
 from lifeanim.life.rule.base import Colour, Lattice, Rule, StateMeaning
 from lifeanim.life.rule.flat import Flat
-from lifeanim.life.rule.sections import Line, RuleFileError, sections
-from lifeanim.life.rule.table import HEXAGONAL, Table
-from lifeanim.life.rule.tree import Tree
+from lifeanim.life.rule.sections import RuleLine, sections
+from lifeanim.life.rule.table import HEXAGONAL, RuleTable
+from lifeanim.life.rule.tree import RuleTree
 
 # What can stand in an RLE header, and before .rule in a file's name without leaving its folder.
 RULE_NAME = re.compile(r"[\w+-][\w+.'&()\[\]-]{0,199}")
+HEADING = re.compile(r"^[^\S\n]*+@RULE\b[^\S\n]*+(\S*+)", re.MULTILINE)
 
 MAX_RULE_FILE = 2**24  # characters
 
@@ -32,8 +34,9 @@ class FileRule(Rule):
     states: int
     text: str = field(repr=False)
     built_in: bool
-    lookup: Table | Tree = field(compare=False, repr=False)
+    lookup: RuleTable | RuleTree = field(compare=False, repr=False)
     own_colours: Mapping[int, Colour] = field(compare=False, repr=False)
+    own_names: Mapping[int, str] = field(compare=False, repr=False)
 
     @property
     def lattice(self) -> Lattice:
@@ -49,6 +52,11 @@ class FileRule(Rule):
     def colours(self) -> Mapping[int, Colour] | None:
         """The colours of the @COLORS section."""
         return self.own_colours or None
+
+    @property
+    def state_names(self) -> Mapping[int, str]:
+        """The names of the @NAMES section."""
+        return self.own_names
 
     @property
     def definition(self) -> str | None:
@@ -117,12 +125,12 @@ class FileRule(Rule):
 
 @lru_cache(maxsize=8)
 def parse_rule_file(text: str, built_in: bool = False) -> FileRule:
-    """Return the rule that the text of a rule file defines, or raise a `RuleFileError`."""
+    """Return the rule that the text of a rule file defines, or raise a `ParseError`."""
     if len(text) > MAX_RULE_FILE:
-        raise RuleFileError(f"It is longer than the limit of {MAX_RULE_FILE:,} characters.", 1)
+        raise ParseError(f"It is longer than the limit of {MAX_RULE_FILE:,} characters.", 1)
     found = sections(text)
     if "@RULE" not in found:
-        raise RuleFileError("A rule file must be UTF-8 text that starts with @RULE and the rule's name.", 1)
+        raise ParseError("A rule file must be UTF-8 text that starts with @RULE and the rule's name.", 1)
     heading = found["@RULE"][0]
     name = next(iter(heading.text.split()[1:]), "")
     if not RULE_NAME.fullmatch(name):
@@ -130,15 +138,23 @@ def parse_rule_file(text: str, built_in: bool = False) -> FileRule:
     kind = next((kind for kind in found if kind in ("@TABLE", "@TREE")), None)
     if not kind:
         raise heading.fault(f"The rule {name} has no @TABLE or @TREE section, so nothing says how it runs.")
-    lookup = Table(found[kind]) if kind == "@TABLE" else Tree(found[kind])
+    lookup = RuleTable(found[kind]) if kind == "@TABLE" else RuleTree(found[kind])
     colours = _colours(found.get("@COLORS", [])[1:], lookup.states)
     lines = [f"@RULE {name}", kind, *(line.text for line in found[kind][1:])]
     if colours:
         lines += ["@COLORS", *("{} {} {} {}".format(state, *rgb) for state, rgb in sorted(colours.items()))]
-    return FileRule(name, lookup.states, "\n".join(lines) + "\n", built_in, lookup, colours)
+    if names := _names(found.get("@NAMES", []), lookup.states):
+        lines += ["@NAMES", *(f"{state} {word}" for state, word in names.items())]
+    return FileRule(name, lookup.states, "\n".join(lines) + "\n", built_in, lookup, colours, names)
 
 
-def _colours(lines: list[Line], states: int) -> dict[int, Colour]:
+def _names(lines: list[RuleLine], states: int) -> dict[int, str]:
+    """Return the names by state, from the lines that have a state and then its name."""
+    found = (re.match(r"([0-9]{1,3})[\s,]+(.{1,60})", line.text) for line in lines)
+    return {int(one[1]): " ".join(one[2].split()) for one in found if one and int(one[1]) < states}
+
+
+def _colours(lines: list[RuleLine], states: int) -> dict[int, Colour]:
     """Return the colours by state. Four numbers give one state's, and six a gradient over all but 0."""
     colours = {}
     for line in lines:
@@ -152,7 +168,7 @@ def _colours(lines: list[Line], states: int) -> dict[int, Colour]:
     return colours
 
 
-def _colour(numbers: list[int], line: Line) -> Colour:
+def _colour(numbers: list[int], line: RuleLine) -> Colour:
     """Return red, green and blue as a colour."""
     red, green, blue = (line.integer(str(number), "Red, green or blue", 0, 255) for number in numbers)
     return red, green, blue

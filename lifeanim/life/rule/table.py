@@ -16,9 +16,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeanim.errors import excerpt
 from lifeanim.life.cells import Grid
 from lifeanim.life.rule.base import MAX_STATES
-from lifeanim.life.rule.sections import NE, NW, SE, SW, C, E, Line, N, Place, S, W, quoted, settings
+from lifeanim.life.rule.sections import NE, NW, SE, SW, C, E, N, Place, RuleLine, S, W, settings
 
 MAX_TRANSITIONS = 1_000_000  # once spelled out
 
@@ -45,16 +46,16 @@ States = tuple[int, ...]
 class _Transition(NamedTuple):
     """A transition as written: a word for each input and one for the output."""
 
-    line: Line
+    line: RuleLine
     words: list[str]
     meanings: dict[str, States]  # of each word
     bound: list[str]  # the variables that appear twice, and so stand for the same state each time
 
 
-class Table:
+class RuleTable:
     """A rule table. A cell that no transition matches stays as it is."""
 
-    def __init__(self, section: list[Line]) -> None:
+    def __init__(self, section: list[RuleLine]) -> None:
         (states, shape, symmetry), lines = settings(section, ("n_states", "neighborhood", "symmetries"))
         self.states = states.integer(states.text, "n_states", 2, MAX_STATES)
         neighbourhood = shape.choice(shape.text, "neighborhood", _PLACES)
@@ -87,11 +88,11 @@ class Table:
             np.copyto(states[start : start + stride], self._outputs[first], where=bits != 0)
         return states
 
-    def _read(self, lines: list[Line]) -> Iterator[_Transition]:
+    def _read(self, lines: list[RuleLine]) -> Iterator[_Transition]:
         """Yield each transition, with its variables as the lines before it define them."""
         variables: dict[str, States] = {}
         for line in lines:
-            if re.match(r"var\s", line.text):
+            if re.match(r"(?i)var\s", line.text):
                 name, *words = re.findall(r"[^\s,={}]+", line.text[3:]) or [""]
                 if not words:
                     raise line.fault("A variable is written like this: var a={0,1,2}")
@@ -100,32 +101,31 @@ class Table:
             else:
                 yield self._transition(line, variables)
 
-    def _transition(self, line: Line, variables: dict[str, States]) -> _Transition:
+    def _transition(self, line: RuleLine, variables: dict[str, States]) -> _Transition:
         """Return the transition on a line."""
         words, wanted = re.findall(r"[^\s,]+", line.text), len(self.places) + 1
-        if len(words) == 1 and self.states <= 10:  # one character for each, with no commas
-            words = list(line.text)
-        if len(words) > wanted and not words[wanted].isdecimal() and words[wanted] not in variables:
-            words = words[:wanted]  # a remark without its #, which Golly allows
-        if len(words) != wanted:
+        if len(words) < wanted and "," not in line.text[:wanted] and self.states <= 10:
+            words = list(words[0])  # one character for each, with no commas
+        words = words[:wanted]  # as in Golly, the rest of the line is a remark
+        if len(words) < wanted:
             raise line.fault(
                 f"A transition must list {wanted} states: the cell, its {wanted - 2} neighbours and its next "
-                f"state. {quoted(line.text)} has {len(words)}."
+                f"state. {excerpt(line.text)} has {len(words)}."
             )
         meanings = {word: self._meaning(word, variables, line) for word in words}
         bound = sorted(word for word, states in meanings.items() if len(states) > 1 and words.count(word) > 1)
         if len(meanings[words[-1]]) > 1 and words[-1] not in bound:
             raise line.fault(
-                f"The next state, {quoted(words[-1])}, is a variable that is not among the inputs."
+                f"The next state, {excerpt(words[-1])}, is a variable that is not among the inputs."
             )
         return _Transition(line, words, meanings, bound)
 
-    def _meaning(self, word: str, variables: dict[str, States], line: Line) -> States:
+    def _meaning(self, word: str, variables: dict[str, States], line: RuleLine) -> States:
         """Return the states that a variable or a number stands for."""
         if word in variables:
             return variables[word]
         if not word.isdecimal():
-            raise line.fault(f"{quoted(word)} is neither a state nor a variable that is defined above.")
+            raise line.fault(f"{excerpt(word)} is neither a state nor a variable that is defined above.")
         return (line.integer(word, "A state", 0, self.states - 1),)
 
     def _copies(self, transition: _Transition) -> int:

@@ -7,16 +7,16 @@ from numpy.typing import NDArray
 
 from lifeanim.life.cells import Grid
 from lifeanim.life.rule.base import MAX_STATES
-from lifeanim.life.rule.sections import NE, NW, SE, SW, C, E, Line, N, Place, S, W, settings
+from lifeanim.life.rule.sections import NE, NW, SE, SW, C, E, N, Place, RuleLine, S, W, settings
 
 _PLACES = {"4": (N, W, E, S, C), "8": (NW, NE, SW, SE, N, W, E, S, C)}  # in the order that they are asked
 _MOST_NODES = 10**8
 
 
-class Tree:
+class RuleTree:
     """A rule tree. Each node has a child for each state, and the children of the lowest are next states."""
 
-    def __init__(self, section: list[Line]) -> None:
+    def __init__(self, section: list[RuleLine]) -> None:
         (states, neighbours, count), lines = settings(section, ("num_states", "num_neighbors", "num_nodes"))
         self.states = states.integer(states.text, "num_states", 2, MAX_STATES)
         self.places: tuple[Place, ...] = _PLACES[neighbours.choice(neighbours.text, "num_neighbors", _PLACES)]
@@ -38,7 +38,7 @@ class Tree:
             nodes = self._children.take(nodes * self.states + states)
         return nodes.astype(np.uint8)
 
-    def _check(self, lines: list[Line], depths: NDArray[np.int32]) -> None:
+    def _check(self, lines: list[RuleLine], depths: NDArray[np.int32]) -> None:
         """Refuse a tree in which a walk from the root might not end at a state."""
         children, lowest = self._children, depths == 1
         earlier = children < np.arange(len(lines))[:, None]

@@ -2,8 +2,8 @@
 
 import re
 
+from lifeanim.errors import ParseError
 from lifeanim.life.cells import Cells
-from lifeanim.sources.parsing.checks import ParseError
 from lifeanim.sources.parsing.parsed import ParsedSource, tidy_name
 
 STRIP_HEIGHT = 5

@@ -9,8 +9,9 @@ from tokenize import TokenError
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeanim.errors import ParseError
 from lifeanim.sources.formats import coordinates
-from lifeanim.sources.parsing.checks import ParseError, check_area, check_population
+from lifeanim.sources.parsing.checks import check_area, check_population
 from lifeanim.sources.parsing.options import ReadOptions
 from lifeanim.sources.parsing.parsed import ParsedSource
 

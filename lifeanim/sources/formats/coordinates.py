@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeanim.errors import ParseError
 from lifeanim.life.cells import Cells
 from lifeanim.life.limits import MAX_COORDINATE
-from lifeanim.sources.parsing.checks import ParseError, check_population, too_far
+from lifeanim.sources.parsing.checks import check_population, too_far
 from lifeanim.sources.parsing.parsed import ParsedSource
 
 

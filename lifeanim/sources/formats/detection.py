@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from lifeanim.errors import ParseError
 from lifeanim.sources import images
 from lifeanim.sources.formats import (
     arrays,
@@ -21,7 +22,7 @@ from lifeanim.sources.formats import (
     refusals,
     rle,
 )
-from lifeanim.sources.parsing.checks import MAX_FILE_BYTES, SEVERAL_PATTERNS, ParseError, check_rows, line_at
+from lifeanim.sources.parsing.checks import MAX_FILE_BYTES, SEVERAL_PATTERNS, check_rows, line_at
 from lifeanim.sources.parsing.comments import Comment
 from lifeanim.sources.parsing.options import ReadOptions
 from lifeanim.sources.parsing.parsed import ParsedSource

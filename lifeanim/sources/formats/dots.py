@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.sources.parsing.checks import ParseError, check_population, check_rows, first_stray, line_at
+from lifeanim.errors import ParseError
+from lifeanim.sources.parsing.checks import check_population, check_rows, first_stray, line_at
 
 ALIVE = "O*oX"
 

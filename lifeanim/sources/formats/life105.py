@@ -4,10 +4,11 @@ import re
 
 import numpy as np
 
+from lifeanim.errors import ParseError, excerpt
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.sources.formats.dots import live_places, rows_of
-from lifeanim.sources.parsing.checks import ParseError, check_reach, excerpt
+from lifeanim.sources.parsing.checks import check_reach
 from lifeanim.sources.parsing.comments import comment, without_comments
 from lifeanim.sources.parsing.parsed import ParsedSource, tidy_name
 

@@ -5,9 +5,10 @@ import re
 
 import numpy as np
 
+from lifeanim.errors import ParseError, excerpt
 from lifeanim.life.cells import Cells
 from lifeanim.sources.formats.life105 import described
-from lifeanim.sources.parsing.checks import ParseError, excerpt, line_at, too_far
+from lifeanim.sources.parsing.checks import line_at, too_far
 from lifeanim.sources.parsing.comments import without_comments
 from lifeanim.sources.parsing.parsed import ParsedSource
 

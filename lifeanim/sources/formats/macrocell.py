@@ -7,10 +7,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from lifeanim.errors import ParseError, excerpt
 from lifeanim.life.cells import Cells
 from lifeanim.life.limits import MAX_COORDINATE
 from lifeanim.life.quadtree import LEAF_LEVEL, Quadtree, packed_leaves
-from lifeanim.sources.parsing.checks import ParseError, excerpt, too_far
+from lifeanim.sources.parsing.checks import too_far
 from lifeanim.sources.parsing.comments import comment, is_odd
 from lifeanim.sources.parsing.parsed import ParsedSource, tidy_name
 
@@ -20,12 +21,13 @@ _NODE = re.compile(r"\s+".join(["([0-9]{1,9})"] * 5))
 
 
 def read(text: str) -> ParsedSource:
-    """Read a macrocell file, of two states or of many."""
+    """Read a macrocell file, of two states or of many. A timeline gives its first frame."""
+    generation = comment(text, r"#FRAMES +[0-9]+ ").value or comment(text, "#G").value
     return ParsedSource(
         lambda: _decode(text),
         name=tidy_name(comment(text, r"#N\b").value),
         rule=comment(text, "#R"),
-        odd=is_odd(comment(text, "#G").value),
+        odd=is_odd(generation),
         origin="middle",
     )
 
@@ -58,6 +60,11 @@ class _Nodes:
             level, [n if count else 0 for n, count in zip(children, counts, strict=True)], 0, sum(counts)
         )
 
+    def keep_up_to(self, last: int) -> None:
+        """Drop the nodes after one."""
+        del self.levels[last + 1 :], self.leaves[last + 1 :], self.populations[last + 1 :]
+        del self.children[4 * last + 4 :]
+
     def _add(self, level: int, children: list[int], bits: int, population: float) -> None:
         """Add a node or a leaf."""
         self.levels.append(level)
@@ -74,9 +81,14 @@ def _row_bits(row: str) -> int:
 
 def _decode(text: str) -> Cells | Quadtree:
     """Return the cells that the lines of nodes describe."""
-    nodes = _Nodes()
+    nodes, root = _Nodes(), None
     for number, padded in enumerate(io.BytesIO(text.encode()), 1):
         line = padded.decode().strip()
+        if frame := re.fullmatch(r"#FRAME\s+[0-9]+\s+([0-9]{1,9})", line):
+            if (root := int(frame[1])) >= len(nodes.levels):
+                raise ParseError("A frame must refer to an earlier node.", number)
+            nodes.keep_up_to(root)
+            break
         if not line or line[0] == "#" or line[:4].upper() == "[M2]":
             continue
         if node := _NODE.fullmatch(line):
@@ -89,7 +101,7 @@ def _decode(text: str) -> Cells | Quadtree:
     levels, leaves = np.array(nodes.levels, np.uint8), np.array(nodes.leaves, np.uint64)
     if len(levels) == 1:
         return Cells.of()  # as Golly saves an empty world
-    if levels[:-1].max() >= levels[-1]:
+    if root is None and levels[:-1].max() >= levels[-1]:
         raise ParseError("Its last node is not the one largest. The file may be cut short.")
     multistate = bool((levels == 1).any())
     if multistate and leaves.any():

@@ -2,11 +2,10 @@
 
 import re
 
-from lifeanim.errors import LifeanimError
+from lifeanim.errors import LifeanimError, ParseError, excerpt
 from lifeanim.life.bounded import check_world
 from lifeanim.life.cells import Cells
 from lifeanim.life.topology import Topology
-from lifeanim.sources.parsing.checks import ParseError, excerpt
 from lifeanim.sources.parsing.comments import Comment, comment
 from lifeanim.sources.parsing.parsed import ParsedSource
 from lifeanim.sources.parsing.runs import MCELL, decode_runs

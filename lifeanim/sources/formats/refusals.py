@@ -2,8 +2,9 @@
 
 import re
 
+from lifeanim.errors import ParseError, excerpt
 from lifeanim.sources.formats.rle import end_of_comments, find_header
-from lifeanim.sources.parsing.checks import ParseError, excerpt, line_at
+from lifeanim.sources.parsing.checks import line_at
 
 _OTHER_FILES = (
     (rb"PK\x03\x04", "a zip archive or a workbook. Unpack the archive, or save the sheet as CSV"),

@@ -6,21 +6,22 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.errors import LifeanimError
+from lifeanim.errors import LifeanimError, ParseError, excerpt
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.life.notation import rule_text
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule.recorded import Recorded
-from lifeanim.sources.parsing.checks import SEVERAL_PATTERNS, ParseError, check_reach, excerpt, line_at
+from lifeanim.life.rule.rule_file import HEADING
+from lifeanim.sources.parsing.checks import SEVERAL_PATTERNS, check_reach, line_at
 from lifeanim.sources.parsing.comments import Comment, comment, is_odd, without_comments
 from lifeanim.sources.parsing.parsed import ParsedSource, tidy_name
 from lifeanim.sources.parsing.runs import RLE, decode_runs
-from lifeanim.sources.rule_files import HEADING
 
 _HEADER = re.compile(r"^[^\S\n]*+[xX][^\S\n]*+=(?! *+(?:[\[({]|np\.)).*", re.MULTILINE)  # not `x = [...]`
 _FIELDS = re.compile(
     r"\s*+x\s*+=\s*+(-?[0-9]{1,19})[\s,]*+y\s*+=\s*+(-?[0-9]{1,19})[\s,]*+"
+    r"(?:(?!rule)[a-z]++\s*+=\s*+[^\s,]++[\s,]*+)*+"  # such as XLife's h = 0, v = 0
     r"(?:rule\s*+[=:]\s*+(?P<rule>.*)|(?P<runs>[0-9bo$.A-X\s]*+!.*))?",
     re.IGNORECASE,
 )
@@ -42,7 +43,7 @@ def read(text: str) -> ParsedSource:
         if BARE_RUNS.match(text, start, header.start()):
             header = None  # it belongs to a later pattern
         else:
-            warnings.append(f"The text before the header on line {line_at(text, header.start())} is ignored.")
+            warnings.append(f"The text above line {line_at(text, header.start())} is not read as cells.")
     comments = text[: header.start() if header else start]
     rule = comment(comments, _XLIFE_RULE)
     frame = None
@@ -124,7 +125,8 @@ def _read_header(text: str, header: re.Match[str]) -> tuple[Box, str | None, int
     rule, end = fields["rule"] or "", fields.start("runs") if fields["runs"] else len(header[0])
     if "!" in rule and len(words := rule.split(maxsplit=1)) == 2:
         rule, end = words[0], end - len(words[1])
-    return Box(0, 0, int(fields[1]), int(fields[2])), rule.strip().rstrip(","), header.start() + end
+    rule = re.split(r",\s*+(?:[a-z]++\s*+=|$)", rule.strip())[0]
+    return Box(0, 0, int(fields[1]), int(fields[2])), rule, header.start() + end
 
 
 def _position(comments: str) -> tuple[int, int] | None:

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lifeanim import fonts
+from lifeanim.errors import ParseError
 from lifeanim.life.cells import Cells, Grid
 from lifeanim.shell import unescaped
 from lifeanim.sources.generators.pixel_font import GLYPHS, HEIGHT
-from lifeanim.sources.parsing.checks import ParseError, check_area
+from lifeanim.sources.parsing.checks import check_area
 from lifeanim.sources.parsing.options import ReadOptions
 from lifeanim.sources.parsing.parsed import ParsedSource, tidy_name
 

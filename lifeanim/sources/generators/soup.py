@@ -7,9 +7,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.errors import UsageError
+from lifeanim.errors import ParseError, UsageError, excerpt
 from lifeanim.life.cells import Grid
-from lifeanim.sources.parsing.checks import ParseError, check_area, check_population, excerpt
+from lifeanim.sources.parsing.checks import check_area, check_population
 from lifeanim.sources.parsing.parsed import ParsedSource
 
 SOUP_OPTIONS = ("seed", "density", "symmetry")  # no other source takes these

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from lifeanim.errors import ParseError
 from lifeanim.life.limits import MAX_BOARD_CELLS
-from lifeanim.sources.parsing.checks import ParseError, check_area
-from lifeanim.sources.parsing.options import ReadOptions
+from lifeanim.sources.parsing.checks import check_area
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -20,14 +20,14 @@ SIGNATURE = re.compile(
 )
 
 
-class Pixels(NamedTuple):
+class GreyImage(NamedTuple):
     """An upright image, as two images of Pillow's mode L."""
 
     grey: "Image"
     alpha: "Image | None"  # None if every pixel is opaque
 
 
-def decode(data: bytes, options: ReadOptions) -> Pixels:
+def decode(data: bytes) -> GreyImage:
     """Decode an image, or an animation's first frame, and turn it as its EXIF tag says."""
     from PIL import Image, ImageOps
 
@@ -37,11 +37,11 @@ def decode(data: bytes, options: ReadOptions) -> Pixels:
             warnings.catch_warnings(action="ignore"),
             Image.open(io.BytesIO(data), formats=_FORMATS) as image,
         ):
-            if options.board and image.width * image.height > MAX_BOARD_CELLS:
+            if image.width * image.height > MAX_BOARD_CELLS:
                 image.draft("L", (image.width // 2, image.height // 2))  # only a JPEG can
             check_area(*image.size)
             ImageOps.exif_transpose(image, in_place=True)
-            return _pixels(image, needs_greys=options.dither or bool(options.alive))
+            return _split(image)
     except ParseError:
         raise
     except Image.DecompressionBombError:
@@ -50,18 +50,16 @@ def decode(data: bytes, options: ReadOptions) -> Pixels:
         raise ParseError("The image is damaged or cut short.") from None
 
 
-def _pixels(image: "Image", needs_greys: bool) -> Pixels:
+def _split(image: "Image") -> GreyImage:
     """Split an image of any mode into brightness and opacity."""
     from PIL import Image
 
     if image.mode.startswith(("I", "F")):  # Pillow would clip these to 255, not scale them
         white = 1 if image.mode == "F" else 65535
-        if not needs_greys:  # cut at half brightness before rounding can move a pixel across it
-            return Pixels(Image.fromarray((np.asarray(image) > white / 2) * np.uint8(255)), None)
         scaled = np.nan_to_num(np.asarray(image, np.float32), copy=True) * np.float32(255 / white)
-        return Pixels(Image.fromarray(scaled.round().clip(0, 255).astype(np.uint8)), None)
+        return GreyImage(Image.fromarray(scaled.round().clip(0, 255).astype(np.uint8)), None)
     if not image.has_transparency_data:
-        return Pixels(image.convert("L"), None)
+        return GreyImage(image.convert("L"), None)
     coloured = image.convert("RGBA")
     alpha = coloured.getchannel("A")
-    return Pixels(coloured.convert("L"), None if alpha.getextrema() == (255, 255) else alpha)
+    return GreyImage(coloured.convert("L"), None if alpha.getextrema() == (255, 255) else alpha)

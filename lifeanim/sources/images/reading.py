@@ -1,4 +1,4 @@
-"""Choosing the pixels that are alive, and advising on options when the choice looks wrong."""
+"""Pictures as cells: which pixels are alive, and how many pixels make a cell."""
 
 from typing import TYPE_CHECKING
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from lifeanim.errors import UsageError
 from lifeanim.life.cells import Grid
-from lifeanim.sources.images.decoding import Pixels, decode
+from lifeanim.sources.images.decoding import GreyImage, decode
 from lifeanim.sources.images.enlarged import EnlargedGrid, find_grid
 from lifeanim.sources.parsing.checks import check_area, check_population
 from lifeanim.sources.parsing.options import ReadOptions
@@ -22,127 +22,99 @@ _FLAT_SHADES = 6  # a drawing or a logo is mostly made of this many shades,
 _FLAT_SHARE = 0.5  # and a photo has less than this share of its pixels in any so many
 _SMALLEST_PHOTO = 32 * 32  # pixels; a smaller image has too few to tell
 _LARGE_IMAGE = 1_000_000  # pixels; a film of more cells cannot show each of them
-_BACKGROUND_SHARE = 0.9  # of the border, that must be alive for the background to count as alive
-_ADVISED_SIDE = 160  # cells: enough for a face, and still several pixels a cell in a film
+_BACKGROUND_SHARE = 0.9  # of the border, that must be dark for the background to count as dark
+_CARD_SHARE = 0.75  # of an image: with more of it opaque, the subject is drawn on a card
+_SCALED_SIDE = 160  # cells: enough for a face, and still several pixels a cell in a film
 
 
 def read(data: bytes, options: ReadOptions) -> ParsedSource:
-    """Read an image as one cell a pixel, or scaled to the board."""
+    """Read an image. What the options leave open is chosen from the picture, and reported."""
     if options.alive and options.alive.lower() not in SHADES:
         raise UsageError(f"For an image, alive must be dark, light or opaque, not {options.alive!r}.")
-    pixels = decode(data, options)
-    size = options.size_for(*pixels.grey.size)
-    size = size if size and all(size) else None  # a tube or a strip has a side of 0
-    if size:
-        check_area(*size)
-    is_photo = _is_photo(pixels)
-    follows_theme = not options.alive and options.dither and is_photo and options.light_cells
-    ink = _ink(pixels, (options.alive or ("light" if follows_theme else "dark")).lower())
+    image = decode(data)
+    is_photo = _is_photo(image)
+    alive = (options.alive or ("opaque" if _is_cutout(image) else "dark")).lower()
+    ink = _ink(image, alive)
     enlarged = find_grid(np.asarray(ink))
-    if options.alive and not options.dither:
-        ink = _with_contrast(ink)
-    grid = _cells(ink, size, enlarged, options.dither)
+    given = options.size_for(*ink.size)
+    size = (
+        given if given and all(given) else enlarged or _scaled_size(ink, is_photo)
+    )  # a tube has a side of 0
+    check_area(*size)
+    dither = (is_photo and not enlarged and size != ink.size) if options.dither is None else options.dither
+    grid = _cells(ink, size, enlarged, dither)
+    if not options.alive and (options.light_cells if is_photo else _has_dark_background(image, enlarged)):
+        alive, grid = "light", 1 - grid
     check_population(int(np.count_nonzero(grid)))
 
-    if follows_theme:
-        advice = ["Light pixels are alive, so that this theme shows no negative. --alive dark swaps them."]
-    elif options.alive:
-        advice = [] if 0 < np.count_nonzero(grid) < grid.size else [_uniform_warning(grid)]
-    else:
-        cells = _cells(ink, enlarged, enlarged, dither=False) if enlarged else grid
-        advice = _advice_on_alive(pixels, cells, is_photo, options.light_cells)
-    if not size:
-        advice += _advice_on_size(ink.size, enlarged, is_photo)
-    return ParsedSource.of_grid(grid, applied=("alive", "dither", "board")).warning(*advice)
+    chosen = [f"--alive {alive}"] if alive != "dark" and not options.alive else []
+    chosen += ["--board {}x{}".format(*size)] if size not in (given, ink.size) else []
+    chosen += ["--dither"] if dither and not options.dither else []
+    kind = "a photo" if is_photo and not enlarged else "an enlarged grid" if enlarged else "a drawing"
+    notes = [f"It looks like {kind}, and is read with {' '.join(chosen)}. Give others to change that."]
+    notes = notes if chosen else []
+    if grid.min() == grid.max():
+        notes.append(f"{'Every' if grid.any() else 'No'} cell is alive.")
+    return ParsedSource.of_grid(grid, applied=("alive", "dither", "board")).warning(*notes)
 
 
-def _is_photo(pixels: Pixels) -> bool:
+def is_photo(data: bytes) -> bool:
+    """Return whether an image file is a photo, whose live cells follow the theme unless `alive` is given."""
+    return _is_photo(decode(data))
+
+
+def _is_photo(image: GreyImage) -> bool:
     """Return whether an image has continuous tones, and not a few flat colours."""
-    counts = sorted(pixels.grey.histogram())
+    counts = sorted(image.grey.histogram())
     is_flat = sum(counts[-_FLAT_SHADES:]) >= _FLAT_SHARE * sum(counts)
-    return not pixels.alpha and not is_flat and sum(counts) >= _SMALLEST_PHOTO
+    return not image.alpha and not is_flat and sum(counts) >= _SMALLEST_PHOTO
 
 
-def _ink(pixels: Pixels, alive: str) -> "Image":
+def _is_cutout(image: GreyImage) -> bool:
+    """Return whether an image is a mostly light shape on a transparent background."""
+    if not image.alpha:
+        return False
+    dark, opaque = (np.asarray(_ink(image, "dark")) < _HALF).mean(), (np.asarray(image.alpha) >= _HALF).mean()
+    return bool(not dark or dark < opaque / 2 < _CARD_SHARE / 2)
+
+
+def _has_dark_background(image: GreyImage, enlarged: EnlargedGrid | None) -> bool:
+    """Return whether an opaque image has something light, but is mostly dark, above all along its border."""
+    dark = _cells(image.grey, enlarged or image.grey.size, enlarged, dither=False)
+    border = np.concatenate((dark[0], dark[-1], dark[:, 0], dark[:, -1]))
+    return not image.alpha and bool(1 / 2 < dark.mean() < 1 and border.mean() >= _BACKGROUND_SHARE)
+
+
+def _scaled_size(ink: "Image", is_photo: bool) -> tuple[int, int]:
+    """Return the board for an image that is no enlarged grid. With only two shades, it is a cell a pixel."""
+    is_large = max(ink.size) > 2 * _SCALED_SIDE if is_photo else ink.width * ink.height > _LARGE_IMAGE
+    scale = _SCALED_SIDE / max(ink.size) if is_large and not ink.getcolors(2) else 1
+    return max(1, round(ink.width * scale)), max(1, round(ink.height * scale))
+
+
+def _ink(image: GreyImage, alive: str) -> "Image":
     """Return the image with what is alive made dark, and what is transparent made white."""
     from PIL import Image, ImageOps
 
     if alive == "opaque":
-        ink = Image.new("L", pixels.grey.size, 0)
+        ink = Image.new("L", image.grey.size, 0)
     else:
-        ink = ImageOps.invert(pixels.grey) if alive == "light" else pixels.grey
-    return Image.composite(ink, Image.new("L", ink.size, 255), pixels.alpha) if pixels.alpha else ink
+        ink = ImageOps.invert(image.grey) if alive == "light" else image.grey
+    return Image.composite(ink, Image.new("L", ink.size, 255), image.alpha) if image.alpha else ink
 
 
-def _contrast(image: "Image") -> tuple[int, int]:
-    """Return the darkest and the lightest shade."""
-    shades = np.flatnonzero(image.histogram())
-    return int(shades[0]), int(shades[-1])
-
-
-def _with_contrast(ink: "Image") -> "Image":
-    """Stretch the shades if all lie on one side of half brightness, as those of yellow on white do."""
-    from PIL import ImageOps
-
-    darkest, lightest = _contrast(ink)
-    is_one_sided = (darkest < _HALF) == (lightest < _HALF)
-    return ImageOps.autocontrast(ink) if is_one_sided and lightest - darkest >= _LEAST_CONTRAST else ink
-
-
-def _cells(ink: "Image", size: tuple[int, int] | None, enlarged: EnlargedGrid | None, dither: bool) -> Grid:
+def _cells(ink: "Image", size: tuple[int, int], enlarged: EnlargedGrid | None, dither: bool) -> Grid:
     """Scale the image to `size`, and return its dark pixels."""
     from PIL import Image
 
     if enlarged and size == enlarged:
         ink = Image.fromarray(enlarged.centres(np.asarray(ink)))
-    elif size:
+    else:
         ink = ink.resize(size, Image.Resampling.LANCZOS if dither else Image.Resampling.BOX)
     if dither:
         ink = ink.convert("1", dither=Image.Dither.FLOYDSTEINBERG).convert("L")
-    return (np.asarray(ink) < _HALF).view(np.uint8)
-
-
-def _uniform_warning(grid: Grid) -> str:
-    """Return the warning for an image whose cells are all alike."""
-    return f"{'Every' if grid.any() else 'No'} cell is alive."
-
-
-def _advice_on_alive(pixels: Pixels, cells: Grid, is_photo: bool, light_cells: bool) -> list[str]:
-    """Name the value of `alive` to give, if taking dark as alive seems to have lost the subject."""
-    share = np.count_nonzero(cells) / cells.size
-    darkest, lightest = _contrast(pixels.grey)
-    if pixels.alpha and share < (np.asarray(pixels.alpha) >= _HALF).mean() / 2:
-        lost = "Most of the picture is light, and so dead" if share else "No pixel is dark, so no cell lives"
-        return [f"{lost}. Give --alive opaque to take all that is not transparent."]
-    if lightest - darkest < _LEAST_CONTRAST or pixels.alpha:
-        return [] if share else ["No pixel is dark, so no cell is alive."]
-    if not share and darkest < _HALF:
-        return ["Its dark lines are too thin for this board. Give a larger board, or --dither."]
-    if not share:
-        shade = "dark" if np.median(_border(np.asarray(pixels.grey))) > (darkest + lightest) / 2 else "light"
-        return [f"No pixel is dark, so no cell is alive. Give --alive {shade} to take the {shade}er ones."]
-    if is_photo and light_cells:
-        return ["Dark pixels are alive, so this theme shows a negative. Give --alive light, or --dither."]
-    if not is_photo and share > 1 / 2 and _border(cells).mean() >= _BACKGROUND_SHARE:
-        return ["The background is dark, and so alive. Give --alive light to take the light pixels instead."]
-    return []
-
-
-def _border(grid: Grid) -> Grid:
-    """Return the values along all four sides."""
-    return np.concatenate((grid[0], grid[-1], grid[:, 0], grid[:, -1]))
-
-
-def _advice_on_size(size: tuple[int, int], enlarged: EnlargedGrid | None, is_photo: bool) -> list[str]:
-    """Name the board to give, if one cell for each pixel seems not to be what is wanted."""
-    width, height = size
-    if enlarged:
-        board = f"{enlarged.columns}x{enlarged.rows}"
-        return [f"It looks like an enlarged grid, but each pixel is read as a cell. Give --board {board}."]
-    if width * height > _LARGE_IMAGE or (is_photo and max(size) > 2 * _ADVISED_SIDE):
-        board = f"{_ADVISED_SIDE}x" if width >= height else f"x{_ADVISED_SIDE}"
-        return [
-            f"Each pixel is read as a cell, which makes a world of {width}x{height}. "
-            f"To see the picture as cells, give --board {board}{' --dither' * is_photo}."
-        ]
-    return []
+    shades = np.asarray(ink)
+    darkest, lightest = int(shades.min()), int(shades.max())
+    # All shades lie on one side of half brightness in yellow on white, or where thin lines are scaled down.
+    is_one_sided = (darkest < _HALF) == (lightest < _HALF) and lightest - darkest >= _LEAST_CONTRAST
+    return (shades < ((darkest + lightest) / 2 if is_one_sided else _HALF)).view(np.uint8)

@@ -2,22 +2,13 @@
 
 import re
 
-from lifeanim.errors import LifeanimError
+from lifeanim.errors import ParseError
 from lifeanim.life.box import Box
 from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_CELLS, MAX_COORDINATE, out_of_reach
 
 MAX_FILE_BYTES = 128 * 2**20  # as stored, and unpacked
 MAX_ROWS = 2**20  # in a picture or a grid written as text; also the values in one row of a grid
 SEVERAL_PATTERNS = "It holds more than one pattern. Only the first is read."
-
-
-class ParseError(LifeanimError):
-    """A fault in a source. Readers know its line, and `load` adds the source's name."""
-
-    def __init__(self, cause: str, line: int | None = None) -> None:
-        """Keep the line apart from the cause."""
-        super().__init__(cause)
-        self.line = line
 
 
 def line_at(text: str, offset: int) -> int:
@@ -31,12 +22,6 @@ def first_stray(text: str, allowed: str) -> re.Match[str] | None:
     if text.isascii() and not text.encode().translate(None, allowed.encode()):
         return None
     return re.search(f"[^{re.escape(allowed)}]", text)
-
-
-def excerpt(text: str) -> str:
-    """Return the text short, quoted and safe to print."""
-    text = text.strip()
-    return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
 def check_population(population: float) -> None:

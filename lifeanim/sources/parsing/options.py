@@ -12,7 +12,7 @@ class ReadOptions:
     board: Sides | None = None  # None for the plane too
     states: int = 2  # of the user's rule
     alive: str | None = None
-    dither: bool = False
+    dither: bool | None = None
     font: str | None = None
     light_cells: bool = False  # the theme draws live cells lighter than its background
 

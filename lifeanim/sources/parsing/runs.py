@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeanim.errors import ParseError
 from lifeanim.life.cells import Cells
 from lifeanim.life.limits import MAX_COORDINATE
-from lifeanim.sources.parsing.checks import ParseError, check_population, first_stray, line_at, too_far
+from lifeanim.sources.parsing.checks import check_population, first_stray, line_at, too_far
 
 _CHUNK = 1 << 15  # characters decoded at a time, which bounds the working arrays
 _SHORT_FILE = 1 << 22

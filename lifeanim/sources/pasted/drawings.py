@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from lifeanim.errors import ParseError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.life.topology import Topology
-from lifeanim.sources.parsing.checks import SEVERAL_PATTERNS, ParseError, check_area, check_population
+from lifeanim.sources.parsing.checks import SEVERAL_PATTERNS, check_area, check_population
 from lifeanim.sources.parsing.parsed import ParsedSource
 from lifeanim.sources.pasted.layout import first_of_several
 from lifeanim.sources.pasted.symbols import choose_alive

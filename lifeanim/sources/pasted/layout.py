@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from lifeanim.sources.parsing.checks import SEVERAL_PATTERNS, ParseError, excerpt
+from lifeanim.errors import ParseError, excerpt
+from lifeanim.sources.parsing.checks import SEVERAL_PATTERNS
 from lifeanim.sources.pasted.lines import BLANK, COMMENT, NUMBER, ROW, TEXT, classify, split_fields
 
 _SIZE_LINE = re.compile(r"[\s,;]*+(?:[0-9]{1,9}+[\s,;x\xd7]*+){1,3}")

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from lifeanim.sources.parsing.checks import MAX_ROWS, SEVERAL_PATTERNS, ParseError, line_at
+from lifeanim.errors import ParseError
+from lifeanim.sources.parsing.checks import MAX_ROWS, SEVERAL_PATTERNS, line_at
 from lifeanim.sources.parsing.parsed import ParsedSource
 from lifeanim.sources.pasted import drawings, layout, tables
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 
-from lifeanim.errors import UsageError
-from lifeanim.sources.parsing.checks import excerpt
+from lifeanim.errors import UsageError, excerpt
 
 # From the faintest. Of two symbols in different groups, the fainter is plainly the dead one.
 _FAINT_SYMBOLS = (

@@ -9,16 +9,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeanim.errors import ParseError, excerpt
 from lifeanim.life.limits import MAX_BOARD_CELLS
 from lifeanim.sources.formats import coordinates
-from lifeanim.sources.parsing.checks import (
-    MAX_ROWS,
-    SEVERAL_PATTERNS,
-    ParseError,
-    check_area,
-    check_population,
-    excerpt,
-)
+from lifeanim.sources.parsing.checks import MAX_ROWS, SEVERAL_PATTERNS, check_area, check_population
 from lifeanim.sources.parsing.parsed import ParsedSource
 from lifeanim.sources.pasted.layout import Body, first_of_several
 from lifeanim.sources.pasted.symbols import choose_alive
