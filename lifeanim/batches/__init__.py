@@ -42,11 +42,12 @@ def batch(
     jobs: int | None = None,
     scheduler: str | None = None,
     force: bool = False,
+    prune: bool = False,
     dry_run: bool = False,
     progress: Progress | None = None,
     **settings: Unpack[JobSettings],
 ) -> list[JobResult]:
-    """Render many jobs into a folder, with a table and a gallery, and return a `JobResult` for each.
+    """Add many jobs to a folder, its table and its gallery, and return a `JobResult` for each.
 
     A job that fails raises nothing: its result has the status `failed`, and the reason.
 
@@ -60,8 +61,12 @@ def batch(
         How many run at once. Default: one for each core.
     scheduler
         The address of a Dask cluster to run on.
-    force, dry_run
-        Redo what is already done; or only list the jobs.
+    force
+        Redo what is already done, and replace files that are in the way.
+    prune
+        Remove the unaltered files of every job in the folder that this batch does not keep.
+    dry_run
+        Only list the jobs, and log the files that `prune` would remove.
     progress
         Called with the jobs done and the jobs to do, for the survey and then for the rendering.
     settings
@@ -76,4 +81,12 @@ def batch(
     from lifeanim.batches.reading.request import read_request
     from lifeanim.batches.running.runner import run
 
-    return run(read_request(sources, out, settings), jobs, scheduler, force, dry_run, progress)
+    return run(
+        read_request(sources, out, settings),
+        jobs,
+        scheduler,
+        progress,
+        force=force,
+        prune=prune,
+        dry_run=dry_run,
+    )

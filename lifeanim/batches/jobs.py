@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from lifeanim.batches.names import Names
+from lifeanim.batches.names import safe_name
 from lifeanim.batches.option_files import files_of
 from lifeanim.batches.reading.finding import Source
 from lifeanim.batches.reading.job_sets import JobSet, Variant
@@ -22,7 +22,7 @@ _UNKNOWN = Facts()
 class BatchJob:
     """One source with one set of options, and its outcomes once they are known."""
 
-    name: str
+    name: str  # the one that it asks for, until `assign_names`
     source: Source
     job_set: JobSet
     variant: Variant
@@ -84,6 +84,12 @@ class BatchJob:
         density = self.variant.options.get("density", DEFAULT_DENSITY if is_soup(self.source.label) else None)
         return None if density is None else float(Fraction(density))
 
+    @property
+    def rank(self) -> tuple[int, int]:
+        """A sort key that keeps the order of the tables, and within each puts the best of a `top` first."""
+        keep = self.job_set.keep
+        return self.job_set.table, -keep.rank(self.facts) if keep and keep.top else 0
+
     def result(self, folder: Path) -> JobResult:
         """Return what the user is told of the job."""
         facts = self.facts
@@ -107,18 +113,22 @@ class BatchJob:
 
 @dataclass
 class Mosaic:
-    """A film of several rendered jobs as panels, and its outcome once that is known."""
+    """A film of several jobs as panels, and its outcome once that is known."""
 
-    file: str
-    jobs: list[BatchJob]
+    name: str
+    format: str
+    jobs: list[BatchJob]  # all that ask for it, until they are rendered; then those that it shows
     outcome: Outcome | None = None
+
+    @property
+    def file(self) -> str:
+        """Its file in the output folder."""
+        return f"{self.name}.{self.format}"
 
 
 def expand(job_sets: list[JobSet], drawn_seed: Callable[[], int]) -> Iterator[BatchJob]:
     """Yield every job. A soup with no seed gets the drawn one, or the next if it has come up before."""
-    names, unseeded = Names(), Counter[str]()
-    for mosaic in {job_set.mosaic for job_set in job_sets if job_set.mosaic}:
-        names.claim(mosaic.rpartition(".")[0])  # so that no job's file is called the same
+    unseeded = Counter[str]()
     for job_set in job_sets:
         for source in job_set.sources:
             variants = job_set.variants(source)
@@ -129,8 +139,18 @@ def expand(job_sets: list[JobSet], drawn_seed: Callable[[], int]) -> Iterator[Ba
             for variant in variants:
                 files = files_of(source, variant.options)
                 for seed in seeds:
-                    name = names.claim(job_set.name(source, variant, seed))
+                    name = safe_name(job_set.name(source, variant, seed))
                     yield BatchJob(name, source, job_set, variant, seed, files, chosen=job_set.keep is None)
+
+
+def mosaics_of(jobs: Iterable[BatchJob]) -> list[Mosaic]:
+    """Return each mosaic that any job asks for."""
+    mosaics: dict[str, Mosaic] = {}
+    for job in jobs:
+        if file := job.job_set.mosaic:
+            name, _, suffix = file.rpartition(".")
+            mosaics.setdefault(file, Mosaic(name, suffix, [])).jobs.append(job)
+    return list(mosaics.values())
 
 
 def ranking_groups(jobs: Iterable[BatchJob]) -> list[list[BatchJob]]:

@@ -4,7 +4,7 @@ import re
 import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import PurePath
 from string import Formatter
 from typing import Any
@@ -58,8 +58,8 @@ def check_mosaic_name(file: str) -> None:
     stem, dot, suffix = file.rpartition(".")
     if dot + suffix not in _MOSAIC_SUFFIXES:
         raise UsageError(f"mosaic must end in one of {' '.join(_MOSAIC_SUFFIXES)}, and is {file!r}.")
-    if stem != _safe(stem):
-        example = f"{_safe(PurePath(file).stem)}.{suffix}"
+    if stem != safe_name(stem):
+        example = f"{safe_name(PurePath(file).stem)}.{suffix}"
         raise UsageError(f"mosaic goes in the output folder, and needs a plain name, such as {example}.")
 
 
@@ -77,21 +77,27 @@ def thumbnail_file(name: str) -> str:
 class Names:
     """Hands out each name once. Windows and macOS take two names that differ in case for the same."""
 
-    def __init__(self) -> None:
-        self._taken: set[str] = set()
+    def __init__(self, is_taken: Callable[[str], bool] = lambda name: False) -> None:
+        self._is_taken = is_taken  # by an earlier batch
+        self._claimed: set[str] = set()
         self._repeats: Counter[str] = Counter()
 
     def claim(self, wish: str) -> str:
-        """Return a safe name that is like `wish`, and has not been handed out."""
-        name = stem = _safe(wish)
-        while name.casefold() in self._taken:
-            self._repeats[stem.casefold()] += 1
-            name = f"{stem}-{self._repeats[stem.casefold()] + 1}"
-        self._taken.add(name.casefold())
+        """Return `wish` if it is free, or else `wish` with the next free number."""
+        name = wish
+        while self._is_taken(name) or not self.reclaim(name):
+            self._repeats[wish.casefold()] += 1
+            name = f"{wish}-{self._repeats[wish.casefold()] + 1}"
         return name
 
+    def reclaim(self, name: str) -> bool:
+        """Take a name that an earlier batch gave. Return False if this batch has handed it out already."""
+        is_free = name.casefold() not in self._claimed
+        self._claimed.add(name.casefold())
+        return is_free
 
-def _safe(wish: str) -> str:
+
+def safe_name(wish: str) -> str:
     """Return a name with nothing that a file system or a shell would mind."""
     encoding = sys.getfilesystemencoding()
     storable = unicodedata.normalize("NFC", wish).encode(encoding, "replace")[:LONGEST_NAME]

@@ -9,20 +9,23 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from lifeanim.batches.reading.finding import Source, located
+from lifeanim.batches.reading.finding import Origin, Source, located
 from lifeanim.sources import rule_file_for
 from lifeanim.sources.rule_files import HEADING, is_rule_path, split_suffix
 
 FILE_OPTIONS = ("rule", "rules", "font")
 
 
-def anchored(name: str, value: object, base: Path) -> object:
-    """Return an option's value, with a path that starts from `base` made absolute."""
+def anchored(name: str, value: object, origin: Origin) -> object:
+    """Return an option's value with any path made absolute, and tell `origin` how it was written."""
     text = os.fspath(value) if isinstance(value, os.PathLike) else value
     if name not in FILE_OPTIONS or not isinstance(text, str):
         return value
-    is_path = name == "rules" or (_rule_path(text) if name == "rule" else os.path.isfile(located(text, base)))  # noqa: PTH113
-    return str(located(text, base)) if is_path else value
+    path = _rule_path(text) if name == "rule" else text
+    if not path or (name == "font" and not os.path.isfile(located(path, origin.folder))):  # noqa: PTH113
+        return value
+    origin.public_paths[located(path, origin.folder)] = origin.public_path(path).as_posix()
+    return str(located(text, origin.folder))
 
 
 def path_in(name: str, value: object) -> tuple[Path, str] | None:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -81,6 +82,27 @@ class Outcome(NamedTuple):
     notes: tuple[str, ...] = ()  # warnings
     backdrop: str | None = None  # the colour to show the film on, as #rrggbb
     error: str | None = None
+
+    def data(self) -> dict[str, Any]:
+        """Return it as JSON data, without what is empty."""
+        facts = self.facts and {name: x for name, x in self.facts._asdict().items() if x is not None}
+        data = self._asdict() | {"facts": facts, "media": [media._asdict() for media in self.media]}
+        return {name: value for name, value in data.items() if value}
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> "Outcome":
+        """Return the outcome that `data` gave, in this release or an earlier one."""
+        facts = Facts(**data["facts"]) if "facts" in data else None
+        media = tuple(Media(**media) for media in data.get("media", ()))
+        digests = dict(data["digests"]) if "digests" in data else None
+        return cls(facts, media, digests, tuple(data.get("notes", ())), data.get("backdrop"))
+
+    def is_intact(self, folder: Path) -> bool:
+        """Return whether its files are in a folder, exactly as they were written."""
+        with suppress(OSError, ValueError):
+            files = (self.digests or {}).items()
+            return all((folder / file).is_file() and digest(folder / file) == was for file, was in files)
+        return False
 
 
 def digest(path: str | Path) -> str:

@@ -1,11 +1,11 @@
 """Puts values, lists and jobs into the words that the reports and warnings use."""
 
-import textwrap
 from collections.abc import Sequence
 
 from lifeanim.batches.jobs import BatchJob
+from lifeanim.batches.tasks import Facts
+from lifeanim.errors import printable
 
-MOST_LISTED = 5
 LONGEST_VALUE = 40  # characters of a caption or the like, in a heading
 
 
@@ -19,11 +19,26 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def listed(words: Sequence[str]) -> str:
+def listed(words: Sequence[str], most: int = 5) -> str:
     """Return words as "a, b and c". A long list ends in "and 7 more"."""
-    if len(words) > MOST_LISTED:
-        words = [*words[: MOST_LISTED - 1], f"{len(words) - MOST_LISTED + 1:,} more"]
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def shortened(text: str) -> str:
+    """Return text as one short line."""
+    line = printable(" ".join(text.split()))
+    return line if len(line) <= LONGEST_VALUE else line[: LONGEST_VALUE - 1] + "\u2026"
+
+
+def subject_of(jobs: Sequence[BatchJob]) -> str:
+    """Return the sources of some jobs in a few words."""
+    sources = dict.fromkeys(job.source for job in jobs)
+    folders = {source.public.rpartition("/")[0] for source in sources}
+    if len(sources) > 1 and len(folders) == 1 and all(folders) and all(source.path for source in sources):
+        return shortened(folders.pop())
+    return listed([shortened(source.public) for source in sources], most=3)
 
 
 def heading(job: BatchJob) -> list[str]:
@@ -45,9 +60,8 @@ def title(job: BatchJob) -> str:
     return own if own and own != source.path.name else source.stem
 
 
-def summary(job: BatchJob) -> list[str]:
+def summary(facts: Facts) -> list[str]:
     """Return phrases that say how a job ends. They hold every number that the gallery sorts by."""
-    facts = job.facts
     if facts.period is None or facts.settles_at is None:
         return ["No ending found"]
     if facts.kind == "empty":
@@ -62,9 +76,5 @@ def summary(job: BatchJob) -> list[str]:
 def _phrase(option: str, value: str | float) -> str:
     """Return an option with its value, unless the value already names it, as `no-grid` does."""
     names_itself = isinstance(value, str) and value.removeprefix("no-").rstrip("0123456789") == option
-    text = (
-        textwrap.shorten(shown(value), LONGEST_VALUE, placeholder="\u2026")
-        if " " in str(value)
-        else shown(value)
-    )
+    text = shortened(shown(value))
     return text if names_itself else f"{option.replace('_', ' ')} {text}"

@@ -40,8 +40,9 @@ Examples:
 @click.option("--jobs", metavar="N", help="How many run at once. Default: one for each core.")
 @click.option("--timeout", metavar="SECONDS", help="A job that takes longer fails. Default: 600.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run the jobs on this Dask cluster.")
-@click.option("--force", is_flag=True, help="Redo the jobs that are already done.")
-@click.option("--dry-run", is_flag=True, help="List the jobs, and write nothing.")
+@click.option("--force", is_flag=True, help="Redo the jobs that are done, and replace files in the way.")
+@click.option("--prune", is_flag=True, help="Remove the files of every job that this batch does not keep.")
+@click.option("--dry-run", is_flag=True, help="List the jobs and what --prune would remove. Write nothing.")
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each job.")
 @click.option("--quiet", is_flag=True, help="Print no progress and no summary.")
 @scene_options()
@@ -52,6 +53,7 @@ def batch(
     jobs: str | None,
     scheduler: str | None,
     force: bool,
+    prune: bool,
     dry_run: bool,
     as_json: bool,
     quiet: bool,
@@ -63,7 +65,7 @@ def batch(
 
     request = read_request(sources, out, given(settings | {"exclude": exclude or None}))
     with console.progress_bar("Jobs", quiet) as progress:
-        results = run(request, jobs, scheduler, force, dry_run, progress)
+        results = run(request, jobs, scheduler, progress, force=force, prune=prune, dry_run=dry_run)
     for result in results:
         if as_json:
             console.say(json.dumps(asdict(result), default=str))

@@ -129,7 +129,7 @@ def test_names_stay_text_and_failures_give_their_reason(page):
     assert titles(page)[0] == HOSTILE
     assert page.title == "Game of Life"
     assert "broken.rle, line 2" in find(page, "#failures").text
-    assert "Lifespan by density" in find(page, ".plots").text
+    assert "Lifespan by density" in find(page, ".plot").text
     assert page.execute_script(
         "return performance.getEntriesByType('resource').every(r => !r.name.startsWith('http'))"
     )
@@ -241,7 +241,7 @@ def test_on_a_phone_nothing_is_cut_off_and_the_files_are_in_sight(phone):
     overflowing = """return [...document.querySelectorAll("html, article h2, article p, figure, th")]
         .filter(element => element.scrollWidth > element.clientWidth + 1).length"""
     assert phone.execute_script(overflowing) == 0
-    tap(phone, ".lifespans td > a")
+    tap(phone, ".census td > a")
     assert until(phone, lambda: viewed(phone)).startswith("density 0.")
     tap(phone, "#close")
     until(phone, lambda: viewed(phone) is None)
@@ -253,7 +253,7 @@ def test_on_a_phone_nothing_is_cut_off_and_the_files_are_in_sight(phone):
 def test_each_object_leads_to_a_run_that_makes_it(page, gallery):
     table = pandas.read_csv(gallery / "results.csv").dropna(subset="objects")
     totals = sum((Counter(json.loads(census)) for census in table.objects), Counter())
-    rows = page.find_elements("css selector", "#objects tbody tr")
+    rows = page.find_elements("css selector", ".census tbody tr")
     assert {row.text.split()[0]: int(row.find_element("tag name", "td").text) for row in rows} == totals
     for row in (rows[0], rows[-1]):
         row.find_element("tag name", "a").click()
@@ -262,6 +262,44 @@ def test_each_object_leads_to_a_run_that_makes_it(page, gallery):
         assert row.get_property("textContent").split()[0] in find(page, "#details dd:last-child").text
         press(page, Keys.ESCAPE)
         until(page, lambda row=row: page.switch_to.active_element == row.find_element("tag name", "a"))
+
+
+def test_a_ring_in_a_plot_opens_its_film(page):
+    ActionChains(page).click(find(page, ".plot svg a")).perform()
+    assert until(page, lambda: viewed(page)).startswith("density 0.")
+    assert len(page.window_handles) == 1
+
+
+def test_a_sort_goes_back_to_the_first_card(page):
+    page.execute_script("scrollTo(0, document.body.scrollHeight)")
+    Select(find(page, "#sort")).select_by_value("period")
+    assert in_sight(page, find(page, "#job-pentadecathlon"))
+
+
+def test_three_batches_show_together_or_one_at_a_time(browser, folder):
+    small = {"frames": 2, "cell": 2, "jobs": 1}
+    Path("gun.rle").write_text("#N Period-60 glider gun\n3o!")
+    la.batch("gun.rle", "gosper-gun", "missing.rle", **small)
+    la.batch("soup:8x8", seeds="0..3", top=1, **small)
+    la.batch("pulsar", **small)
+    browser.get(Path("renders/index.html").resolve().as_uri())
+    assert titles(browser) == ["pulsar", "seed 3", "Period-60 glider gun", "gosper-gun"]
+    assert find(browser, "#cards .batch").text.startswith("Batch 3, the newest: pulsar")
+    assert not find(browser, ".plot").is_displayed()
+    for typed, found in {"Period-60 glider gun": [2], "p30": [3], "guns": [2, 3]}.items():
+        everything = titles(browser)
+        find(browser, "#search").send_keys(typed)
+        assert titles(browser) == [everything[place] for place in found]
+        find(browser, "#search").send_keys(Keys.BACKSPACE * len(typed))
+
+    Select(find(browser, "#batch")).select_by_value("2")
+    browser.refresh()
+    assert titles(browser) == ["seed 3"]
+    assert find(browser, ".plot").is_displayed()
+    assert "missing" not in find(browser, "main").text
+    Select(find(browser, "#batch")).select_by_value("1")
+    assert len(titles(browser)) == 2
+    assert "missing.rle" in find(browser, "#failures").text
 
 
 def test_the_mosaic_plays(page):

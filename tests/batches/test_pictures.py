@@ -25,7 +25,7 @@ def test_a_mosaic_is_its_jobs_as_labelled_panels_best_first():
     written = Path("renders/all.gif").stat().st_mtime_ns
     la.batch("soup:10x10", **settings)
     assert Path("renders/all.gif").stat().st_mtime_ns == written
-    la.batch("soup:10x10", **settings | {"top": 0})
+    la.batch("soup:10x10", **settings | {"top": 0}, prune=True)
     assert not list(Path("renders").glob("*.gif"))
 
 

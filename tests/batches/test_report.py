@@ -8,10 +8,10 @@ from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
+import matplotlib
 import pytest
 
 import lifeanim as la
-from lifeanim.batches.reporting.plots import MOST_TICKS, Scale
 
 pytestmark = pytest.mark.usefixtures("folder")
 SVG = "{http://www.w3.org/2000/svg}"
@@ -35,7 +35,7 @@ def test_medians_count_the_runs_that_outlast_the_limit():
             runs = {r.seed: r.settles_at for r in results if (r.rule, r.density) == (rule, density)}.values()
             settled = [run for run in runs if run is not None]
             median = statistics.median([*settled, *[math.inf] * (9 - len(settled))])
-            expected += [density, *([] if settled else ["none settled"]), 9]
+            expected += [density, 9]
             expected += ["> 250" if median == math.inf else median, max(settled, default="\u2013")]
             expected.append(9 - len(settled))
     assert "> 250" in expected
@@ -56,9 +56,9 @@ def test_many_numbers_are_pooled_into_ranges():
     assert [text for text in printed if " to " in (text or "")][:2] == ["0 to 0.025", "0.05 to 0.075"]
 
 
-@pytest.mark.parametrize(("low", "high"), [(0, 0), (7, 7), (100, 104), (3, 1036), (0, 10**7), (850, 45_000)])
-def test_the_scale_holds_every_run_and_wastes_little_room(low, high):
-    scale = Scale.covering(low, high)
-    assert 0 < scale.x(low) <= scale.x(high) < 100
-    assert 2 <= len(scale.ticks()) <= MOST_TICKS + 2
-    assert high < 10 * (low + 1) or scale.x(high) - scale.x(low) > 80
+def test_a_label_stays_text_and_the_users_matplotlib_style_is_ignored():
+    sources = ["text:$a$ <b>", "text:&"]
+    with matplotlib.rc_context({"text.usetex": True}):
+        la.batch(sources, sweep={"rule": ["B3/S23", "B36/S23"]}, top=0, limit=9, jobs=1)
+    printed = {text.text for text in figures()[0].iter(f"{SVG}text")}
+    assert {f"source {source}" for source in sources} <= printed

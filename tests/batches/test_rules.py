@@ -56,6 +56,8 @@ def test_what_cannot_be_counted_or_read_says_why():
         la.batch("soup:8x8", rule=np.flipud, keep={"where": {"contains": "block"}})
     np.save("run.npy", np.ones((2, 3, 3), bool))
     Path("jobs.csv").write_text("pattern,rule\nglider,B3/S23")
-    run, table = la.batch("run.npy", "jobs.csv", census=True, jobs=1)
+    Path("wide.csv").write_text("source\nglider", "utf-16")
+    run, table, wide = la.batch("run.npy", "jobs.csv", "wide.csv", census=True, jobs=1)
+    assert "CSV UTF-8" in wide.error
     assert "cannot have a census" in run.error
     assert "head one column `source`" in table.error

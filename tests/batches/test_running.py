@@ -1,6 +1,8 @@
 import csv
 import os
+import pickle
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -15,15 +17,18 @@ from media import GLIDER, cells_of, frames, live_cells
 from random_rules import drift
 
 import lifeanim as la
+from lifeanim.batches.jobs import expand
+from lifeanim.batches.reading.request import read_request
+from lifeanim.batches.running.planning import film_task
 
 pytestmark = pytest.mark.usefixtures("folder")
 SMALL = {"frames": 4, "cell": 2, "theme": "mono"}
 COMMAND = [sys.executable, "-m", "lifeanim", "batch"]
-SLOW = [*COMMAND, *["soup:64x64", "--seeds", "0..11", "--frames", "150", "--cell", "8", "--jobs", "2"]]
+SLOW = [*COMMAND, *["soup:64x64", "--seeds", "0..11", "--frames", "60", "--cell", "6", "--jobs", "2"]]
 
 
 def contents(folder):
-    files = (path for path in Path(folder).rglob("*") if path.is_file() and path.name != "lock")
+    files = (path for path in Path(folder).rglob("*") if path.is_file() and ".lifeanim" not in path.parts)
     return {path.relative_to(folder): path.read_bytes() for path in files}
 
 
@@ -98,7 +103,7 @@ def test_only_what_has_changed_is_done_again():
     assert redone() == ""
     Path("a.rle").write_text("4o!")
     Path("renders/b.gif").unlink()
-    Path("renders/c.gif").write_bytes(Path("renders/c.gif").read_bytes()[:-9])
+    Path("renders/thumbnails/c.png").unlink()
     assert redone() == "abc"
     assert redone(cell=3) == redone(cell=3, force=True) == "abcd"
 
@@ -165,15 +170,14 @@ def test_a_plain_script_needs_no_main_guard():
     assert subprocess.check_output([sys.executable, "script.py"], text=True) == "still life\n"
 
 
-def test_the_users_own_files_are_not_overwritten():
-    Path("index.html").write_text("mine")
-    Path("in").mkdir()
-    Path("in/a.rle").write_text("3o!")
-    with pytest.raises(la.LifeanimError, match="not from a batch"):
-        la.batch("glider", out=".")
-    with pytest.raises(la.LifeanimError, match="its own source"):
-        la.batch("in", out="in", formats="rle")
-    assert (Path("index.html").read_text(), Path("in/a.rle").read_text()) == ("mine", "3o!")
+def test_a_task_holds_no_path_object_that_another_system_could_not_unpickle():
+    Path("rules").mkdir()
+    Path("rules/Drift.rule").write_text(drift("b"))
+    Path("dot.rle").write_text("x = 1, y = 1, rule = Drift\no!")
+    request = read_request([Path("dot.rle"), {"source": "o!", "rule": Path("rules/Drift.rule")}], None, {})
+    tasks = [film_task(job) for job in expand(request.job_sets, int)]
+    assert [len(list(task.paths())) for task in tasks] == [2, 1]
+    assert b"pathlib" not in pickle.dumps(tasks)
 
 
 def test_a_dask_cluster_gives_the_same_bytes_though_a_worker_is_killed(folder):
@@ -199,7 +203,9 @@ def test_a_dask_cluster_gives_the_same_bytes_though_a_worker_is_killed(folder):
     try:
         dask("scheduler", "--port", "0")
         for _ in range(2):
-            dask("worker", "--nthreads", "1", "--no-nanny")
+            dask(
+                "worker", "--nthreads", "1", "--no-nanny", "--local-directory", folder / f"node{len(started)}"
+            )
         with Client(scheduler_file=folder / "scheduler.json", timeout=90) as client:
             client.wait_for_workers(2, timeout=90)
             address = client.scheduler.address
@@ -210,6 +216,14 @@ def test_a_dask_cluster_gives_the_same_bytes_though_a_worker_is_killed(folder):
 
         results = la.batch(sources, out="far", scheduler=address, progress=kill_midway, **settings)
         assert started[1].wait(10) == -signal.SIGKILL
+
+        with Client(address) as client:  # a scratch folder is made again, or else fails only the job
+            (scratch,) = client.run(lambda dask_worker: dask_worker.local_directory).values()
+        shutil.rmtree(scratch)
+        assert la.batch("ship.rle", out="removed", scheduler=address)[0].status == "done"
+        shutil.rmtree(scratch)
+        Path(scratch).touch()
+        assert "scratch folder" in la.batch("ship.rle", out="blocked", scheduler=address)[0].error
     finally:
         for process in started:
             process.kill()

@@ -48,7 +48,6 @@ def test_a_table_gives_the_same_jobs_however_it_was_saved(text):
         ("source,seed\nglider,1", ["line 2", "only for soups"]),
         ("source,fps\n", ["no jobs"]),
         ("source,name\nglider,café".encode("cp1252"), ["CSV UTF-8"]),
-        ("source\nglider".encode("utf-16"), ["CSV UTF-8"]),
     ],
 )
 def test_a_fault_in_a_table_is_named(content, words):

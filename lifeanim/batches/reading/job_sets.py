@@ -1,4 +1,4 @@
-"""Lays the tables of settings together, and works out the combinations that they sweep."""
+"""Merges layers of settings, and works out the combinations that they sweep."""
 
 import math
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ from lifeanim.options.merge import displaced_by
 from lifeanim.options.schema import numbers_as_text
 from lifeanim.sources.placing import Overrides
 
-_SOUP_DEFAULTS = {"rule": LIFE.name, "density": sources.DEFAULT_DENSITY}
+SOUP_DEFAULTS = {"rule": LIFE.name, "density": sources.DEFAULT_DENSITY}
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ def _label(name: str, value: Any, place: int) -> str | float:
 class JobSet:
     """Some sources, and the settings that they share: a [[job]] or a row, and the layers around it.
 
-    It is cheap to make and to count, so that a sweep past the limit is refused before it is spelled out.
+    It is cheap to make and to count, so that a sweep past the limit is refused before it is listed.
     """
 
     def __init__(
@@ -113,6 +113,9 @@ class JobSet:
         self.varied: tuple[str, ...] = ()  # the options that differ between those rows
         self.formats: tuple[str, ...] = settings.get("formats", ("gif",))
         self.template: str | None = settings.get("name")
+        self.origins = [layer.origin for layer in layers]
+        # The manifest or the spreadsheet that gave the name, if one did.
+        self.named_in = next((x.origin.document for x in layers[::-1] if "name" in x.job_settings), None)
         self.keep = combined_keep(layer.job_settings for layer in layers)
         self.census: bool = settings.get("census", False) or bool(self.keep and self.keep.sought)
         self.mosaic: str | None = settings.get("mosaic")
@@ -162,7 +165,7 @@ class JobSet:
         """Return a job's name, which is not yet safe as a file's, nor distinct."""
         labels = variant.labels if seed is None else variant.labels | {"seed": seed}
         if self.template is not None:
-            defaults = _SOUP_DEFAULTS if sources.is_soup(source.label) else {}
+            defaults = SOUP_DEFAULTS if sources.is_soup(source.label) else {}
             return fill_template(self.template, defaults | labels | {"source": source.stem})
         told = [*variant.swept, *(() if seed is None else ("seed",))]
         words = (label if isinstance(label := labels[name], str) else f"{name}{label}" for name in told)

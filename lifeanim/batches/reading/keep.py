@@ -8,11 +8,11 @@ from typing import Any, get_args
 
 from lifeanim.analysis import examine, objects_in
 from lifeanim.analysis.ending import Kind
-from lifeanim.batches.objects import load_object
 from lifeanim.batches.tasks import Facts
 from lifeanim.errors import UsageError, suggestion
+from lifeanim.life.pattern import Pattern
 from lifeanim.options import parsers
-from lifeanim.sources import catalogue
+from lifeanim.sources import catalogue, load
 
 MOST_KEPT = 1_000_000
 LONGEST_PERIOD = 2000  # generations for which a named object is run, to learn what a census calls it
@@ -151,6 +151,12 @@ def _objects(given: object) -> dict[str, Callable[[int], bool]]:
         _census_name(name): parsers.parse(f"keep.where.contains.{name}", _number_test, count)
         for name, count in counts
     }
+
+
+def load_object(name: str) -> Pattern:
+    """Return the object of a catalogue name or an apgcode, even if there is a file called `block`."""
+    entry = catalogue.find(name)
+    return load(entry.rle, rule=entry.rule) if entry else load(name)
 
 
 def _census_name(given: str) -> str:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from lifeanim.batches.reading.settings import KEYS
+from lifeanim.batches.reading.settings import KEYS, unknown_key_hint
 from lifeanim.errors import UsageError, suggestion
 from lifeanim.options.toml_file import read_toml
 
@@ -27,7 +27,7 @@ def _check_outline(document: dict[str, Any]) -> None:
         if key not in _TOP_KEYS:
             misplaced = key in (*KEYS, "source")
             hint = " Put it under [defaults] or [[job]]." if misplaced else suggestion(key.lower(), _TOP_KEYS)
-            raise UsageError(f"Unknown key {key!r}.{hint}")
+            raise UsageError(f"Unknown key {key!r}.{hint or unknown_key_hint(key)}")
     if not isinstance(document.get("defaults", {}), dict):
         raise UsageError("defaults must be one table, headed [defaults].")
     jobs = document.get("job")

@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from lifeanim.batches.reading.finding import Source, find_sources, located
+from lifeanim.batches.reading.finding import Origin, Source, find_sources, located
 from lifeanim.batches.reading.job_sets import JobSet
 from lifeanim.batches.reading.manifest import BATCH_WIDE_KEYS, read_manifest
 from lifeanim.batches.reading.settings import SettingsLayer, check_count, read_layer
@@ -27,8 +27,9 @@ class Request:
     """All that a batch is asked to do."""
 
     out: Path
-    base: Path  # the manifest's folder, or else the current one
+    origin: Origin
     title: str = DEFAULT_TITLE
+    out_is_elsewhere: bool = False  # a manifest chose it, and it is outside the manifest's folder
     job_sets: list[JobSet] = field(default_factory=list)
     documents: list[Path] = field(default_factory=list)  # the manifest and the CSV files that were read
 
@@ -36,7 +37,7 @@ class Request:
 def read_request(given: Sequence[object], out: object, settings: Mapping[str, Any]) -> Request:
     """Return the request that the arguments of `batch` make."""
     items = [_text_or_row(one) for some in given for one in _one_or_many(some)]
-    explicit = read_layer("", Path.cwd(), settings)
+    explicit = read_layer("", Origin(Path.cwd()), settings)
     folder = None if out is None else _folder(Path(), out)
     manifests = [item for item in items if isinstance(item, str) and item.lower().endswith(".toml")]
     if not items:
@@ -45,8 +46,8 @@ def read_request(given: Sequence[object], out: object, settings: Mapping[str, An
         raise UsageError("Give one manifest by itself, or sources without a manifest.")
     if manifests:
         return _manifest_request(located(manifests[0], Path()), folder, explicit)
-    request = Request(folder or Path(DEFAULT_OUT), Path.cwd())
-    _add_table(request, items, [_lowest_layer(request.base)], explicit)
+    request = Request(folder or Path(DEFAULT_OUT), explicit.origin)
+    _add_table(request, items, [_lowest_layer(request.origin)], explicit)
     _check(request, [explicit])
     return request
 
@@ -57,21 +58,25 @@ def _manifest_request(path: Path, out: Path | None, explicit: SettingsLayer) -> 
         document = read_manifest(path)
         own_out = _folder(path.parent, document.get("out", DEFAULT_OUT))
         title = parsers.parse("title", parsers.text(200), document.get("title", DEFAULT_TITLE))
-    request = Request(out or own_out, path.parent.resolve(), title, documents=[path])
-    lowest = _lowest_layer(request.base)
-    top = read_layer(f"{path}: ", request.base, {k: document[k] for k in BATCH_WIDE_KEYS if k in document})
-    defaults = read_layer(f"{path}, [defaults]: ", request.base, document.get("defaults", {}))
+    origin = Origin(path.parent.resolve(), path)
+    is_elsewhere = not (out or Path(os.path.realpath(own_out)).is_relative_to(origin.folder))
+    request = Request(out or own_out, origin, title, is_elsewhere, documents=[path])
+    lowest = _lowest_layer(origin)
+    top = read_layer(f"{path}: ", origin, {k: document[k] for k in BATCH_WIDE_KEYS if k in document})
+    defaults = read_layer(f"{path}, [defaults]: ", origin, document.get("defaults", {}))
     for number, table in enumerate(document["job"], 1):
-        written, own = _read_job(f"{path}, job {number}: ", request.base, table)
+        written, own = _read_job(f"{path}, job {number}: ", origin, table)
         added = _add_table(request, written, [lowest, top, defaults, own], explicit)
         _check_soup_options(own, added)
     _check(request, [defaults, explicit])
     return request
 
 
-def _lowest_layer(base: Path) -> SettingsLayer:
+def _lowest_layer(origin: Origin) -> SettingsLayer:
     """Return the layer beneath all others, which says where the default folder of rules is."""
-    return read_layer("", base, {"rules": DEFAULT_FOLDER} if (base / DEFAULT_FOLDER).is_dir() else {})
+    return read_layer(
+        "", origin, {"rules": DEFAULT_FOLDER} if (origin.folder / DEFAULT_FOLDER).is_dir() else {}
+    )
 
 
 def _add_table(
@@ -88,7 +93,7 @@ def _add_table(
         layers, own = [*beneath, *filter(None, [row]), explicit], row or beneath[-1]
         exclude = next((e for x in reversed(layers) if (e := x.job_settings.get("exclude")) is not None), ())
         with naming(f"{own.where}source: " if own.where else ""):
-            found = [one for text in written for one in find_sources(text, own.base, request.out, exclude)]
+            found = [one for text in written for one in find_sources(text, own.origin, request.out, exclude)]
         with naming(own.where):
             added.append(JobSet(found, layers, table, own.where, is_row=bool(row)))
         if row:
@@ -107,7 +112,7 @@ def _parts(
     """Yield the sources and the layer of each dict and each row of a CSV, and each run of plain sources."""
 
     def is_plain(numbered: tuple[int, object]) -> bool:
-        return isinstance(numbered[1], str) and not is_job_table(located(numbered[1], own.base))
+        return isinstance(numbered[1], str) and not is_job_table(located(numbered[1], own.origin.folder))
 
     for plain, run in groupby(enumerate(items, 1), is_plain):
         if plain:
@@ -115,16 +120,17 @@ def _parts(
             continue
         for number, item in run:
             if not isinstance(item, str):
-                yield _read_job(f"job {number}: ", own.base, item)
+                yield _read_job(f"job {number}: ", own.origin, item)
                 continue
-            request.documents.append(path := located(item, own.base))
+            request.documents.append(path := located(item, own.origin.folder))
+            origin = own.origin.of_spreadsheet(item)
             for line, row in read_rows(path, f"{own.where}{item}"):
-                yield _read_job(f"{own.where}{item}, line {line}: ", path.parent.resolve(), row)
+                yield _read_job(f"{own.where}{item}, line {line}: ", origin, row)
 
 
-def _read_job(where: str, base: Path, table: Mapping[str, Any]) -> tuple[list[str], SettingsLayer]:
+def _read_job(where: str, origin: Origin, table: Mapping[str, Any]) -> tuple[list[str], SettingsLayer]:
     """Return the sources of a job's table as they are written, and its other keys as a layer."""
-    layer = read_layer(where, base, {key: value for key, value in table.items() if key != "source"})
+    layer = read_layer(where, origin, {key: value for key, value in table.items() if key != "source"})
     given = table.get("source")
     written = list(given) if isinstance(given, list | tuple) else [given]
     if not written or not all(isinstance(text, str | os.PathLike) for text in written):

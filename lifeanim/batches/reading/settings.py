@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 from lifeanim import guesses
 from lifeanim.batches.names import FORMAT_NAMES, check_mosaic_name, check_template
 from lifeanim.batches.option_files import anchored
+from lifeanim.batches.reading.finding import Origin
 from lifeanim.batches.reading.keep import parse_keep, parse_ranking, parse_top
 from lifeanim.errors import UsageError, naming
 from lifeanim.options import OPTIONS, parsers
@@ -27,13 +27,13 @@ class SettingsLayer:
     """One table's values, each valid by itself. Whether they agree shows when layers are laid together."""
 
     where: str  # what errors start with
-    base: Path  # the folder that its relative paths start from
+    origin: Origin
     options: dict[str, Any]
     sweep: dict[str, Sequence[Any]]
     job_settings: dict[str, Any]  # the keys of JOB_SETTINGS
 
 
-def read_layer(where: str, base: Path, table: Mapping[str, Any]) -> SettingsLayer:
+def read_layer(where: str, origin: Origin, table: Mapping[str, Any]) -> SettingsLayer:
     """Parse every key of a table."""
     options: dict[str, Any] = {}
     sweep: dict[str, Sequence[Any]] = {}
@@ -41,20 +41,20 @@ def read_layer(where: str, base: Path, table: Mapping[str, Any]) -> SettingsLaye
     with naming(where):
         for key, value in table.items():
             if key in OPTIONS:
-                options[key] = None if value is None else _option(key, value, base)
+                options[key] = None if value is None else _option(key, value, origin)
             elif key not in KEYS:
                 raise UsageError(f"Unknown key {key!r}.{unknown_key_hint(str(key))}")
             elif key in JOB_SETTINGS and value is not None:
                 job_settings[key] = parsers.parse(key, JOB_SETTINGS[key], value)
         if table.get("sweep") is not None:
-            sweep = parsers.parse("sweep", partial(_sweep, base=base), table["sweep"])
+            sweep = parsers.parse("sweep", partial(_sweep, origin=origin), table["sweep"])
         if (seeds := table.get("seeds")) is not None:
             if "seed" in sweep or "seed" in options:
                 raise UsageError("seeds and seed both pick the soups. Give one.")
-            sweep["seed"] = _axis("seeds", "seed", seeds if isinstance(seeds, Iterable) else [seeds], base)
+            sweep["seed"] = _axis("seeds", "seed", seeds if isinstance(seeds, Iterable) else [seeds], origin)
         if twice := [name for name in sweep if name in options]:
             raise UsageError(f"{twice[0]} is both set and swept. Give one.")
-    return SettingsLayer(where, base, options, sweep, job_settings)
+    return SettingsLayer(where, origin, options, sweep, job_settings)
 
 
 def check_count(jobs: int) -> None:
@@ -67,17 +67,19 @@ def unknown_key_hint(key: str) -> str:
     """Return a sentence that says where a key belongs or which was meant, if that can be told."""
     if key == "out":
         return " It belongs at the top of a manifest, above every table."
+    if key in ("prune", "force", "dry_run"):  # a file from elsewhere must not remove or replace anything
+        return f" It holds for one run, so give it as --{key.replace('_', '-')}."
     if key == "source":
         return " Each [[job]] has its own."
     return guesses.hint(key, [*KEYS, "source"])
 
 
-def _option(name: str, value: object, base: Path) -> Any:
+def _option(name: str, value: object, origin: Origin) -> Any:
     """Parse an option's value into JSON data."""
-    return parsers.plain(parsers.parse(name, OPTIONS[name].parser, anchored(name, value, base)))
+    return parsers.plain(parsers.parse(name, OPTIONS[name].parser, anchored(name, value, origin)))
 
 
-def _sweep(value: object, base: Path) -> dict[str, Sequence[Any]]:
+def _sweep(value: object, origin: Origin) -> dict[str, Sequence[Any]]:
     """Parse a table of options and the values that each takes."""
     table = parsers.structured(value)
     if not isinstance(table, Mapping):
@@ -86,17 +88,17 @@ def _sweep(value: object, base: Path) -> dict[str, Sequence[Any]]:
         if name not in OPTIONS:
             hint = " Give source a list instead." if name == "source" else guesses.hint(str(name), OPTIONS)
             raise UsageError(f"sweep: Unknown option {name!r}.{hint}")
-    return {name: _axis(f"sweep.{name}", name, given, base) for name, given in table.items()}
+    return {name: _axis(f"sweep.{name}", name, given, origin) for name, given in table.items()}
 
 
-def _axis(key: str, name: str, given: object, base: Path) -> Sequence[Any]:
+def _axis(key: str, name: str, given: object, origin: Origin) -> Sequence[Any]:
     """Parse the values of one swept option."""
     with naming(f"{key}: "):
         listed = list(islice(parsers.parse("it", _listed, given), MAX_JOBS + 1))
         check_count(len(listed))
         if not listed:
             raise UsageError("It has no values.")
-        return [_option(name, value, base) for value in listed]
+        return [_option(name, value, origin) for value in listed]
 
 
 def _listed(given: object) -> Iterable[object]:

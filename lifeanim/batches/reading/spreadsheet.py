@@ -4,7 +4,8 @@ import csv
 import io
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
@@ -33,21 +34,19 @@ def is_job_table(path: Path) -> bool:
     """Return whether a file is a CSV whose header has `source`. Any other is a grid of cells."""
     if path.suffix.lower() not in TABLE_SUFFIXES or not os.path.isfile(path):  # noqa: PTH113 (any text)
         return False
-    try:
-        with path.open("rb") as file:
-            start = file.read(1 << 16).decode("ascii", "ignore")
-    except OSError:
-        return False  # its job will say why
-    return _find_header(start.replace("\0", "")) is not None  # even UTF-16 is told what is wrong with it
+    with (
+        suppress(OSError),
+        path.open(encoding="utf-8-sig", errors="replace") as file,
+    ):  # else its job says why
+        return _find_header(io.StringIO(file.read(1 << 16))) is not None
+    return False
 
 
 def read_rows(path: Path, label: str) -> list[tuple[int, dict[str, Any]]]:
     """Return each job's line number and keys. Empty cells and empty rows are left out."""
     with naming(f"{label}: "):
         text = read_text(path, "CSV UTF-8")
-        if not (found := _find_header(text)):
-            raise UsageError("It is not UTF-8 text. Save it as CSV UTF-8.")
-    delimiter, skipped = found
+    delimiter, skipped = _find_header(io.StringIO(text)) or (",", 0)
     lines = islice(io.StringIO(text), skipped, None)
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     keys: list[str] = []
@@ -75,9 +74,9 @@ def _next_row(rows: Iterator[list[str]]) -> list[str] | None:
         raise UsageError(f"It is not valid CSV: {error}. Check its quotation marks.") from None
 
 
-def _find_header(text: str) -> tuple[str, int] | None:
+def _find_header(lines: Iterable[str]) -> tuple[str, int] | None:
     """Return the delimiter that makes `source` a cell of its own, and the number of lines above it."""
-    for number, line in enumerate(islice(io.StringIO(text, newline=None), HEADER_WITHIN)):
+    for number, line in enumerate(islice(lines, HEADER_WITHIN)):
         for delimiter in DELIMITERS:
             if "source" in (_key(cell.strip().strip('"')) for cell in line.split(delimiter)):
                 return delimiter, number

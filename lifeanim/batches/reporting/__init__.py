@@ -1,1 +1,1 @@
-"""Makes the table and the gallery of a batch. Nothing here runs a pattern or touches the folder."""
+"""Makes the table and the gallery of a folder's batches. Nothing here runs a pattern or writes a file."""

@@ -1,44 +1,57 @@
-"""Writes out the `lifeanim render` command that makes a job's files again."""
+"""Writes out the `lifeanim render` command that makes a job's files again. It shows only public paths."""
 
 import os
 from contextlib import suppress
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from lifeanim.batches.jobs import BatchJob
 from lifeanim.batches.names import FRAME_NAME, SEQUENCE
 from lifeanim.batches.option_files import FILE_OPTIONS, with_paths, without_paths
+from lifeanim.batches.reading.request import Request
 from lifeanim.options import Scene
 from lifeanim.shell import command_line
 
-_HOME = () if os.name == "nt" else ("~/",)  # how a path from the home folder starts, if the shell knows one
 
-
-def remaking_command(job: BatchJob, folder: Path) -> str | None:
-    """Return a command for this system's shell to run in `folder`, or None if the rule is a function."""
+def remaking_command(job: BatchJob, prefix: str = "") -> str | None:
+    """Return a command whose paths all start with `prefix`, or None if the rule is a function."""
     if callable(job.options.get("rule")):
         return None
-    paths = {name: _seen_from(folder, path) for name, path in job.files.items()}
-    source = job.source.label
-    if job.source.path:
-        if job.files.get("rules", Path()).parent == job.source.path.parent:
-            del paths["rules"]  # it is found beside the pattern
-        if not (source.startswith(_HOME) or PurePath(source).is_absolute()):
-            source = paths["source"].as_posix()
+    paths = {name: prefix / path for name, path in _public_paths(job).items()}
+    source = paths["source"].as_posix() if job.source.path else job.source.label
     options = with_paths(without_paths(job.options), paths)
     # A Scene would look for these files, and from another folder.
     arguments = [word for name in FILE_OPTIONS if name in paths for word in (f"--{name}", options.pop(name))]
     arguments += Scene(**options).flags()
     for suffix in job.job_set.formats:
         file = f"{job.name}-{FRAME_NAME}" if suffix == SEQUENCE else f"{job.name}.{suffix}"
-        is_source = job.source.path and PurePath(source).name.casefold() == file.casefold()
+        is_source = job.source.path and job.source.path.name.casefold() == file.casefold()
         arguments += ["-o", f"new-{file}" if is_source else file]
-    source = f"./{source}" if source.startswith("-") else source
-    home = "~/" if job.source.path and source.startswith(_HOME) else ""  # within quotes it is not expanded
-    return f"lifeanim render {home}{command_line([source.removeprefix(home), *arguments])}"
+    return command_line(
+        ["lifeanim", "render", f"./{source}" if source.startswith("-") else source, *arguments]
+    )
 
 
-def _seen_from(folder: Path, path: Path) -> Path:
-    """Return the relative path to a file from a folder whose links are resolved."""
-    with suppress(ValueError):  # on Windows, there is none to another drive
-        return Path(os.path.relpath(path, folder))
-    return path
+def command_beside_page(job: BatchJob, request: Request) -> str | None:
+    """Return a command to run in the output folder, or None if it would have to name private folders."""
+    if not (paths := _public_paths(job)):
+        return remaking_command(job)
+    with suppress(ValueError, OSError):
+        prefix = "../" * len(request.out.resolve().relative_to(request.origin.folder.resolve()).parts)
+        if all((request.out / prefix / path).samefile(job.files[name]) for name, path in paths.items()):
+            return remaking_command(job, prefix)
+    return None
+
+
+def _public_paths(job: BatchJob) -> dict[str, Path]:
+    """Return the files that a command must name, by their public paths."""
+    if not job.files:
+        return {}
+    written = {
+        os.path.realpath(x): public for one in job.job_set.origins for x, public in one.public_paths.items()
+    }
+    paths = {name: Path(written.get(os.path.realpath(path), path.name)) for name, path in job.files.items()}
+    if rules := job.files.get("rules"):
+        paths["rules"] = Path(written.get(os.path.realpath(rules.parent), rules.parent.name), rules.name)
+        if job.source.path and rules.parent.resolve() == job.source.path.parent.resolve():
+            del paths["rules"]  # it is found beside the pattern
+    return paths | {"source": Path(job.source.public)} if job.source.path else paths

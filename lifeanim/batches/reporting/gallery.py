@@ -1,83 +1,70 @@
-"""Makes index.html: one page that needs nothing but the files beside it."""
+"""Makes index.html: one page of all a folder's batches, which needs nothing but the files beside it."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import islice
+import json
+import os
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
+from sqlite3 import Connection
+from typing import Any
 
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from lifeanim.batches import wording
-from lifeanim.batches.jobs import BatchJob, Mosaic
 from lifeanim.batches.names import FRAME_NAME, SEQUENCE, TABLE, thumbnail_file
-from lifeanim.batches.reporting.census import censuses
-from lifeanim.batches.reporting.command import remaking_command
-from lifeanim.batches.reporting.lifespans import comparisons
-from lifeanim.batches.reporting.plots import lay_out
-from lifeanim.batches.tasks import Media
+from lifeanim.batches.reading.request import DEFAULT_TITLE
+from lifeanim.batches.wording import counted, shown
+from lifeanim.version import __version__
 
 MOST_FAILURES = 1000
-MOST_FIGURES = 24  # of lifespans, and of objects
 _PLAYERS = {
     **dict.fromkeys(("gif", "webp", "apng", "png", "svg", SEQUENCE), "img"),
     **dict.fromkeys(("mp4", "webm"), "video"),
 }
 
 
-@dataclass(frozen=True)
-class _File:
-    """A link to one of a job's files."""
-
-    href: str
-    format: str
-    player: str  # the element that shows it, if any does
-    moves: bool
-    media: Media
-
-
-@dataclass(frozen=True)
-class _Entry:
-    """A job as its card and the viewer show it."""
-
-    job: BatchJob
-    heading: list[str]
-    title: str
-    summary: list[str]
-    fields: dict[str, str]  # what the search box and the sort know by name
-    thumbnail: str
-    files: list[_File]
-    command: str | None
-
-
-def gallery_page(title: str, out: Path, jobs: Sequence[BatchJob], mosaics: Sequence[Mosaic]) -> bytes:
-    """Return the page of a batch: its mosaics, figures and failures, and a card for each rendered job."""
-    folder = out.resolve()
-    rendered = [job for job in jobs if job.status == "done"]
-    failed = [job for job in jobs if job.status == "failed"]
-    counted = list(islice(censuses(jobs), MOST_FIGURES))
-    # A run that an object links to can be opened in the viewer, though it has no film and no card.
-    examples = {t.example.name: t for one in counted for t in (*one.commonest, *one.rarest)}.values()
-    template = _templates().get_template("gallery.html")
-    page = template.render(
-        title=title,
+def gallery_page(database: Connection, out: Path) -> bytes:
+    """Return the page: the mosaics, figures, cards and failures of each batch, the newest first."""
+    templates = _templates()
+    _draw_new_entries(database, templates.get_template("entries.html").module)
+    present = set(os.listdir(out))  # noqa: PTH208
+    entries: dict[str, dict[int, list[str]]] = {
+        kind: defaultdict(list) for kind in ("film", "failure", "mosaic")
+    }
+    for kind, number, files, html in database.execute(
+        "SELECT kind, batch, files, html FROM entries ORDER BY batch DESC, rowid"
+    ):
+        if not files or not present.isdisjoint(files.split(";")):  # the user may have deleted a film
+            entries[kind][number].append(html)
+    stored = database.execute("SELECT number, data FROM batches ORDER BY number DESC")
+    batches = {number: json.loads(data) for number, data in stored}
+    page = templates.get_template("gallery.html").render(
+        title=next(filter(None, (batch.get("title") for batch in batches.values())), DEFAULT_TITLE),
         table=TABLE,
-        entries=[_entry(job, folder) for job in rendered],
-        examples=[(_entry(t.example, folder), t.picture) for t in examples if not t.example.media],
-        kinds=Counter(job.facts.kind for job in rendered).most_common(),
-        ranking=_ranking(rendered),
-        surveyed=sum(bool(job.survey and not job.survey.error) for job in jobs),
-        mosaics=[(one, _file(one.outcome.media[0])) for one in mosaics if one.outcome and one.outcome.media],
-        plots=[lay_out(comparison) for comparison in islice(comparisons(jobs), MOST_FIGURES)],
-        censuses=counted,
-        failed=len(failed),
-        failures=[(job, remaking_command(job, folder)) for job in failed[:MOST_FAILURES]],
-        heading_of=wording.heading,
+        batches=batches,
+        cards=entries["film"],
+        mosaics=entries["mosaic"],
+        failures=entries["failure"],
+        most_failures=MOST_FAILURES,
+        surveyed=dict(database.execute("SELECT batch, sum(surveyed) FROM rows GROUP BY batch")),
     )
     return page.encode(errors="backslashreplace")
 
 
+def _draw_new_entries(database: Connection, macros: object) -> None:
+    """Store the HTML of each entry that has none from this release, so that no batch draws all again."""
+    if database.execute("SELECT value FROM notes WHERE key = 'drawn_by'").fetchone() != (f'"{__version__}"',):
+        database.execute("UPDATE entries SET html = NULL")
+        database.execute("REPLACE INTO notes VALUES ('drawn_by', ?)", [f'"{__version__}"'])
+    for place, kind, data in database.execute(
+        "SELECT rowid, kind, data FROM entries WHERE html IS NULL"
+    ).fetchall():
+        html = getattr(macros, kind)(json.loads(data)).encode(errors="backslashreplace").decode()
+        database.execute("UPDATE entries SET html = ? WHERE rowid = ?", (html, place))
+
+
+@cache
 def _templates() -> Environment:
     """Return the templates, which escape every value that they are given."""
     environment = Environment(
@@ -89,40 +76,31 @@ def _templates() -> Environment:
     )
     environment.filters |= {
         "commas": "{:,}".format,
-        "shown": wording.shown,
-        "counted": wording.counted,
+        "shown": shown,
+        "counted": counted,
         "percent": lambda share: np.format_float_positional(100 * share, 2, fractional=False, trim="-") + "%",
+        "thumbnail": thumbnail_file,
+        "link": _link,
+        "fields": _fields,
     }
     return environment
 
 
-def _ranking(rendered: list[BatchJob]) -> str | None:
-    """Return the fact that the cards are first sorted by: the one that ranked them all, if there is one."""
-    rankings = {keep.by if (keep := job.job_set.keep) and keep.top else None for job in rendered}
-    return rankings.pop() if len(rankings) == 1 else None
+def _fields(card: Mapping[str, Any]) -> dict[str, str]:
+    """Return what the search box and the sort know of a card by name."""
+    fields = {name: card["row"][name] for name in ("rule", "seed", "density")} | card["swept"]
+    fields |= {name: card["facts"][name] for name in ("kind", "period", "settles_at", "population")}
+    return {name: shown(value) for name, value in fields.items() if value is not None}
 
 
-def _entry(job: BatchJob, folder: Path) -> _Entry:
-    """Return all that the page says of a job."""
-    facts = {name: getattr(job.facts, name) for name in ("kind", "period", "settles_at", "population")}
-    fields = {"rule": job.rule, "seed": job.seed, "density": job.density} | job.swept | facts
-    return _Entry(
-        job,
-        wording.heading(job),
-        wording.title(job),
-        wording.summary(job),
-        {name: wording.shown(value) for name, value in fields.items() if value is not None},
-        thumbnail_file(job.name),
-        [_file(media) for media in job.media],
-        remaking_command(job, folder),
-    )
-
-
-def _file(media: Media) -> _File:
-    """Return the link to a file. That of a sequence leads to its first picture."""
-    suffix = media.file.rpartition(".")[2]
-    href = f"{media.file}/{FRAME_NAME % 0}" if suffix == SEQUENCE else media.file
+def _link(media: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a file with its address and the element that shows it. A sequence leads to its first picture."""
+    suffix = media["file"].rpartition(".")[2]
     player = _PLAYERS.get(suffix, "")
-    return _File(
-        href, suffix, player, bool(player) and suffix != SEQUENCE and media.seconds is not None, media
-    )
+    return {
+        **media,
+        "href": f"{media['file']}/{FRAME_NAME % 0}" if suffix == SEQUENCE else media["file"],
+        "format": suffix,
+        "player": player,
+        "moves": bool(player) and suffix != SEQUENCE and media["seconds"] is not None,
+    }

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from lifeanim.batches.jobs import BatchJob, ranking_groups
-from lifeanim.batches.wording import shown
+from lifeanim.batches.wording import shown, subject_of
 from lifeanim.options import WORLD_OPTIONS
 
 MOST_VALUES = 12  # of one option: more numbers are pooled into ranges, and more sources into one
@@ -62,7 +62,7 @@ def comparisons(jobs: Sequence[BatchJob]) -> Iterator[Comparison]:
     """Yield a comparison for each sweep that varies the world. A sweep of looks alone gives none."""
     for group in ranking_groups(jobs):
         runs, job_set = distinct_runs(group), group[0].job_set
-        sources = {job.source.label for job in runs}
+        sources = {job.source.public for job in runs}
         swept = dict.fromkeys(name for job in runs for name in job.swept if name in WORLD_OPTIONS)
         # Rows that merely differ are no experiment, unless they are surveyed.
         is_sweep = any(job.variant.swept or job.job_set.seeds(job.source) for job in runs) and bool(swept)
@@ -84,12 +84,6 @@ def comparisons(jobs: Sequence[BatchJob]) -> Iterator[Comparison]:
         )
 
 
-def subject_of(runs: Sequence[BatchJob]) -> str:
-    """Return the one source of some runs, or else how many they have."""
-    sources = {job.source.label for job in runs}
-    return runs[0].source.label if len(sources) == 1 else f"{len(sources):,} sources"
-
-
 def distinct_runs(jobs: Sequence[BatchJob]) -> list[BatchJob]:
     """Return one job for each world that was run, and a rendered one if there is a choice."""
     runs: dict[tuple[object, ...], BatchJob] = {}
@@ -102,7 +96,7 @@ def distinct_runs(jobs: Sequence[BatchJob]) -> list[BatchJob]:
 
 def _value(job: BatchJob, option: str) -> Value:
     """Return a job's value of an option, or its source."""
-    return job.source.label if option == "source" else job.variant.labels.get(option, "default")
+    return job.source.public if option == "source" else job.variant.labels.get(option, "default")
 
 
 def _labels(values: list[Value]) -> dict[Value, str]:

@@ -1,145 +1,156 @@
-"""Lays out a comparison of lifespans. The templates draw it, for the page and as an SVG file."""
+"""Draws the gallery's plots with matplotlib. Each is a function of a figure, given to `svg_of`."""
 
+import io
 import math
-from collections import Counter
-from dataclasses import dataclass
+import re
+import warnings
+from collections.abc import Callable, Mapping
 from itertools import groupby
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+import numpy as np
 
 from lifeanim.batches.jobs import BatchJob
 from lifeanim.batches.reporting.lifespans import Comparison, Sample, lifespan
-from lifeanim.batches.wording import listed
+from lifeanim.batches.wording import counted, listed, shortened
 
-# Places and sizes are percentages of a row's strip, which is as wide as there is room for.
-MARGIN = 2  # at each end of the axis, so that no dot is cut in half
-MOST_DOTS = 100  # in a row: with more runs, they would hide each other, and a histogram is drawn
-BIN_WIDTH = 2
-MOST_TICKS = 7  # whose labels fit across a phone
-MOST_MARKS = 20  # of rendered jobs in a row
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
 COLOURS = ("#3b82e8", "#1fa883", "#c768b0", "#8a7be8", "#2ba3c4", "#8f9e2c")  # legible on white and on dark
-_TICK_FACTORS = ((1, 2, 3, 4, 5, 6, 8), (1, 2, 5), (1, 3), (1,))
+INK = "#010101"  # becomes the colour of the page's text
+MOST_DOTS = 100  # in a row: with more runs, they would hide each other, and a histogram is drawn
+BINS = 48
+MOST_RINGS = 20  # of rendered jobs in a row
 _GOLDEN = (math.sqrt(5) - 1) / 2  # its multiples spread evenly, and alike on every run
+# The width of the axes in inches, and where each column of text ends, as a share of that width.
+_WIDE = 7, {"Label": -0.02, "Runs": 1.1, "Median": 1.23, "Longest": 1.36, "Unsettled": 1.5}
+_NARROW = 2.3, {"Label": -0.04, "Median": 1.33}  # for a phone
+_STYLE = {
+    **dict.fromkeys(("text.color", "axes.edgecolor", "axes.labelcolor", "xtick.color", "grid.color"), INK),
+    **dict.fromkeys(("axes.spines.left", "axes.spines.right", "axes.spines.top", "text.parse_math"), False),
+    **{"svg.fonttype": "none", "svg.hashsalt": "lifeanim", "grid.alpha": 0.13, "axes.axisbelow": True},
+}
 
 
-@dataclass(frozen=True)
-class Scale:
-    """A logarithmic axis between two round numbers. It is shifted by one, so that 0 has a place."""
+def svg_of(draw: Callable[["Figure"], None]) -> str:
+    """Return what `draw` draws as SVG with real text, which suits a light page, a dark one and a file."""
+    from matplotlib import style
+    from matplotlib.figure import Figure
 
-    first: int
-    last: int
-
-    @classmethod
-    def covering(cls, low: int, high: int) -> "Scale":
-        """Return the shortest scale that holds two lifespans."""
-        marks = _round_numbers(_TICK_FACTORS[0], 10 * (high + 1))
-        first = max(mark for mark in marks if mark <= low)
-        return cls(first, min(mark for mark in marks if mark >= high and mark > first))
-
-    def ticks(self) -> list[int]:
-        """Return the finest round numbers on the axis that are not too many to label."""
-        for factors in _TICK_FACTORS:
-            ticks = [mark for mark in _round_numbers(factors, self.last) if mark >= self.first]
-            if len(ticks) <= MOST_TICKS:
-                break
-        return ticks
-
-    def x(self, generations: float) -> float:
-        """Return the place of a lifespan."""
-        first, last = math.log1p(self.first), math.log1p(self.last)
-        return round(MARGIN + (100 - 2 * MARGIN) * (math.log1p(generations) - first) / (last - first), 2)
+    text = io.StringIO()
+    with style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # the browser finds a font that has it
+        draw(figure := Figure())
+        no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        figure.savefig(text, format="svg", transparent=True, bbox_inches="tight", metadata=no_metadata)
+    svg = text.getvalue()
+    svg = svg[svg.index("<svg") :].replace(INK, "currentColor").replace("<a xlink:href", "<a href")
+    return re.sub(r"'DejaVu Sans'[^;\"]*", "system-ui, sans-serif", svg)
 
 
-@dataclass(frozen=True)
-class Row:
-    """One sample, as shapes and printed numbers."""
-
-    label: str
-    sample: Sample
-    dots: list[tuple[float, float]]
-    bars: list[tuple[float, float, float]]  # left, width and height
-    quartiles: tuple[float, float] | None
-    median_x: float | None
-    median: str
-    marks: list[tuple[float, BatchJob]]  # the rendered jobs of a survey
+def address_of(job: BatchJob) -> str:
+    """Return the link that opens a job in the gallery's viewer."""
+    return f"#job-{quote(job.name)}"
 
 
-@dataclass(frozen=True)
-class Group:
-    """The rows that differ only in the last option."""
-
-    heading: str
-    colour: str
-    rows: list[Row]
-
-
-@dataclass(frozen=True)
-class Plot:
-    """A figure of lifespans, ready to be drawn."""
-
-    title: str
-    comparison: Comparison
-    runs: int
-    ticks: list[tuple[float, int]]
-    groups: list[Group]
-
-    @property
-    def rows(self) -> list[Row]:
-        """The rows of all the groups."""
-        return [row for group in self.groups for row in group.rows]
-
-
-def lay_out(comparison: Comparison) -> Plot:
-    """Return the figure of a comparison: a row for each sample, on one scale."""
-    samples, options = comparison.samples, comparison.options
-    ends = [lifespan(sample.settled[end]) for sample in samples if sample.settled for end in (0, -1)]
-    scale = Scale.covering(min(ends, default=1), max(ends, default=comparison.limit or 1))
-    groups = [
-        Group(
-            ", ".join(f"{option} {label}" for option, label in zip(options, shared, strict=False)),
-            COLOURS[number % len(COLOURS)],
-            [_row(sample, scale, comparison.limit) for sample in members],
+def lifespan_plot(comparison: Comparison) -> dict[str, Any]:
+    """Return the figure of a comparison, with the words around it."""
+    samples, limit = comparison.samples, comparison.limit
+    notes = ["The upright line is the median, and the level line spans the middle half of the runs."]
+    if limit and any(job.media for sample in samples for job in sample.settled):
+        notes.append("A ring is a film that you can open.")
+    if any(sample.unsettled for sample in samples):
+        notes.append(
+            f"An unsettled run went on for {counted(limit, 'generation')}, or grew too large to follow."
+            if limit
+            else "Without a survey, a run is followed only briefly; give keep to follow it to the limit."
         )
-        for number, (shared, members) in enumerate(groupby(samples, key=lambda sample: sample.labels[:-1]))
-    ]
-    return Plot(
-        f"Lifespan by {listed(options)}" if options else "Lifespans",
-        comparison,
-        sum(sample.runs for sample in samples),
-        [(scale.x(tick), tick) for tick in scale.ticks()],
-        groups,
-    )
+        notes.append("Medians count unsettled runs as longer than all the others.")
+    if comparison.omitted:
+        notes.append(f"The {comparison.omitted:,} rows with the lowest medians are only in results.csv.")
+    return {
+        "title": f"Lifespan by {listed(comparison.options)}" if comparison.options else "Lifespans",
+        "subject": f"{comparison.subject}, {counted(sum(sample.runs for sample in samples), 'run')}",
+        "file": "lifespans",
+        "svg": svg_of(lambda figure: _draw_lifespans(figure, comparison, *_WIDE)),
+        "narrow_svg": svg_of(lambda figure: _draw_lifespans(figure, comparison, *_NARROW)),
+        "note": " ".join(notes),
+    }
 
 
-def _round_numbers(factors: tuple[int, ...], most: int) -> list[int]:
-    """Return 0, and each factor times each power of ten, up to `most`."""
-    numbers = (factor * 10**power for power in range(len(str(most))) for factor in factors)
-    return [0, *(number for number in numbers if number <= most)]
+def _draw_lifespans(
+    figure: "Figure", comparison: Comparison, width: float, columns: dict[str, float]
+) -> None:
+    """Draw a row for each sample on one logarithmic axis, between its label and its numbers."""
+    from matplotlib.ticker import StrMethodFormatter, SymmetricalLogLocator
+
+    samples, options = comparison.samples, comparison.options
+    ax = figure.add_axes((0, 0, 1, 1))
+    ends = [lifespan(sample.settled[end]) for sample in samples if sample.settled for end in (0, -1)]
+    low, high = min(ends, default=1) / 1.3 - 0.3, 1.3 * max(ends, default=comparison.limit or 1) + 1
+    ax.set_xscale("symlog", linthresh=1, linscale=0.3)  # so that 0 has a place
+    ax.set(xlim=(low, high), yticks=[], xlabel="Generations until it settles (log scale)")
+    if (span := high / max(low, 1)) > 4:
+        factors = (1, 2, 5) if span < 2.3**width else (1, 3) if span < 3.7**width else (1,)
+        ax.xaxis.set_major_locator(SymmetricalLogLocator(base=10, linthresh=1, subs=factors))
+    else:
+        ax.set_xticks(np.unique(np.linspace(max(low, 0), high, int(width) + 3)[1:-1].round()))
+    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    ax.grid(axis="x")
+
+    def write(y: float, texts: Mapping[str, str], **style: Any) -> None:
+        for name, x in columns.items():
+            ax.text(x, y, texts[name], transform=ax.get_yaxis_transform(), ha="right", va="center", **style)
+
+    y = 0
+    for number, (shared, members) in enumerate(groupby(samples, key=lambda sample: sample.labels[:-1])):
+        if shared:
+            words = ", ".join(f"{option} {label}" for option, label in zip(options, shared, strict=False))
+            ax.text(low, y + 0.1, shortened(words), va="center", fontweight="bold")
+            y += 1
+        for sample in members:
+            _draw_sample(ax, y, sample, COLOURS[number % len(COLOURS)], with_rings=bool(comparison.limit))
+            write(y, _texts(sample))
+            y += 1
+    ax.set_ylim(y - 0.5, -0.5)
+    figure.set_size_inches(width, height := max(0.3 * y, 0.9))
+    headings = {name: name for name in columns} | {"Label": options[-1].capitalize() if options else ""}
+    write(-0.5 - 0.12 * y / height, headings, alpha=0.65)
 
 
-def _row(sample: Sample, scale: Scale, limit: int | None) -> Row:
-    """Return a sample's row. Where the upper quartile never settled, its line runs off the axis."""
-    places = [scale.x(lifespan(job)) for job in sample.settled]
+def _draw_sample(ax: "Axes", y: int, sample: Sample, colour: str, with_rings: bool) -> None:
+    """Draw one row. Where the upper quartile never settled, its line runs off the axis."""
+    spans = [lifespan(job) for job in sample.settled]
+    high = ax.get_xlim()[1]
+    if sample.runs <= MOST_DOTS:
+        heights = y + 0.6 * ((0.5 + _GOLDEN * np.arange(len(spans))) % 1 - 0.5)
+        ax.plot(spans, heights, "o", color=colour, markersize=4, markeredgewidth=0, alpha=0.75)
+    elif spans:
+        # A bin holds whole generations, and so may be wider than the others. Its area shows its runs.
+        edges = np.unique(np.geomspace(spans[0] + 1, spans[-1] + 2, BINS + 1).round()) - 1.5
+        density = np.histogram(spans, edges)[0] / np.diff(np.log(edges + 1))
+        half = np.where(density, np.maximum(0.4 * density / density.max(), 0.025), 0)
+        ax.stairs(y + half, edges, baseline=y - half, fill=True, color=colour, alpha=0.75, linewidth=0)
     lower, median, upper = (sample.quantile(share) for share in (0.25, 0.5, 0.75))
-    unreached = f"> {sample.followed:,}" if sample.followed else "not reached"
-    rendered = [(x, job) for x, job in zip(places, sample.settled, strict=True) if limit and job.media]
-    return Row(
-        sample.labels[-1] if sample.labels else "All",
-        sample,
-        dots=_dots(places) if sample.runs <= MOST_DOTS else [],
-        bars=_histogram(places) if sample.runs > MOST_DOTS else [],
-        quartiles=None if lower is None else (scale.x(lower), 100 if upper is None else scale.x(upper)),
-        median_x=None if median is None else scale.x(median),
-        median=unreached if median is None else f"{median:,.1f}".removesuffix(".0"),
-        marks=rendered[-MOST_MARKS:],
-    )
+    if lower is not None:
+        ax.plot([lower, high if upper is None else upper], [y, y], color=INK, linewidth=1)
+    if median is not None:
+        ax.plot([median, median], [y - 0.38, y + 0.38], color=INK, linewidth=2)
+    for job in [job for job in sample.settled if job.media and with_rings][-MOST_RINGS:]:
+        ring = {"markerfacecolor": "white", "markeredgewidth": 1.5, "markersize": 8}
+        ax.plot(lifespan(job), y, "o", color=COLOURS[1], url=address_of(job), **ring)
 
 
-def _dots(places: list[float]) -> list[tuple[float, float]]:
-    """Return a dot for each run, spread up and down from the middle."""
-    return [(x, round(20 + 60 * ((0.5 + n * _GOLDEN) % 1))) for n, x in enumerate(places)]
-
-
-def _histogram(places: list[float]) -> list[tuple[float, float, float]]:
-    """Return bars whose heights are in proportion to their runs. Even one run is tall enough to see."""
-    counts = Counter(int(x / BIN_WIDTH) for x in places)
-    tallest = max(counts.values(), default=1)
-    return [(n * BIN_WIDTH, BIN_WIDTH, round(max(80 * count / tallest, 5))) for n, count in counts.items()]
+def _texts(sample: Sample) -> dict[str, str]:
+    """Return a row's label and numbers, by column."""
+    median, unreached = sample.quantile(0.5), f"> {sample.followed:,}" if sample.followed else "not reached"
+    return {
+        "Label": shortened(sample.labels[-1]) if sample.labels else "All",
+        "Runs": f"{sample.runs:,}",
+        "Median": unreached if median is None else f"{median:,.1f}".removesuffix(".0"),
+        "Longest": f"{lifespan(sample.settled[-1]):,}" if sample.settled else "\u2013",
+        "Unsettled": f"{sample.unsettled:,}",
+    }

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from lifeanim.batches.running.folder import stage
+from lifeanim.batches.running.folder import OutputFolder
 from lifeanim.batches.running.remote import Shipment, perform_remotely
 from lifeanim.batches.tasks import Outcome, Task
 from lifeanim.errors import LifeanimError
@@ -23,7 +23,7 @@ LEAST_IN_FLIGHT = 256  # enough for workers that join later
 class ClusterWorkers:
     """The workers of a Dask cluster."""
 
-    def __init__(self, address: str, count: int | None, folder: Path) -> None:
+    def __init__(self, address: str, count: int | None, folder: OutputFolder) -> None:
         try:
             from distributed import Client
         except ImportError:
@@ -89,7 +89,7 @@ class ClusterWorkers:
         finally:
             future.release()
         try:
-            stage(self._folder, files)
+            self._folder.stage(files)
         except LifeanimError as error:
             return [Outcome(error=str(error))] * len(chunk)
         return list(outcomes)

@@ -4,11 +4,10 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from pathlib import Path
 from typing import Protocol
 
-from lifeanim.batches.running.folder import publish
-from lifeanim.batches.running.records import Records, key_of
+from lifeanim.batches.running.folder import OutputFolder
+from lifeanim.batches.running.records import key_of
 from lifeanim.batches.tasks import Outcome, Task, digest
 from lifeanim.errors import LifeanimError, reason_of
 from lifeanim.export.encoding import Progress
@@ -31,17 +30,11 @@ class Workers(Protocol):
 
 
 class Dispatcher:
-    """Hands out tasks, and records and publishes what comes back. With no workers, it only looks up."""
+    """Hands out tasks, and records and publishes what comes back."""
 
-    def __init__(
-        self,
-        out: Path,
-        records: Records,
-        workers: Callable[[], Workers] | None,
-        force: bool,
-        progress: Progress | None,
-    ) -> None:
-        self._out, self._records, self._workers, self._force = out, records, workers, force
+    def __init__(self, folder: OutputFolder, progress: Progress | None) -> None:
+        self.workers: Callable[[], Workers] | None = None  # until there are some, it only looks tasks up
+        self._folder = folder
         self._progress = progress or (lambda done, total: None)
         self._digest = cache(digest)
         self._notices = 0
@@ -60,10 +53,10 @@ class Dispatcher:
                 reason = f"{task.inputs[0].source}: Cannot read the file: {reason_of(error)}."
                 yield number, self._announced(task, Outcome(error=reason)), False
                 continue
-            outcome = self._records.find(key) if task.is_repeatable and not self._force else None
+            outcome = self._folder.reusable(key) if task.is_repeatable else None
             if outcome and _answers(outcome, task):
                 yield number, outcome, True
-            else:
+            elif self.workers:
                 missing.setdefault(key, task)
                 numbers[key].append(number)
         for key, outcome in self._perform(missing):
@@ -72,15 +65,16 @@ class Dispatcher:
 
     def _perform(self, tasks: dict[str, Task]) -> Iterator[tuple[str, Outcome]]:
         """Yield the key and the outcome of each task, as the workers finish it."""
-        if not tasks or not self._workers:
+        if not tasks or not self.workers:
             return
         keys, done = list(tasks), 0
         size = 1 if tasks[keys[0]].formats else min(max(len(keys) // FEWEST_CHUNKS, 1), LARGEST_CHUNK)
         chunks = [keys[first : first + size] for first in range(0, len(keys), size)]
         self._progress(done, len(keys))
-        for number, outcomes in self._workers().run([[tasks[key] for key in chunk] for chunk in chunks]):
+        for number, outcomes in self.workers().run([[tasks[key] for key in chunk] for chunk in chunks]):
             arrived = list(zip(chunks[number], outcomes, strict=True))
-            self._records.add(arrived)  # first, so that no kill leaves a file that the records do not know
+            # First, so that no kill leaves a file that the records do not know.
+            self._folder.records.add_outcomes(arrived)
             for key, outcome in arrived:
                 yield key, self._announced(tasks[key], self._published(outcome))
             done += len(arrived)
@@ -89,7 +83,7 @@ class Dispatcher:
     def _published(self, outcome: Outcome) -> Outcome:
         """Move an outcome's files into place, or else return why they cannot be."""
         try:
-            publish(self._out, outcome.digests or ())
+            self._folder.publish(outcome.digests or ())
         except LifeanimError as error:
             return Outcome(error=str(error))
         return outcome

@@ -1,13 +1,12 @@
 """Makes the tasks that workers are given: a job's survey, its film, and a mosaic of several."""
 
 import logging
-from collections.abc import Sequence
 from typing import Any
 
-from lifeanim.batches import wording
 from lifeanim.batches.jobs import BatchJob, Mosaic
 from lifeanim.batches.option_files import without_paths
 from lifeanim.batches.tasks import Task, TaskInput
+from lifeanim.batches.wording import heading
 from lifeanim.options import WORLD_OPTIONS
 from lifeanim.render.overlays.fields import has_fields
 
@@ -23,7 +22,7 @@ def survey_task(job: BatchJob, surveys: int) -> Task:
     """Return the task of finding a job's ending. It leaves out looks, so that jobs may share it."""
     # The theme decides which shades of a dithered photograph are alive.
     needed = (*WORLD_OPTIONS, "engine", *(("theme", "preset") if job.variant.options.get("dither") else ()))
-    film = _film(job, {name: value for name, value in job.options.items() if name in needed})
+    film = _input(job, {name: value for name, value in job.options.items() if name in needed})
     job_set = job.job_set
     return Task(
         job.name, (film,), (), job_set.limit, job_set.timeout, job_set.census, surveys >= MANY_SURVEYS
@@ -32,30 +31,21 @@ def survey_task(job: BatchJob, surveys: int) -> Task:
 
 def film_task(job: BatchJob) -> Task:
     """Return the task of rendering a job, and of finding its ending in passing if no survey has."""
-    film, job_set = _film(job, job.options), job.job_set
-    limit = None if job.survey else job_set.limit
+    film, job_set = _input(job, job.options), job.job_set
+    limit = None if job_set.is_survey else job_set.limit
     shows_ending = bool(job_set.keep and job_set.keep.where)
     return Task(job.name, (film,), job_set.formats, limit, job_set.timeout, shows_ending=shows_ending)
 
 
-def mosaics_of(jobs: Sequence[BatchJob]) -> list[Mosaic]:
-    """Return each mosaic that is asked for, with its rendered jobs, best first if `keep` ranked them."""
-    mosaics: dict[str, Mosaic] = {}
-    for job in jobs:
-        if file := job.job_set.mosaic:
-            members = mosaics.setdefault(file, Mosaic(file, [])).jobs
-            if job.status == "done":
-                members.append(job)
-    for mosaic in mosaics.values():
-        mosaic.jobs.sort(key=_place_in_mosaic)
-        if not mosaic.jobs:
-            log.warning("%s is not made, since none of its jobs was rendered.", mosaic.file)
-        if (count := len(mosaic.jobs)) > MOST_PANELS:
-            log.warning(
-                "%s shows the first %d of its %d jobs. Choose with top.", mosaic.file, MOST_PANELS, count
-            )
-            del mosaic.jobs[MOST_PANELS:]
-    return list(mosaics.values())
+def choose_panels(mosaic: Mosaic) -> bool:
+    """Leave a mosaic the rendered jobs that it will show, best first, and return whether it has any."""
+    rendered = sorted((job for job in mosaic.jobs if job.status == "done"), key=lambda job: job.rank)
+    mosaic.jobs = rendered[:MOST_PANELS]
+    if not rendered:
+        log.warning("%s is not made, since none of its jobs was rendered.", mosaic.file)
+    elif (count := len(rendered)) > MOST_PANELS:
+        log.warning("%s shows the first %d of its %d jobs. Choose with top.", mosaic.file, MOST_PANELS, count)
+    return bool(rendered)
 
 
 def mosaic_task(mosaic: Mosaic) -> Task:
@@ -65,19 +55,12 @@ def mosaic_task(mosaic: Mosaic) -> Task:
     for job in mosaic.jobs:
         title = job.options.get("title")
         if not title or (len(titles) == 1 and not has_fields(title)):
-            title = ", ".join(wording.heading(job)).translate(_NO_BRACES)[:LONGEST_LABEL]
-        films.append(_film(job, job.options | {"title": title}))
-    name, _, suffix = mosaic.file.rpartition(".")
+            title = ", ".join(heading(job)).translate(_NO_BRACES)[:LONGEST_LABEL]
+        films.append(_input(job, job.options | {"title": title}))
     timeout = sum(job.job_set.timeout for job in mosaic.jobs)
-    return Task(name, tuple(films), (suffix,), None, timeout, is_mosaic=True)
+    return Task(mosaic.name, tuple(films), (mosaic.format,), None, timeout, is_mosaic=True)
 
 
-def _film(job: BatchJob, options: dict[str, Any]) -> TaskInput:
+def _input(job: BatchJob, options: dict[str, Any]) -> TaskInput:
     """Return a job's source with some options, in the form that travels."""
-    return TaskInput(job.source.label, without_paths(options), {k: str(x) for k, x in job.files.items()})
-
-
-def _place_in_mosaic(job: BatchJob) -> tuple[int, int]:
-    """Return a key that keeps the order of the tables, and within each that of the ranking."""
-    keep = job.job_set.keep
-    return job.job_set.table, -keep.rank(job.facts) if keep and keep.top else 0
+    return TaskInput(job.source.public, without_paths(options), {k: str(x) for k, x in job.files.items()})

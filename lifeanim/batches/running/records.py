@@ -1,205 +1,136 @@
-"""What earlier runs have done: a file of JSON lines, to which each outcome is added as it arrives.
-
-The first line has the version. A line that is cut short or damaged is passed over, and its job is done again.
-Version 2 adds `backdrop` to an outcome, and `gave_up_at` and `objects` to its facts. It omits null facts.
-"""
+"""What the batches of one folder have done, kept in SQLite so that a batch reads only its own part."""
 
 import hashlib
 import json
-import logging
-import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from lifeanim.batches.names import PRIVATE, job_of
-from lifeanim.batches.running.folder import write_file
-from lifeanim.batches.tasks import Facts, Media, Outcome, Task, TaskInput, digest
+from lifeanim.batches.tasks import Outcome, Task, TaskInput
 from lifeanim.errors import LifeanimError
-from lifeanim.sources import MAX_SEED, draw_seed
 from lifeanim.version import __version__
 
-log = logging.getLogger("lifeanim")
+VERSION = 3
+FILE = f"{PRIVATE}/records.sqlite"
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS notes (key TEXT PRIMARY KEY, value TEXT);
+CREATE TABLE IF NOT EXISTS outcomes (key TEXT PRIMARY KEY, outcome TEXT) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS files (file TEXT, digest TEXT, PRIMARY KEY (file, digest)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS names (identity TEXT PRIMARY KEY, name TEXT, folded TEXT) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS names_folded ON names (folded);
+-- What the table and the gallery list, in the order of their rowids: see reporting/listing.py.
+CREATE TABLE IF NOT EXISTS batches (number INTEGER PRIMARY KEY, data TEXT);
+CREATE TABLE IF NOT EXISTS rows (name TEXT UNIQUE, batch INTEGER, surveyed INTEGER, width INTEGER, line BLOB);
+CREATE TABLE IF NOT EXISTS entries (name TEXT, kind TEXT, batch INTEGER, files TEXT, data TEXT, html TEXT);
+CREATE INDEX IF NOT EXISTS entries_name ON entries (name);
+"""
 
-VERSION = 2
-FILE = f"{PRIVATE}/records.jsonl"
-_HEADER = "lifeanim_records"
-_LARGEST_NUMBER = 2**128
+
+def short_hash(data: object) -> str:
+    """Return a hash of JSON data. A function in it counts only within this process."""
+    return hashlib.sha256(json.dumps(data, sort_keys=True, default=id).encode()).hexdigest()[:32]
 
 
-def key_of(task: Task, digest_of: Callable[[str], str]) -> str:
+def key_of(task: Task, digest_of: Callable[[str], str], version: str = __version__) -> str:
     """Return a key that changes with all that can change a task's outcome. Files count by their content."""
-    first, *others = (_made_from(film, digest_of) for film in task.inputs)
+    first, *others = (_made_from(one, digest_of) for one in task.inputs)
     files = [task.name, *task.formats] if task.formats else []
     asked = [name for name in ("census", "shows_ending", "is_mosaic") if getattr(task, name)]
-    made_from = [__version__, *first, files, task.limit, *asked, *others]
-    text = json.dumps(made_from, sort_keys=True, default=id)  # a function counts only within this run
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
+    return short_hash([version, *first, files, task.limit, *asked, *others])
 
 
-def _made_from(film: TaskInput, digest_of: Callable[[str], str]) -> tuple[str, dict[str, Any]]:
-    """Return a film's source and options, with a digest in place of each file."""
-    digests = {name: digest_of(path) + film.options.get(name, "") for name, path in film.files.items()}
-    options = film.options | digests
+def _made_from(one: TaskInput, digest_of: Callable[[str], str]) -> tuple[str, dict[str, Any]]:
+    """Return a source and its options, with a digest in place of each file."""
+    digests = {name: digest_of(path) + one.options.get(name, "") for name, path in one.files.items()}
+    options = one.options | digests
     options.pop("engine", None)
-    return options.pop("source", film.source), options
+    return options.pop("source", one.source), options
+
+
+@contextmanager
+def open_records(folder: Path, writable: bool) -> Iterator["Records"]:
+    """Give a folder's records, or a copy of them in memory. What is not committed is dropped in the end."""
+    path = folder / FILE
+    try:
+        with closing(sqlite3.connect(path if writable else ":memory:", timeout=60)) as database:
+            if not writable and path.is_file():
+                with closing(sqlite3.connect(path, timeout=60)) as stored:
+                    stored.backup(database)
+            database.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
+            yield Records(database)
+    except sqlite3.Error as error:
+        remedy = "Run again to resume"
+        if not isinstance(error, sqlite3.OperationalError):
+            remedy = "Restore it, or delete it and give --force"
+        raise LifeanimError(f"Cannot use {path}: {error}. {remedy}.") from None
 
 
 class Records:
-    """The outcomes of the tasks that were done in one output folder."""
+    """The outcomes of tasks, the files that they wrote, and which job has which name."""
 
-    def __init__(self, folder: Path, writable: bool) -> None:
-        self._folder, self._writable = folder, writable
-        self._path = folder / FILE
-        self._outcomes: dict[str, Outcome] = {}
-        self._seed: int | None = None
-        self._appended = False
-        if not self._read() and writable:
-            self._rewrite()
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self.database = database
 
-    def find(self, key: str) -> Outcome | None:
-        """Return an outcome, but only while its files are exactly as they were written."""
-        outcome = self._outcomes.get(key)
-        with suppress(OSError, ValueError):
-            if outcome and all(digest(self._folder / f) == was for f, was in (outcome.digests or {}).items()):
-                return outcome
-        return None
+    def note(self, key: str) -> Any:
+        """Return something that holds for the whole folder, or None."""
+        return json.loads(self._one("SELECT value FROM notes WHERE key = ?", key) or "null")
 
-    def written(self) -> dict[str, set[str]]:
-        """Return every file that a batch has written here, with the digest of each version of it."""
-        files = defaultdict(set)
-        for outcome in self._outcomes.values():
-            for file, was in (outcome.digests or {}).items():
-                files[file].add(was)
-        return files
+    def set_note(self, key: str, value: object) -> None:
+        """Store something that holds for the whole folder."""
+        self.database.execute("REPLACE INTO notes VALUES (?, ?)", (key, json.dumps(value)))
 
-    def add(self, outcomes: Iterable[tuple[str, Outcome]]) -> None:
-        """Record outcomes. Failures are not kept, so that the next run tries again."""
-        kept = {key: outcome for key, outcome in outcomes if not outcome.error}
-        self._outcomes |= kept
-        self._append(_entry(key, outcome) for key, outcome in kept.items())
+    def outcome(self, key: str) -> Outcome | None:
+        """Return the outcome of a task, if it has been done."""
+        text = self._one("SELECT outcome FROM outcomes WHERE key = ?", key)
+        return Outcome.from_data(json.loads(text)) if text else None
 
-    def seed(self) -> int:
-        """Return the seed for soups that have none. It is drawn once, so that a soup resumes as itself."""
-        if self._seed is None:
-            self._seed = draw_seed()
-            if self._writable:
-                self._append([{"seed": self._seed}])
-                log.warning("Drew seed %d. Give it as the seed to get this soup again.", self._seed)
-        return self._seed
-
-    def tidy(self) -> None:
-        """Drop repeats, and the order in which the workers happened to finish."""
-        if self._appended:
-            self._rewrite()
-
-    def _read(self) -> bool:
-        """Read the file. Return whether it is whole and of this version, so that lines can be added."""
-        whole = False
-        try:
-            with self._path.open("rb") as file:
-                for line in file:
-                    try:
-                        whole = self._take(json.loads(line), whole) and line.endswith(b"\n")
-                    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-                        whole = False
-        except (FileNotFoundError, NotADirectoryError):
-            return False
-        except OSError as error:
-            raise LifeanimError(f"Cannot read {self._path}: {error.strerror}.") from None
-        return whole
-
-    def _take(self, entry: Any, whole: bool) -> bool:
-        """Note one line, and return whether the file is whole so far."""
-        if _HEADER in entry:
-            if entry[_HEADER] not in range(1, VERSION + 1):
-                raise LifeanimError(
-                    f"{self._path} has version {entry[_HEADER]!r:.20}. Upgrade lifeanim, or give another out."
+    def add_outcomes(self, outcomes: Iterable[tuple[str, Outcome]], commit: bool = True) -> None:
+        """Record outcomes and their files. Failures are not kept, so that the next run tries again."""
+        for key, outcome in outcomes:
+            if not outcome.error:
+                self.database.execute(
+                    "REPLACE INTO outcomes VALUES (?, ?)", (key, json.dumps(outcome.data()))
                 )
-            return bool(entry[_HEADER] == VERSION)
-        if "key" in entry:
-            self._outcomes[str(entry["key"])] = _outcome(entry)
-        elif isinstance(entry["seed"], int) and 0 <= entry["seed"] <= MAX_SEED:
-            self._seed = entry["seed"]
-        return whole
+                self.add_files(outcome.digests or {})
+        if commit:
+            self.database.commit()
 
-    def _append(self, entries: Iterable[dict[str, Any]]) -> None:
-        """Add lines to the file."""
-        self._appended = True
-        try:
-            with self._path.open("ab") as file:
-                file.writelines(map(_line, entries))
-        except OSError as error:
-            raise LifeanimError(
-                f"Cannot write {self._path}: {error.strerror}. Run again to resume."
-            ) from None
+    def add_files(self, digests: Mapping[str, str]) -> None:
+        """Record that we write files with these digests. Earlier versions of them still count as ours."""
+        self.database.executemany("REPLACE INTO files VALUES (?, ?)", digests.items())
 
-    def _rewrite(self) -> None:
-        """Write the whole file anew, in the order of its keys."""
-        lines = [_line({_HEADER: VERSION}), *([] if self._seed is None else [_line({"seed": self._seed})])]
-        lines += (_line(_entry(key, self._outcomes[key])) for key in sorted(self._outcomes))
-        write_file(self._folder, FILE, b"".join(lines))
+    def wrote(self, file: str, digest: str) -> bool:
+        """Return whether a batch has written this very file."""
+        return bool(self._one("SELECT 1 FROM files WHERE file = ? AND digest = ?", file, digest))
 
+    def files(self) -> list[str]:
+        """Return every file that a batch has written here. None lies outside the folder."""
+        return [file for (file,) in self.database.execute("SELECT DISTINCT file FROM files") if job_of(file)]
 
-def _entry(key: str, outcome: Outcome) -> dict[str, Any]:
-    """Return an outcome as JSON data."""
-    entry = {
-        "key": key,
-        "facts": outcome.facts and {name: x for name, x in outcome.facts._asdict().items() if x is not None},
-        "media": [media._asdict() for media in outcome.media],
-        "digests": outcome.digests,
-        "notes": outcome.notes,
-        "backdrop": outcome.backdrop,
-    }
-    return {name: value for name, value in entry.items() if value}
+    def name_of(self, identity: str) -> str | None:
+        """Return the name that a job with this identity was given."""
+        return self._one("SELECT name FROM names WHERE identity = ?", identity)
 
+    def has_name(self, name: str) -> bool:
+        """Return whether any job has this name, in any case of letters."""
+        return bool(self._one("SELECT 1 FROM names WHERE folded = ?", name.casefold()))
 
-def _outcome(entry: dict[str, Any]) -> Outcome:
-    """Return the outcome in a line of either version. Raise ValueError if no worker could have given it."""
-    outcome = Outcome(
-        Facts(**entry["facts"]) if "facts" in entry else None,
-        tuple(Media(**media) for media in entry.get("media", ())),
-        dict(entry["digests"]) if "digests" in entry else None,
-        tuple(entry.get("notes", ())),
-        entry.get("backdrop"),
-    )
-    digests = outcome.digests or {}
-    written = {file.partition("/")[0] for file in digests}
-    if not (
-        (outcome.facts is None or _facts_are_sound(outcome.facts))
-        and all(_has_its_types(media) and media.file in written for media in outcome.media)
-        and all(map(job_of, digests))  # so that none lies outside the folder
-        and all(isinstance(text, str) for text in (*digests.values(), *outcome.notes))
-        and (outcome.backdrop is None or re.fullmatch("#[0-9a-f]{6}", outcome.backdrop))
-    ):
-        raise ValueError
-    return outcome
+    def set_name(self, name: str, identities: Iterable[str]) -> None:
+        """Give a name to the job with these identities, and to no other."""
+        self.database.execute("DELETE FROM names WHERE folded = ?", (name.casefold(),))
+        rows = ((identity, name, name.casefold()) for identity in identities)
+        self.database.executemany("REPLACE INTO names VALUES (?, ?, ?)", rows)
 
+    def forget(self, files: Iterable[str], but_names: Set[str]) -> None:
+        """Forget some files, and free every name but some."""
+        self.database.executemany("DELETE FROM files WHERE file = ?", ((file,) for file in files))
+        names = self.database.execute("SELECT identity, name FROM names").fetchall()
+        freed = ((identity,) for identity, name in names if name not in but_names)
+        self.database.executemany("DELETE FROM names WHERE identity = ?", freed)
 
-def _facts_are_sound(facts: Facts) -> bool:
-    """Return whether facts have their types, and an ending is either whole or absent."""
-    counts = (facts.period, facts.settles_at, facts.population)
-    return (
-        _has_its_types(facts, skipped="objects")
-        and facts.kind is not None
-        and (facts.kind == "unknown" or all(count is not None and count >= 0 for count in counts))
-        and (facts.kind != "unknown" or counts == (None, None, None))
-        and (facts.objects is None or all(type(count) is int for count in facts.objects.values()))
-    )
-
-
-def _has_its_types(record: Facts | Media, skipped: str = "") -> bool:
-    """Return whether each field has its declared type, and no number is absurd."""
-    return all(
-        isinstance(value := getattr(record, name), declared)
-        and not (isinstance(value, int | float) and not abs(value) < _LARGEST_NUMBER)
-        for name, declared in type(record).__annotations__.items()
-        if name != skipped
-    )
-
-
-def _line(entry: dict[str, Any]) -> bytes:
-    """Return an entry as a line of the file."""
-    return json.dumps(entry).encode() + b"\n"
+    def _one(self, query: str, *parameters: str) -> Any:
+        """Return the first value that a query gives, or None."""
+        return (self.database.execute(query, parameters).fetchone() or [None])[0]

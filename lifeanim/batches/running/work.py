@@ -3,6 +3,7 @@
 import logging
 import math
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -41,7 +42,9 @@ def _guarded(task: Task, folder: Path, threads: int) -> Outcome:
     try:
         with _warnings() as notes:
             outcome = _rendered(task, folder, threads) if task.formats else _surveyed(task)
-        return outcome._replace(notes=tuple(_portable(note, task, folder) for note in dict.fromkeys(notes)))
+        return outcome._replace(
+            notes=tuple(_without_paths(note, task, folder) for note in dict.fromkeys(notes))
+        )
     except LifeanimError as error:
         reason = str(error)
     except OSError as error:
@@ -50,15 +53,20 @@ def _guarded(task: Task, folder: Path, threads: int) -> Outcome:
         reason = "Out of memory. Try a smaller size, board or run, or fewer jobs at once."
     except Exception as error:  # a bug of ours is no reason to lose the other jobs
         reason = f"Unexpected {type(error).__name__}: {error}"
-    return Outcome(error=_portable(reason, task, folder))
+    return Outcome(error=_without_paths(reason, task, folder))
 
 
-def _portable(message: str, task: Task, folder: Path) -> str:
+def _without_paths(message: str, task: Task, folder: Path) -> str:
     """Return a message without this machine's paths, so that it is the same anywhere and fit to publish."""
-    for film in task.inputs:
-        for name, path in film.files.items():
-            message = message.replace(path, film.source if name == "source" else Path(path).name)
-    return message.replace(f"{folder}{os.sep}", "")
+    public = {f"{folder}{os.sep}": ""}
+    for one in task.inputs:
+        for name, path in one.files.items():
+            shown = Path(one.source if name == "source" else Path(path).name)
+            public[path] = shown.as_posix()
+            if Path(path).parent.name:  # a search for a rule names the folders that it tried
+                public[str(Path(path).parent)] = shown.parent.as_posix()
+    paths = "|".join(map(re.escape, sorted(public, key=len, reverse=True)))
+    return re.sub(paths, lambda found: public[found[0]], message)
 
 
 def _opened(film: TaskInput) -> Shot:
@@ -69,7 +77,9 @@ def _opened(film: TaskInput) -> Shot:
     except LifeanimError as error:
         if not film.source.lower().endswith(TABLE_SUFFIXES):
             raise
-        raise LifeanimError(f"{error} If it is a table of jobs, head one column `source`.") from None
+        raise LifeanimError(
+            f"{error} If it is a table of jobs, head one column `source`, and save it as CSV UTF-8."
+        ) from None
 
 
 def _surveyed(task: Task) -> Outcome:

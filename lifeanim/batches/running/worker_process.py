@@ -13,12 +13,11 @@ from typing import Any
 
 from loky import ProcessPoolExecutor
 
-import lifeanim
-from lifeanim.batches.running import work
+from lifeanim.batches.running.work import perform, prepare
 from lifeanim.batches.tasks import Outcome, Task
 from lifeanim.errors import LifeanimError
 
-_INSTALLED_IN = Path(lifeanim.__file__).parents[1].resolve()
+_INSTALLED_IN = Path(__file__).parents[3].resolve()
 _ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
@@ -44,7 +43,7 @@ class WorkerProcess:
         self._ready()
         timeout = min(task.timeout for task in tasks)
         try:
-            return self._submit(work.perform, tasks, folder, self._threads).result(timeout)
+            return self._submit(perform, tasks, folder, self._threads).result(timeout)
         except TimeoutError:
             reason = f"It ran past its time limit of {timeout:g} s. Raise timeout, or ask for less."
         except PicklingError:
@@ -67,7 +66,7 @@ class WorkerProcess:
         """Wait until the process answers, so that no job is charged for its start or its death while idle."""
         for _ in range(3):
             try:
-                self._submit(work.prepare).result()
+                self._submit(prepare).result()
                 return
             except BrokenExecutor:
                 self._stop()

@@ -1,25 +1,48 @@
-// The address holds the page's state: ?search=...&kind=...&sort=... for the cards, and #job-NAME for the viewer.
+// The address holds the page's state: ?batch=...&search=...&kind=...&sort=... for the cards, and #job-NAME for the viewer.
 
 const byId = (id) => document.getElementById(id);
 const grid = byId("cards"), viewer = byId("viewer"), stage = byId("stage"), details = byId("details");
-const jobs = [...grid.children].map((card) => ({
-  card,
-  name: card.querySelector("h2").textContent,
-  fields: JSON.parse(card.dataset.fields),
-  words: `${card.dataset.words} ${card.querySelector("a").textContent}`.toLowerCase().replace(/(\d),(?=\d)/g, "$1"),
-}));
+const listed = [...grid.children]; // each batch's heading, and then its cards
+const jobs = [];
+let batchOfCard;
+for (const card of listed) {
+  if (card.dataset.batch) batchOfCard = card.dataset.batch;
+  else jobs.push({
+    card,
+    batch: batchOfCard,
+    name: card.querySelector("h2").textContent,
+    fields: JSON.parse(card.dataset.fields),
+    words: plainWords(`${card.dataset.words} ${card.querySelector("a").textContent}`),
+  });
+}
 const fieldNames = [...new Set(jobs.flatMap((job) => Object.keys(job.fields)))];
-const defaults = { search: "", kind: "", sort: byId("sort").querySelector("[selected]")?.value ?? "" };
-const shownCards = () => [...grid.children].filter((card) => !card.hidden);
+const controls = ["batch", "search", "kind", "sort"].map(byId);
+const newest = listed[0].dataset.batch;
+const shownCards = () => [...grid.querySelectorAll("article:not([hidden])")];
 const isUnmodified = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
 
 // The cards
 
+const kinds = new Map();
+for (const { fields } of jobs) kinds.set(fields.kind, (kinds.get(fields.kind) ?? 0) + 1);
+for (const [kind] of [...kinds].sort((a, b) => b[1] - a[1])) {
+  byId("kind").add(new Option(kind === "unknown" ? "No ending found" : kind[0].toUpperCase() + kind.slice(1), kind));
+}
+
 let sortedBy = "";
 
 function arrangeCards() {
-  const matches = searchFor(byId("search").value, fieldNames), kind = byId("kind").value, key = byId("sort").value;
-  for (const job of jobs) job.card.hidden = (kind !== "" && job.fields.kind !== kind) || !matches(job);
+  const [batch, typed, kind, key] = controls.map((control) => control.value);
+  const matches = searchFor(typed, fieldNames), filled = new Set();
+  for (const job of jobs) {
+    job.card.hidden = (batch && job.batch !== batch) || (kind && job.fields.kind !== kind) || !matches(job);
+    if (!job.card.hidden) filled.add(job.batch);
+  }
+  for (const part of document.querySelectorAll("[data-batch]")) {
+    const own = part.dataset.batch;
+    if (part.parentElement !== grid) part.hidden = own !== (batch || (part.matches(".figures") ? newest : own));
+    else part.hidden = byId("batch").hidden || batch || key || (!filled.has(own) && (typed || kind));
+  }
   const shown = shownCards().length;
   byId("shown").value = shown < jobs.length ? `${shown} of ${jobs.length}` : "";
   byId("nothing").hidden = shown > 0;
@@ -29,14 +52,14 @@ function arrangeCards() {
   const order = key === "name"
     ? (a, b) => names.compare(a.name, b.name)
     : (a, b) => (b.fields[key] ?? -1) - (a.fields[key] ?? -1);
-  for (const job of [...jobs].sort(order)) grid.append(job.card);
+  for (const element of key ? [...jobs].sort(order).map((job) => job.card) : listed) grid.append(element);
 }
 
 function controlsChanged() {
   arrangeCards();
+  if (byId("films").getBoundingClientRect().top < 0) byId("films").scrollIntoView();
   const address = new URL(location);
-  const changed = Object.keys(defaults).filter((id) => byId(id).value !== defaults[id]);
-  address.search = new URLSearchParams(changed.map((id) => [id, byId(id).value]));
+  address.search = new URLSearchParams(controls.filter(({ value }) => value).map(({ id, value }) => [id, value]));
   history.replaceState(history.state, "", address);
 }
 
@@ -55,7 +78,7 @@ function playAll() {
 let viewed = null, chosenFormat = null, opener = null;
 
 const hashOf = (card) => `#${encodeURIComponent(card.id)}`;
-const cardAt = (hash) => [...document.querySelectorAll("article")].find((card) => hashOf(card) === hash.replaceAll("+", "%2B"));
+const cardAt = (hash) => [...listed, ...document.querySelectorAll(".figures article")].find((card) => card.id && hashOf(card) === hash.replaceAll("+", "%2B"));
 
 // Opening adds one step to the history, so that Back closes the viewer however many films were seen in it.
 function openViewer(card, link) {
@@ -116,9 +139,9 @@ function copyCommand(button) {
 
 function followAddress() {
   const given = new URLSearchParams(location.search);
-  for (const [id, value] of Object.entries(defaults)) {
-    byId(id).value = given.get(id) ?? value;
-    if (byId(id).selectedIndex < 0) byId(id).value = value;
+  for (const control of controls) {
+    control.value = given.get(control.id) ?? "";
+    if (control.selectedIndex < 0) control.value = "";
   }
   arrangeCards();
   view(cardAt(location.hash));
@@ -139,7 +162,8 @@ on(document, "click", (event) => {
   const link = event.target.closest("article a, a[href^='#job-']");
   if (!link || !isUnmodified(event)) return;
   event.preventDefault();
-  openViewer(link.closest("article") ?? cardAt(link.hash), link);
+  const card = link.closest("article") ?? cardAt(link.getAttribute("href"));
+  if (card) openViewer(card, link);
 });
 on(details, "click", ({ target }) => {
   if (target.matches(".copy")) copyCommand(target);
@@ -160,9 +184,9 @@ on(byId("previous"), "click", () => step(-1));
 on(byId("next"), "click", () => step(1));
 on(byId("close"), "click", closeViewer);
 on(byId("search"), "input", controlsChanged);
-for (const id of ["kind", "sort"]) on(byId(id), "change", controlsChanged);
+for (const id of ["batch", "kind", "sort"]) on(byId(id), "change", controlsChanged);
 on(byId("clear"), "click", () => {
-  byId("search").value = byId("kind").value = "";
+  byId("batch").value = byId("search").value = byId("kind").value = "";
   controlsChanged();
   byId("search").focus();
 });

@@ -1,0 +1,109 @@
+"""Describes jobs and batches as JSON data, which the records keep and the templates show."""
+
+import json
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from typing import Any, Literal, NamedTuple
+
+from lifeanim.batches.jobs import BatchJob
+from lifeanim.batches.reading.request import DEFAULT_TITLE, Request
+from lifeanim.batches.reporting.census import censuses
+from lifeanim.batches.reporting.command import command_beside_page, remaking_command
+from lifeanim.batches.reporting.lifespans import comparisons
+from lifeanim.batches.reporting.plots import lifespan_plot
+from lifeanim.batches.tasks import Facts, Outcome
+from lifeanim.batches.wording import heading, subject_of, summary, title
+from lifeanim.life.rule import LIFE
+
+MOST_FIGURES = 24  # of lifespans, and of objects
+
+
+class Entry(NamedTuple):
+    """What the gallery shows of a job or a mosaic."""
+
+    name: str
+    kind: Literal["film", "failure", "mosaic"]
+    data: dict[str, Any]
+
+
+def job_row(job: BatchJob) -> dict[str, Any]:
+    """Return a job's cells in results.csv, by column."""
+    facts, outcome, job_set = job.facts, job.outcome or Outcome(), job.job_set
+    row: dict[str, Any] = {
+        name: job.variant.labels.get(name) for name in (*job_set.varied, *job.variant.swept)
+    }
+    if job_set.census:
+        row["objects"] = None if facts.objects is None else json.dumps(facts.objects)
+    return row | {
+        **{name: x for name, x in facts._asdict().items() if name not in ("gave_up_at", "objects")},
+        "name": job.name,
+        "source": job.source.public,
+        "rule": job.rule,
+        "seed": job.seed,
+        "density": job.density,
+        "status": job.status,
+        "files": ";".join(media.file for media in job.media),
+        "error": outcome.error,
+        "warnings": " ".join(outcome.notes),
+        "command": remaking_command(job) if job.chosen else None,
+    }
+
+
+def job_entry(job: BatchJob, request: Request) -> Entry:
+    """Return the card of a job, or its failure."""
+    row, beside_page = job_row(job), command_beside_page(job, request)
+    if job.status == "failed":
+        return Entry(job.name, "failure", {"row": row})
+    entry = film_entry(row, job.outcome or Outcome(), job.facts, heading(job), title(job))
+    entry.data.update(
+        swept=job.swept,
+        transparent=bool(job.variant.options.get("transparent")),
+        command=beside_page or remaking_command(job),
+        runs_beside_page=bool(beside_page),
+    )
+    return entry
+
+
+def film_entry(row: Mapping[str, Any], outcome: Outcome, facts: Facts, words: list[str], name: str) -> Entry:
+    """Return a card that is headed by `words`, of a pattern that is called `name`."""
+    data = {
+        "row": dict.fromkeys(("source", "rule", "seed", "density")) | dict(row),
+        "heading": words,
+        "title": name,
+        "summary": summary(facts),
+        "facts": facts._asdict(),
+        "media": [media._asdict() for media in outcome.media],
+        "notes": outcome.notes,
+        "backdrop": outcome.backdrop,
+        "swept": {},
+        "transparent": False,
+        "command": row.get("command"),
+        "runs_beside_page": False,
+    }
+    return Entry(row["name"], "film", data)
+
+
+def mosaic_entry(name: str, outcome: Outcome, panels: int | None) -> Entry:
+    """Return the figure of a mosaic."""
+    return Entry(name, "mosaic", {"media": [outcome.media[0]._asdict()], "panels": panels})
+
+
+def batch_summary(request: Request, jobs: Sequence[BatchJob]) -> dict[str, Any]:
+    """Return what tells a batch from the others, and its figures."""
+    subject = subject_of(jobs)
+    if len(rules := {job.rule for job in jobs}) == 1 and rules - {None, LIFE.name}:
+        subject += f" in {rules.pop()}"
+    if manifest := request.origin.document:
+        subject = manifest.name if request.title == DEFAULT_TITLE else request.title
+    counted = list(islice(censuses(jobs), MOST_FIGURES))
+    # A run that an object links to can be opened in the viewer, though it has no film and no card.
+    icons = {tally["example"]: tally["icon"] for one in counted for tally in one["commonest"] + one["rarest"]}
+    return {
+        "title": request.title if request.title != DEFAULT_TITLE else None,
+        "subject": subject,
+        "plots": [lifespan_plot(comparison) for comparison in islice(comparisons(jobs), MOST_FIGURES)],
+        "censuses": counted,
+        "examples": [
+            (job_entry(j, request).data, icons[j.name]) for j in jobs if j.name in icons and not j.media
+        ],
+    }

@@ -1,0 +1,121 @@
+"""Keeps what the table and the gallery list, for all the batches of a folder, and makes results.csv.
+
+A job's row belongs to the last batch that named it, and its card to the last that rendered it. Rows are
+stored as lines of CSV, so that a small batch need not parse those of a large one. New columns go at the end.
+"""
+
+import codecs
+import csv
+import io
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from sqlite3 import Connection
+from typing import Any, NamedTuple
+
+from lifeanim.batches.jobs import BatchJob, Mosaic
+from lifeanim.batches.reading.request import Request
+from lifeanim.batches.reporting.entries import Entry, batch_summary, job_entry, job_row, mosaic_entry
+
+COLUMNS = (
+    *("name", "source", "rule", "seed", "density", "status", "kind", "period", "settles_at", "population"),
+    *("dx", "dy", "title", "files", "error", "warnings", "command", "batch"),
+)
+_STARTS_A_FORMULA = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+
+
+class TableRow(NamedTuple):
+    """One job in results.csv."""
+
+    cells: Mapping[str, Any]  # by column
+    surveyed: bool
+
+
+def list_batch(
+    database: Connection, request: Request, jobs: Sequence[BatchJob], mosaics: Sequence[Mosaic]
+) -> None:
+    """List a finished batch, in place of what earlier ones said of the same jobs."""
+    shown = sorted((job for job in jobs if job.status != "surveyed"), key=lambda job: job.rank)
+    entries = [job_entry(job, request) for job in shown]
+    entries += [
+        mosaic_entry(x.name, x.outcome, len(x.jobs)) for x in mosaics if x.outcome and x.outcome.media
+    ]
+    names = ((job.name,) for job in jobs)
+    database.executemany("DELETE FROM rows WHERE name = ?", names)
+    add_batch(database, batch_summary(request, jobs), _rows(database, jobs), entries)
+
+
+def add_batch(
+    database: Connection, summary: Mapping[str, Any], rows: Iterable[TableRow], entries: Sequence[Entry]
+) -> None:
+    """Store a batch as the newest. Run twice, it takes its own place, and so keeps its number."""
+    database.executemany(
+        "DELETE FROM entries WHERE name = ? AND kind = ?", ((x.name, x.kind) for x in entries)
+    )
+    database.execute("DELETE FROM entries WHERE kind = 'failure' AND name NOT IN (SELECT name FROM rows)")
+    database.execute(
+        "DELETE FROM batches WHERE number NOT IN (SELECT batch FROM rows UNION SELECT batch FROM entries)"
+    )
+    number = database.execute("INSERT INTO batches (data) VALUES (?)", [json.dumps(summary)]).lastrowid
+    columns = dict.fromkeys(_columns(database))
+    for cells, surveyed in rows:
+        columns |= dict.fromkeys(cells)
+        line = _line(number if column == "batch" else cells.get(column) for column in columns)
+        row = (cells["name"], number, surveyed, len(columns), line)
+        database.execute("REPLACE INTO rows VALUES (?, ?, ?, ?, ?)", row)
+    database.execute("REPLACE INTO notes VALUES ('columns', ?)", [json.dumps(list(columns))])
+    for name, kind, data in entries:
+        files = ";".join(media["file"] for media in data.get("media", ()))
+        entry = (name, kind, number, files, json.dumps(data))
+        database.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, NULL)", entry)
+
+
+def clear_listing(database: Connection, kept: Set[str]) -> None:
+    """Drop every row, and the entries of all jobs but some."""
+    database.execute("DELETE FROM rows")
+    database.execute("DELETE FROM notes WHERE key = 'columns'")
+    dropped = [row for row in database.execute("SELECT name FROM entries") if row[0] not in kept]
+    database.executemany("DELETE FROM entries WHERE name = ?", dropped)
+
+
+def results_table(database: Connection) -> bytes:
+    """Return results.csv, with the newest batch last."""
+    columns = _columns(database)
+    rows = database.execute("SELECT line, width FROM rows ORDER BY rowid")
+    lines = (line + b',""' * (len(columns) - width) for line, width in rows)
+    table = b"\r\n".join([_line(columns, csv.QUOTE_MINIMAL), *lines, b""])
+    # Excel needs a byte order mark to read accents. Plain ASCII goes without, for scripts that expect none.
+    return table if table.isascii() else codecs.BOM_UTF8 + table
+
+
+def _rows(database: Connection, jobs: Sequence[BatchJob]) -> Iterator[TableRow]:
+    """Yield each job's row. A job that has no film from this batch still lists that of an earlier one."""
+    for job in jobs:
+        row = job_row(job)
+        query = "SELECT data FROM entries WHERE name = ? AND kind = 'film'"
+        if not job.media and (found := database.execute(query, [job.name]).fetchone()):
+            earlier = json.loads(found[0])["row"]
+            if all(
+                earlier.get(fact) in (None, row[fact]) for fact in ("rule", "seed", "density", "settles_at")
+            ):
+                row["files"] = earlier.get("files")
+                if job.status == "surveyed":
+                    row |= {"status": "done", "command": earlier.get("command")}
+        yield TableRow(row, bool(job.survey and not job.survey.error))
+
+
+def _columns(database: Connection) -> Sequence[str]:
+    """Return the columns of the table so far."""
+    found = database.execute("SELECT value FROM notes WHERE key = 'columns'").fetchone()
+    return json.loads(found[0]) if found else COLUMNS
+
+
+def _line(cells: Iterable[object], quoting: Any = csv.QUOTE_NONNUMERIC) -> bytes:
+    """Return a line of CSV. Some spreadsheets also split at semicolons and tabs, unless text is quoted."""
+    text = io.StringIO()
+    csv.writer(text, quoting=quoting, lineterminator="").writerow(map(_as_text_if_formula, cells))
+    return text.getvalue().encode(errors="backslashreplace")
+
+
+def _as_text_if_formula(value: object) -> object:
+    """Return a value that no spreadsheet runs as a formula: an apostrophe marks what follows as text."""
+    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_STARTS_A_FORMULA) else value
