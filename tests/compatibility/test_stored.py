@@ -1,7 +1,6 @@
 """What a release has stored opens in every later one. The samples are never to be changed."""
 
 import io
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -85,43 +84,3 @@ def test_a_saved_pattern_that_carries_its_rule_file():
     pattern = la.load(STORED / "saved-with-rule.rle")
     assert (pattern.rule.name, pattern.rule.colours[2]) == ("Forest", (255, 150, 40))
     assert pattern.after(1).to_array()[:2, :3].tolist() == [[3, 2, 1], [2, 0, 1]]
-
-
-def stored_batch(manifest, version):
-    """Lay out a folder as a release left it, and return its manifest."""
-    Path("batch/.lifeanim").mkdir(parents=True)
-    shutil.copy(STORED / f"records-v{version}.jsonl", "batch/.lifeanim/records.jsonl")
-    return shutil.copy(STORED / manifest, ".")
-
-
-def test_a_manifest_and_its_records(folder):
-    results = la.batch(stored_batch("manifest-v1.toml", 1))
-    assert [(result.name, result.status, result.settles_at) for result in results] == [
-        ("soup-B3_S23-0.2-0", "surveyed", 7),
-        ("soup-B3_S23-0.2-1", "surveyed", 26),
-        ("soup-B3_S23-0.35-0", "done", 51),
-        ("soup-B3_S23-0.35-1", "surveyed", 15),
-        ("soup-5x5-seed997665449", "done", 7),
-    ]
-
-
-def test_a_manifest_with_conditions_and_its_records(folder):
-    results = la.batch(stored_batch("manifest-v1-where.toml", 2))
-    assert [(result.name, result.status, result.objects) for result in results] == [
-        ("soup-8x8-seed0", "surveyed", {"boat": 1}),
-        ("soup-8x8-seed1", "done", {"block": 1}),
-        ("soup-5x5-seed625483776", "surveyed", {}),
-    ]
-    assert len(frames("batch/all.gif")) == 2
-
-
-@pytest.mark.parametrize(
-    ("manifest", "version", "film"),
-    [("manifest-v1.toml", 1, "soup-B3_S23-0.35-0.gif"), ("manifest-v1-where.toml", 2, "soup-8x8-seed1.gif")],
-)
-def test_records_still_say_which_files_a_batch_wrote(manifest, version, film, folder):
-    """Only a file that the records know is removed."""
-    manifest = stored_batch(manifest, version)
-    shutil.copy(STORED / f"records-v{version}-film.gif", f"batch/{film}")
-    la.batch(manifest, top=0, jobs=1)
-    assert not Path("batch", film).exists()

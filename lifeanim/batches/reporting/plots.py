@@ -140,7 +140,7 @@ def _draw_sample(ax: "Axes", y: int, sample: Sample, colour: str, with_rings: bo
     if median is not None:
         ax.plot([median, median], [y - 0.38, y + 0.38], color=INK, linewidth=2)
     for job in [job for job in sample.settled if job.media and with_rings][-MOST_RINGS:]:
-        ring = {"markerfacecolor": "white", "markeredgewidth": 1.5, "markersize": 8}
+        ring: dict[str, Any] = {"markerfacecolor": "white", "markeredgewidth": 1.5, "markersize": 8}
         ax.plot(lifespan(job), y, "o", color=COLOURS[1], url=address_of(job), **ring)
 
 

@@ -165,7 +165,8 @@ class _Batch:
             return
         removed = folder.remove(unwanted)
         left = [file for file in unwanted if os.path.lexists(folder.path / file)]
-        folder.records.forget({*unwanted} - {*left}, {x.name for x in (*self.jobs, *self._mosaics)})
+        names = {job.name for job in self.jobs} | {mosaic.name for mosaic in self._mosaics}
+        folder.records.forget({*unwanted} - {*left}, but_names=names)
         clear_listing(folder.records.database, kept)
         if removed:
             log.warning("Removed %s that this batch does not keep.", counted(len(removed), "file"))
