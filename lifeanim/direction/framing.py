@@ -8,6 +8,7 @@ from lifeanim.analysis import DEFAULT_LIMIT
 from lifeanim.analysis.ships import Velocity
 from lifeanim.direction import taste
 from lifeanim.direction.fitting import fitting_camera
+from lifeanim.direction.genre import has_room_to_grow, is_small_part
 from lifeanim.direction.stages import staged_camera
 from lifeanim.direction.survey import Survey
 from lifeanim.direction.timeline import Timeline
@@ -35,8 +36,14 @@ def choose_subject(scene: Scene, survey: Survey, timeline: Timeline) -> Box:
             return loop.subject
         box = survey.extent(timeline, _ship_velocity(survey, timeline))
         return without_sliver(scene, box.grown(margin_for(box) + taste.TRACKING_MARGIN))
-    if exact := scene.view or survey.pattern.topology.board:
-        return exact
+    if scene.view:
+        return scene.view
+    if board := survey.pattern.topology.board:
+        if not _may_show_part(scene, survey, timeline):
+            return board
+        box = survey.extent(timeline)
+        part = without_sliver(scene, box.grown(margin_for(box))).overlap(board)
+        return part if part and is_small_part(box, board) else board
     if loop and loop.subject:
         return loop.subject
     if _follows_story(scene, survey, timeline):
@@ -105,8 +112,15 @@ def _whole_run(scene: Scene, survey: Survey, timeline: Timeline) -> Box:
 
 def _follows_story(scene: Scene, survey: Survey, timeline: Timeline) -> bool:
     """Return whether the camera is free to hold only where things happen, as they unfold."""
-    is_free = not (scene.camera or scene.view or survey.pattern.topology.board)
-    return is_free and timeline.genre in ("reaction", "methuselah", "growth")
+    if survey.pattern.topology.board and not _may_show_part(scene, survey, timeline):
+        return False
+    return not (scene.camera or scene.view) and timeline.genre in ("reaction", "methuselah", "growth")
+
+
+def _may_show_part(scene: Scene, survey: Survey, timeline: Timeline) -> bool:
+    """Return whether the camera need not hold the whole board: it has only a seed, and no option chose it."""
+    is_chosen = scene.board or scene.cell or scene.camera or not timeline.genre
+    return not is_chosen and has_room_to_grow(survey.pattern)
 
 
 def _action_boxes(survey: Survey, timeline: Timeline) -> list[Box]:

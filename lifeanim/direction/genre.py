@@ -16,18 +16,34 @@ from lifeanim.analysis.ships import velocity_of
 from lifeanim.direction import taste
 from lifeanim.direction.survey import Survey
 from lifeanim.direction.timeline import Genre
+from lifeanim.life.box import Box
+from lifeanim.life.pattern import Pattern
 
 
 def choose_genre(survey: Survey, findings: Findings, start: int) -> Genre:
     """Return the genre of a film that begins at generation `start`. Growth may yet prove to be endless."""
     ending = findings.ending
     if ending.settles_at is None:
-        return "endless" if survey.pattern.topology.board else "growth"
+        return "growth" if has_room_to_grow(survey.pattern) else "endless"
     if ending.settles_at <= start:
         return "endless" if ending.kind == "ash" else "loop"
     if is_built(survey, findings):
         return "loop"
     return "reaction" if _is_arranged(survey, findings) else "methuselah"
+
+
+def has_room_to_grow(pattern: Pattern) -> bool:
+    """Return whether a pattern is on the plane, or is only a seed on a large board."""
+    board, bounds = pattern.topology.board, pattern.bounds
+    if not board:
+        return True
+    is_large = min(board[2:]) * taste.WIDENS_UNDER > taste.USUAL_SIDE
+    return bool(is_large and bounds and is_small_part(bounds, board))
+
+
+def is_small_part(box: Box, board: Box) -> bool:
+    """Return whether a box would be lost in a picture of the whole board."""
+    return max(box.width / board.width, box.height / board.height) <= taste.SMALL_PART
 
 
 def is_built(survey: Survey, findings: Findings) -> bool:

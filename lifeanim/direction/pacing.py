@@ -32,6 +32,9 @@ def choose_timeline(scene: Scene, survey: Survey, history_length: int) -> Timeli
     elif scene.until is not None:
         until = scene.until if isinstance(scene.until, int) else max(_settling_time(survey), plain.start)
         timeline = _up_to(until, plain, length)
+        hurries = scene.until == "settled" and length > 2 and timeline.step > 1
+        if hurries and choose_genre(survey, survey.findings(), plain.start) == "methuselah":
+            timeline = story.rising_to(timeline)
     elif scene.keyframes:
         timeline = _keyframed(scene, plain, length)
     else:

@@ -1,7 +1,7 @@
-"""Times the films that are no loop and have no given length: those with a beginning and an end."""
+"""Times the films that are no loop: those with a beginning and an end."""
 
 import math
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
@@ -36,6 +36,20 @@ def to_the_ending(scene: Scene, ending: Ending, genre: Genre, history_length: in
     return _paced(start, steps + [1] * (_frames_of_result(ending, fps, history_length) - 1), fps, genre)
 
 
+def rising_to(even: Timeline) -> Timeline:
+    """Return a methuselah's film with the length and the end of an even one, but which starts slowly."""
+    span, count = even.elapsed(even.source_frames - 1), even.source_frames - 1
+    too_fast = bisect_right(RISES, span, key=lambda rise: sum(_steps_rising_by(rise, count, 1)))
+    steps = np.array(_steps_rising_by(RISES[too_fast - 1], count, 1))
+    # What is left goes to the last steps, two at a time, so that they stay even.
+    pairs, odd = divmod(span - int(steps.sum()), 2)
+    hurried = max(count // 2, 1)
+    steps[-hurried:] += 2 * (pairs // hurried)
+    steps[count - pairs % hurried :] += 2
+    steps[-1] += odd
+    return _paced(even.start, steps.tolist(), even.fps, "methuselah")
+
+
 def at_given_step(plain: Timeline, ending: Ending, history_length: int) -> Timeline:
     """Return a run to the ending and a look at the result, if the ending is near enough at this step."""
     if ending.settles_at is None:
@@ -53,6 +67,8 @@ def growing(scene: Scene, survey: Survey, populations: Populations) -> Timeline:
     start, fps = scene.start or 0, scene.fps or taste.DEFAULT_FPS
     first_side = survey.side_at(start)
     enough = max(taste.GROWN_SIDES * first_side, taste.SMALLEST_GROWN)
+    if board := survey.pattern.topology.board:
+        enough = min(enough, int(max(board[2:]) * taste.FILLED_SHARE))
     sides, span, following = {0: first_side}, 0, taste.GROWTH_FRAMES // 2
     while sides[span] < enough and start + following < len(populations):
         span, following = following, math.ceil(following * CHECKPOINT_RATIO)
@@ -89,18 +105,19 @@ def _frames_of_result(
 
 
 def _rising_steps(span: int, most: int, first: int) -> list[int]:
-    """Return at most so many steps that cover a span, growing by equal ratios as gently as they can.
+    """Return at most so many steps that cover a span, rising as gently as they can."""
+    rise = RISES[bisect_left(RISES, span, key=lambda rise: sum(_steps_rising_by(rise, most, first)))]
+    steps = _steps_rising_by(rise, most, first)
+    return steps[: bisect_left(list(accumulate(steps)), span) + 1]
+
+
+def _steps_rising_by(rise: float, count: int, first: int) -> list[int]:
+    """Return steps that grow by equal ratios, to `rise` times the first.
 
     Past 1 they are even, so that blinkers hold still while the film hurries, and do not shimmer.
     """
-
-    def steps(rise: float) -> list[int]:
-        """Return the steps whose last is `rise` times their first."""
-        exact = np.geomspace(first, first * rise, most)
-        return np.where(exact < 1.5, 1, 2 * np.rint(exact / 2)).astype(int).tolist()
-
-    chosen = steps(RISES[bisect_left(RISES, span, key=lambda rise: sum(steps(rise)))])
-    return chosen[: bisect_left(list(accumulate(chosen)), span) + 1]
+    exact = np.geomspace(first, first * rise, count)
+    return np.where(exact < 1.5, 1, 2 * np.rint(exact / 2)).astype(int).tolist()
 
 
 def _paced(start: int, steps: list[int], fps: Fraction, genre: Genre) -> Timeline:

@@ -140,6 +140,33 @@ def test_a_methuselah_plays_to_its_end_at_a_rising_pace_as_the_camera_widens():
         assert inside(without_gliders(cells), view) == without_gliders(cells)
 
 
+@pytest.mark.parametrize("frames", [3, 4, 57, 160, 1000])
+def test_a_methuselah_that_is_given_a_length_starts_slowly_and_ends_as_it_settles(frames):
+    timeline = la.animate("r-pentomino", until="settled", frames=frames, cell=1)._clip.plan.timeline
+    shown = list(timeline.generations())
+    steps = np.diff(shown).tolist()
+    assert (len(shown), shown[0], shown[-1]) == (frames, 0, 1103)
+    assert steps[0] == 1 and steps == sorted(steps)
+
+
+def test_a_seed_on_a_large_board_is_framed_on_its_action_unless_an_option_chooses_the_board():
+    source = "x = 7, y = 3, rule = B3/S23:T400,400\n6bo$2o$bo3b3o!"  # the diehard
+    frames = list(la.animate(source, theme="mono").frames())
+    assert all(frame.view.width < 50 for frame in frames)
+    assert all(np.count_nonzero(frame.cells) == frame.population for frame in frames)
+    for chosen in ({"board": "400x400"}, {"camera": "fixed"}, {"cell": 1}, {"frames": 2}):
+        assert next(la.animate(source, **chosen).frames()).view[2:] == (400, 400)
+
+
+def test_growth_on_a_board_is_followed_from_close_up_until_it_fills_the_board():
+    film = la.animate(
+        "x = 5, y = 5, rule = B34/S34:P120,120\n2o2bo$b4o$obobo$3obo$bo2bo!", theme="mono"
+    )._clip
+    first, last = next(film.frames()), next(film.frames_from(film.frame_count - 1))
+    assert first.view.width < 70
+    assert last.view[2:] == (120, 120) and last.population > 2000
+
+
 @pytest.mark.parametrize(("source", "last"), [("acorn", 5206), ("rabbits", 17331), ("langtons-ant", 11000)])
 def test_a_long_life_is_shown_to_its_end_within_45_seconds(source, last):
     timeline = la.animate(source)._clip.plan.timeline
