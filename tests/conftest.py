@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 
 import pytest
@@ -37,6 +38,30 @@ def new_process(monkeypatch):
     monkeypatch.setattr(loading, "_is_imported", lambda module: False)
     monkeypatch.setattr(loading, "_is_compiled", lambda engine, moment: True)
     monkeypatch.setattr(loading, "_numpy_work", 0)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Headless Chromium."""
+    from selenium import webdriver
+
+    program, driver = shutil.which("chromium"), shutil.which("chromedriver")
+    if not (program and driver):
+        pytest.skip("needs chromium and chromedriver")
+    options = webdriver.ChromeOptions()
+    options.binary_location = program
+    quiet = ("gpu", "quic", "background-networking", "component-update", "sync", "dev-shm-usage")
+    for flag in (
+        "--headless",
+        "--no-first-run",
+        "--window-size=1280,900",
+        *(f"--disable-{x}" for x in quiet),
+    ):
+        options.add_argument(flag)
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chrome:
+        yield chrome
 
 
 @pytest.hookimpl(wrapper=True)
