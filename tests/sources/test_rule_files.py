@@ -147,7 +147,7 @@ def test_a_film_file_finds_a_rule_beside_it(rule, folder):
     (folder / "films/a.toml").write_text(f'rule = "{rule}"\nframes = 2\n[[shot]]\nsource = "AB!"')
     same = la.animate("AB!", rule="films/Drift.rule" + ":T9,9" * (":" in rule), frames=2)
     for found, given in zip(la.animate("films/a.toml").frames(), la.sequence(same).frames(), strict=True):
-        assert np.array_equal(found.rgb, given.rgb)
+        assert np.array_equal(found.rgb(), given.rgb())
 
 
 def test_a_path_may_start_from_home(folder, monkeypatch):
