@@ -105,3 +105,9 @@ def test_short_work_does_not_wait_for_a_thread_that_is_compiling(monkeypatch):
         njit(lambda: 1)()
     assert answers == [(False, True)]
     assert loading.is_worth_loading("tiles", 1)
+
+
+def test_the_cache_is_sought_where_numba_writes(folder):
+    program = "from lifeanim.engines import code_cache\nfrom lifeanim.engines.compiled import tile_steps\n"
+    program += "print(str(code_cache.folder()) == tile_steps.run.stats.cache_path)"
+    assert run([sys.executable, "-c", program], NUMBA_CACHE_DIR=str(folder)).stdout == "True\n"
