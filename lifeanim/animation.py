@@ -16,6 +16,7 @@ from lifeanim.clips.card import Card
 from lifeanim.clips.composites.panels import Panels, read_columns
 from lifeanim.clips.composites.sequence import Sequence, read_fade
 from lifeanim.clips.mapped import Draw, Mapped
+from lifeanim.clips.order import in_order
 from lifeanim.errors import UsageError
 from lifeanim.export import saving
 from lifeanim.export.encoding import Progress, Saved
@@ -68,7 +69,7 @@ class Animation:
 
         >>> [frame.population for frame in lifeanim.animate("beacon").frames()]
         """
-        return self._clip.frames()
+        return in_order(self._clip).frames()
 
     def save(self, *paths: str | os.PathLike[str], progress: Progress | None = None) -> list[Saved]:
         """Write each path in the format of its suffix, and return a `Saved` for each.
@@ -96,7 +97,8 @@ class Animation:
         """
         from lifeanim.viewer.figure import animate_axes, animate_new_figure
 
-        return animate_new_figure(self._clip) if ax is None else animate_axes(self._clip, ax)
+        clip = in_order(self._clip)
+        return animate_new_figure(clip) if ax is None else animate_axes(clip, ax)
 
     def show(self) -> None:
         """Play in a window that you can draw in, or inline in a notebook."""

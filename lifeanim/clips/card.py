@@ -8,18 +8,20 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any
 
-from lifeanim.clips.clip import Clip, size_change
+from lifeanim.clips.clip import Chapter, Clip, Contents, Info
 from lifeanim.clips.recipe import options_to_data
+from lifeanim.clips.timing import Timing
 from lifeanim.direction.layout import text_palette
 from lifeanim.direction.reduction import Reduction
 from lifeanim.direction.taste import DEFAULT_FPS
 from lifeanim.errors import UsageError
+from lifeanim.life.box import Box
 from lifeanim.options import OUTPUT_OPTIONS, Scene, merge, parsers, with_preset
 from lifeanim.options.limits import MAX_FRAMES, MAX_TEXT
 from lifeanim.options.merge import revise
 from lifeanim.render.colours.palette import Palette
 from lifeanim.render.drawing import draw_indexed
-from lifeanim.render.frame import Frame, Pixels
+from lifeanim.render.frame import Frame
 from lifeanim.render.overlays.fields import has_fields, without_fields
 from lifeanim.render.overlays.marks import Mark, RoundedBox, centred_lines
 from lifeanim.render.overlays.text import (
@@ -65,31 +67,22 @@ class Card(Clip):
         return self.scene.size or USUAL_SIZE
 
     @property
-    def fps(self) -> Fraction:
-        return self.scene.fps or DEFAULT_FPS
+    def contents(self) -> Contents:
+        return Contents(self.text, self.own_files)
 
     @property
-    def frame_count(self) -> int:
-        return self.scene.frames or max(1, round(self._seconds * self.fps))
+    def timing(self) -> Timing:
+        fps = self.scene.fps or DEFAULT_FPS
+        return Timing.of(self.scene, fps, self.scene.frames or max(1, round(self._seconds * fps)))
 
-    @property
-    def palette(self) -> Pixels:
-        return self._palette.rgba
+    @cached_property
+    def info(self) -> Info:
+        chapters = (Chapter(0, without_fields(self.text), None),)
+        return Info(Box(0, 0, *self.size), self._picture.palette.rgba, camera_moves=False, chapters=chapters)
 
-    @property
-    def name(self) -> str:
-        return self.text
-
-    @property
-    def camera_moves(self) -> bool:
-        return False
-
-    @property
-    def source_files(self) -> tuple[Path, ...]:
-        return self.own_files
-
-    def frames(self) -> Iterator[Frame]:
-        return repeat(Frame(0, draw_indexed(self._picture), self.palette), self.frame_count)
+    def frames(self, first: int = 0) -> Iterator[Frame]:
+        frame = Frame(0, draw_indexed(self._picture), self._palette.rgba)
+        return repeat(frame, self.timing.frame_count - first)
 
     def pictures(self, numbers: Sequence[int]) -> list[Picture]:
         return [self._picture] * len(numbers)
@@ -102,11 +95,11 @@ class Card(Clip):
         )
         if unused := sorted(card.given.given().keys() - _OWN_OPTIONS):
             raise UsageError(f"{unused[0]} has no meaning for a card, which shows no cells. Leave it out.")
-        if card.frame_count > MAX_FRAMES:
+        if card.timing.frame_count > MAX_FRAMES:
             raise UsageError(f"That is more than the limit of {MAX_FRAMES:,} frames. Lower duration or fps.")
         return card
 
-    def inheriting(self, options: Mapping[str, Any]) -> "Card":
+    def with_defaults(self, options: Mapping[str, Any]) -> "Card":
         return self.with_options(options_for_card(options))
 
     def fitted(self, size: Size) -> "Card":
@@ -118,12 +111,9 @@ class Card(Clip):
         width, height = (round(side * reduction.shrink) for side in USUAL_SIZE)
         return self.fitted((width, height))
 
-    def changes_from(self, full: Clip) -> list[str]:
-        return [] if self.size == full.size else [size_change(full, self)]
-
     def recipe(self) -> dict[str, Any]:
         length = {} if self.scene.frames else {"duration": self._seconds}
-        chosen = {"size": self.size, "fps": self.fps, **length}
+        chosen = {"size": self.size, "fps": self.timing.fps, **length}
         return {"card": self.text, "options": options_to_data(merge(chosen, base=self.given))}
 
     @property
@@ -136,7 +126,7 @@ class Card(Clip):
         """The theme's colours."""
         return text_palette(self.scene)
 
-    @property
+    @cached_property
     def _picture(self) -> Picture:
         """What every frame shows."""
         return Picture(self.size, self._palette, marks=tuple(self._marks()))

@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from lifeanim.clips.timing import Timing
 from lifeanim.direction.layout import text_palette
 from lifeanim.direction.reduction import UNREDUCED, Reduction
-from lifeanim.errors import UsageError
 from lifeanim.life.box import Box
 from lifeanim.life.pattern import Pattern
 from lifeanim.options import Scene
@@ -18,10 +18,50 @@ from lifeanim.render.picture import Picture
 from lifeanim.render.view import Size
 
 
+class Contents(NamedTuple):
+    """What a film is of. This is known without planning it."""
+
+    name: str | None = None  # in a few words
+    files: tuple[Path, ...] = ()  # that it was made from, and that saving it must not replace
+    pattern: Pattern | None = None  # the cells at generation 0, if it is one run of one pattern
+
+
+class Chapter(NamedTuple):
+    """A shot or a cue. It lasts until the next one."""
+
+    frame: int
+    title: str  # it may be empty
+    count_from: int | None = 0  # what is added to a frame's generation for the reader; None if it has none
+
+
+class Subtitle(NamedTuple):
+    """What a cue says, from its first frame to its last."""
+
+    first: int
+    last: int
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Info:
+    """What a film's frames are like. The defaults are safe for any film."""
+
+    cell_area: Box  # the pixels that show cells, as opposed to text beside them
+    palette: Pixels | None = None  # the RGBA rows that every frame's indices refer to, if they share any
+    loops: bool = False  # whether the first frame follows from the last without a seam
+    camera_moves: bool = True  # whether frames may show different parts of a world
+    block_size: int = 1  # the side of the squares of one colour that make up every frame, in pixels
+    chapters: tuple[Chapter, ...] = ()
+    subtitles: tuple[Subtitle, ...] = ()
+    reduction: Reduction = UNREDUCED  # what it has given up to make a smaller file
+    cell: Fraction | None = None  # pixels, if all its cells have one size
+    features: frozenset[str] = frozenset()  # those that a reduction may take: "trails", "ages" and "grid"
+
+
 class Clip(ABC):
     """Frames of one size, at one rate. A clip is immutable, and does no work until it is asked something.
 
-    A new kind needs only the abstract members. The rest have answers that are safe for any clip.
+    It runs forwards whatever its options say: `order.in_order` gives the clip that is played.
     """
 
     @property
@@ -31,115 +71,77 @@ class Clip(ABC):
 
     @property
     @abstractmethod
+    def contents(self) -> Contents:
+        """What the film is of."""
+
+    @property
+    @abstractmethod
     def size(self) -> Size:
         """The width and height of every frame, in pixels."""
 
     @property
     @abstractmethod
-    def fps(self) -> Fraction:
-        """The frames per second."""
+    def timing(self) -> Timing:
+        """How many frames there are, and when each is shown."""
 
     @property
     @abstractmethod
-    def frame_count(self) -> int | None:
-        """The number of frames, or None if that is not known until they end."""
+    def info(self) -> Info:
+        """What the frames are like. This raises any error that planning can find."""
+
+    @property
+    def loops(self) -> bool:
+        """Whether the first frame follows from the last without a seam."""
+        return self.info.loops
 
     @abstractmethod
-    def frames(self) -> Iterator[Frame]:
-        """Yield each frame from the first, drawing it only when it is asked for."""
+    def frames(self, first: int = 0) -> Iterator[Frame]:
+        """Yield each frame from number `first`, drawing it only when it is asked for."""
 
     @abstractmethod
     def with_options(self, options: Mapping[str, Any]) -> "Clip":
         """Return the same film with these options on top of its own."""
 
-    def frames_from(self, first: int) -> Iterator[Frame]:
-        """Yield each frame from number `first`. Most kinds get there without drawing those before it."""
-        return islice(self.frames(), first, None)
-
-    def pictures(self, numbers: Sequence[int]) -> list[Picture]:
-        """Return these frames as pictures, for a sheet or a vector file. One past the end is the last frame.
-
-        A kind that cannot say what its frames are made of gives their pixels.
-        """
-        palette, wanted, found = text_palette(self.scene), set(numbers), {}
-        for number, frame in enumerate(islice(self.frames(), max(numbers) + 1)):
-            if number in wanted:
-                found[number] = frame
-        return [Picture(self.size, palette, rgba_of(found.get(number, frame))) for number in numbers]
-
-    def check(self) -> None:
-        """Raise any error that planning finds, so that a long film does not fail half way."""
-        self.size, self.frame_count  # noqa: B018 (these plan it)
-
-    def inheriting(self, options: Mapping[str, Any]) -> "Clip":
+    def with_defaults(self, options: Mapping[str, Any]) -> "Clip":
         """Return the same film with the options of a composite around it, less those it cannot use."""
         return self.with_options(options)
+
+    def pictures(self, numbers: Sequence[int]) -> list[Picture]:
+        """Return these frames as pictures, for a sheet or a vector file. By default they are pixels."""
+        palette, cursor = text_palette(self.scene), Cursor(self)
+        found = {number: rgba_of(cursor.at(number)) for number in sorted(numbers)}
+        return [Picture(self.size, palette, found[number]) for number in numbers]
 
     def fitted(self, size: Size) -> "Clip":
         """Return the film drawn anew at this size, or as it is if it cannot be."""
         return self
 
-    @property
-    def palette(self) -> Pixels | None:
-        """The RGBA rows that every frame's indices refer to, or None if frames have colours of their own."""
-        return None
-
-    @property
-    def name(self) -> str | None:
-        """What the film shows, in a few words."""
-        return None
-
-    @property
-    def loops(self) -> bool:
-        """Whether the first frame follows from the last without a seam."""
-        return False
-
-    @property
-    def cell_area(self) -> Box:
-        """The pixels of a frame that show cells, as opposed to text beside them."""
-        return Box(0, 0, *self.size)
-
-    @property
-    def camera_moves(self) -> bool:
-        """Whether frames may show different parts of a world."""
-        return True
-
-    @property
-    def block_size(self) -> int:
-        """The side of the squares of one colour that make up every frame, in pixels."""
-        return 1
-
-    @property
-    def source_files(self) -> tuple[Path, ...]:
-        """The files that the film was made from, which saving it must not replace."""
-        return ()
-
-    @property
-    def reduction(self) -> Reduction:
-        """What the film has given up to make a smaller file."""
-        return UNREDUCED
-
     def reduced(self, reduction: Reduction) -> "Clip":
         """Return the film with as much of `reduction` as it can take."""
         return self
 
-    def changes_from(self, full: "Clip") -> list[str]:
-        """Return, in words, what this reduced clip lacks that `full` has."""
-        return []
-
     def still(self, beside_film: bool) -> "Clip":
         """Return the clip whose first frame is the film's still. `beside_film` if both are being saved."""
         return self
-
-    def first_pattern(self) -> Pattern:
-        """Return the cells at generation `start`, for a file that holds a pattern."""
-        raise UsageError("This animation is no single pattern, so it cannot be saved as one.")
 
     def recipe(self) -> dict[str, Any] | None:
         """Return JSON data from which the film can be made again, or None if there can be none."""
         return None
 
 
-def size_change(full: Clip, smaller: Clip) -> str:
-    """Return, in words, how a reduced clip's size differs from the full one's."""
-    return "size {}x{} to {}x{}".format(*full.size, *smaller.size)
+class Cursor:
+    """Gives a clip's frames by number. Going on is cheap, and going back starts the clip anew."""
+
+    _frame: Frame
+
+    def __init__(self, clip: Clip) -> None:
+        self._clip, self._number = clip, -1
+        self._frames: Iterator[Frame] | None = None
+
+    def at(self, number: int) -> Frame:
+        """Return a frame."""
+        if self._frames is None or number < self._number:
+            self._frames, self._number = self._clip.frames(number), number - 1
+        while self._number < number:
+            self._frame, self._number = next(self._frames), self._number + 1
+        return self._frame

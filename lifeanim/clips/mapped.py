@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from lifeanim.clips.clip import Clip
+from lifeanim.clips.order import in_order
 from lifeanim.clips.recipe import MADE_BY_USERS_CODE
 from lifeanim.clips.wrapped import WrappedClip
 from lifeanim.direction.layout import check_size
@@ -23,10 +24,10 @@ class Mapped(WrappedClip):
     """Shows what `draw` makes of each frame."""
 
     def __init__(self, inner: Clip, draw: Draw) -> None:
-        super().__init__(inner)
+        super().__init__(in_order(inner))
         self._draw = draw
 
-    def around(self, inner: Clip) -> Clip:
+    def wrapping(self, inner: Clip) -> Clip:
         return Mapped(inner, self._draw)
 
     @cached_property
@@ -36,14 +37,14 @@ class Mapped(WrappedClip):
 
     def fitted(self, size: Size) -> Clip:
         """Return the clip at a new size, which it can take only if `draw` keeps the size of its frames."""
-        return self.around(self.inner.fitted(size)) if self.size == self.inner.size else self
+        return self.wrapping(self.inner.fitted(size)) if self.size == self.inner.size else self
 
     def recipe(self) -> dict[str, Any]:
         return MADE_BY_USERS_CODE
 
-    def frames(self) -> Iterator[Frame]:
+    def frames(self, first: int = 0) -> Iterator[Frame]:
         first_shape = None
-        for frame in self.inner.frames():
+        for frame in self.inner.frames(first):
             pixels = _as_rgba(self._draw(frame))
             first_shape = first_shape or pixels.shape
             if pixels.shape != first_shape:

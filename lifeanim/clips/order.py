@@ -5,51 +5,92 @@ A world cannot run backwards, so the frames wait in a temporary file, and memory
 
 import pickle
 import zlib
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from tempfile import TemporaryFile, gettempdir
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 
+from lifeanim.clips.clip import Clip, Info, Subtitle
+from lifeanim.clips.timing import Timing
+from lifeanim.clips.wrapped import WrappedClip
 from lifeanim.errors import LifeanimError, reason_of
+from lifeanim.options import Scene
 from lifeanim.render.frame import Frame, Pixels, RgbaFrame, Subject, subject_of, without_repeated_rows
 from lifeanim.render.picture import Picture
+from lifeanim.render.view import Size
 
 
-def in_order(forward: Callable[[int], Iterator[Frame]], order: str | None, first: int) -> Iterator[Frame]:
-    """Yield a film from frame `first`, given a function that runs it forwards from any frame."""
-    if order in (None, "forward"):
-        return forward(first)
-    return islice(_backwards(forward(0), bounce=order == "bounce"), first, None)
+def in_order(clip: Clip) -> Clip:
+    """Return a clip as it is played: with its frames in the order that its options ask for."""
+    return _Reordered(clip) if clip.scene.order in ("reverse", "bounce") else clip
 
 
-def pictures_in_order(
-    forward: Callable[[Sequence[int]], Iterable[Picture]],
-    order: str | None,
-    frames: int | None,
-    numbers: Sequence[int],
-) -> list[Picture]:
-    """Return the pictures of some frames, given a function that takes rising numbers of the forward film.
+class _Reordered(WrappedClip):
+    """A clip backwards, or there and back with neither end shown twice."""
 
-    A frame past the end is the last one.
-    """
-    if frames and order in ("reverse", "bounce"):
-        last = frames - 1
-        numbers = [
-            max(last - number, 0) if order == "reverse" else max(last - abs(number - last), 0)
-            for number in numbers
+    def wrapping(self, inner: Clip) -> Clip:
+        return in_order(inner)
+
+    @cached_property
+    def scene(self) -> Scene:
+        return replace(self.inner.scene, order=None)
+
+    @property
+    def timing(self) -> Timing:
+        return self.inner.timing._replace(frame_count=sum(map(len, self._passes)))
+
+    @cached_property
+    def info(self) -> Info:
+        info, there = self.inner.info, self._passes[0]
+        ends = [*(chapter.frame for chapter in info.chapters[1:]), self.inner.timing.frame_count]
+        chapters = [
+            chapter._replace(frame=span[0])
+            for chapter, end in zip(info.chapters, ends, strict=False)
+            if (span := self._on_the_way_back(chapter.frame, end - 1))
         ]
-    numbers = [min(number, frames - 1) if frames else number for number in numbers]
-    rising = sorted(set(numbers))
-    found = list(forward(rising)) or pictures_in_order(forward, None, None, [0])
-    return [found[min(bisect_left(rising, number), len(found) - 1)] for number in numbers]
+        subtitles = [
+            Subtitle(span[0], span[-1], one.text)
+            for one in info.subtitles
+            if (span := self._on_the_way_back(one.first, one.last))
+        ]
+        return replace(
+            info,
+            loops=info.loops or bool(there),
+            chapters=(*(info.chapters if there else ()), *chapters[::-1]),
+            subtitles=(*(info.subtitles if there else ()), *subtitles[::-1]),
+        )
 
+    def frames(self, first: int = 0) -> Iterator[Frame]:
+        return islice(_backwards(self.inner.frames(), bounce=bool(self._passes[0])), first, None)
 
-def count_in_order(frames: int | None, order: str | None) -> int | None:
-    """Return the length of a film of this many frames. A bounce shows neither end twice."""
-    return max(2 * frames - 2, 1) if frames and order == "bounce" else frames
+    def pictures(self, numbers: Sequence[int]) -> list[Picture]:
+        there, back = self._passes
+        return self.inner.pictures([at if at in there else back[at - len(there)] for at in numbers])
+
+    def fitted(self, size: Size) -> Clip:
+        return self._rewrapped(self.inner.fitted(size))
+
+    def still(self, beside_film: bool) -> Clip:
+        return self.inner.with_options({"order": None}).still(beside_film)
+
+    def recipe(self) -> dict[str, Any] | None:
+        return self.inner.recipe()
+
+    @property
+    def _passes(self) -> tuple[range, range]:
+        """The inner clip's frames that are shown forwards, and those that are then shown backwards."""
+        frames = range(self.inner.timing.frame_count)
+        return (frames, frames[-2:0:-1]) if self.inner.scene.order == "bounce" else (range(0), frames[::-1])
+
+    def _on_the_way_back(self, first: int, last: int) -> range:
+        """Return the frames that show some of the inner clip's backwards."""
+        there, back = self._passes
+        turn = len(there) + back.start
+        return range(max(turn - last, len(there)), min(turn - first + 1, len(there) + len(back)))
 
 
 class _Spooled(NamedTuple):

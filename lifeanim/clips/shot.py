@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from lifeanim import sources
-from lifeanim.clips.clip import Clip, size_change
+from lifeanim.clips.clip import Chapter, Clip, Contents, Info
 from lifeanim.clips.filming.frames import Filming
 from lifeanim.clips.filming.overlays import Overlays
-from lifeanim.clips.order import count_in_order, in_order, pictures_in_order
 from lifeanim.clips.recipe import (
     MADE_BY_USERS_CODE,
     MOST_PACKED_BYTES,
@@ -20,9 +19,10 @@ from lifeanim.clips.recipe import (
     Recipe,
     StoredPlan,
 )
+from lifeanim.clips.timing import Timing
 from lifeanim.direction.hexagons import on_hexagons
 from lifeanim.direction.labels import plan_labels
-from lifeanim.direction.layout import Layout, close_to_board, lay_out
+from lifeanim.direction.layout import Layout, close_to_board, filled, lay_out
 from lifeanim.direction.pacing import choose_timeline
 from lifeanim.direction.plan import Plan, plan_shot, warn_if_hard_to_see
 from lifeanim.direction.recorded import recorded_timeline
@@ -30,13 +30,12 @@ from lifeanim.direction.reduction import UNREDUCED, Reduction
 from lifeanim.direction.style import choose_style, draws_hexagons
 from lifeanim.direction.survey import Survey
 from lifeanim.direction.timeline import Timeline
-from lifeanim.life.box import Box
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule.recorded import Recorded
 from lifeanim.options import Scene, merge, with_preset
 from lifeanim.options.merge import revise
 from lifeanim.render.cells.raster import RasterStyle
-from lifeanim.render.frame import Frame, Pixels
+from lifeanim.render.frame import Frame
 from lifeanim.render.picture import Picture
 from lifeanim.render.view import Size
 from lifeanim.sources import images, simulations
@@ -100,7 +99,9 @@ class Shot(Clip):
     @cached_property
     def style(self) -> RasterStyle:
         """How the cells are drawn."""
-        return choose_style(self.scene, self.pattern, self.reduction.colour_reduction, self.plan.camera.zooms)
+        return choose_style(
+            self.scene, self.pattern, self.plan.reduction.colour_reduction, self.plan.camera.zooms
+        )
 
     @cached_property
     def layout(self) -> Layout:
@@ -121,63 +122,51 @@ class Shot(Clip):
         return self.layout.size
 
     @property
-    def fps(self) -> Fraction:
-        return self.plan.timeline.fps
+    def contents(self) -> Contents:
+        is_file = isinstance(self.source, sources.FileContent | simulations.FileRecording)
+        path = self.source.path if is_file else None  # type: ignore[union-attr]
+        return Contents(self.pattern.name, (path,) if path else self.own_files, self.pattern)
 
     @property
-    def frame_count(self) -> int | None:
-        return count_in_order(self.plan.timeline.frames, self.scene.order)
+    def timing(self) -> Timing:
+        return Timing.of(self.scene, self.plan.timeline.fps, self.plan.timeline.frames)
 
-    @property
-    def palette(self) -> Pixels:
-        return self.style.palette.rgba
-
-    @property
-    def name(self) -> str | None:
-        return self.pattern.name
-
-    @property
-    def loops(self) -> bool:
-        return self.plan.timeline.loop is not None or self.scene.order == "bounce"
-
-    @property
-    def cell_area(self) -> Box:
-        return self.layout.cell_area
-
-    @property
-    def camera_moves(self) -> bool:
-        return self.plan.camera.moves
-
-    @property
-    def block_size(self) -> int:
-        view = self.plan.camera.view_at(0)
-        whole_cells = view.zoom.denominator == view.left.denominator == view.top.denominator == 1
-        whole_cells &= view.width % view.zoom == view.height % view.zoom == 0
-        plain = self.style.draws_plain_squares(view.zoom) and self.cell_area[2:] == self.size
-        plain &= not (self.scene.labels or self.scene.counts or self.scene.smooth)
-        return int(view.zoom) if whole_cells and plain and not view.hexagonal and not self.camera_moves else 1
-
-    @property
-    def source_files(self) -> tuple[Path, ...]:
-        path = (
-            self.source.path
-            if isinstance(self.source, sources.FileContent | simulations.FileRecording)
-            else None
+    @cached_property
+    def info(self) -> Info:
+        plan, palette, view = self.plan, self.style.palette, self.plan.camera.view_at(0)
+        if not self.reduced_from:
+            self.overlays  # noqa: B018 (this checks them, and warns)
+        has = {
+            "trails": palette.theme.trail,
+            "ages": palette.ages > 1,
+            "grid": view.zoom >= self.style.grid_from,
+        }
+        title = filled(
+            self.scene.title or "{name}",
+            self.scene,
+            self.pattern,
+            plan.timeline.start,
+            self.pattern.population,
         )
-        return (path,) if path else self.own_files
+        return Info(
+            self.layout.cell_area,
+            palette.rgba,
+            loops=plan.timeline.loop is not None,
+            camera_moves=plan.camera.moves,
+            block_size=self._block_size,
+            chapters=(Chapter(0, title, self.scene.count_from or 0),),
+            reduction=plan.reduction,
+            cell=view.zoom if view.zoom >= 1 and not plan.camera.zooms else None,
+            features=frozenset(name for name in has if has[name]),
+        )
 
-    @property
-    def reduction(self) -> Reduction:
-        return self.plan.reduction
-
-    def frames(self) -> Iterator[Frame]:
-        return self.frames_from(0)
-
-    def frames_from(self, first: int) -> Iterator[Frame]:
-        return in_order(self._filming.frames, self.scene.order, first)
+    def frames(self, first: int = 0) -> Iterator[Frame]:
+        return self._filming.frames(first)
 
     def pictures(self, numbers: Sequence[int]) -> list[Picture]:
-        return pictures_in_order(self._filming.pictures, self.scene.order, self.plan.timeline.frames, numbers)
+        rising = sorted(set(numbers))
+        found = dict(zip(rising, self._filming.pictures(rising), strict=True))
+        return [found[number] for number in numbers]
 
     def with_options(self, options: Mapping[str, Any]) -> "Shot":
         given = revise(self.given, options)
@@ -189,10 +178,7 @@ class Shot(Clip):
         stored = _unless_outdated(self.stored, self.given, given)
         return replace(self, given=given, survey=survey, stored=stored, is_still=False, reduced_from=None)
 
-    def check(self) -> None:
-        self.overlays  # noqa: B018 (this plans it)
-
-    def inheriting(self, options: Mapping[str, Any]) -> "Shot":
+    def with_defaults(self, options: Mapping[str, Any]) -> "Shot":
         return self.with_options(options_for_source(self.source, options))
 
     def fitted(self, size: Size) -> "Shot":
@@ -203,46 +189,21 @@ class Shot(Clip):
         whole, cell = self.scene.view or self.pattern.topology.board, self.scene.cell
         if not cell:
             return shot
-        room = shot.cell_area
+        room = shot.layout.cell_area
         fits = not whole or (whole.width * cell <= room.width and whole.height * cell <= room.height)
         return shot.with_options({"cell": cell}) if fits else shot
 
     def reduced(self, reduction: Reduction) -> "Shot":
         return self if reduction == UNREDUCED else replace(self, reduced_from=(self, reduction))
 
-    def changes_from(self, full: Clip) -> list[str]:
-        assert isinstance(full, Shot)
-        before, after = (shot.plan.camera.view_at(0).zoom for shot in (full, self))
-        was, now = full.style.palette, self.style.palette
-        changes = []
-        if self.size != full.size:
-            in_cells = before >= 1 and not self.plan.camera.zooms
-            changes.append(f"cell {before} to {after}" if in_cells else size_change(full, self))
-        if len(now.theme.trail) < len(was.theme.trail):
-            changes.append("no trails")
-        if now.ages < was.ages:
-            changes.append("one colour of cell")
-        if before >= full.style.grid_from and after < self.style.grid_from:
-            changes.append("no grid")
-        if self.frame_count != full.frame_count:
-            changes.append(f"a longer step, with {self.frame_count:,} of {full.frame_count:,} frames")
-        return changes
-
     def still(self, beside_film: bool) -> "Shot":
         scene = self.scene
-        if scene.order == "reverse":
-            return self.with_options({"order": None}).still(beside_film)
         if scene.has_length or scene.seamless or scene.keyframes:
             return self
         film_is_planned = beside_film or self._stored_plan
         if film_is_planned and self.plan.timeline.start == (scene.start or 0):
             return self
         return replace(self, is_still=True)
-
-    def first_pattern(self) -> Pattern:
-        universe = self.survey.launch()
-        universe.advance(self.scene.start or 0)
-        return universe.snapshot()
 
     def recipe(self) -> dict[str, Any] | None:
         if isinstance(self.pattern.rule, Recorded):
@@ -267,6 +228,16 @@ class Shot(Clip):
         if callable(scene.rule):
             return scene
         return replace(scene, rule=sources.portable_rule(scene.rule, self.pattern.rule), rules=None)
+
+    @property
+    def _block_size(self) -> int:
+        """The pixels a cell, if a frame is nothing but whole, plain squares, and else 1."""
+        view = self.plan.camera.view_at(0)
+        whole_cells = view.zoom.denominator == view.left.denominator == view.top.denominator == 1
+        whole_cells &= view.width % view.zoom == view.height % view.zoom == 0
+        plain = self.style.draws_plain_squares(view.zoom) and self.layout.cell_area[2:] == self.size
+        plain &= not (self.plan.labels or self.scene.counts or self.scene.smooth or self.plan.camera.moves)
+        return int(view.zoom) if whole_cells and plain and not view.hexagonal else 1
 
     @property
     def _filming(self) -> Filming:

@@ -28,7 +28,7 @@ class Track:
                 if (y1 - y0) * (frame - x1) == (value - y1) * (x1 - x0):
                     kept.pop()
             kept.append((frame, value))
-        return cls(*zip(*kept, strict=True))  # type: ignore[arg-type]
+        return cls(*zip(*kept, strict=True))
 
     @classmethod
     def counting(cls, samples: Iterable[tuple[int, float | Fraction]]) -> "Track":

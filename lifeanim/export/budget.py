@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from lifeanim.clips import Clip, Shot
-from lifeanim.clips.wrapped import WrappedClip
+from lifeanim.clips import Clip
 from lifeanim.direction.reduction import LADDER
 from lifeanim.direction.taste import DEFAULT_GIF_BYTES
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.export.target import Target
 
+_WITHOUT = {"trails": "no trails", "ages": "one colour of cell", "grid": "no grid"}
 WIKI_PIXELS = 12_500_000  # width x height x frames: above it, MediaWiki shows a still thumbnail
 
 
@@ -17,9 +17,7 @@ def default_cap(clip: Clip, target: Target) -> int | None:
     """Return the bytes that a GIF on the plane may take, if no option says how large or long it is to be."""
     scene = clip.scene
     sized = scene.max_size or scene.size or scene.cell or scene.has_length or scene.step or scene.keyframes
-    while isinstance(clip, WrappedClip):
-        clip = clip.inner
-    on_the_plane = isinstance(clip, Shot) and not clip.pattern.topology.board
+    on_the_plane = (pattern := clip.contents.pattern) is not None and not pattern.topology.board
     return DEFAULT_GIF_BYTES if target.path.suffix.lower() == ".gif" and on_the_plane and not sized else None
 
 
@@ -28,7 +26,7 @@ def suits_preset(clip: Clip, targets: Sequence[Target]) -> bool:
     kinds = {target.kind for target in targets}
     if clip.scene.preset != "wiki" or kinds == {"video"}:
         return True
-    frames = 1 if kinds == {"still"} else clip.frame_count or sum(1 for _ in clip.frames())
+    frames = 1 if kinds == {"still"} else clip.timing.frame_count
     return clip.size[0] * clip.size[1] * frames <= WIKI_PIXELS
 
 
@@ -40,7 +38,7 @@ def smaller_clips(clip: Clip, targets: Sequence[Target], weighed: bool) -> list[
     found: dict[tuple[object, ...], Clip] = {}
     for smaller in _reductions(clip, weighed, {target.kind for target in targets}):
         if changes(smaller, clip) and suits_preset(smaller, targets):
-            found.setdefault((*smaller.changes_from(clip), smaller.reduction.extra_crf), smaller)
+            found.setdefault((*changes(smaller, clip), smaller.info.reduction.extra_crf), smaller)
             if not weighed:
                 break
     if not found and not suits_preset(clip, targets):
@@ -68,8 +66,14 @@ def first_that_fits(clips: list[Clip], fits: Callable[[Clip], bool]) -> Clip | N
 
 def changes(smaller: Clip, full: Clip) -> list[str]:
     """Return, in words, what was given up."""
-    harder = smaller.reduction.extra_crf > full.reduction.extra_crf
-    return smaller.changes_from(full) + ["stronger compression"] * harder
+    was, now, said = full.info, smaller.info, []
+    if smaller.size != full.size:
+        sizes = "size {}x{} to {}x{}".format(*full.size, *smaller.size)
+        said.append(f"cell {was.cell} to {now.cell}" if was.cell and now.cell else sizes)
+    said += [words for feature, words in _WITHOUT.items() if feature in was.features - now.features]
+    if (frames := smaller.timing.frame_count) != full.timing.frame_count:
+        said.append(f"a longer step, with {frames:,} of {full.timing.frame_count:,} frames")
+    return said + ["stronger compression"] * (now.reduction.extra_crf > was.reduction.extra_crf)
 
 
 def _reductions(clip: Clip, weighed: bool, kinds: set[str]) -> Iterator[Clip]:
@@ -83,7 +87,7 @@ def _reductions(clip: Clip, weighed: bool, kinds: set[str]) -> Iterator[Clip]:
         )
         smaller = clip.reduced(useful)
         try:
-            smaller.size  # noqa: B018 (this plans it)
+            smaller.info  # noqa: B018 (this plans it)
         except UsageError:
             continue  # too narrow for its caption
         yield smaller

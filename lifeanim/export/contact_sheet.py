@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from lifeanim.clips import Shot
+from lifeanim.clips.timing import Timing
 from lifeanim.errors import UsageError
 from lifeanim.export.encoding import Saved
 from lifeanim.export.output import single_output
@@ -29,7 +30,7 @@ def save_contact_sheet(path: str) -> Saved:
     tiles = [_tile(name) for name in [*THEMES, COLORMAP]]
     tiles += [np.zeros_like(tiles[0])] * (-len(tiles) % COLUMNS)
     sheet = np.vstack([np.hstack(tiles[first : first + COLUMNS]) for first in range(0, len(tiles), COLUMNS)])
-    with single_output(target, EncodeSettings(Fraction(1))) as output:
+    with single_output(target, EncodeSettings(Timing(Fraction(1)))) as output:
         output.write(sheet)
     return Saved(target.path, output.size, 1, None, output.bytes)
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import islice
 from pathlib import Path
 
@@ -12,7 +11,6 @@ from lifeanim.export.atomic import Staging
 from lifeanim.export.output import Output
 from lifeanim.export.plugins.base import EncodeSettings
 from lifeanim.export.target import Target
-from lifeanim.render.frame import Frame
 
 Progress = Callable[[int, int], None]  # frames done, and frames in all
 
@@ -62,17 +60,15 @@ def _settings(clip: Clip, recipe: str | None, threads: int) -> EncodeSettings:
     """Return what the writers need to know of a clip."""
     scene = clip.scene
     return EncodeSettings(
-        clip.fps,
-        clip.palette,
+        clip.timing,
+        clip.info.palette,
         bool(scene.transparent),
-        pause=scene.pause or Fraction(0),
-        hold=scene.hold or Fraction(0),
         plays=scene.plays if isinstance(scene.plays, int) else None,
         quality=scene.quality or "standard",
-        extra_crf=clip.reduction.extra_crf,
+        extra_crf=clip.info.reduction.extra_crf,
         comment=recipe,
         threads=threads,
-        title=clip.name,
+        title=clip.contents.name,
         count_from=scene.count_from or 0,
     )
 
@@ -83,28 +79,15 @@ def _play(
     """Hand each frame to the outputs. A video has no loop flag, so it is written once for each play."""
     videos = [output for output in outputs if output.target.kind == "video"]
     plays = (settings.plays or 1) if videos else 1
-    count = 1 if all(output.target.kind == "still" for output in outputs) else clip.frame_count
-    # A video pauses and holds by repeating frames, since players expect one rate throughout.
-    paused, held = (
-        round(seconds * settings.fps) if videos else 0 for seconds in (settings.pause, settings.hold)
-    )
-    done = 0
-
-    def write(frame: Frame, receivers: list[Output]) -> None:
-        for output in receivers:
-            output.write_frame(frame)
-        _check_budget(receivers, limit)
-
+    count = 1 if all(output.target.kind == "still" for output in outputs) else settings.timing.frame_count
     for play in range(plays):
         for number, frame in enumerate(islice(clip.frames(), count)):
-            for _ in range(0 if number else paused):
-                write(frame, videos)
-            write(frame, videos if play else outputs)
-            done += 1
+            for repeat in range(settings.timing.repeats(number) if videos else 1):
+                for output in videos if play or repeat else outputs:
+                    output.write_frame(frame)
+                _check_budget(outputs, limit)
             if progress:
-                progress(done, count * plays if count else done)
-        for _ in range(held):
-            write(frame, videos)
+                progress(play * count + number + 1, count * plays)
 
 
 def _check_budget(outputs: list[Output], max_size: int | None) -> None:
@@ -117,7 +100,11 @@ def _saved(output: Output, settings: EncodeSettings) -> Saved:
     """Return the facts of a finished output."""
     (width, height), seconds = output.size, None
     if output.target.kind == "video":
-        width, height, seconds = width + width % 2, height + height % 2, float(output.frames / settings.fps)
+        width, height, seconds = (
+            width + width % 2,
+            height + height % 2,
+            float(output.frames / settings.timing.fps),
+        )
     elif output.target.kind == "animation":
-        seconds = float(output.frames / settings.fps + settings.pause + settings.hold)
+        seconds = float(settings.timing.seconds)
     return Saved(output.target.path, (width, height), output.frames - output.dropped, seconds, output.bytes)

@@ -13,6 +13,7 @@ import numpy as np
 from matplotlib.animation import AbstractMovieWriter, writers
 from matplotlib.figure import Figure
 
+from lifeanim.clips.timing import Timing
 from lifeanim.errors import UsageError
 from lifeanim.export.output import Output, single_output
 from lifeanim.export.plugins.base import EncodeSettings
@@ -90,7 +91,7 @@ class ImageioWriter(AbstractMovieWriter):
         """Return how to encode a film that begins with this frame."""
         tags = {str(key): str(value) for key, value in self.metadata.items()}
         return EncodeSettings(
-            Fraction(self.fps).limit_denominator(10_000),
+            Timing(Fraction(self.fps).limit_denominator(10_000)),
             transparent=self._supports_transparency() and bool(first[..., 3].min() < 255),
             comment=json.dumps(tags) if tags and self._target.kind != "video" else None,
             tags=tags,

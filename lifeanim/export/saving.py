@@ -9,6 +9,8 @@ from tempfile import TemporaryDirectory
 
 from lifeanim.clips import Clip, recipe
 from lifeanim.clips.composites.sheet import Sheet
+from lifeanim.clips.order import in_order
+from lifeanim.engines import launch
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.export.atomic import Staging, remove_abandoned, write_failure
 from lifeanim.export.budget import changes, default_cap, first_that_fits, smaller_clips, suits_preset
@@ -39,7 +41,7 @@ def save(
     targets = list(dict.fromkeys(map(Target.checked, paths)))
     _check(clip, targets)
     for target in targets:
-        for source in target.files_among(clip.source_files):
+        for source in target.files_among(clip.contents.files):
             _check_is_as_made(source, remake)
     for folder in {target.path.parent for target in targets}:
         remove_abandoned(folder)
@@ -142,7 +144,11 @@ class Exporter:
 
     def _write_pattern(self, clip: Clip, target: Target) -> Saved:
         """Write the clip's first cells as RLE."""
-        data, limit = rle.dumps(clip.first_pattern()).encode(), clip.scene.max_size
+        if (pattern := clip.contents.pattern) is None:
+            raise UsageError("This animation is no single pattern, so it cannot be saved as one.")
+        universe = launch(pattern, clip.scene.engine)
+        universe.advance(clip.scene.start or 0)
+        data, limit = rle.dumps(universe.snapshot()).encode(), clip.scene.max_size
         if limit and len(data) > limit:
             raise LifeanimError(
                 f"{target.path.name} needs {len(data):,} bytes, more than max_size, and cannot shrink."
@@ -191,7 +197,7 @@ def _runs(clip: Clip, targets: list[Target]) -> list[tuple[Clip, list[Target]]]:
     """
     patterns = [target for target in targets if target.kind == "pattern"]
     beside_film = any(target.kind not in ("still", "pattern") for target in targets)
-    still = clip
+    still, film = clip, in_order(clip)
     if any(target.kind == "still" for target in targets):
         still = Sheet.of(clip) if clip.scene.sheet else clip.still(beside_film)
     elif clip.scene.sheet and not isinstance(clip, Sheet):
@@ -199,7 +205,7 @@ def _runs(clip: Clip, targets: list[Target]) -> list[tuple[Clip, list[Target]]]:
     runs: dict[tuple[Clip, object], list[Target]] = {}
     for target in targets:
         if target not in patterns:
-            shown = still if target.kind == "still" else clip
+            shown = still if target.kind == "still" else film
             unlimited = clip.scene.preset == "wiki" and target.kind == "video"
             runs.setdefault((shown, target if clip.scene.max_size else unlimited), []).append(target)
     return [(shown, group) for (shown, _), group in runs.items()] + [(clip, patterns)] * bool(patterns)

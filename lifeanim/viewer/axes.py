@@ -1,12 +1,15 @@
 """The `axes` option: a clip as the FuncAnimation draws it, with axes and ticks."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from lifeanim.clips import Clip
+from lifeanim.clips.clip import Info
 from lifeanim.clips.wrapped import WrappedClip
 from lifeanim.direction.layout import margins, with_margins
 from lifeanim.direction.style import choose_theme
@@ -25,7 +28,7 @@ def as_saved(clip: Clip) -> Clip:
 
 def places_in_margins(clip: Clip) -> tuple[Box, Box, Box]:
     """Return where a frame's rows go in its figure: any text above the cells, the cells, and any below."""
-    (left, top, _, bottom), picture = margins(clip.scene), clip.cell_area
+    (left, top, _, bottom), picture = margins(clip.scene), clip.info.cell_area
     return (
         Box(left, 0, picture.width, picture.y),
         picture.moved(left, top),
@@ -36,39 +39,47 @@ def places_in_margins(clip: Clip) -> tuple[Box, Box, Box]:
 class WithAxes(WrappedClip):
     """The frames of a figure that plays another clip."""
 
-    def around(self, inner: Clip) -> Clip:
+    def wrapping(self, inner: Clip) -> Clip:
         return as_saved(inner)
 
     @property
     def size(self) -> Size:
         return with_margins(self.scene, self.inner.size)
 
+    @property
+    def info(self) -> Info:
+        return replace(super().info, palette=self._palette)
+
     @cached_property
-    def palette(self) -> Pixels | None:
+    def _palette(self) -> Pixels | None:
         """The inner clip's colours, and as many shades of the axes' ink as there is room for."""
-        inner = self.inner.palette
+        inner = self.inner.info.palette
         if inner is None:
             return None
         shares = np.linspace(255, 0, min(INK_LEVELS, MOST_ENTRIES - len(inner)), endpoint=False)
         return np.vstack([inner, self._inks[shares.astype(int)]])
 
-    def frames(self) -> Iterator[Frame]:
+    def frames(self, first: int = 0) -> Iterator[Frame]:
+        return islice(self._drawn(), first, None)
+
+    def _drawn(self) -> Iterator[Frame]:
+        """Yield every frame, in its axes."""
         from lifeanim.viewer.figure import drawn_figures
 
-        if self.palette is None:
+        if self._palette is None:
             for frame, canvas in drawn_figures(self.inner, with_cells=True):
                 yield RgbaFrame(frame.generation, canvas.copy(), subject_of(frame))
             return
         # Indexed frames are laid into the axes as they are, which spares colouring and quantising them.
         places, axes = places_in_margins(self.inner), None
         for frame, canvas in drawn_figures(self.inner, with_cells=False):
-            if axes is None or self.inner.camera_moves:
+            if axes is None or self.inner.info.camera_moves:
                 axes = self._indexed(canvas)
             pixels, row = axes.copy(), 0
             for box in places:
                 pixels[box.y : box.bottom, box.x : box.right] = frame.indices[row : row + box.height]
                 row += box.height
-            yield Frame(frame.generation, pixels, self.palette, subject_of(frame))
+            yield Frame(frame.generation, pixels, self._palette, subject_of(frame))
 
     def recipe(self) -> dict[str, Any] | None:
         return self.inner.recipe()
@@ -88,8 +99,8 @@ class WithAxes(WrappedClip):
     @cached_property
     def _entries_by_value(self) -> tuple[int, Pixels]:
         """The channel that the ink changes most, and the palette's entry for each of its values."""
-        assert self.palette is not None
+        assert self._palette is not None
         inks, channel = self._inks.astype(int), int(np.ptp(self._inks, axis=0).argmax())
-        entry_of_ink = np.abs(inks[:, None] - self.palette).sum(axis=2).argmin(axis=1).astype(np.uint8)
+        entry_of_ink = np.abs(inks[:, None] - self._palette).sum(axis=2).argmin(axis=1).astype(np.uint8)
         entry_of_ink[0] = BACKGROUND
         return channel, entry_of_ink[np.abs(np.arange(256)[:, None] - inks[:, channel]).argmin(axis=1)]

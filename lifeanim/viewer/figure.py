@@ -1,8 +1,6 @@
 """The FuncAnimation renderer: any clip's frames on matplotlib axes."""
 
-import math
-from collections.abc import Generator, Iterator
-from itertools import count
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -15,6 +13,8 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox, TransformedBbox
 
 from lifeanim.clips import Clip
+from lifeanim.clips.clip import Cursor
+from lifeanim.clips.timing import Timing
 from lifeanim.direction.layout import with_margins
 from lifeanim.direction.style import choose_theme
 from lifeanim.life.box import Box
@@ -46,33 +46,13 @@ def drawn_figures(clip: Clip, with_cells: bool) -> Iterator[tuple[Frame, Pixels]
     """
     canvas = FigureCanvasAgg(Figure(**_figure_settings(clip)))
     player, trigger = _fill(canvas.figure, clip), ManualEventSource()
-    player.paused = 0  # a file's writer adds the pause
+    player.timing = Timing(clip.timing.fps, clip.timing.frame_count)  # a file's writer adds pause and hold
     for artist in canvas.figure.findobj(FrameArtist):
         artist.set_visible(with_cells)
-    player.animate(event_source=trigger, blit=not (with_cells or clip.camera_moves))
-    for number in player.numbers(held=0):
+    player.animate(event_source=trigger, blit=not (with_cells or clip.info.camera_moves))
+    for number in range(clip.timing.frame_count):
         trigger.fire()
         yield player.cursor.at(number), np.asarray(canvas.buffer_rgba())
-
-
-class _FrameCursor:
-    """Gives a stream's frames by number: matplotlib asks for the first several times, and starts over."""
-
-    def __init__(self, clip: Clip) -> None:
-        self._clip, self._frames, self._number = clip, clip.frames(), -1
-
-    def at(self, number: int) -> Frame:
-        """Return a frame, or the last one for a number past the end."""
-        if number < self._number:
-            self._frames, self._number = self._clip.frames(), -1
-        while self._number < number and (frame := next(self._frames, None)):
-            self._frame, self._number = frame, self._number + 1
-        return self._frame
-
-    def has(self, number: int) -> bool:
-        """Return whether the clip is long enough to have this frame."""
-        self.at(number)
-        return self._number == number
 
 
 class _Player(FrameArtist):
@@ -81,10 +61,8 @@ class _Player(FrameArtist):
     def __init__(self, clip: Clip, ax: Axes, shown: Box) -> None:
         """Join the axes. `shown` is the part of each frame that fills the axes."""
         super().__init__(ax.bbox)
-        self.clip, self.cursor, self._ax, self._shown = clip, _FrameCursor(clip), ax, shown
-        timed = (clip.scene.pause, clip.scene.hold)
-        self.paused, held = (round((seconds or 0) * clip.fps) for seconds in timed)
-        self._extra = self.paused + held  # the frames that are shown again
+        self.clip, self.cursor, self._ax, self._shown = clip, Cursor(clip), ax, shown
+        self.timing = clip.timing
         self._strips: list[tuple[slice, FrameArtist]] = []
         ax.add_artist(self)
 
@@ -95,12 +73,12 @@ class _Player(FrameArtist):
 
     def animate(self, **settings: Any) -> FuncAnimation:
         """Return the FuncAnimation that draws the clip."""
-        scene, fps, length = self.clip.scene, self.clip.fps, self.clip.frame_count
+        scene, fps = self.clip.scene, self.timing.fps
         artists = self._show_number(0)
         self._animation = FuncAnimation(
             self._ax.figure,  # type: ignore[arg-type]
             self._step,
-            frames=length + self._extra if length else lambda: self.numbers(self._extra),
+            frames=self.timing.length_at(fps),
             init_func=lambda: artists,
             interval=float(1000 / fps),
             repeat=scene.plays != 1,
@@ -109,33 +87,18 @@ class _Player(FrameArtist):
         )
         return self._animation
 
-    def numbers(self, held: int) -> Generator[int, None, None]:
-        """Yield the number of each frame, and then `held` more."""
-        for number in count():
-            if not self.cursor.has(number):
-                yield from range(number, number + held)
-                return
-            yield number
-
     def _step(self, number: int) -> list[Artist]:
         """Show a frame. While one animation is saved no timer runs, so it also moves the figure's others."""
-        figure = self._ax.figure
+        figure, time = self._ax.figure, number / self.timing.fps
         if figure.canvas.is_saving():
             for other in figure.canvas.figure.findobj(_Player):
                 if other is not self and isinstance(other, _Player):
-                    other._show_number(other._looped(math.floor(number * other.clip.fps / self.clip.fps)))
-        return self._show_number(number)
-
-    def _looped(self, number: int) -> int:
-        """Return the frame that is on screen after this many, when the clip plays by itself."""
-        length, scene = self.clip.frame_count, self.clip.scene
-        if not length or scene.plays == 1:
-            return number
-        return number % (length + self._extra)
+                    other._show_number(other.timing.frame_at(time, looping=other.clip.scene.plays != 1))
+        return self._show_number(self.timing.frame_at(time))
 
     def _show_number(self, number: int) -> list[Artist]:
         """Hand a frame to the artists, and make the data coordinates its cells, or else its pixels."""
-        frame, shown, picture = self.cursor.at(max(number - self.paused, 0)), self._shown, self.clip.cell_area
+        frame, shown, picture = self.cursor.at(number), self._shown, self.clip.info.cell_area
         self.show(rows_of(frame, slice(shown.y, shown.bottom)))
         for rows, strip in self._strips:
             strip.show(rows_of(frame, rows))
@@ -162,7 +125,7 @@ def _figure_settings(clip: Clip) -> dict[str, Any]:
 
 def _fill(figure: Figure, clip: Clip) -> _Player:
     """Lay a clip out on a figure made for it: the cells on axes, and text above and below their margins."""
-    (width, height), picture = with_margins(clip.scene, clip.size), clip.cell_area
+    (width, height), picture = with_margins(clip.scene, clip.size), clip.info.cell_area
     above, cells, below = places_in_margins(clip)
 
     def share(box: Box) -> tuple[float, float, float, float]:

@@ -3,15 +3,17 @@
 import base64
 import html
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from lifeanim.clips import Clip, Shot
+from lifeanim.clips.clip import Info
 from lifeanim.clips.wrapped import WrappedClip
 from lifeanim.export.saving import to_bytes
 from lifeanim.life.pattern import Pattern
 from lifeanim.options import merge
-from lifeanim.render.frame import Frame, Pixels
+from lifeanim.render.frame import Frame
 from lifeanim.render.view import Size
 from lifeanim.viewer.axes import as_saved
 
@@ -24,7 +26,7 @@ def inline_html(clip: Clip) -> str:
     clip = as_saved(clip.with_options({"max_size": clip.scene.max_size or MOST_GIF_BYTES, "recipe": False}))
     data = base64.b64encode(to_bytes(_OnePixelABlock(clip), "gif")).decode()
     return (
-        f'<img alt="{html.escape(clip.name or "Game of Life")}" width="{clip.size[0]}" '
+        f'<img alt="{html.escape(clip.contents.name or "Game of Life")}" width="{clip.size[0]}" '
         f'style="image-rendering: pixelated" src="data:image/gif;base64,{data}">'
     )
 
@@ -37,21 +39,21 @@ def pattern_png(pattern: Pattern) -> bytes:
 class _OnePixelABlock(WrappedClip):
     """A clip of plain squares at one pixel each. The browser enlarges it to the very same picture."""
 
-    def around(self, inner: Clip) -> Clip:
+    def wrapping(self, inner: Clip) -> Clip:
         return _OnePixelABlock(inner)
 
     @property
     def size(self) -> Size:
-        width, height = (side // self.inner.block_size for side in self.inner.size)
+        width, height = (side // self.inner.info.block_size for side in self.inner.size)
         return width, height
 
     @property
-    def palette(self) -> Pixels | None:
-        return self.inner.palette
+    def info(self) -> Info:
+        return replace(super().info, palette=self.inner.info.palette)
 
-    def frames(self) -> Iterator[Frame]:
-        side = self.inner.block_size
-        for frame in self.inner.frames():
+    def frames(self, first: int = 0) -> Iterator[Frame]:
+        side = self.inner.info.block_size
+        for frame in self.inner.frames(first):
             if side > 1:
                 frame = Frame(
                     frame.generation, np.ascontiguousarray(frame.indices[::side, ::side]), frame.palette

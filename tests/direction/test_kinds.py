@@ -98,7 +98,7 @@ def test_a_pooled_ship_does_not_jump_at_the_seam():
 def test_a_collision_opens_on_its_start_and_rests_on_its_result():
     collision = GLIDER | la.load("block").moved(12, 11)
     shown_generations, settled = generations(collision), la.identify(collision).settles_at
-    fps = la.animate(collision)._clip.fps
+    fps = la.animate(collision)._clip.timing.fps
     assert shown_generations.count(0) >= fps
     assert sum(generation >= settled for generation in shown_generations) >= fps
 
@@ -130,7 +130,7 @@ def test_a_methuselah_plays_to_its_end_at_a_rising_pace_as_the_camera_widens():
     frames = [(frame.generation, frame.view) for frame in animation.frames()]
     steps = [b - a for (a, _), (b, _) in pairwise(frames) if b <= 1103]
     assert frames[-1][0] > 1103
-    assert len(frames) <= 45 * animation._clip.fps
+    assert len(frames) <= 45 * animation._clip.timing.fps
     assert steps == sorted(steps)
     assert steps[0] == 1 < steps[-1]
     assert frames[-1][1].width >= 1.9 * frames[0][1].width

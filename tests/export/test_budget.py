@@ -76,7 +76,7 @@ def test_the_wiki_preset_gives_up_frames_before_legibility_and_nothing_of_a_vide
     *_, last = animation.frames()
     assert gif.size[0] >= 4 * last.view.width - 4
     assert video.size[0] >= animation._clip.size[0] > gif.size[0]
-    assert video.frames == animation._clip.frame_count
+    assert video.frames == animation._clip.timing.frame_count
 
 
 def test_an_exact_size_and_a_duration_are_not_traded():

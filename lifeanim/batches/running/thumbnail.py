@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from lifeanim.clips import Clip
+from lifeanim.clips.timing import Timing
 from lifeanim.direction.reduction import Reduction
 from lifeanim.export.output import single_output
 from lifeanim.export.plugins.base import EncodeSettings
@@ -29,11 +30,11 @@ def save_thumbnail(clip: Clip, path: Path, moment: Moment) -> str:
     frame = _frame_at(moment, clip)
     transparent = bool(clip.scene.transparent)
     if max(frame.indices.shape) <= SIDE:
-        pixels, settings = frame.indices, EncodeSettings(Fraction(1), frame.palette, transparent)
+        pixels, settings = frame.indices, EncodeSettings(Timing(Fraction(1)), frame.palette, transparent)
     else:
         image = Image.fromarray(frame.rgba())
         image.thumbnail((SIDE, SIDE), Image.Resampling.BOX)
-        pixels, settings = np.asarray(image), EncodeSettings(Fraction(1), None, transparent)
+        pixels, settings = np.asarray(image), EncodeSettings(Timing(Fraction(1)), None, transparent)
     with single_output(Target.checked(path), settings) as output:
         output.write(pixels)
     return _contrasting(frame) if transparent else "#" + bytes(frame.palette[0, :3]).hex()
@@ -46,18 +47,18 @@ def _frame_at(moment: Moment, clip: Clip) -> Frame:
     empty last frame gives way to the fullest, and an empty fullest to the first.
     """
     shrink = min(Fraction(SIDE, max(clip.size)), Fraction(1))
-    if moment == "last" and clip.frame_count:
-        last = next(clip.reduced(Reduction(shrink)).frames_from(clip.frame_count - 1))
+    if moment == "last":
+        last = next(clip.reduced(Reduction(shrink)).frames(clip.timing.frame_count - 1))
         if last.population:
             return last
-    stride = math.ceil((clip.frame_count or 1) / (MOMENTS + 1))
+    stride = math.ceil(clip.timing.frame_count / (MOMENTS + 1))
     frames = clip.reduced(Reduction(shrink, frame_stride=stride)).frames()
     best, most = next(frames), 0.0
     if moment == "first":
         return best
     for frame in frames:
         # A camera that zooms fills the picture at every moment, so there the cells are counted.
-        fullness = frame.population if clip.camera_moves else frame.population and _ink(frame)
+        fullness = frame.population if clip.info.camera_moves else frame.population and _ink(frame)
         if fullness > most:
             best, most = frame, fullness
     return best

@@ -1,20 +1,21 @@
 """What panels and sequences share: their options, their clock, their colours and their recipe."""
 
 import json
+import math
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from lifeanim.clips.card import Card
-from lifeanim.clips.clip import Clip, size_change
+from lifeanim.clips.clip import Clip, Contents, Cursor, Info, Subtitle
 from lifeanim.clips.composites.letterbox import fit
-from lifeanim.clips.composites.track import Track
-from lifeanim.clips.order import count_in_order, in_order, pictures_in_order
+from lifeanim.clips.order import in_order
 from lifeanim.clips.recipe import (
     LONGEST_STORED_NAME,
     MADE_BY_USERS_CODE,
@@ -22,9 +23,11 @@ from lifeanim.clips.recipe import (
     OPTIONS_THAT_KEEP_THE_PLAN,
     options_to_data,
 )
+from lifeanim.clips.timing import Timing
 from lifeanim.direction.layout import check_size
 from lifeanim.direction.reduction import UNREDUCED, Reduction
 from lifeanim.errors import UsageError, naming
+from lifeanim.life.box import Box
 from lifeanim.options import (
     OUTPUT_OPTIONS,
     Scene,
@@ -35,8 +38,7 @@ from lifeanim.options import (
 )
 from lifeanim.options.limits import MAX_FRAMES, MAX_PARTS
 from lifeanim.options.merge import preset_values, revise
-from lifeanim.render.frame import Frame
-from lifeanim.render.picture import Picture
+from lifeanim.render.frame import Frame, Pixels
 from lifeanim.render.view import Size
 
 # These belong to the film as a whole. Every other option is handed down to each part.
@@ -74,16 +76,23 @@ class Composite(Clip):
 
     @property
     @abstractmethod
-    def _forward_count(self) -> int | None:
-        """The number of frames, before `order`."""
+    def _frame_count(self) -> int:
+        """The number of frames."""
 
+    @property
     @abstractmethod
-    def _forward(self, first: int) -> Iterator[Frame]:
-        """Yield the frames from `first`, before `order`."""
+    def _palette(self) -> Pixels | None:
+        """The colours of every frame, if they share any."""
 
+    @property
     @abstractmethod
-    def _forward_pictures(self, ticks: Sequence[int]) -> list[Picture]:
-        """Return the pictures of these frames, before `order`."""
+    def _loops(self) -> bool:
+        """Whether the first frame follows from the last without a seam."""
+
+    @property
+    @abstractmethod
+    def _narrators(self) -> list[tuple[Clip, range]]:
+        """The parts whose chapters and subtitles are those of the whole, each with its frames."""
 
     @abstractmethod
     def _arrangement(self) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -97,43 +106,46 @@ class Composite(Clip):
         return merge(with_preset(self.given).given(), base=inherited)
 
     @cached_property
-    def fps(self) -> Fraction:
+    def _fps(self) -> Fraction:
         """The rate that was given, or else that of the fastest part, so that none loses a frame."""
         if self.stored:
             return Fraction(self.stored["fps"])
-        fastest = self.scene.fps or max(part.fps for part in _without_cards(self._fitted_parts, "fps"))
+        fastest = self.scene.fps or max(part.timing.fps for part in _without_cards(self._fitted_parts, "fps"))
         return fastest / self.wanted_reduction.frame_stride
 
+    @property
+    def contents(self) -> Contents:
+        files = (path for part in self.parts for path in part.contents.files)
+        return Contents(self.scene.title or self.parts[0].contents.name, (*self.own_files, *files))
+
     @cached_property
-    def frame_count(self) -> int | None:
-        count = count_in_order(self._forward_count, self.scene.order)
-        if count and count > MAX_FRAMES:
-            raise UsageError(f"That is {count:,} frames, and the limit is {MAX_FRAMES:,}. Shorten the film.")
-        return count
+    def timing(self) -> Timing:
+        if (frames := self._frame_count) > MAX_FRAMES:
+            raise UsageError(f"That is {frames:,} frames, and the limit is {MAX_FRAMES:,}. Shorten the film.")
+        return Timing.of(self.scene, self._fps, frames)
 
-    @property
-    def name(self) -> str | None:
-        return self.scene.title or self.parts[0].name
-
-    @property
-    def source_files(self) -> tuple[Path, ...]:
-        return (*self.own_files, *(path for part in self.parts for path in part.source_files))
-
-    @property
-    def reduction(self) -> Reduction:
-        return Reduction(extra_crf=self.stored["extra_crf"]) if self.stored else self.wanted_reduction
-
-    def frames(self) -> Iterator[Frame]:
-        return self.frames_from(0)
-
-    def frames_from(self, first: int) -> Iterator[Frame]:
-        return in_order(self._forward, self.scene.order, first)
-
-    def pictures(self, numbers: Sequence[int]) -> list[Picture]:
-        return pictures_in_order(self._forward_pictures, self.scene.order, self._forward_count, numbers)
-
-    def check(self) -> None:
-        self.size, self.frame_count, self._fitted_parts  # noqa: B018 (these plan it)
+    @cached_property
+    def info(self) -> Info:
+        area, fps, chapters, subtitles = Box(0, 0, *self.size), self.timing.fps, [], []
+        for part, frames in self._narrators:
+            timing = part.timing
+            for chapter in part.info.chapters:
+                if own := frames[math.ceil(timing.start_of(chapter.frame) * fps) :]:
+                    chapters.append(chapter._replace(frame=own[0]))
+            for first, last, text in part.info.subtitles:
+                if own := frames[
+                    math.ceil(timing.start_of(first) * fps) : math.ceil(timing.end_of(last) * fps)
+                ]:
+                    subtitles.append(Subtitle(own[0], own[-1], text))
+        return Info(
+            area,
+            self._palette,
+            self._loops,
+            chapters=tuple(chapters),
+            subtitles=tuple(subtitles),
+            reduction=Reduction(extra_crf=self.stored["extra_crf"]) if self.stored else self.wanted_reduction,
+            features=frozenset().union(*(part.info.features for part in self._fitted_parts)),
+        )
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
         check_options(options)  # so that a fault in these is not blamed on a part
@@ -141,7 +153,7 @@ class Composite(Clip):
         parts = list(self.parts)
         for number, part in enumerate(parts if handed_down else ()):
             with self._naming(number):
-                parts[number] = part.inheriting(handed_down)
+                parts[number] = part.with_defaults(handed_down)
         stored = self.stored if options.keys() <= OPTIONS_THAT_KEEP_THE_PLAN.keys() else None
         return replace(self, parts=tuple(parts), given=revise(self.given, own), stored=stored)
 
@@ -161,18 +173,6 @@ class Composite(Clip):
     def reduced(self, reduction: Reduction) -> Self:
         return self if reduction == UNREDUCED else replace(self, wanted_reduction=reduction, stored=None)
 
-    def changes_from(self, full: Clip) -> list[str]:
-        changes = {
-            size_change(full, self): self.size != full.size,
-            "no trails": self.wanted_reduction.colour_reduction >= 1,
-            "one colour of cell": self.wanted_reduction.colour_reduction >= 2,
-            f"{float(self.fps):.3g} frames a second": self.fps != full.fps,
-        }
-        return [change for change, made in changes.items() if made]
-
-    def still(self, beside_film: bool) -> Clip:
-        return self.with_options({"order": None}) if self.scene.order == "reverse" else self
-
     def recipe(self) -> dict[str, Any] | None:
         parts = [part.recipe() for part in self._fitted_parts]
         if None in parts:
@@ -180,9 +180,9 @@ class Composite(Clip):
         if MADE_BY_USERS_CODE in parts:
             return MADE_BY_USERS_CODE
         if len(json.dumps(parts)) > MOST_COMPOSITE_BYTES or any("omitted" in (part or ()) for part in parts):
-            return {"omitted": {"name": (self.name or "")[:LONGEST_STORED_NAME]}}
+            return {"omitted": {"name": (self.contents.name or "")[:LONGEST_STORED_NAME]}}
         arguments, chosen = self._arrangement()
-        resolved = {"fps": self.fps, "extra_crf": self.reduction.extra_crf, **chosen}
+        resolved = {"fps": self._fps, "extra_crf": self.info.reduction.extra_crf, **chosen}
         options = options_to_data(merge({"theme": self.scene.theme}, base=self.given))
         arrangement = parsers.plain({**arguments, "resolved": resolved})
         return {self.recipe_key: parts, "options": options, **arrangement}
@@ -210,7 +210,7 @@ class Composite(Clip):
         for number, part in enumerate(self.parts):
             with self._naming(number):
                 fitted.append(self._fit_part(part, size))
-                fitted[-1].check()
+                fitted[-1].info  # noqa: B018 (this checks it)
         return fitted
 
     def _fit_part(self, part: Clip, size: Size) -> Clip:
@@ -226,7 +226,7 @@ class Composite(Clip):
         if may_stay and reduced.size == size:
             return reduced
         if self.wanted_reduction.shrink < 1 and not self.scene.size:
-            part = part.inheriting({"cell": None})
+            part = part.with_defaults({"cell": None})
         return fit(part, size).reduced(self._part_reduction)
 
     @property
@@ -234,9 +234,15 @@ class Composite(Clip):
         """What each part gives up. Frames are dropped from the whole, so that the parts stay in step."""
         return replace(self.wanted_reduction, frame_stride=1, extra_crf=0)
 
-    def _tracks(self) -> list[Track]:
-        """Return the parts on this clip's clock."""
-        return [Track(part, self.fps) for part in self._fitted_parts]
+    @cached_property
+    def _played_parts(self) -> list[Clip]:
+        """The fitted parts, each in its own order."""
+        return list(map(in_order, self._fitted_parts))
+
+    def _frames_of(self, part: Clip, first: int, looping: bool = False) -> Iterator[Frame]:
+        """Yield a part's frames at this clip's rate, for ever. They repeat or drop, and are never blended."""
+        cursor, timing = Cursor(part), part.timing
+        return (cursor.at(timing.frame_at(tick / self._fps, looping)) for tick in count(first))
 
     def _naming(self, number: int) -> AbstractContextManager[None]:
         """Return a context in which an error says which part it is about."""

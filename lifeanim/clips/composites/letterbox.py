@@ -23,19 +23,19 @@ class Letterbox(WrappedClip):
         super().__init__(inner)
         self._size = size
 
-    def around(self, inner: Clip) -> Clip:
+    def wrapping(self, inner: Clip) -> Clip:
         return Letterbox(inner, self._size)
 
     @property
     def size(self) -> Size:
         return self._size
 
-    def frames(self) -> Iterator[Frame]:
+    def frames(self, first: int = 0) -> Iterator[Frame]:
         (width, height), (own_width, own_height) = self.size, self.inner.size
         factor = max(min(width // own_width, height // own_height), 1)
         stride = max(-(-own_width // width), -(-own_height // height))
         canvas = None
-        for frame in self.inner.frames():
+        for frame in self.inner.frames(first):
             pixels = rgba_of(frame)[::stride, ::stride].repeat(factor, axis=1).repeat(factor, axis=0)
             canvas = np.tile(pixels[0, 0], (height, width, 1)) if canvas is None else canvas.copy()
             top, left = (height - pixels.shape[0]) // 2, (width - pixels.shape[1]) // 2

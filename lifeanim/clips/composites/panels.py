@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import count
+from itertools import islice
 from typing import Any
 
+from lifeanim.clips.clip import Clip
 from lifeanim.clips.composites.base import Composite
 from lifeanim.clips.composites.grid import Grid, best_columns
 from lifeanim.direction.layout import check_size, text_palette
@@ -67,34 +68,36 @@ class Panels(Composite):
         return size
 
     @cached_property
-    def palette(self) -> Pixels | None:
-        return merged_palette([self._own_palette.rgba, *(part.palette for part in self._fitted_parts)])
+    def _palette(self) -> Pixels | None:
+        return merged_palette([self._own_palette.rgba, *(part.info.palette for part in self._fitted_parts)])
 
     @property
-    def loops(self) -> bool:
-        return self.scene.order == "bounce" or self._common_loop is not None
+    def _loops(self) -> bool:
+        return self._common_loop is not None
 
     @property
     def _part_size(self) -> Size:
         return self._grid.tile
 
     @cached_property
-    def _forward_count(self) -> int | None:
+    def _frame_count(self) -> int:
         if self.stored:
             return int(self.stored["frames"])
         if self._common_loop:
-            return max(1, round(self._common_loop * self.fps))
-        lengths = [track.length for track in self._tracks()]
-        return None if None in lengths else max(filter(None, lengths))
+            return max(1, round(self._common_loop * self._fps))
+        return max(part.timing.length_at(self._fps) for part in self._played_parts)
 
-    def _forward(self, first: int) -> Iterator[Frame]:
-        tracks, palette, length = self._tracks(), self.palette, self._forward_count
+    @property
+    def _narrators(self) -> list[tuple[Clip, range]]:
+        """The first panel that says anything, or else the first."""
+        parts = self._played_parts
+        return [(next((part for part in parts if part.info.subtitles), parts[0]), range(self._frame_count))]
+
+    def frames(self, first: int = 0) -> Iterator[Frame]:
         canvas = self._pixels_of(Frame(0, draw_indexed(self._backdrop), self._own_palette.rgba))
-        (width, height), shown = self._part_size, dict[int, Frame]()
-        playing = zip(*(track.frames(first, track.clip.loops) for track in tracks), strict=True)
-        for tick, frames in zip(range(first, length) if length else count(first), playing, strict=False):
-            if not length and all(track.has_ended(tick) for track in tracks):
-                return
+        (width, height), palette, shown = self._part_size, self._palette, dict[int, Frame]()
+        playing = (self._frames_of(part, first, part.info.loops) for part in self._played_parts)
+        for frames in islice(zip(*playing, strict=True), self._frame_count - first):
             canvas = canvas.copy()
             for number, ((x, y), frame) in enumerate(zip(self._corners, frames, strict=True)):
                 if frame is not shown.get(number):
@@ -102,10 +105,10 @@ class Panels(Composite):
             generation = frames[0].generation
             yield RgbaFrame(generation, canvas) if palette is None else Frame(generation, canvas, palette)
 
-    def _forward_pictures(self, ticks: Sequence[int]) -> list[Picture]:
+    def pictures(self, numbers: Sequence[int]) -> list[Picture]:
         each_panel = [
-            track.clip.pictures([track.frame_at(tick, track.clip.loops) for tick in ticks])
-            for track in self._tracks()
+            part.pictures([part.timing.frame_at(number / self._fps, part.info.loops) for number in numbers])
+            for part in self._played_parts
         ]
         placed = (
             [Part(*corner, one) for one in own] for corner, own in zip(self._corners, each_panel, strict=True)
@@ -117,7 +120,7 @@ class Panels(Composite):
 
     def _arrangement(self) -> tuple[dict[str, Any], dict[str, Any]]:
         grid = self._grid
-        chosen = {"columns": grid.columns, "tile": grid.tile, "gap": grid.gap, "frames": self._forward_count}
+        chosen = {"columns": grid.columns, "tile": grid.tile, "gap": grid.gap, "frames": self._frame_count}
         return {"columns": self.columns}, chosen
 
     @cached_property
@@ -165,7 +168,7 @@ class Panels(Composite):
     @cached_property
     def _common_loop(self) -> Fraction | None:
         """The seconds after which every panel's loop ends at once, if that is soon or is the length given."""
-        seconds = [track.seconds for track in self._tracks() if track.clip.loops and track.seconds]
+        seconds = [part.timing.seconds for part in self._played_parts if part.info.loops]
         if len(seconds) < len(self.parts):
             return None
         common = Fraction(
@@ -223,4 +226,4 @@ class Panels(Composite):
 
     def _pixels_of(self, frame: Frame) -> Pixels:
         """Return a frame as the whole is drawn: in the shared palette, or else as RGBA."""
-        return rgba_of(frame) if self.palette is None else indices_in(self.palette, frame)
+        return rgba_of(frame) if self._palette is None else indices_in(self._palette, frame)

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import count, islice
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
+from lifeanim.clips.clip import Clip
 from lifeanim.clips.composites.base import Composite
-from lifeanim.clips.composites.track import Track
 from lifeanim.direction.layout import text_palette
 from lifeanim.errors import UsageError
 from lifeanim.options import parsers
@@ -42,84 +42,71 @@ class Sequence(Composite):
     def size(self) -> Size:
         return self.stored["tile"] if self.stored else self.scene.size or self._natural_size
 
+    def frames(self, first: int = 0) -> Iterator[Frame]:
+        fading_out: Iterator[Frame] = iter(())  # the rest of the shot before
+        for shot, own in self._narrators:
+            if first < own.stop + self._overlap:
+                frames = self._frames_of(shot, max(first - own.start, 0))
+                for tick, frame in zip(range(max(first, own.start), own.stop), frames, strict=False):
+                    old, share = next(fading_out, None), (tick - own.start + 1) / (self._overlap + 1)
+                    yield _mixed(old, frame, share) if old else self._in_palette(frame)
+                fading_out = islice(frames, self._overlap - max(first - own.stop, 0))
+
+    def pictures(self, numbers: abc.Sequence[int]) -> list[Picture]:
+        return list(map(self._picture_at, numbers))
+
+    def _picture_at(self, tick: int) -> Picture:
+        """Return the picture of the shot that is on screen, or in a fade, the pixels of the two."""
+        shot, own = next((shot, own) for shot, own in self._narrators if tick in own)
+        if shot is not self._played_parts[0] and tick - own.start < self._overlap:
+            return Picture(self.size, text_palette(self.scene), rgba_of(next(self.frames(tick))))
+        return shot.pictures([shot.timing.frame_at((tick - own.start) / self._fps)])[0]
+
     @cached_property
-    def palette(self) -> Pixels | None:
+    def _palette(self) -> Pixels | None:
         """The shots' merged palette, or None if they fade. Frames outside a fade then keep their own."""
-        return None if self._overlap else merged_palette(part.palette for part in self._fitted_parts)
+        return None if self._overlap else merged_palette(part.info.palette for part in self._fitted_parts)
 
     @property
-    def loops(self) -> bool:
-        return self.scene.order == "bounce" or (len(self.parts) == 1 and self._fitted_parts[0].loops)
+    def _loops(self) -> bool:
+        return len(self.parts) == 1 and self._played_parts[0].info.loops
 
     @property
     def _part_size(self) -> Size:
         return self.size
 
+    @property
+    def _frame_count(self) -> int:
+        return self._narrators[-1][1].stop
+
     @cached_property
-    def _forward_count(self) -> int | None:
-        lengths = [track.length for track in self._checked_tracks()]
-        return None if None in lengths else sum(filter(None, lengths)) - self._overlap * (len(lengths) - 1)
-
-    def _forward(self, first: int) -> Iterator[Frame]:
-        tracks, overlap = self._checked_tracks(), self._overlap
-        fading_out: Iterator[Frame] = iter(())  # the rest of the shot before
-        for track in tracks:
-            shared = 0 if track is tracks[-1] else overlap  # the frames that it shares with the next shot
-            if track.length and first >= track.length - shared:
-                first -= track.length - shared
-                fading_out = islice(track.frames(track.length - shared + first), max(shared - first, 0))
-                continue
-            frames = track.frames(first)
-            for tick in range(first, track.length - shared) if track.length else count(first):
-                frame = next(frames)
-                if track.has_ended(tick):
-                    break
-                old = next(fading_out, None)
-                yield _mixed(old, frame, (tick + 1) / (overlap + 1)) if old else self._in_palette(frame)
-            first, fading_out = 0, islice(frames, shared)
-
-    def _forward_pictures(self, ticks: abc.Sequence[int]) -> list[Picture]:
-        return list(map(self._picture_at, ticks))
-
-    def _picture_at(self, tick: int) -> Picture:
-        """Return the picture of the shot that is on screen, or in a fade, the pixels of the two."""
-        tracks, own_tick = self._checked_tracks(), tick
-        for track in tracks:
-            if track is tracks[-1] or not track.length or own_tick < track.length - self._overlap:
-                break
-            own_tick -= track.length - self._overlap
-        if track is not tracks[0] and own_tick < self._overlap:
-            return Picture(self.size, text_palette(self.scene), rgba_of(next(self._forward(tick))))
-        return track.clip.pictures([track.frame_at(own_tick, looping=False)])[0]
+    def _narrators(self) -> list[tuple[Clip, range]]:
+        """Each shot, and its frames until the next begins to fade in. One too short for that is refused."""
+        shots, start, overlap = list[tuple[Clip, range]](), 0, self._overlap
+        for number, shot in enumerate(self._played_parts):
+            length, fades_out = shot.timing.length_at(self._fps), number < len(self.parts) - 1
+            if length < overlap * ((number > 0) + fades_out):
+                with self._naming(number):
+                    raise UsageError(
+                        f"It lasts {float(shot.timing.seconds):.3g} s, which is too short for fades of "
+                        f"{float(self.fade):g} s. Give it a longer duration, or lower fade."
+                    )
+            shots.append((shot, range(start, start := start + length - overlap * fades_out)))
+        return shots
 
     def _arrangement(self) -> tuple[dict[str, Any], dict[str, Any]]:
         return {"fade": self.fade}, {"tile": self.size}
 
-    @property
+    @cached_property
     def _overlap(self) -> int:
         """The frames of one fade."""
-        return round(self.fade * self.fps) if len(self.parts) > 1 else 0
-
-    def _checked_tracks(self) -> list[Track]:
-        """Return the shots on this clip's clock, and refuse one that is too short for its fades."""
-        tracks = self._tracks()
-        for number, track in enumerate(tracks if self._overlap else ()):
-            fades_out = track is not tracks[-1]
-            with self._naming(number):
-                if track.length is None and fades_out:
-                    raise UsageError("It cannot fade out, as its end is not known. Give it a duration.")
-                if track.length and track.length < self._overlap * ((number > 0) + fades_out):
-                    raise UsageError(
-                        f"It lasts {float(track.seconds or 0):.3g} s, which is too short for fades of "
-                        f"{float(self.fade):g} s. Give it a longer duration, or lower fade."
-                    )
-        return tracks
+        return round(self.fade * self._fps) if len(self.parts) > 1 else 0
 
     def _in_palette(self, frame: Frame) -> Frame:
         """Return a shot's frame in the palette of the whole, if there is one."""
-        if self.palette is None:
+        if self._palette is None:
             return frame
-        return Frame(frame.generation, indices_in(self.palette, frame), self.palette, subject_of(frame))
+        return Frame(frame.generation, indices_in(self._palette, frame), self._palette, subject_of(frame))
 
 
 def _mixed(old: Frame, new: Frame, share: float) -> Frame:

@@ -40,7 +40,7 @@ class Sheet(Panels):
         """Return the sheet that a film's options ask for."""
         if isinstance(film, Sheet):
             return film
-        given, source_files = film.scene.given(), film.source_files
+        given, source_files = film.scene.given(), film.contents.files
         if isinstance(film, sequence.Sequence) and not _has_several_shots(film):
             film = film.parts[0].with_options({"order": given["order"]} if "order" in given else {})
             given = film.scene.given() | given
@@ -60,11 +60,11 @@ class Sheet(Panels):
         return own, handed_down
 
     @property
-    def palette(self) -> None:
+    def _palette(self) -> None:
         return None
 
     @property
-    def loops(self) -> bool:
+    def _loops(self) -> bool:
         return False
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
@@ -94,21 +94,21 @@ class Sheet(Panels):
         return self.scene.sheet[0]
 
     @property
-    def _forward_count(self) -> int:
+    def _frame_count(self) -> int:
         return 1
 
-    def _forward(self, first: int) -> Iterator[Frame]:
-        (picture,) = self._forward_pictures([0])
+    def frames(self, first: int = 0) -> Iterator[Frame]:
+        (picture,) = self.pictures([0])
         return iter([RgbaFrame(self.parts[0].scene.start or 0, draw_rgba(picture))][first:])
 
-    def _forward_pictures(self, ticks: Sequence[int]) -> list[Picture]:
-        (film,), count, parts = self._fitted_parts, self._tile_count, list[Part]()
-        length = film.frame_count or count
-        numbers = list(range(min(count, length)))
+    def pictures(self, numbers: Sequence[int]) -> list[Picture]:
+        (film,), count, parts = self._played_parts, self._tile_count, list[Part]()
+        length = film.timing.frame_count
+        shown = list(range(min(count, length)))
         if _has_several_shots(film):
-            numbers = np.linspace(0, length, 2 * count + 1)[1::2].astype(int).tolist()
+            shown = np.linspace(0, length, 2 * count + 1)[1::2].astype(int).tolist()
         bar = self._caption_bar(self._grid)
-        for (x, y), tile in zip(self._corners, film.pictures(numbers), strict=False):
+        for (x, y), tile in zip(self._corners, film.pictures(shown), strict=False):
             parts.append(Part(x, y, tile))
             if bar:
                 text = fill_fields(self.scene.caption or "", tile.fields)
@@ -175,4 +175,4 @@ def _with_frame_count(film: Clip, frames: int) -> Clip:
     }
     if scene.step or frames == 1 or (scene.until is None and not scene.keyframes):
         timing |= {"step": scene.step or (None if scene.keyframes else 1), "until": None}
-    return film.inheriting(timing)
+    return film.with_defaults(timing)

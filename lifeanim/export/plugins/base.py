@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from imageio.core.v3_plugin_api import PluginV3
 from numpy.typing import NDArray
 from PIL import Image
 
+from lifeanim.clips.timing import Timing
 from lifeanim.render.frame import Pixels
 
 DEFAULT_THREADS = min(os.cpu_count() or 1, 8)
@@ -21,11 +21,9 @@ DEFAULT_THREADS = min(os.cpu_count() or 1, 8)
 class EncodeSettings:
     """What holds for every frame of a file."""
 
-    fps: Fraction
+    timing: Timing
     palette: NDArray[np.uint8] | None = None  # RGBA rows, 255 at most; without one, frames are RGBA
     transparent: bool = False
-    pause: Fraction = Fraction(0)
-    hold: Fraction = Fraction(0)
     plays: int | None = None  # None is forever
     quality: str = "standard"
     extra_crf: int = 0  # added to a video's CRF, to meet a size

@@ -66,7 +66,7 @@ class PatchPlugin(WriterPlugin):
         return Box.between(left, top, box.right, box.bottom)
 
     def write(self, ndimage: Any) -> None:
-        tick = self._tick(self._frames / self.settings.fps + self.settings.pause) if self._frames else 0
+        tick = self._tick(self.settings.timing.start_of(self._frames))
         self._frames += 1
         self._skipped = None
         if self._shown is None:
@@ -82,7 +82,7 @@ class PatchPlugin(WriterPlugin):
             self._put_oldest(self._queue[1][0])
 
     def finish(self) -> None:
-        end = self._tick(self._frames / self.settings.fps + self.settings.pause + self.settings.hold)
+        end = self._tick(self.settings.timing.end_of(self._frames - 1))
         last = self._shown if self._skipped is None else self._skipped
         assert last is not None
         # The last frame is always shown, in place of those that leave it too little time.

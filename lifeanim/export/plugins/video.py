@@ -117,7 +117,7 @@ class VideoPlugin(WriterPlugin):
     def _add_stream(self, pixels: int) -> av.VideoStream:
         """Add the video stream, in this format's codec and quality unless others were asked for."""
         assert self._container
-        settings, rate = self.settings, self.settings.fps.limit_denominator(10_000)
+        settings, rate = self.settings, self.settings.timing.fps.limit_denominator(10_000)
         try:
             codec = av.Codec(settings.codec or self.codec, "w")
             options = self.codec_options(pixels) if codec.id == av.Codec(self.codec, "w").id else {}

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from lifeanim.clips import Clip, Shot
+from lifeanim.clips.order import in_order
 from lifeanim.errors import LifeanimError, printable
 from lifeanim.life.rule import Rule
 from lifeanim.life.topology import PLANE, Topology
@@ -210,7 +211,9 @@ class Session:
     def export(self, suffix: str) -> None:
         """Begin to write what is on screen as a film."""
         origin = self.document.origin
-        command = (origin.source, merge(origin.options)) if origin and self.player.clip.source_files else None
+        command = (
+            (origin.source, merge(origin.options)) if origin and self.player.clip.contents.files else None
+        )
         self.saver.start_export(self.player, suffix, command)
         self._saved = self.document.editor.player.run if self.document.editor else self._saved
 
@@ -232,7 +235,7 @@ class Session:
         """Return the player and the editor for a clip. Planning it may take long."""
         # A world can be edited only while it plays forwards, in whole generations.
         if not isinstance(clip, Shot) or clip.scene.order in ("reverse", "bounce") or clip.scene.smooth:
-            return Document(ClipPlayer(clip, self.waiter), None, origin)
+            return Document(ClipPlayer(in_order(clip), self.waiter), None, origin)
         player = WorldPlayer(clip, self.waiter)
         player.before_removing_edits = self._keep_for_undo
         return Document(player, Editor(player, self._undoable), origin)
@@ -240,8 +243,8 @@ class Session:
     def _switch_to(self, document: Document) -> None:
         """Show a document, and watch its files."""
         self.document, clip = document, document.player.clip
-        self._watcher = Watcher(clip.source_files if document.origin else ())
-        name = clip.source_files[0].name if clip.source_files else clip.name
+        self._watcher = Watcher(clip.contents.files if document.origin else ())
+        name = clip.contents.files[0].name if clip.contents.files else clip.contents.name
         self.toolkit.set_title(f"{printable(name)} - lifeanim" if name else "lifeanim")
 
     def _adopt_plan(self) -> None:

@@ -71,9 +71,9 @@ class PagePlugin(WriterPlugin):
         settings = self.settings
         film = {
             "frames": self._frames,
-            "fps": float(settings.fps),
-            "pause": float(settings.pause),
-            "hold": float(settings.hold),
+            "fps": float(settings.timing.fps),
+            "pause": float(settings.timing.pause),
+            "hold": float(settings.timing.hold),
             "plays": settings.plays,
             "palette": None if settings.palette is None else settings.palette.ravel().tolist(),
             "chapters": settings.chapters,

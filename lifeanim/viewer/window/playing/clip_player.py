@@ -27,12 +27,11 @@ class ClipPlayer(Player):
     unit = "frame"
 
     def __init__(self, clip: Clip, waiter: Waiter) -> None:
-        super().__init__(clip, waiter, clip.fps)
-        self.looping = clip.loops
+        super().__init__(clip, waiter, clip.timing.fps)
+        self.looping = clip.info.loops
         self._reader: _Reader | None = None
         self._drawn_for: tuple[Position, Size] | None = None
-        if clip.frame_count:
-            self._end_at(clip.frame_count - 1)
+        self._end_at(clip.timing.frame_count - 1)
 
     def best_size(self, largest: Size) -> Size:
         """Return the clip's own size, or the largest of its shape that fits."""
@@ -44,16 +43,13 @@ class ClipPlayer(Player):
         return width, height
 
     def refresh(self) -> None:
-        """Draw the frame at the position. A clip of unknown length may turn out to end before it."""
+        """Draw the frame at the position."""
         if self._drawn_for == (self.position, self.size):
             return
         number, size = self.position.frame, self.size
         reader = self._reader if self._reader and self._reader.room == size else _Reader(self.clip, size)
         self._reader = None  # a job that fails or is cancelled keeps it, and it may be in any state
         frame = self._waiter.run(f"Going to frame {number:,}", lambda job: reader.at(number, job))
-        if reader.number < number:
-            self._end_at(reader.number)
-            self.position, self.running = Position(reader.number), self.running and self.looping
         self._reader, self._drawn_for = reader, (self.position, size)
         self.picture = Displayed(self.position, frame)
 
@@ -69,11 +65,9 @@ class _Reader:
         self.number = -1  # of the last frame given
 
     def at(self, number: int, job: Job[Any]) -> Frame:
-        """Return a frame, or the last one for a number past the end."""
-        can_seek = self._clip.frame_count is not None
-        if not 0 <= self.number <= number or (can_seek and number > self.number + NEARBY_FRAMES):
-            first = number if can_seek else 0
-            self._frames, self.number = self._redrawn.frames_from(first), first - 1
+        """Return a frame."""
+        if not 0 <= self.number <= number <= self.number + NEARBY_FRAMES:
+            self._frames, self.number = self._redrawn.frames(number), number - 1
         for frame in islice(self._frames, number - self.number):
             self._frame, self.number = frame, self.number + 1
             job.report(self.number, number)
@@ -97,6 +91,6 @@ class _Reader:
         clip = self._clip
         if self._size != clip.size:
             with suppress(UsageError):  # its text may not fit
-                if (redrawn := clip.fitted(self._size)).frame_count == clip.frame_count:
+                if (redrawn := clip.fitted(self._size)).timing == clip.timing:
                     return redrawn
         return clip

@@ -1,13 +1,15 @@
 """The marked part of a film, at the speed at which it was watched."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 
 from lifeanim.clips import Clip
+from lifeanim.clips.clip import Info
+from lifeanim.clips.timing import Timing
 from lifeanim.clips.wrapped import WrappedClip
-from lifeanim.render.frame import Frame, Pixels
-from lifeanim.render.view import Size
+from lifeanim.render.frame import Frame
 
 
 class Excerpt(WrappedClip):
@@ -17,25 +19,17 @@ class Excerpt(WrappedClip):
         super().__init__(inner)
         self._numbers, self._fps = numbers, fps
 
-    def around(self, inner: Clip) -> Clip:
+    def wrapping(self, inner: Clip) -> Clip:
         return Excerpt(inner, self._numbers, self._fps)
 
     @property
-    def size(self) -> Size:
-        return self.inner.size
+    def timing(self) -> Timing:
+        return Timing.of(self.scene, self._fps, len(self._numbers))
 
     @property
-    def palette(self) -> Pixels | None:
-        return self.inner.palette
+    def info(self) -> Info:
+        return replace(self.inner.info, chapters=(), subtitles=())
 
-    @property
-    def fps(self) -> Fraction:
-        return self._fps
-
-    @property
-    def frame_count(self) -> int | None:
-        return len(self._numbers)
-
-    def frames(self) -> Iterator[Frame]:
-        numbers = self._numbers
-        return islice(self.inner.frames(), numbers.start, numbers.stop, numbers.step)
+    def frames(self, first: int = 0) -> Iterator[Frame]:
+        numbers = self._numbers[first:]
+        return islice(self.inner.frames(numbers.start), 0, numbers.stop - numbers.start, numbers.step)

@@ -39,7 +39,7 @@ class FilmOptions:
 
     def shot(self, source: Any) -> Shot:
         """Return the film of a source that holds the run's pattern."""
-        if self.loop and (looped := Shot.of(source, self.loop)).loops:
+        if self.loop and (looped := Shot.of(source, self.loop)).info.loops:
             return looped
         return Shot.of(source, self.range)
 

@@ -159,7 +159,7 @@ def _clip_film(player: Player, opened_with: Command | None) -> Maker:
     """Return what makes the marked part of a film. Only a whole film at its own speed has a command."""
     clip, (first, last) = player.clip, exported_range(player)
     is_whole = first == Position(0) and (last.frame == player.final or not player.marked)
-    if is_whole and player.fps == clip.fps:
+    if is_whole and player.fps == clip.timing.fps:
         return lambda: (clip, opened_with)
     stride = math.ceil(player.fps / FASTEST_FILM)
     excerpt = Excerpt(clip, range(first.frame, last.frame + 1, stride), player.fps / stride)

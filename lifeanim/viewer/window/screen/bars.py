@@ -201,7 +201,7 @@ def _status(skin: Skin, session: Session, pointed_at: Cell | None, level: int) -
         ]
     else:
         speed = f"{_rate(player.fps)} fps"
-        left.append(Button(None, label=f"{float(position.frame / player.clip.fps):.2f} s", look="dim"))
+        left.append(Button(None, label=f"{float(position.frame / player.clip.timing.fps):.2f} s", look="dim"))
     slower, faster = key_button("-", "minus", "Slower"), key_button("+", "plus", "Faster")
     return left, [slower, Button(None, label=speed), faster, *right]
 

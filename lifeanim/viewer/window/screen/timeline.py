@@ -90,7 +90,7 @@ def _curve(populations: NDArray[np.float64], height: int, stroke: float) -> NDAr
 def _ticks(player: Player, width: float) -> list[tuple[Position, str]]:
     """Return round generations, or round seconds of a film, with about as many as there is room for."""
     is_world = isinstance(player, WorldPlayer)
-    per_number = 1 if is_world else player.clip.fps
+    per_number = 1 if is_world else player.clip.timing.fps
     first, last = (player.number_at(Position(frame)) // per_number for frame in (0, player.end))
     most = max(width // (TICK_SPACING + 7 * len(_short(last))) - 1, 1)
     step = next(step for step in ROUND_NUMBERS if (last - first) / step <= most)
