@@ -58,6 +58,8 @@ def check_mosaic_name(file: str) -> None:
     stem, dot, suffix = file.rpartition(".")
     if dot + suffix not in _MOSAIC_SUFFIXES:
         raise UsageError(f"mosaic must end in one of {' '.join(_MOSAIC_SUFFIXES)}, and is {file!r}.")
+    if file.casefold() == GALLERY:
+        raise UsageError(f"mosaic cannot be {file}, which is the gallery. Give another name.")
     if stem != safe_name(stem):
         example = f"{safe_name(PurePath(file).stem)}.{suffix}"
         raise UsageError(f"mosaic goes in the output folder, and needs a plain name, such as {example}.")

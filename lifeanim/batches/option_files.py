@@ -16,7 +16,7 @@ from lifeanim.sources.rule_files import HEADING, is_rule_path, split_suffix
 FILE_OPTIONS = ("rule", "rules", "font")
 
 
-def anchored(name: str, value: object, origin: Origin) -> object:
+def with_absolute_path(name: str, value: object, origin: Origin) -> object:
     """Return an option's value with any path made absolute, and tell `origin` how it was written."""
     text = os.fspath(value) if isinstance(value, os.PathLike) else value
     if name not in FILE_OPTIONS or not isinstance(text, str):
@@ -29,7 +29,7 @@ def anchored(name: str, value: object, origin: Origin) -> object:
 
 
 def path_in(name: str, value: object) -> tuple[Path, str] | None:
-    """Return the path in an anchored value, if it has one, and what follows it, such as `:T30,20`."""
+    """Return the path in a parsed value, if it has one, and what follows it, such as `:T30,20`."""
     if name not in FILE_OPTIONS or not isinstance(value, str):
         return None
     path = _rule_path(value) if name == "rule" else value

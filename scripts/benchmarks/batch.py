@@ -47,6 +47,12 @@ def rows(folder: Path, repeats: int) -> Iterator[Row]:
         f"{job}: memory", "A limit", f"{many.megabytes:.0f} MB", "500 MB", many.megabytes / 500, 1, True
     )
 
+    two_jobs: list[str | Path] = [*LIFEANIM, "batch", "glider", "pulsar", "--force", "--out"]
+    crowded, alone = in_turn([*two_jobs, folder / "survey"], [*two_jobs, folder / "two"], repeats)
+    times = (f"{crowded.seconds:.2f} s", f"{alone.seconds:.2f} s")
+    job = "Two jobs into a folder of 100,000"
+    yield Row(job, "Into a folder of their own", *times, crowded.seconds / alone.seconds, 1.5, at_most=True)
+
 
 def _survey(folder: Path, side: int, count: int) -> list[str | Path]:
     """Write the manifest of a survey that keeps no film, and return the command that runs it."""

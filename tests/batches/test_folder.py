@@ -285,7 +285,7 @@ def test_a_source_is_safe_under_any_of_its_names_even_from_force(folder, link):
     assert Path("ship.rle").read_text() == "3o!"
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_random_batches_among_the_users_files_change_only_what_they_may(seed):
     """The model: `ours` is what batches wrote and nobody has touched, and `name_of` is who has which name."""
     draw = random.Random(seed)

@@ -23,6 +23,7 @@ JOB = '[[job]]\nsource = "soup:8x8"\n'
         (JOB + "formats = ['avi']", ["formats"]),
         (JOB + "frames = 3\nduration = 2", ["frames and duration"]),
         ('[[job]]\nsource = "*.nothing"', ["source", "No file matches"]),
+        ("prune = true\n" + JOB, ["'prune'", "give it as --prune"]),
         ('[job]\nsource = "glider"', ["[[job]]"]),
         ("[[job]]\nsource = glider", ["not valid TOML", "line 2"]),
     ],

@@ -6,6 +6,7 @@ import pandas
 import pytest
 
 import lifeanim as la
+from lifeanim.batches.reading.request import read_request
 
 pytestmark = pytest.mark.usefixtures("folder")
 HEADER, ROWS = "source,name,seed,density,grid", ["soup:8x8,café,1234,0.25,true", "glider,,,,"]
@@ -56,6 +57,12 @@ def test_a_fault_in_a_table_is_named(content, words):
         la.batch("jobs.csv")
     assert all(word in str(error.value) for word in ["jobs.csv", *words]), error.value
     assert not Path("renders").exists()
+
+
+def test_a_cell_takes_a_line_break_as_the_command_line_does():
+    Path("jobs.csv").write_text("source,title\nglider,a\\nb")
+    (job_set,) = read_request(["jobs.csv"], None, {}).job_sets
+    assert job_set.variants(job_set.sources[0])[0].options["title"] == "a\nb"
 
 
 def test_a_csv_without_source_is_one_pattern():

@@ -10,7 +10,7 @@ from typing import Any
 
 from lifeanim import guesses
 from lifeanim.batches.names import FORMAT_NAMES, check_mosaic_name, check_template
-from lifeanim.batches.option_files import anchored
+from lifeanim.batches.option_files import with_absolute_path
 from lifeanim.batches.reading.finding import Origin
 from lifeanim.batches.reading.keep import parse_keep, parse_ranking, parse_top
 from lifeanim.errors import UsageError, naming
@@ -76,7 +76,7 @@ def unknown_key_hint(key: str) -> str:
 
 def _option(name: str, value: object, origin: Origin) -> Any:
     """Parse an option's value into JSON data."""
-    return parsers.plain(parsers.parse(name, OPTIONS[name].parser, anchored(name, value, origin)))
+    return parsers.plain(parsers.parse(name, OPTIONS[name].parser, with_absolute_path(name, value, origin)))
 
 
 def _sweep(value: object, origin: Origin) -> dict[str, Sequence[Any]]:

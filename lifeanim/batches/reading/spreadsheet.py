@@ -14,6 +14,7 @@ from lifeanim.batches.reading.settings import KEYS, check_count, unknown_key_hin
 from lifeanim.errors import UsageError, naming
 from lifeanim.options import OPTIONS
 from lifeanim.options.toml_file import read_text
+from lifeanim.shell import unescaped
 
 TABLE_SUFFIXES = (".csv", ".tsv")
 DELIMITERS = ",;\t|"
@@ -116,6 +117,8 @@ def _job(keys: list[str], cells: list[str], delimiter: str) -> dict[str, Any]:
 
 def _value(key: str, cell: str, delimiter: str) -> object:
     """Return a cell as a value of its key. Most keys take text, as they do on the command line."""
+    if key in ("title", "caption"):
+        return unescaped(cell)
     if key in _SWITCHES:
         return _TRUTH.get(cell.lower(), cell)
     return _number(key, cell, delimiter) if key in _NUMBERS else cell

@@ -55,7 +55,7 @@ class ClusterWorkers:
                     return
                 future = next(in_flight)
                 number = numbers.pop(future)
-                yield number, self._received(future, chunks[number])
+                yield number, self._receive(future, chunks[number])
         except (OSError, CancelledError):
             raise LifeanimError(f"Lost the scheduler at {self._address}. Run again to resume.") from None
 
@@ -71,7 +71,7 @@ class ClusterWorkers:
         tasks = [task.relocated(copies) for task in chunk]
         return self._client.submit(perform_remotely, Shipment(tasks, contents, __version__), pure=False)
 
-    def _received(self, future: Any, chunk: list[Task]) -> list[Outcome]:
+    def _receive(self, future: Any, chunk: list[Task]) -> list[Outcome]:
         """Return the outcomes of a finished chunk, and stage its files."""
         from distributed import KilledWorker
 

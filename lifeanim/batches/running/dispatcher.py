@@ -51,10 +51,10 @@ class Dispatcher:
                 key = key_of(task, self._digest)
             except (OSError, ValueError) as error:
                 reason = f"{task.inputs[0].source}: Cannot read the file: {reason_of(error)}."
-                yield number, self._announced(task, Outcome(error=reason)), False
+                yield number, self._announce(task, Outcome(error=reason)), False
                 continue
             outcome = self._folder.reusable(key) if task.is_repeatable else None
-            if outcome and _answers(outcome, task):
+            if outcome and _is_complete(outcome, task):
                 yield number, outcome, True
             elif self.workers:
                 missing.setdefault(key, task)
@@ -76,11 +76,11 @@ class Dispatcher:
             # First, so that no kill leaves a file that the records do not know.
             self._folder.records.add_outcomes(arrived)
             for key, outcome in arrived:
-                yield key, self._announced(tasks[key], self._published(outcome))
+                yield key, self._announce(tasks[key], self._publish(outcome))
             done += len(arrived)
             self._progress(done, len(keys))
 
-    def _published(self, outcome: Outcome) -> Outcome:
+    def _publish(self, outcome: Outcome) -> Outcome:
         """Move an outcome's files into place, or else return why they cannot be."""
         try:
             self._folder.publish(outcome.digests or ())
@@ -88,7 +88,7 @@ class Dispatcher:
             return Outcome(error=str(error))
         return outcome
 
-    def _announced(self, task: Task, outcome: Outcome) -> Outcome:
+    def _announce(self, task: Task, outcome: Outcome) -> Outcome:
         """Log an outcome's failure or warnings, up to a point, and return it."""
         if outcome.error and task.is_mosaic:
             return outcome  # it has no row in the table, so the batch raises its error in the end
@@ -101,7 +101,7 @@ class Dispatcher:
         return outcome
 
 
-def _answers(outcome: Outcome, task: Task) -> bool:
+def _is_complete(outcome: Outcome, task: Task) -> bool:
     """Return whether a recorded outcome has all that a task asks for."""
     files = [f"{task.name}.{suffix}" for suffix in task.formats]
     return [media.file for media in outcome.media] == files and bool(outcome.facts or not task.limit)

@@ -28,7 +28,7 @@ class LocalWorkers:
 
     def __init__(self, count: int | None, folder: Path) -> None:
         cores = cpu_count()
-        count = _affordable(count or cores)
+        count = _within_file_limit(count or cores)
         self._folder = folder.absolute()
         self._processes = [WorkerProcess(threads=max(cores // count, 1)) for _ in range(count)]
         # The last used comes first, since it has started and warmed up.
@@ -69,7 +69,7 @@ class LocalWorkers:
             self._idle.put(process)
 
 
-def _affordable(wanted: int) -> int:
+def _within_file_limit(wanted: int) -> int:
     """Return as many of the wanted workers as the limit on open files allows."""
     if sys.platform == "win32":
         return wanted

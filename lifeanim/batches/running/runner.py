@@ -3,10 +3,9 @@
 import heapq
 import logging
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
-from functools import cache
-from pathlib import Path
+from functools import cache, partial
 
 from lifeanim.batches.jobs import BatchJob, expand, mosaics_of, ranking_groups
 from lifeanim.batches.names import GALLERY, PRIVATE, SEQUENCE, TABLE, job_of, thumbnail_file
@@ -46,14 +45,12 @@ def run(
         raise UsageError(f"scheduler must be an address, such as tcp://host:8786, not {scheduler!r:.70}.")
     out = request.out
     with ExitStack() as stack:
-        if not (dry_run or os.path.isdir(out / PRIVATE)) and (os.path.isdir(out) or request.out_is_elsewhere):  # noqa: PTH112
-            with open_folder(out, force, writable=False) as folder:  # so that a refusal leaves no trace
-                batch = _Batch(request, folder, None)
-                folder.check(batch.outputs(), batch.inputs())
+        if not dry_run:
+            _check_new_folder(request, force)
         folder = stack.enter_context(open_folder(out, force, writable=not dry_run))
         batch = _Batch(request, folder, progress)
         batch.survey()  # from the records alone, to learn which jobs may write files
-        folder.check(batch.outputs(), batch.inputs())
+        batch.check()
         if not dry_run:
             batch.begin()
             batch.dispatcher.workers = cache(
@@ -66,6 +63,18 @@ def run(
         if not dry_run:
             batch.report()
         return [job.result(out) for job in batch.jobs]
+
+
+def _check_new_folder(request: Request, force: bool) -> None:
+    """Check a folder that has no records before any are made there, so that a refusal leaves no trace."""
+    has_records = partial(os.path.isdir, request.out / PRIVATE)
+    if not has_records() and (request.out_is_elsewhere or os.path.lexists(request.out)):
+        with open_folder(request.out, force, writable=False) as folder:
+            try:
+                _Batch(request, folder, None).check()
+            except UsageError:
+                if not has_records():  # or else the files in the way may be from a batch that has just begun
+                    raise
 
 
 def _workers(scheduler: str | None, count: int | None, folder: OutputFolder) -> Workers:
@@ -99,19 +108,18 @@ class _Batch:
                 f"{manifest}: out is outside the manifest's folder. To write there, give --out {folder.path}."
             )
 
-    def inputs(self) -> set[Path]:
-        """Return every file that the batch reads."""
-        return {*self._request.documents, *(path for job in self.jobs for path in job.files.values())}
-
-    def outputs(self) -> Iterator[str]:
-        """Yield every file that the batch may write."""
-        yield from (GALLERY, TABLE)
+    def check(self) -> None:
+        """Refuse the batch if any file that it may write is in the way."""
         kept = self._maybe_kept()
-        yield from (mosaic.file for mosaic in self._mosaics if mosaic.name in kept)
+        outputs = [GALLERY, TABLE, *(mosaic.file for mosaic in self._mosaics if mosaic.name in kept)]
         for job in self.jobs:
             if job.name in kept:
-                yield from (f"{job.name}.{suffix}" for suffix in job.job_set.formats)
-                yield thumbnail_file(job.name)
+                outputs += [
+                    *(f"{job.name}.{suffix}" for suffix in job.job_set.formats),
+                    thumbnail_file(job.name),
+                ]
+        inputs = {*self._request.documents, *(path for job in self.jobs for path in job.files.values())}
+        self._folder.check(outputs, inputs)
 
     def begin(self) -> None:
         """Make the names and the drawn seed last."""

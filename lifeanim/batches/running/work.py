@@ -34,14 +34,14 @@ def prepare() -> None:
 
 def perform(tasks: list[Task], folder: Path, threads: int) -> list[Outcome]:
     """Do each task. Compressing on only `threads` threads leaves the other cores to the other workers."""
-    return [_guarded(task, folder, threads) for task in tasks]
+    return [_perform_one(task, folder, threads) for task in tasks]
 
 
-def _guarded(task: Task, folder: Path, threads: int) -> Outcome:
+def _perform_one(task: Task, folder: Path, threads: int) -> Outcome:
     """Do a task, and return its warnings or its failure as text."""
     try:
         with _warnings() as notes:
-            outcome = _rendered(task, folder, threads) if task.formats else _surveyed(task)
+            outcome = _render(task, folder, threads) if task.formats else _survey(task)
         return outcome._replace(
             notes=tuple(_without_paths(note, task, folder) for note in dict.fromkeys(notes))
         )
@@ -69,7 +69,7 @@ def _without_paths(message: str, task: Task, folder: Path) -> str:
     return re.sub(paths, lambda found: public[found[0]], message)
 
 
-def _opened(film: TaskInput) -> Shot:
+def _open(film: TaskInput) -> Shot:
     """Open a film's source with its options."""
     paths = {name: Path(path) for name, path in film.files.items()}
     try:
@@ -82,32 +82,32 @@ def _opened(film: TaskInput) -> Shot:
         ) from None
 
 
-def _surveyed(task: Task) -> Outcome:
+def _survey(task: Task) -> Outcome:
     """Follow a pattern to its ending."""
     assert task.limit
     if task.one_of_many:
         expect_much_work()
-    return Outcome(_facts(_opened(task.inputs[0]), task.limit, task.census))
+    return Outcome(_facts(_open(task.inputs[0]), task.limit, task.census))
 
 
-def _rendered(task: Task, folder: Path, threads: int) -> Outcome:
+def _render(task: Task, folder: Path, threads: int) -> Outcome:
     """Write a job's files and its thumbnail, or a mosaic."""
     if task.is_mosaic:
-        media, written = _saved(mosaic_of([*map(_opened, task.inputs)], *task.formats), task, folder, threads)
+        media, written = _save(mosaic_of([*map(_open, task.inputs)], *task.formats), task, folder, threads)
         return Outcome(media=media, digests=_digests(folder, written))
-    shot = _opened(task.inputs[0])
-    media, written = _saved(shot, task, folder, threads)
+    shot = _open(task.inputs[0])
+    media, written = _save(shot, task, folder, threads)
     frames = max(one.frames for one in media)
     thumbnail = folder / thumbnail_file(task.name)
     thumbnail.parent.mkdir(exist_ok=True)
     with _warnings():  # they are not about the user's files
-        clip = _plainly_played(shot) if frames > 1 else shot.still(beside_film=False)
+        clip = _without_order_or_smooth(shot) if frames > 1 else shot.still(beside_film=False)
         backdrop = save_thumbnail(clip, thumbnail, _thumbnail_moment(task, clip) if frames > 1 else "first")
     facts = _quick_facts(shot, task.limit, frames) if task.limit else None
     return Outcome(facts, media, _digests(folder, [thumbnail, *written]), backdrop=backdrop)
 
 
-def _saved(clip: Clip, task: Task, folder: Path, threads: int) -> tuple[tuple[Media, ...], list[Path]]:
+def _save(clip: Clip, task: Task, folder: Path, threads: int) -> tuple[tuple[Media, ...], list[Path]]:
     """Save a clip in each of a task's formats. Return what was saved, and the path of every file."""
     places = [folder / f"{task.name}.{suffix}" for suffix in task.formats]
     sequence = folder / f"{task.name}.{SEQUENCE}"
@@ -127,7 +127,7 @@ def _digests(folder: Path, paths: list[Path]) -> dict[str, str]:
     return {path.relative_to(folder).as_posix(): digest(path) for path in paths}
 
 
-def _plainly_played(shot: Shot) -> Shot:
+def _without_order_or_smooth(shot: Shot) -> Shot:
     """Return a shot that runs forwards, and whose cells are whole in every frame."""
     scene = shot.scene
     return shot.with_options({"order": None, "smooth": None}) if scene.order or scene.smooth else shot
@@ -159,17 +159,17 @@ def _facts(shot: Shot, limit: int, census: bool = False, effort: float = math.in
             raise LifeanimError("A run of your own cannot have a census. Leave out census and contains.")
         ending = recorded_ending(pattern.rule, limit)
         settled = None if ending.settles_at is None else pattern.after(ending.settles_at)
-        return _described(shot, ending)._replace(population=settled.population if settled else None)
+        return _ending_facts(shot, ending)._replace(population=settled.population if settled else None)
     findings = examine(pattern, limit, shot.scene.engine, effort)
     objects = objects_in(findings) if census else None
-    return _described(shot, findings.ending)._replace(
+    return _ending_facts(shot, findings.ending)._replace(
         population=findings.population,
         gave_up_at=findings.universe.generation if findings.ending.kind == "unknown" else None,
         objects=None if objects is None else dict(objects),
     )
 
 
-def _described(shot: Shot, ending: Ending) -> Facts:
+def _ending_facts(shot: Shot, ending: Ending) -> Facts:
     """Return the facts that a pattern and its ending give."""
     dx, dy = ending.displacement or (None, None)
     pattern = shot.pattern

@@ -40,7 +40,7 @@ class WorkerProcess:
 
     def run(self, tasks: list[Task], folder: Path) -> list[Outcome]:
         """Return the outcome of each task. Several share the time limit of one, or else each gets its own."""
-        self._ready()
+        self._wait_until_ready()
         timeout = min(task.timeout for task in tasks)
         try:
             return self._submit(perform, tasks, folder, self._threads).result(timeout)
@@ -62,7 +62,7 @@ class WorkerProcess:
         for end in self._lifeline:
             end.close()
 
-    def _ready(self) -> None:
+    def _wait_until_ready(self) -> None:
         """Wait until the process answers, so that no job is charged for its start or its death while idle."""
         for _ in range(3):
             try:
@@ -78,12 +78,12 @@ class WorkerProcess:
             if self._closed:
                 raise CancelledError
             try:
-                self._executor = self._executor or self._started()
+                self._executor = self._executor or self._new_pool()
                 return self._executor.submit(function, *arguments)
             except OSError as error:
                 raise LifeanimError(f"Cannot start a worker: {error.strerror}. Try fewer jobs.") from None
 
-    def _started(self) -> ProcessPoolExecutor:
+    def _new_pool(self) -> ProcessPoolExecutor:
         """Return a new pool of one process."""
 
         # Being nested, this is sent by value, and so takes effect before the slow import of the package.
