@@ -53,22 +53,32 @@ def split(cells: Cells, grain: int = 1, reach: int = 2) -> Objects:
     With a rule's radius as the grain, cells of different objects have no neighbour in common.
     """
     xs, ys = _close_gaps(cells.xs // grain, reach), _close_gaps(cells.ys // grain, reach)
-    stride = int(xs.max()) + reach + 1
-    keys, key_of_cell = np.unique(ys * stride + xs, return_inverse=True)
-    offsets = (np.arange(reach + 1)[:, None] * stride + np.arange(-reach, reach + 1)).ravel()
-    wanted = keys + offsets[reach + 1 :, None]  # the neighbours that come later in reading order
-    found = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    linked = keys[found] == wanted
-    return grouped(cells, components(len(keys), np.nonzero(linked)[1], found[linked])[key_of_cell])
+    stride = int(xs.max()) + 2 * reach + 1
+    keys = ys * stride + xs  # rising, unless the grain has put rows together
+    order = np.argsort(keys, kind="stable")
+    keys = keys[order]
+    # Squares that are within reach along a row are one run, so only runs are left to be joined.
+    starts_run = np.diff(keys, prepend=keys[0] - stride) > reach
+    firsts, lasts = keys[starts_run], keys[np.roll(starts_run, -1)]
+    below = np.arange(1, reach + 1)[:, None] * stride
+    begins = np.searchsorted(lasts, firsts + below - reach).ravel()
+    counts = np.searchsorted(firsts, lasts + below + reach, side="right").ravel() - begins
+    uppers = np.repeat(np.tile(np.arange(len(firsts)), reach), counts)
+    lowers = np.arange(len(uppers)) + np.repeat(begins - (counts.cumsum() - counts), counts)
+    groups = np.empty_like(order)
+    groups[order] = components(len(firsts), uppers, lowers)[starts_run.cumsum() - 1]
+    return grouped(cells, groups)
 
 
 def grouped(cells: Cells, groups: NDArray[np.intp]) -> Objects:
     """Return the objects that cells form when those with the same number in `groups` belong together."""
-    labels = np.unique(groups, return_inverse=True)[1]
-    order = np.argsort(labels, kind="stable")
-    starts = np.flatnonzero(np.diff(labels[order], prepend=-1))
-    places = np.column_stack([cells.xs, cells.ys])[order]
-    edges = np.hstack([np.minimum.reduceat(places, starts), np.maximum.reduceat(places, starts) + 1])
+    order = np.argsort(groups, kind="stable")
+    starts_object = np.diff(groups[order], prepend=-1) != 0
+    starts, labels = np.flatnonzero(starts_object), np.empty_like(order)
+    labels[order] = starts_object.cumsum() - 1
+    xs, ys = cells.xs[order], cells.ys[order]
+    lows, highs = ([side.reduceat(axis, starts) for axis in (xs, ys)] for side in (np.minimum, np.maximum))
+    edges = np.column_stack([*lows, *(high + 1 for high in highs)])
     return Objects(cells, labels, order, np.append(starts, len(order)), edges)
 
 
@@ -87,5 +97,8 @@ def components(count: int, ones: NDArray[np.intp], others: NDArray[np.intp]) -> 
 
 def _close_gaps(values: NDArray[np.int64], reach: int) -> NDArray[np.int64]:
     """Return small numbers that are within `reach` of each other just where the values are."""
+    lowest = int(values.min())
+    if int(values.max()) - lowest < 2**30:
+        return values - lowest
     distinct, places = np.unique(values, return_inverse=True)
     return np.cumsum(np.minimum(np.diff(distinct, prepend=distinct[0]), reach + 1))[places]
