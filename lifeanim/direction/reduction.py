@@ -37,3 +37,4 @@ LADDER = (
     *(Reduction(_TO_THE_SMALLEST, 2, 2, stride, extra_crf=10) for stride in (8, 10, 13, 16, 20)),
     *(Reduction(_TO_THE_SMALLEST, 1, 2, stride, extra_crf=12) for stride in (20, 30, 50, 100)),
 )
+EVERY_CELL = tuple(Reduction(Fraction(share, 48), 4) for share in range(47, 0, -1))  # down to 4 pixels

@@ -1,10 +1,11 @@
 """Meets a size budget by trying smaller and smaller clips."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 
 from lifeanim.clips import Clip
-from lifeanim.direction.reduction import LADDER
+from lifeanim.direction.reduction import EVERY_CELL, LADDER, Reduction
 from lifeanim.direction.taste import DEFAULT_GIF_BYTES
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.export.target import Target
@@ -14,11 +15,12 @@ WIKI_PIXELS = 12_500_000  # width x height x frames: above it, MediaWiki shows a
 
 
 def default_cap(clip: Clip, target: Target) -> int | None:
-    """Return the bytes that a GIF on the plane may take, if no option says how large or long it is to be."""
+    """Return the bytes that a pattern's GIF may take, if no option says how large or long it is to be."""
     scene = clip.scene
-    sized = scene.max_size or scene.size or scene.cell or scene.has_length or scene.step or scene.keyframes
-    on_the_plane = (pattern := clip.contents.pattern) is not None and not pattern.topology.board
-    return DEFAULT_GIF_BYTES if target.path.suffix.lower() == ".gif" and on_the_plane and not sized else None
+    is_sized = scene.max_size or scene.size or scene.cell or scene.board not in (None, "infinite")
+    is_timed = scene.has_length or scene.step or scene.keyframes
+    is_capped = target.path.suffix.lower() == ".gif" and clip.contents.pattern is not None
+    return DEFAULT_GIF_BYTES if is_capped and not (is_sized or is_timed) else None
 
 
 def suits_preset(clip: Clip, targets: Sequence[Target]) -> bool:
@@ -30,16 +32,23 @@ def suits_preset(clip: Clip, targets: Sequence[Target]) -> bool:
     return clip.size[0] * clip.size[1] * frames <= WIKI_PIXELS
 
 
-def smaller_clips(clip: Clip, targets: Sequence[Target], weighed: bool) -> list[Clip]:
+def smaller_clips(clip: Clip, targets: Sequence[Target], has_size_limit: bool) -> list[Clip]:
     """Return the distinct reductions of a clip that suit its preset, best first.
 
-    Unless the files are to be `weighed`, the first is good enough.
+    Without a limit on bytes, the first is good enough.
     """
     found: dict[tuple[object, ...], Clip] = {}
-    for smaller in _reductions(clip, weighed, {target.kind for target in targets}):
+    kinds = {target.kind for target in targets}
+    candidates = _reductions(clip, LADDER, has_size_limit, kinds)
+    if not suits_preset(clip, targets):  # pixels are counted without writing a file, so every cell is tried
+        fitting = (
+            one for one in _reductions(clip, EVERY_CELL, has_size_limit, kinds) if suits_preset(one, targets)
+        )
+        candidates = chain(islice(fitting, 1), candidates)
+    for smaller in candidates:
         if changes(smaller, clip) and suits_preset(smaller, targets):
             found.setdefault((*changes(smaller, clip), smaller.info.reduction.extra_crf), smaller)
-            if not weighed:
+            if not has_size_limit:
                 break
     if not found and not suits_preset(clip, targets):
         raise LifeanimError(
@@ -76,14 +85,16 @@ def changes(smaller: Clip, full: Clip) -> list[str]:
     return said + ["stronger compression"] * (now.reduction.extra_crf > was.reduction.extra_crf)
 
 
-def _reductions(clip: Clip, weighed: bool, kinds: set[str]) -> Iterator[Clip]:
-    """Yield the clip under each step of the ladder, without the parts of a step that would gain nothing."""
-    for step in LADDER:
+def _reductions(
+    clip: Clip, steps: Iterable[Reduction], has_size_limit: bool, kinds: set[str]
+) -> Iterator[Clip]:
+    """Yield the clip under each reduction, without the parts of a step that would gain nothing."""
+    for step in steps:
         useful = replace(
             step,
-            colour_reduction=step.colour_reduction if weighed else 0,
+            colour_reduction=step.colour_reduction if has_size_limit else 0,
             frame_stride=1 if kinds == {"still"} else step.frame_stride,
-            extra_crf=step.extra_crf if weighed and "video" in kinds else 0,
+            extra_crf=step.extra_crf if has_size_limit and "video" in kinds else 0,
         )
         smaller = clip.reduced(useful)
         try:

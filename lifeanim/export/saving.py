@@ -90,7 +90,7 @@ class Exporter:
         saved = suits_preset(clip, targets) and self._attempt(clip, targets, limit)
         if saved := saved or self._write_smaller(clip, targets, limit):
             return saved
-        smallest = [clip, *smaller_clips(clip, targets, weighed=True)][-1]
+        smallest = [clip, *smaller_clips(clip, targets, has_size_limit=True)][-1]
         tried = ", ".join(changes(smallest, clip))
         raise LifeanimError(
             f"{targets[0].path.name} cannot be brought within max_size, {limit:,} bytes"
@@ -105,7 +105,7 @@ class Exporter:
             """Write a clip, and return whether it was kept."""
             return bool(results.setdefault(smaller, self._attempt(smaller, targets, limit)))
 
-        chosen = first_that_fits(smaller_clips(clip, targets, weighed=bool(limit)), fits)
+        chosen = first_that_fits(smaller_clips(clip, targets, has_size_limit=bool(limit)), fits)
         if chosen is None:
             return None
         goal = f"stay under {limit // 10**6} MB" if limit and not clip.scene.max_size else "fit"

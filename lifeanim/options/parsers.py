@@ -18,11 +18,16 @@ from lifeanim import fonts, guesses
 from lifeanim.errors import UsageError, suggestion
 from lifeanim.life.box import Box
 from lifeanim.life.limits import MAX_COORDINATE
+from lifeanim.options.limits import MAX_PIXELS, MAX_SIDE
 
 Parser = Callable[[Any], Any]
 _NUMBER = re.compile(
     r"[-+]?(\d{1,40}/0*[1-9]\d{0,39}|(\d{1,40}\.?\d{0,40}|\.\d{1,40})(e[-+]?\d{1,2})?)", re.I
 )
+NAMED_SIZES = {
+    **{"360p": (640, 360), "480p": (854, 480), "720p": (1280, 720), "1080p": (1920, 1080)},
+    **{"1440p": (2560, 1440), "2160p": (3840, 2160), "4k": (3840, 2160)},
+}
 _SECONDS = {"": 1, "ms": Fraction(1, 1000), "s": 1, "sec": 1, "seconds": 1, "m": 60, "min": 60, "h": 3600}
 _BYTES = {"": 1, "b": 1, "k": 10**3, "kb": 10**3, "m": 10**6, "mb": 10**6, "g": 10**9, "gb": 10**9}
 _BYTES |= {"kib": 2**10, "mib": 2**20, "gib": 2**30}
@@ -205,6 +210,15 @@ def dimensions(longest_side: int, largest_area: int) -> Callable[[object], tuple
         return width, height
 
     return parser
+
+
+def size(value: object) -> tuple[int, int]:
+    """Parse a picture's size: WIDTHxHEIGHT, or a name such as 720p."""
+    text = value.strip().lower() if isinstance(value, str) else ""
+    try:
+        return NAMED_SIZES.get(text) or dimensions(MAX_SIDE, MAX_PIXELS)(value)
+    except ValueError as error:
+        raise ValueError(*error.args, f" It may also be one of {', '.join(NAMED_SIZES)}.") from None
 
 
 def board(largest_area: int) -> Callable[[object], tuple[int | None, ...]]:

@@ -17,9 +17,7 @@ from lifeanim.options.limits import (
     MAX_CELL,
     MAX_FRAMES,
     MAX_PARTS,
-    MAX_PIXELS,
     MAX_SECONDS,
-    MAX_SIDE,
     MAX_TEXT,
 )
 from lifeanim.options.parsers import dimensions, number, offering, one_of, switch, whole, word_or
@@ -34,6 +32,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "slides": {"size": "1280x720", "theme": "frost"},
     "1080p": {"size": "1920x1080", "fps": 30},
     "4k": {"size": "3840x2160", "fps": 30},
+    "short": {"size": "1080x1920", "fps": 30},
 }
 
 
@@ -149,8 +148,10 @@ class Scene:
 
     cell: int | None = _option("Picture", "PIXELS", whole(1, MAX_CELL), "Pixels per cell.")
     size: tuple[int, int] | None = _option(
-        "Picture", "WxH", dimensions(MAX_SIDE, MAX_PIXELS), "The output's size, exactly.", displaces=("cell",)
-    )
+        "Picture", "WxH", parsers.size,
+        "The output's size: exactly, by a name such as 720p, or as an aspect such as 9:16.",
+        displaces=("cell",),
+    )  # fmt: skip
     view: Box | None = _option(
         "Picture", "X,Y,W,H", parsers.box, "A fixed window, in cells.", displaces=("camera",)
     )

@@ -1,3 +1,4 @@
+import math
 from pathlib import Path
 
 import oracle
@@ -77,6 +78,17 @@ def test_the_wiki_preset_gives_up_frames_before_legibility_and_nothing_of_a_vide
     assert gif.size[0] >= 4 * last.view.width - 4
     assert video.size[0] >= animation._clip.size[0] > gif.size[0]
     assert video.frames == animation._clip.timing.frame_count
+
+
+@pytest.mark.parametrize("frames", [100, 160, 300, 700])
+def test_the_wiki_preset_takes_the_largest_cell_that_fits(frames):
+    (saved,) = la.animate("blinker", board="24x24", frames=frames, preset="wiki").save("a.gif")
+    assert saved.size == (24 * math.isqrt(12_500_000 // (24 * 24 * frames)),) * 2
+
+
+def test_a_default_gif_of_a_sources_own_board_is_capped(low_cap):
+    (saved,) = la.animate("x = 1, y = 1, rule = B3/S23:T16,16\nbo$2bo$3o!").save("a.gif")
+    assert saved.bytes <= 20_000 < la.animate("glider", board="16x16").save("b.gif")[0].bytes
 
 
 def test_an_exact_size_and_a_duration_are_not_traded():

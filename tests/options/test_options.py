@@ -92,6 +92,7 @@ def test_amounts_may_be_written_as_people_write_them():
     keys = [{"time": "1500ms", "centre": [0, 0], "zoom": 1}]
     typed = Scene(duration="2min", pause="3 s", hold="500ms", camera=keys, density="40%", start="12,000")
     keys[0]["time"] = 1.5
+    assert Scene(size="720P") == Scene(size=(1280, 720))
     assert typed == Scene(duration=120, pause=3, hold=0.5, camera=keys, density=0.4, start=12_000)
     cards = [la.card("a", duration="1s", size="64x48")] * 2
     assert len(list(la.sequence(*cards, fade="500ms").frames())) == 30
