@@ -1,7 +1,7 @@
 """Everything that can become a Pattern: files, text, arrays, soups and the catalogue.
 
-`loading` picks a reader from `formats`, `pasted`, `images` or `generators`, and `parsing` holds what those
-share. The reader gives a `ParsedSource`, and `placing` applies the user's rule and board to it.
+`loading` and `detection` pick a reader from `formats`, `pasted`, `images` or `generators`, and `parsing`
+holds what those share. The reader gives a `ParsedSource`, and `placing` applies the user's rule and board.
 """
 
 from lifeanim.sources.files import PATTERN_SUFFIXES, FileContent

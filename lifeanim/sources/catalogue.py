@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from lifeanim.life.rule.names import plain_name
-from lifeanim.sources import rle
+from lifeanim.sources.formats import rle
 from lifeanim.sources.parsing.comments import Comment
 from lifeanim.sources.parsing.parsed import ParsedSource
 

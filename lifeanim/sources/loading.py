@@ -20,8 +20,7 @@ from lifeanim.sources.files import PATTERN_SUFFIXES, FileContent, content_of, ex
 from lifeanim.sources.formats import apgcode, arrays
 from lifeanim.sources.generators import lettering, soup
 from lifeanim.sources.parsing.comments import Comment
-from lifeanim.sources.parsing.options import ReadOptions
-from lifeanim.sources.parsing.parsed import ParsedSource
+from lifeanim.sources.parsing.parsed import ParsedSource, ReadOptions
 from lifeanim.sources.placing import Board, Edges, Overrides, place
 from lifeanim.sources.rule_files import RuleFinder, is_rule_path, split_suffix
 
@@ -185,7 +184,7 @@ def _text_reader(source: str, options: ReadOptions) -> _Reader:
 
 def _read_content(data: bytes, options: ReadOptions) -> ParsedSource:
     """Read a file's content. Its many readers are imported late, since a name or a soup needs none."""
-    from lifeanim.sources.formats import detection
+    from lifeanim.sources import detection
 
     return detection.read(data, options)
 

@@ -25,6 +25,8 @@ Board = tuple[int | None, int | None] | Literal["infinite"]  # a side of None fo
 Edges = Literal["wrap", "dead"]
 
 _STATES = np.arange(MAX_STATES, dtype=np.uint8)
+_SMALL_BOARD = 20  # cells, on its shorter side
+_SPARSE_EDGE = 0.1  # the share of cells along the edges that are alive
 
 
 @dataclass(frozen=True)
@@ -123,9 +125,23 @@ def place(parsed: ParsedSource, overrides: Overrides, label: str) -> Pattern:
     if not world.is_plane:
         at_home = (own_world.width, own_world.height) == (world.width, world.height)
         cells = _on_board(cells, parsed, world, at_home)
+        if parsed.is_grid and not (overrides.size or overrides.edges) and _seems_cropped(cells, world):
+            warnings.append(
+                f"Its cells touch all four edges of its {world.width}x{world.height} board, which wrap "
+                "around. For a ship, a gun or another object, give --board infinite."
+            )
     for warning in warnings:
         logging.getLogger("lifeanim").warning("%s: %s", label, warning)
     return Pattern(cells, rule.after(parsed.odd), world, parsed.name)
+
+
+def _seems_cropped(cells: Cells, world: Topology) -> bool:
+    """Return whether cells reach each edge of a board, but not as those of a large random board do."""
+    if cells.bounds != world.board:
+        return False
+    on_edge = np.isin(cells.xs, (0, world.width - 1)) | np.isin(cells.ys, (0, world.height - 1))
+    is_sparse = on_edge.sum() < _SPARSE_EDGE * 2 * (world.width + world.height)
+    return min(world.width, world.height) <= _SMALL_BOARD or bool(is_sparse)
 
 
 def _own_rule(parsed: ParsedSource, finder: RuleFinder, warnings: list[str]) -> Rule:

@@ -58,7 +58,6 @@ PLAIN = [
     drawn(GLIDER, ".", "$"),
     drawn(GLIDER, ".", ">"),
     "\u2026\n.O\n..O\nOOO",
-    " \u2580\u2584\n\u2580\u2580\u2580",
     "# ------\n# A glider\n# ------\n0,1,0\n0,0,1\n1,1,1",
     "3 3\n010\n001\n111",
     "3\n0,1,0\n0,0,1\n1,1,1",
@@ -75,6 +74,11 @@ PLAIN = [
     "  0 1 2\n0 . # .\n1 . . #\n2 # # #",
     "row;col\n0;1\n1;2\n2;0\n2;1\n2;2",
     "x,y,alive\n0,0,0\n1,0,1\n2,1,1\n0,2,1\n1,2,1\n2,2,1",
+    "x,y,is_alive\n7,3,0\n1,0,1\n2,1,1\n0,2,1\n1,2,1\n2,2,1",
+    "id,X,Y,Status\n1,7,3,dead\n" + "".join(f"{n},{x},{y},alive\n" for n, (x, y) in enumerate(PAIRS, 2)),
+    json.dumps([{"x": x, "y": y, "isAlive": x < 7} for x, y in [(7, 3), *PAIRS]]),
+    str(pd.DataFrame(PAIRS, columns=["x", "y"])),
+    "10\n10\n100\n5\n1 0\n2 1\n0 2\n1 2\n2 2",
     "20 20\n5\n1 0\n2 1\n0 2\n1 2\n2 2",
     savetxt(np.array(PAIRS) - 7, header="x y"),
     str(set(PAIRS)),
@@ -86,7 +90,6 @@ PLAIN = [
     "GLIDER = [\n  (1, 0),  # nose (front)\n  (2, 1),\n  (0, 2), (1, 2), (2, 2),\n]",
     json.dumps([{"y": y, "x": x} for x, y in PAIRS], indent=2),
     json.dumps({"name": "glider", "size": [3, 3], "cells": PAIRS}, indent=2),
-    json.dumps([".#.", "..#", "###"]),
     json.dumps([".#.", "..#", "###"], indent=2),
     str([list(row) for row in (".#.", "..#", "###")]),
     str([list(row) for row in (" # ", "  #", "###")]),
@@ -103,7 +106,7 @@ PLAIN = [
 
 @pytest.mark.parametrize("text", PLAIN, ids=range(len(PLAIN)))
 def test_what_is_plain_is_read_without_a_warning(text, caplog):
-    assert live(read(text)) == set(PAIRS)
+    assert live(read(text, board="infinite")) == set(PAIRS)
     assert caplog.text == ""
 
 
@@ -156,7 +159,7 @@ def test_a_blank_line_keeps_its_meaning_in_plaintext_and_numbers(text, height, c
 def test_alive_names_the_live_symbol(caplog):
     assert live(read("XOX\nXXO\nOOO", alive="O")) == set(PAIRS)
     assert live(read("O.O\nOO.\n...", alive=".")) == set(PAIRS)
-    assert live(read("1,0,1\n1,1,0\n0,0,0", alive="0")) == set(PAIRS)
+    assert live(read("1,0,1\n1,1,0\n0,0,0", alive="0", board="infinite")) == set(PAIRS)
     assert caplog.text == ""
     with pytest.raises(UsageError, match="drawn with 'O' and 'X'"):
         read("XO\nOX", alive="#")
@@ -168,6 +171,43 @@ def test_numbers_get_a_torus_and_drawings_and_pairs_the_plane():
     assert read("Title\n010\n001").topology == read("0,255,0\n0,0,0").topology == Topology("T", 3, 2)
     assert read(".#\n#.").topology == PLANE
     assert read("x,y\n-4,7").bounds == (-4, 7, 1, 1)
+
+
+@pytest.mark.parametrize(
+    "cells", ["x = 3, y = 3\nbo$2bo$3o!", "1 0\n2 1\n0 2\n1 2\n2 2", ".O\n..O\nOOO", str(PAIRS)]
+)
+@pytest.mark.parametrize(
+    "around",
+    [
+        "rule = B36/S23\n{}",
+        "Mine\n#R B36/S23\n{}",
+        "#R 23/36\n{}",
+        "# Rule: B36/S23\n{}",
+        "Rule: HighLife\n```\n{}\n```",
+        "Mine\n{}\nRule: B36/S23, I think.",
+    ],
+)
+def test_a_rule_that_is_stated_around_any_cells_holds(around, cells):
+    pattern = read(around.format(cells))
+    assert (live(pattern), pattern.rule.name) == (set(PAIRS), "B36/S23")
+
+
+def test_a_later_patterns_rule_and_a_figure_of_speech_are_not_taken():
+    assert read("One\n.O\nOO\n\nRule: B2/S\nOO\nO.").rule.name == "B3/S23"
+    assert read("My rule: be kind\n.O\nOO").rule.name == "B3/S23"
+
+
+@pytest.mark.parametrize("name", ["lwss", "gosper-gun", "simkin-gun"])
+def test_a_grid_that_is_cropped_tight_is_told_of_the_plane(name, caplog):
+    grid = load(name).to_array()
+    for quiet in ({"board": "infinite"}, {"edges": "wrap"}):
+        read(savetxt(grid, fmt="%d", delimiter=","), **quiet)
+    load(np.pad(grid, 2))
+    load(load("soup:30x30", seed=1).to_array())
+    load("soup:8x8", seed=1)
+    assert caplog.text == ""
+    read(savetxt(grid, fmt="%d", delimiter=","))
+    assert "--board infinite" in caplog.text
 
 
 def test_a_rule_is_taken_from_above_the_cells():
@@ -230,7 +270,13 @@ def test_a_set_of_other_things_is_refused(cells):
         ("Text\n\n```\n0,1,0\n0,l,1\n```", "line 5: 'l' is not 0 or 1"),
         ("0,1,0\n0,0,1\n1,1,x", "line 3: 'x'"),
         ("010\n01\n111", "line 2: This row has 2 cells"),
-        ("6\n1 0\n2 1\n0 2", "promises '6' cells, but 3 follow"),
+        ("6\n1 0\n2 1\n0 2", "promises 6 cells, but 3 follow"),
+        ("10\n10\n100\n4\n1 0\n2 1\n0 2", "line 4: It promises 4 cells, but 3 follow"),
+        ("generation,x,y\n0,1,0\n0,2,1\n1,0,2", "column 'generation'"),
+        ("generation,x,y\n0,1,0\n0,0,1\n1,0,0", "column 'generation'"),
+        ("x,y,kind\n4,0,on\n2,1,off\n0,2,on", "column 'kind'"),
+        (" \u2580\u2584\n\u2580\u2580\u2580", "no pattern"),
+        (json.dumps([".#.", "..#", "###"]), "JSON"),
         ("1,0\n2,1\n5", "line 3: This row has 1 cells"),
         ("x,y\nNaN,0\n2,1\n3,4", "line 2: 'NaN' is not a whole"),
         ("x,y\n#DIV/0!,7\n2,1\n3,4", "line 2: '#DIV/0!' is not a whole"),
@@ -255,12 +301,6 @@ def pairs_of(grid):
     return [(x - 3, y + 2) for y, x in np.argwhere(grid).tolist()]
 
 
-def dblife(grid):
-    runs = rle.dumps(load(grid, board="infinite")).split("\n", 1)[1].rpartition("S23")[2].replace("\n", "")
-    rows = re.sub(r"([0-9]*)\$", lambda end: "\n" * int(end[1] or 1), runs[:-1])
-    return "! main\n" + "".join(f"12.{row}\n" for row in rows.replace("b", ".").replace("o", "O").split("\n"))
-
-
 SYMBOLS = [".#", "-X", ".O", ".*", "_o", "01", ".@", "\u2591" + BLOCK, WHITE + GREEN, "\xb7\u25cf"]
 WRITERS = {
     "drawing": lambda grid, pick: drawn(grid, *pick(SYMBOLS), pick(["", " ", ",", "\t"])),
@@ -271,7 +311,6 @@ WRITERS = {
     "lines of pairs": lambda grid, pick: savetxt(pairs_of(grid), fmt="%d", delimiter=pick(", \t")),
     "literal": lambda grid, pick: pick([str, json.dumps])(pick([grid.tolist(), pairs_of(grid)])) + "\n",
     "rle": lambda grid, pick: rle.dumps(load(grid, board="infinite")),
-    "dblife": lambda grid, pick: dblife(grid),
 }
 SURROUNDINGS = {
     "nothing": lambda text: text,

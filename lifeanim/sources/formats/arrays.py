@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from lifeanim.errors import ParseError
 from lifeanim.sources.formats import coordinates
 from lifeanim.sources.parsing.checks import check_area, check_population
-from lifeanim.sources.parsing.options import ReadOptions
-from lifeanim.sources.parsing.parsed import ParsedSource
+from lifeanim.sources.parsing.parsed import ParsedSource, ReadOptions
 
 NPY_MAGIC = b"\x93NUMPY"
 _WHITE = 255  # masks and thresholded images hold it where a grid holds 1

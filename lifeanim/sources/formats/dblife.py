@@ -10,12 +10,6 @@ _MOVES = r"(?:[0-9]*+[hjkl])*+@"  # commands that place the pattern, which Golly
 _ROWS = re.compile(r"(?:[0-9]*+[.O]|\s)*+")
 
 
-def find_rows(text: str) -> re.Match[str] | None:
-    """Find the first lines that are a dblife pattern, among other text."""
-    stretches = re.finditer(r"^(?:[0-9.O]++[ \t]*+(?:\n++|\Z))++", text, re.MULTILINE)
-    return next((lines for lines in stretches if "\n" in lines[0].strip() and matches(lines[0])), None)
-
-
 def matches(text: str) -> bool:
     """Return whether the text is rows of . and O, with counts. A zero that starts one is a mistyped O."""
     if "O" not in text or not _ROWS.fullmatch(rows := _rows(text)):

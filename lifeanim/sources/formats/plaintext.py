@@ -4,12 +4,10 @@ from dataclasses import replace
 
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
-from lifeanim.sources.formats.dots import ALIVE, live_places, rows_of
 from lifeanim.sources.parsing.checks import first_stray
-from lifeanim.sources.parsing.comments import comment, without_comments
+from lifeanim.sources.parsing.comments import RULE_COMMENT, comment, without_comments
 from lifeanim.sources.parsing.parsed import ParsedSource, tidy_name
-from lifeanim.sources.pasted.layout import first_of_several
-from lifeanim.sources.pasted.tables import MAY_BE_SEVERAL
+from lifeanim.sources.parsing.rows import ALIVE, MAY_BE_SEVERAL, end_of_first, places_of, rows_of
 
 # A line of # and cells alone may be a row that is drawn with #, so it is not passed over as a comment.
 _COMMENT = rf"!|#(?![#.{ALIVE}]*+[^\S\n]*+(?:\n|\Z))"
@@ -33,13 +31,14 @@ def matches(text: str) -> bool:
 def read(text: str) -> ParsedSource:
     """Read text that `matches`. An empty line between rows is a dead row."""
     rows = rows_of(without_comments(text, _COMMENT).strip())
-    xs, ys = live_places(rows)
+    xs, ys = places_of(rows, ALIVE)
     parsed = ParsedSource(lambda: Cells.of(xs, ys), frame=Box(0, 0, max(map(len, rows)), len(rows)))
     is_padded = any(row.endswith(".") for row in rows)  # then a dead row would be dots too
-    return described(parsed.warning(MAY_BE_SEVERAL) if is_padded and first_of_several(rows) else parsed, text)
+    may_be_several = is_padded and end_of_first(list(map(len, rows)))
+    return described(parsed.warning(MAY_BE_SEVERAL) if may_be_several else parsed, text)
 
 
 def described(parsed: ParsedSource, text: str) -> ParsedSource:
-    """Add the name and the rule that the ! lines give."""
-    name, rule = comment(text, r"! *+(?i:name) *+:"), comment(text, r"! *+(?i:rule) *+[:=]")
+    """Add the name and the rule that the comments give."""
+    name, rule = comment(text, r"! *+(?i:name) *+:"), comment(text, RULE_COMMENT)
     return replace(parsed, name=tidy_name(name.value), rule=rule)

@@ -14,7 +14,7 @@ from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule.recorded import Recorded
 from lifeanim.life.rule.rule_file import HEADING
 from lifeanim.sources.parsing.checks import SEVERAL_PATTERNS, check_reach, line_at
-from lifeanim.sources.parsing.comments import Comment, comment, is_odd, without_comments
+from lifeanim.sources.parsing.comments import RULE_COMMENT, Comment, comment, is_odd, without_comments
 from lifeanim.sources.parsing.parsed import ParsedSource, tidy_name
 from lifeanim.sources.parsing.runs import RLE, decode_runs
 
@@ -28,7 +28,6 @@ _FIELDS = re.compile(
 # Without a header, only the end of a row or of the pattern tells runs from other text.
 BARE_RUNS = re.compile(r"[0-9bo.A-Xp-z\s]++(?:\$|(?<!\s)!)|\$|o*+[0-9b][0-9bo\s]*+(?<=[bo\s])!")
 LINE_OF_RUNS = re.compile(r"^[^\S\n]*+(?=[0-9b$]*+o)[0-9bo]++\$[0-9bo$]*+(?:!|[^\S\n]*+$)", re.MULTILINE)
-_XLIFE_RULE = r"#[rR][ \t]++(?=[0-9]*+/|[BbSs][0-9/])"  # a pair of numbers after #R is a position
 _LINE_LENGTH = 70
 _RUNS_AT_A_TIME = 1 << 16
 
@@ -45,7 +44,7 @@ def read(text: str) -> ParsedSource:
         else:
             warnings.append(f"The text above line {line_at(text, header.start())} is not read as cells.")
     comments = text[: header.start() if header else start]
-    rule = comment(comments, _XLIFE_RULE)
+    rule = comment(comments, RULE_COMMENT)
     frame = None
     if header:
         frame, header_rule, start = _read_header(text, header)

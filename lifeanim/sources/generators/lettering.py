@@ -14,8 +14,7 @@ from lifeanim.life.cells import Cells, Grid
 from lifeanim.shell import unescaped
 from lifeanim.sources.generators.pixel_font import GLYPHS, HEIGHT
 from lifeanim.sources.parsing.checks import check_area
-from lifeanim.sources.parsing.options import ReadOptions
-from lifeanim.sources.parsing.parsed import ParsedSource, tidy_name
+from lifeanim.sources.parsing.parsed import ParsedSource, ReadOptions, tidy_name
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -82,7 +81,8 @@ def _filling_board(text: str, name: str | None, options: ReadOptions) -> ParsedS
     ink = ink.resize([max(1, round(side * scale)) for side in ink.size], Image.Resampling.BICUBIC)
     board = Image.new("L", size)
     board.paste(ink, ((width - ink.width) // 2, (height - ink.height) // 2))
-    parsed = ParsedSource.of_grid((np.asarray(board) >= _COVERED).view(np.uint8), name, applied=("board",))
+    parsed = ParsedSource.of_grid((np.asarray(board) >= _COVERED).view(np.uint8), applied=("board",))
+    parsed = replace(parsed, name=name, is_grid=False)
     if em * scale < _SMALLEST_EM:
         return parsed.warning("The letters are too small to read. Give a larger board, or shorter lines.")
     return parsed

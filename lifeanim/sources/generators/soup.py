@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,7 +57,8 @@ def read(source: str, seed: int, density: float | None, symmetry: str | None) ->
         check_population(width * height * density)
     except ParseError as error:
         raise UsageError(f"{source}: {error}") from None
-    return ParsedSource.of_grid(_symmetric(_random(width, height, seed, density), moves), "soup")
+    grid = _symmetric(_random(width, height, seed, density), moves)
+    return replace(ParsedSource.of_grid(grid), name="soup", is_grid=False)
 
 
 def _moves(symmetry: str, width: int, height: int) -> tuple[_Move, ...]:

@@ -1,5 +1,6 @@
 """Pictures as cells: which pixels are alive, and how many pixels make a cell."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,8 +10,7 @@ from lifeanim.life.cells import Grid
 from lifeanim.sources.images.decoding import GreyImage, decode
 from lifeanim.sources.images.enlarged import EnlargedGrid, find_grid
 from lifeanim.sources.parsing.checks import check_area, check_population
-from lifeanim.sources.parsing.options import ReadOptions
-from lifeanim.sources.parsing.parsed import ParsedSource
+from lifeanim.sources.parsing.parsed import ParsedSource, ReadOptions
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -55,7 +55,8 @@ def read(data: bytes, options: ReadOptions) -> ParsedSource:
     notes = notes if chosen else []
     if grid.min() == grid.max():
         notes.append(f"{'Every' if grid.any() else 'No'} cell is alive.")
-    return ParsedSource.of_grid(grid, applied=("alive", "dither", "board")).warning(*notes)
+    parsed = ParsedSource.of_grid(grid, applied=("alive", "dither", "board"))
+    return replace(parsed, is_grid=not (is_photo or given)).warning(*notes)
 
 
 def is_photo(data: bytes) -> bool:

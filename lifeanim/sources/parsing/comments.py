@@ -7,6 +7,8 @@ from lifeanim.sources.parsing.checks import line_at
 
 # These patterns start with a line break, put before the text too: it is found far faster than ^ is.
 _LINE_START = r"\n[^\S\n]*+"
+# `!Rule: HighLife`, or XLife's `#r 23/36`. A pair of numbers after #R is a position.
+RULE_COMMENT = r"[!#] *+(?i:rule) *+[:=]|#[rR][ \t]++(?=[0-9]*+/|[BbSs][0-9/])"
 
 
 class Comment(NamedTuple):

@@ -1,4 +1,4 @@
-"""What a reader finds in a source, before options are applied."""
+"""What a reader is given, and what it finds in a source."""
 
 import re
 from collections.abc import Callable
@@ -14,6 +14,32 @@ from lifeanim.sources.parsing.comments import Comment
 _LONGEST_NAME = 200
 _NO_RULE = Comment()
 _FILE_SUFFIX = re.compile(r"(?<=\S)\.(?:rle|cells|life?|mcl?)(?:\.gz)?$", re.IGNORECASE)
+
+
+Sides = tuple[int | None, int | None]  # a width and a height; one that is None follows the aspect
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What the user asked for, as far as readers need to know it."""
+
+    board: Sides | None = None  # None for the plane too
+    states: int = 2  # of the user's rule
+    alive: str | None = None
+    dither: bool | None = None
+    font: str | None = None
+    light_cells: bool = False  # the theme draws live cells lighter than its background
+
+    def size_for(self, width: float, height: float) -> tuple[int, int] | None:
+        """Return the board's size, with a missing side taken from the aspect of `width` by `height`."""
+        match self.board:
+            case (int(columns), int(rows)):
+                return columns, rows
+            case (int(columns), None):
+                return columns, max(1, round(columns * height / width))
+            case (None, int(rows)):
+                return max(1, round(rows * width / height)), rows
+        return None
 
 
 @dataclass(frozen=True)
@@ -34,6 +60,7 @@ class ParsedSource:
     world: Topology | None = None  # where the rule has no suffix
     frame: Box | None = None  # the source's own box, margins included
     origin: Literal["free", "middle", "corner"] = "free"
+    is_grid: bool = False  # its board is only the size of its rows, and nobody asked for it
     warnings: tuple[str, ...] = ()
     applied: tuple[str, ...] = ()  # which of `alive`, `dither` and `board` shaped the cells
 
@@ -42,14 +69,14 @@ class ParsedSource:
         return replace(self, warnings=(*self.warnings, *warnings))
 
     @classmethod
-    def of_grid(cls, grid: Grid, name: str | None = None, applied: tuple[str, ...] = ()) -> "ParsedSource":
+    def of_grid(cls, grid: Grid, applied: tuple[str, ...] = ()) -> "ParsedSource":
         """Return a grid as a whole world: a torus of its size."""
         height, width = grid.shape
         return cls(
             lambda: Cells.from_grid(grid),
-            name=name,
             world=Topology("T", width, height),
             frame=Box(0, 0, width, height),
+            is_grid=True,
             applied=applied,
         )
 

@@ -4,19 +4,16 @@ import re
 import textwrap
 from dataclasses import replace
 
-import numpy as np
-
 from lifeanim.errors import ParseError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.life.topology import Topology
-from lifeanim.sources.parsing.checks import SEVERAL_PATTERNS, check_area, check_population
+from lifeanim.sources.parsing.checks import SEVERAL_PATTERNS, check_area
 from lifeanim.sources.parsing.parsed import ParsedSource
-from lifeanim.sources.pasted.layout import first_of_several
+from lifeanim.sources.parsing.rows import MAY_BE_SEVERAL, end_of_first, places_of
 from lifeanim.sources.pasted.symbols import choose_alive
-from lifeanim.sources.pasted.tables import MAY_BE_SEVERAL, has_tabs_between_cells, uneven_row
+from lifeanim.sources.pasted.tables import has_tabs_between_cells, uneven_row
 
-_UPPER_HALF, _LOWER_HALF, _FULL_BLOCK = "\u2580\u2584\u2588"
 _BLOCKS = frozenset(" \u2588\u2591\u2592\u2593")  # terminals print these twice, to make a cell square
 
 
@@ -29,7 +26,7 @@ def read(lines: list[str], first_line: int, symbols: frozenset[str], alive: str 
     is_digits = " " not in drawn and not drawn.strip("01")
     # Where rows stop at their last live cell, an empty line is a dead row.
     is_trimmed = " " in drawn or ("." in drawn and not any(row.endswith(".") for row in rows))
-    if not is_trimmed and (end := first_of_several(rows)):
+    if not is_trimmed and (end := end_of_first([len(row.strip()) for row in rows])):
         if is_digits and len(set(map(len, rows)) - {0}) == 1:  # blank lines in a grid are skipped
             warnings.append(MAY_BE_SEVERAL)
         else:
@@ -41,15 +38,15 @@ def read(lines: list[str], first_line: int, symbols: frozenset[str], alive: str 
         raise ParseError(
             f"It holds only {drawn[0]!r}, which stands for dead. Give --alive if it is alive.", first_line
         )
-    check_population(counts.get(live or "", 0))
     if is_digits:
         _check_even(rows, first_line)
         rows = [row for row in rows if row]
         check_area(len(rows[0]), len(rows))
-    cells = _places(rows, live)
+    cells = Cells.of(*places_of(rows, live or ""))
     frame = Box(0, 0, max(map(len, rows)), len(rows))
     parsed = ParsedSource(lambda: cells, frame=frame, applied=("alive",)).warning(*warnings, *doubts)
-    return replace(parsed, world=Topology("T", frame.width, frame.height)) if is_digits else parsed
+    torus = Topology("T", frame.width, frame.height)
+    return replace(parsed, world=torus, is_grid=True) if is_digits else parsed
 
 
 def _one_character_a_cell(
@@ -58,16 +55,6 @@ def _one_character_a_cell(
     """Return the rows without indent and separators, and a warning if that took a guess."""
     rows = _without_separator(rows) or rows
     used = symbols.intersection("".join(rows))
-    if (
-        used & {_UPPER_HALF, _LOWER_HALF}
-        and used <= {_UPPER_HALF, _LOWER_HALF, _FULL_BLOCK}
-        and len(used) > 1
-    ):
-        halves = [
-            str.maketrans({lit: "#", unlit: " ", _FULL_BLOCK: "#"})
-            for lit, unlit in ("\u2580\u2584", "\u2584\u2580")
-        ]
-        return [row.translate(half) for row in rows for half in halves], []
     _check_symbols(rows, first_line, used)
     if len(used) > 1 or used == {"0"}:
         rows = _without_spacing(rows, first_line)
@@ -118,12 +105,3 @@ def _check_even(rows: list[str], first_line: int) -> None:
     for line, row in enumerate(rows, first_line):
         if row and len(row) != len(rows[0]):
             raise uneven_row(len(row), line, len(rows[0]), first_line)
-
-
-def _places(rows: list[str], live: str | None) -> Cells:
-    """Return the cells at which the rows have the live symbol."""
-    codes = np.frombuffer("".join(rows).encode("utf-32-le"), np.uint32)
-    places = np.flatnonzero(codes == ord(live or "\n"))
-    starts = np.cumsum([0, *map(len, rows)])
-    ys = np.repeat(np.arange(len(rows)), np.diff(np.searchsorted(places, starts)))
-    return Cells.of(places - starts[ys], ys)

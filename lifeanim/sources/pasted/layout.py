@@ -10,7 +10,6 @@ from lifeanim.sources.pasted.lines import BLANK, COMMENT, NUMBER, ROW, TEXT, cla
 
 _SIZE_LINE = re.compile(r"[\s,;]*+(?:[0-9]{1,9}+[\s,;x\xd7]*+){1,3}")
 _USUAL_LETTERS = frozenset("OoXx01")
-_MOST_SIZE_LINES = 3  # such as a height, a width and a count
 MOST_TEXT_LINES = 10  # around a small pattern. With more, it is a document that happens to hold such rows.
 
 
@@ -75,16 +74,6 @@ def amid_text(line: int) -> ParseError:
     )
 
 
-def first_of_several(body: list[str]) -> int | None:
-    """Return the line at which the first pattern ends, if blank lines part the rows into full rectangles."""
-    lengths = "".join(ROW if line.strip() else BLANK for line in body)
-    parts = [part.span() for part in re.finditer("r+", lengths)]
-    is_full = (
-        end - start > 1 and len({len(row.strip()) for row in body[start:end]}) == 1 for start, end in parts
-    )
-    return parts[0][1] if len(parts) > 1 and all(is_full) else None
-
-
 def _names_columns(heading: str, row: str) -> bool:
     """Return whether a line has a name for each value of a row, or for each but the index."""
     if "," in row:
@@ -95,7 +84,7 @@ def _names_columns(heading: str, row: str) -> bool:
 def _after_size_lines(lines: list[str], rows: list[int]) -> int:
     """Return the first of the rows that is not a size or a count, which must agree with the rest."""
     stated: set[int] = set()
-    for count, (above, below) in enumerate(pairwise(rows[: _MOST_SIZE_LINES + 1]), 1):
+    for count, (above, below) in enumerate(pairwise(rows[: MOST_TEXT_LINES + 1]), 1):
         if not _SIZE_LINE.fullmatch(lines[above]):
             break
         stated.update(map(int, re.findall("[0-9]+", lines[above])))

@@ -18,7 +18,7 @@ _COMMENT_LINE = re.compile(r"\s*+(?:!|#(?![A-Z][A-Z/0]++[!?,;\t])|sep=|[\[\]]\s*
 _PAIR_AND_REMARK = re.compile(r"\s*+-?[0-9]++ *+([,;\t]) *+-?[0-9]++ *+\1")  # 4,7,the nose
 _INDEX_AND_MARKS = re.compile(r"\s*+[0-9]++(?:[,;\t ]++[^\s\d,;]){2,}+[,;\s]*+")  # 3,x,,x
 _UNDERLINE = re.compile(r"-{3,}+|={3,}+")
-_NEVER_CELLS = frozenset("()[]{}\"'`\ufffd")
+_NEVER_CELLS = frozenset("()[]{}\"'`\ufffd\u2580\u2584")  # the last two are half blocks: two cells each
 
 
 def classify(lines: list[str]) -> tuple[frozenset[str] | None, str]:
@@ -82,8 +82,8 @@ def _symbols_in(line: str) -> frozenset[str] | None:
     for separator in found.intersection(_SEPARATORS):
         if len(found) == 3 and all(len(field.strip()) < 2 for field in line.split(separator)):
             found -= {separator}
-    is_drawn = 0 < len(found) <= 2 or (found and found <= set("\u2580\u2584\u2588"))  # half blocks
-    return found if is_drawn and not found & _NEVER_CELLS and not _RULED_COMMENT.fullmatch(line) else None
+    is_drawn = 0 < len(found) <= 2 and found.isdisjoint(_NEVER_CELLS)
+    return found if is_drawn and not _RULED_COMMENT.fullmatch(line) else None
 
 
 def _likeliest_symbols(lines: list[str]) -> tuple[frozenset[str], int]:

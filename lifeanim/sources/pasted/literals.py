@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lifeanim.errors import ParseError
 from lifeanim.sources.parsing.checks import MAX_ROWS, SEVERAL_PATTERNS, line_at
 from lifeanim.sources.parsing.parsed import ParsedSource
-from lifeanim.sources.pasted import drawings, layout, tables
+from lifeanim.sources.pasted import layout, tables
 
 _OPEN, _CLOSE = r"[\[({]", r"[\])}]"
 _VALUE = (
@@ -14,33 +14,23 @@ _VALUE = (
 )
 _FIRST_ROW = rf"{_OPEN}\s*+{_VALUE}(?:[^\[\](){{}}]|(?<=[0-9])\([-0-9]++\))*+(?:{_CLOSE}|\Z)"
 _NEXT_ROW = rf"[\s,]*+(?:(?:#|//).*+\s*+)?{_OPEN}"
-_STRING = r"""["']([^"'\n]{3,}+)["']"""
 _ROWS_IN_BRACKETS = rf"(?:\[\s*+)?{_OPEN}\s*+(?={_FIRST_ROW}{_NEXT_ROW})"
 _LOOSE_ROWS = rf"(?m)^(?:[\w \t]*+[=:])?[ \t]*+(?={_FIRST_ROW}{_NEXT_ROW})"
 _ONE_ROW = rf"\A\s*+(?:[\w.]{{0,12}}\()?(?:{_OPEN}\s*+){{0,2}}(?={_FIRST_ROW}[\s,\])}}]*+(?:\Z|dtype))"
 _DAMAGED_ROWS = r"\A\s*+[\w.(]{0,12}\[\s*+(?=\[)"  # read all the same, for a message that names the fault
 _STARTS = (_ROWS_IN_BRACKETS, _LOOSE_ROWS, _ONE_ROW, _DAMAGED_ROWS)
-_STRINGS = re.compile(rf"{_OPEN}(?:\s*+{_STRING}\s*+,?){{2,}}+\s*+{_CLOSE}")
 
 
 def find_start(text: str) -> int | None:
     """Return the offset at which rows in brackets start, if the text has any."""
     if not any(bracket in text for bracket in "[({"):
         return None
-    if found := next(filter(None, (re.search(start, text) for start in _STARTS)), None):
-        return found.start()
-    strings = _STRINGS.search(text)
-    rows = re.findall(_STRING, strings[0]) if strings else []
-    is_drawing = len(set("".join(rows))) <= 2 and len(set(map(len, rows))) == 1
-    return strings.start() if strings and is_drawing else None
+    return next((found.start() for start in _STARTS if (found := re.search(start, text))), None)
 
 
 def read(text: str, start: int, alive: str | None) -> ParsedSource:
     """Read the rows in brackets that start at an offset. Brackets end a row, since numpy wraps long ones."""
     first_line = line_at(text, start)
-    if strings := _STRINGS.match(text, start):
-        rows = re.findall(_STRING, strings[0])
-        return drawings.read(rows, first_line, frozenset("".join(rows)) - {" "}, alive)
     literal = re.sub(r"[#/](?<=\s.)(?![\"']).*", "", text[start:])  # comments, in Python or C
     literal = re.sub(r"np\.u?int[0-9]{1,2}\(([-0-9]++)\)", r"\1", literal)
     end = _end(literal)
@@ -60,7 +50,7 @@ def read(text: str, start: int, alive: str | None) -> ParsedSource:
 
 def _keys(literal: str) -> list[str]:
     """Return the keys of the first row, if it is an object such as {"x": 1, "y": 0}."""
-    _, brace, members = re.split(_CLOSE, literal, maxsplit=1)[0].rpartition("{")
+    _, brace, members = re.split(_CLOSE, literal.lower(), maxsplit=1)[0].rpartition("{")
     return re.findall(r"""(?<!\w)(\w++)["']?\s*+:""", members) if brace else []
 
 
@@ -82,7 +72,7 @@ def _rows(literal: str, line: int, names: list[str]) -> Iterator[tables.Row]:
     for row in re.finditer(rf"{_OPEN}([^\[\](){{}}]*+){_CLOSE}", literal):
         line, offset = line + literal.count("\n", offset, row.start()), row.start()
         if names:
-            values = dict(re.findall(r"""(?<!\w)(\w++)["']?\s*+:\s*+([^\s,]*+)""", row[1]))
+            values = dict(re.findall(r"""(?<!\w)(\w++)["']?\s*+:\s*+([^\s,]*+)""", row[1].lower()))
             yield line, [values.get(name, "") for name in names]
         else:
             yield line, re.sub(r"""(["']) \1""", '""', row[1]).replace(",", " ").split(None, MAX_ROWS)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 _QUOTE_MARGIN = re.compile(r"^(?:[ \t]*+>)++ ?", re.MULTILINE)
 _QUOTE_TAG = re.compile(r"\[/?(?:quote|b|i|spoiler)(?:=[^\]\n]{0,200})?\]", re.IGNORECASE)
@@ -13,15 +12,8 @@ _TILDE_FENCE = r"(?m:^~~~[\w+-]*+$)"
 _PLAIN_CHARACTERS = {"\xa0": " ", "\u3000": " ", "\u2026": "...", "\ufe0f": "", "\ufe0e": "", "\u200b": ""}
 
 
-class Block(NamedTuple):
-    """A stretch of text that may hold a pattern."""
-
-    text: str
-    lines_before: int
-
-
-def blocks(text: str) -> Iterator[Block]:
-    """Yield each block of code and the text around it, without quotation marks."""
+def blocks(text: str) -> Iterator[tuple[str, int]]:
+    """Yield each block of code and the text around it, unquoted, with the number of lines above it."""
     text = _unquoted(text)
     has_tilde_fence = text.count("~") == 2 * len("~~~")  # with more, tildes are cells
     marks = _CODE_MARK + f"|{_TILDE_FENCE}" * has_tilde_fence
@@ -30,7 +22,7 @@ def blocks(text: str) -> Iterator[Block]:
     for number, part in enumerate(parts):
         is_code = number % 2 or len(parts) == 1
         if is_code or "\n" in part.strip() or "$" in part:  # between blocks, *** and OK! are not patterns
-            yield Block(part, lines_before)
+            yield part, lines_before
         lines_before += part.count("\n")
 
 

@@ -14,17 +14,19 @@ from lifeanim.life.limits import MAX_BOARD_CELLS
 from lifeanim.sources.formats import coordinates
 from lifeanim.sources.parsing.checks import MAX_ROWS, SEVERAL_PATTERNS, check_area, check_population
 from lifeanim.sources.parsing.parsed import ParsedSource
-from lifeanim.sources.pasted.layout import Body, first_of_several
+from lifeanim.sources.parsing.rows import MAY_BE_SEVERAL, end_of_first
+from lifeanim.sources.pasted.layout import Body
 from lifeanim.sources.pasted.symbols import choose_alive
 
-MAY_BE_SEVERAL = "Its blank lines may part several patterns, but all rows are read as one. Save one alone."
 _ABSENT, _BLANK = 0, 1  # the codes for a place past the end of a row, and for an empty field
 _LARGEST_EXACT = 2**53  # whole numbers below this are exact as floats
-_COLUMN_NAMES = {
-    **dict.fromkeys(("x", "col", "column"), "x"),
-    **dict.fromkeys(("y", "row"), "y"),
-    **dict.fromkeys(("alive", "live", "state", "value"), "alive"),
+_COLUMN_NAMES = {  # what each column of a list of cells may be called
+    "x": "x|col|column",
+    "y": "y|row",
+    "alive": r"(?:is|cell)?[ _]?(?:alive|live|living|on|active|state|status|value)",
+    "index": "id|index|n",
 }
+_WORDS_FOR_STATES = {"true": "1", "false": "0", "alive": "1", "dead": "0", "yes": "1", "no": "0"}
 
 Row = tuple[int, list[str]]  # a line number and the fields
 
@@ -51,7 +53,7 @@ def _value(word: str) -> float | str:
     if re.fullmatch(r"0[0-9]+|[0-9]+,[0-9]{3}", word) and word != "0,000":
         return word  # 01 may be two cells, and 1,000 a thousand
     try:
-        number = float({"true": "1", "false": "0"}.get(word.lower(), word.replace(",", ".")))
+        number = float(_WORDS_FOR_STATES.get(word.lower(), word.replace(",", ".")))
     except ValueError:
         return word
     return number if math.isfinite(number) else word
@@ -118,13 +120,11 @@ def read_lines(body: Body, alive: str | None) -> ParsedSource:
     is_tabbed = has_tabs_between_cells(body.lines)
     separator = ";" if ";" in text else "," if "," in text else "\t" if is_tabbed else None
     lines, warnings = body.lines, []
-    if end := first_of_several(
-        [" " if not line.strip() else "x" * _width(line, separator) for line in lines]
-    ):
-        widths = {_width(line, separator) for line in lines if line.strip()}
-        if len(widths) > 1 and "0" in text:  # rows of ones and blanks may be ragged
+    widths = [len(line.split(separator, MAX_ROWS)) if line.strip() else 0 for line in lines]
+    if end := end_of_first(widths):
+        if len({*widths} - {0}) > 1 and "0" in text:  # rows of ones and blanks may be ragged
             lines, warnings = lines[:end], [SEVERAL_PATTERNS]
-        elif widths != {2}:
+        elif {*widths} != {0, 2}:
             warnings = [MAY_BE_SEVERAL]
     rows = (
         (number, line.split(separator, MAX_ROWS))
@@ -143,27 +143,24 @@ def has_tabs_between_cells(lines: list[str]) -> bool:
     return any("\t" in row.strip() for row in rows) or (len(indents) > 1 and " " not in "".join(rows))
 
 
-def _width(line: str, separator: str | None) -> int:
-    """Count the fields of a line."""
-    return line.count(separator) + 1 if separator else len(line.split())
-
-
 def read(table: Table, names: list[str], alive: str | None) -> ParsedSource:
     """Read a table as a grid or as a list of cells. `names` are those of its columns, if it has any."""
+    columns = [_meaning(name) for name in names]
+    if {"x", "y"} <= set(columns) and not {"w", "x", "y"} <= set(names):  # a spreadsheet's letters have X too
+        return _read_pairs(table.trimmed(), columns)
     table, names, warnings = _without_headings(table, names)
-    inner = table.trimmed()
-    values = table.numbers[table.used()]
-    is_grid = np.isin(values, (0, 1)).all() or np.isin(values, (0, 255)).all()
-    columns = [_COLUMN_NAMES.get(name, name) for name in names if name]
-    others = [name for name in columns if name not in _COLUMN_NAMES.values()]
-    if {"x", "y"} <= set(columns) and not (is_grid and others):  # a spreadsheet's letters have X and Y too
-        warnings += [f"The column {excerpt(name)} is left out." for name in others[:1]]
-        return _read_pairs(inner, columns).warning(*warnings)
-    if not is_grid and inner.codes.shape[1] == 2 and not np.isin(values[~np.isnan(values)], (0, 1)).all():
-        if len(others) == 2 and not others[0].isdigit():
-            warnings.append(f"The columns {' and '.join(map(excerpt, others))} are taken as x and y.")
-        return _read_pairs(inner, ["x", "y"]).warning(*warnings)
-    return _read_grid(table, alive).warning(*warnings)
+    inner, values = table.trimmed(), table.numbers[table.used()]
+    is_grid = np.isin(values[~np.isnan(values)], (0, 1)).all() or np.isin(values, (0, 255)).all()
+    if is_grid or inner.codes.shape[1] != 2:
+        return _read_grid(table, alive).warning(*warnings)
+    if len(names := [name for name in names if name]) == 2 and not names[0].isdigit():
+        warnings.append(f"The columns {' and '.join(map(excerpt, names))} are taken as x and y.")
+    return _read_pairs(inner, ["x", "y"]).warning(*warnings)
+
+
+def _meaning(name: str) -> str:
+    """Return what a column's name stands for in a list of cells, or else the name."""
+    return next((known for known, names in _COLUMN_NAMES.items() if re.fullmatch(names, name)), name)
 
 
 def _without_headings(table: Table, names: list[str]) -> tuple[Table, list[str], list[str]]:
@@ -175,8 +172,7 @@ def _without_headings(table: Table, names: list[str]) -> tuple[Table, list[str],
     # pandas and R leave the index without a name: its place is blank in a file, and missing in print.
     width, named = inner.codes.shape[1], [name for name in names if name]
     has_corner = len(named) == width - 1 and ((len(names) == width and not names[0]) or bool(dropped))
-    is_coordinate = len(names) == width and {"x", "y"} <= set(names) and names[0] in ("x", "y")
-    if not is_coordinate and _labels_rows(inner, has_corner):
+    if _labels_rows(inner, has_corner):
         inner, names = inner.part(columns=slice(1, None)), names[1 - width :]
         dropped.append("column")
     if not dropped:
@@ -213,12 +209,18 @@ def _counts_up(values: NDArray[np.float64]) -> bool:
 
 def _read_pairs(table: Table, columns: list[str]) -> ParsedSource:
     """Read a row for each cell. `columns` says which is x, which is y, and which says if it is alive."""
-    if table.codes.shape[1] == 2 and len(table.lines) > 1 and table.codes[0, 1] <= _BLANK:
-        count, found = table.words[table.codes[0, 0]], len(table.lines) - 1
-        raise ParseError(f"It promises {excerpt(count)} cells, but {found:,} follow.", int(table.lines[0]))
+    width, has_corner, columns = table.codes.shape[1], not columns[0], [name for name in columns if name]
+    if width == 2 and (first := int((table.codes[:, 1] > _BLANK).argmax())):
+        count, found = table.words[table.codes[first - 1, 0]], len(table.lines) - first
+        raise ParseError(f"It promises {count:.20} cells, but {found:,} follow.", int(table.lines[first - 1]))
+    if width == len(columns) + 1 and _labels_rows(table, has_corner):  # pandas and R name no index
+        columns = ["index", *columns]
     wanted = [columns.index(name) for name in ("x", "y", "alive") if name in columns]
-    if not max(wanted) < table.codes.shape[1] <= len(columns):
+    if not max(wanted) < width <= len(columns):
         raise ParseError(f"The heading has {len(columns)} names, but the rows differ.", int(table.lines[0]))
+    others = [n for n in range(width) if n not in wanted and columns[n] != "index"]
+    for n in others:
+        _check_can_be_left_out(table.part(columns=[n]), columns[n])
     table = table.part(columns=wanted)
     _check_full(table)
     numbers = table.numbers
@@ -228,7 +230,19 @@ def _read_pairs(table: Table, columns: list[str]) -> ParsedSource:
         states = table.part(columns=[2])
         states.refuse(~np.isin(numbers, (0, 1)), "is not 0 or 1.")
         table = table.part(numbers[states.codes[:, 0]] == 1)
-    return coordinates.read(numbers[table.codes[:, :2]])
+    warnings = [f"The column {excerpt(columns[n])} is left out." for n in others[:1]]
+    return coordinates.read(numbers[table.codes[:, :2]]).warning(*warnings)
+
+
+def _check_can_be_left_out(column: Table, name: str) -> None:
+    """Refuse a column that may say which rows count: all but one of a single value, and one of remarks."""
+    used = column.used()
+    are_remarks = np.isnan(column.numbers[used]).all() and len(used) == (column.codes > _BLANK).sum()
+    if len(used) > 1 and not are_remarks:
+        raise ParseError(
+            f"The column {excerpt(name)} may tell generations apart, or live cells from dead ones. If it "
+            "holds 1 for each live cell, name it alive. Otherwise keep the rows that you want, and delete it."
+        )
 
 
 def _read_grid(table: Table, alive: str | None) -> ParsedSource:

@@ -4,40 +4,34 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from lifeanim.errors import ParseError
-from lifeanim.sources import images
-from lifeanim.sources.formats import (
-    arrays,
-    dblife,
-    dots,
-    life105,
-    life106,
-    macrocell,
-    mcell,
-    plaintext,
-    refusals,
-    rle,
-)
+from lifeanim.life.notation import is_built_in
+from lifeanim.sources import images, refusals
+from lifeanim.sources.formats import arrays, dblife, life, macrocell, mcell, plaintext, rle
 from lifeanim.sources.parsing.checks import MAX_FILE_BYTES, SEVERAL_PATTERNS, check_rows, line_at
 from lifeanim.sources.parsing.comments import Comment
-from lifeanim.sources.parsing.options import ReadOptions
-from lifeanim.sources.parsing.parsed import ParsedSource
+from lifeanim.sources.parsing.parsed import ParsedSource, ReadOptions
+from lifeanim.sources.parsing.rows import ALIVE
 from lifeanim.sources.pasted import drawings, layout, literals, markup, tables
 
 _SIGNATURES = (
     (r"\[M2\]", macrocell.read),
     (r"#\s*+MCell", mcell.read),
-    (r"#\s*+Life\s*+1\.06", life106.read),
-    (r"#\s*+Life\s*+1\.05", life105.read),
+    (r"#\s*+Life\s*+1\.06", life.read_106),
+    (r"#\s*+Life\s*+1\.05", life.read_105),
 )
 # Where a pattern starts below a title. A line break comes first, since it is found far faster than ^ is.
 _SIGNATURE_LINE = re.compile(r"\n[^\S\n]*+(?=\[M2\]|#MCell|#Life 1\.0[56][^\S\n]*+\n)")
 _THREE_ROWS = re.compile(r"^(?:[^\S\n]*+[.O*X01][.O*oX#01, \t]++\n){3}", re.MULTILINE)
-_STATED_RULE = re.compile(r"""(?i:rule)(?<!\w....)["']? *+[:=] *+["']?([\w-]*+/[\w/:,-]*\w|[\w-]++/)""")
+# Such as `Rule: B36/S23`, `"rule": "HighLife"` or `#R 23/3`. A pair of numbers after #R is a position.
+_STATED_RULE = re.compile(
+    r"""(?:(?i:rule)(?<!\w....)["']? *+[:=]|#[Rr] (?![-0-9 ]*+\n)) *+["']?([\w/].{0,199})"""
+)
 
 Reader = Callable[[], ParsedSource]
 
@@ -58,25 +52,37 @@ def read(data: bytes, options: ReadOptions) -> ParsedSource:
 
 def _read_text(text: str, alive: str | None) -> ParsedSource:
     """Read text in a Life program's format, or else the first pattern that is typed or pasted in it."""
-    if "\0" in text[:1024]:
-        raise ParseError("It is neither UTF-8 text nor an image. If it is text in UTF-16, save it as UTF-8.")
     text = text.rstrip("\x1a")  # the end-of-file mark of DOS, which old collections still carry
     if not text or text.isspace():
         raise ParseError("It is empty.")
     if reader := _format_reader(text, alive):
         return reader()
     refusals.refuse_web_page(text)
-    found = ((block, reader) for block in markup.blocks(text) if (reader := _any_reader(block.text, alive)))
-    for block, reader in found:
-        if block.lines_before:  # so that messages give the file's own line numbers
-            reader = _any_reader("\n" * block.lines_before + block.text, alive) or reader
-        parsed = reader()
-        try:
-            has_more = next(found, None) is not None
-        except ParseError:
-            has_more = False
-        return parsed.warning(SEVERAL_PATTERNS) if has_more else parsed
-    raise refusals.no_pattern(text)
+    readers = _readers(text, alive)
+    if not (reader := next(readers, None)):
+        raise refusals.no_pattern(text)
+    parsed = reader()
+    with suppress(ParseError):  # a fault in what follows the pattern does not matter
+        parsed = parsed.warning(SEVERAL_PATTERNS) if next(readers, None) else parsed
+    return parsed if parsed.rule.value else _with_stated_rule(parsed, text, alive)
+
+
+def _readers(text: str, alive: str | None) -> Iterator[Reader]:
+    """Yield a reader for each block of code, or stretch of text between them, that holds a pattern."""
+    for block, lines_before in markup.blocks(text):
+        if reader := _any_reader(block, alive):  # then again, so that messages give the file's line numbers
+            yield (lines_before and _any_reader("\n" * lines_before + block, alive)) or reader
+
+
+def _with_stated_rule(parsed: ParsedSource, text: str, alive: str | None) -> ParsedSource:
+    """Take the rule from the text around a pattern, unless it is stated for a later pattern."""
+    found = _STATED_RULE.search(text)
+    if not found or (SEVERAL_PATTERNS in parsed.warnings and any(_readers(text[: found.start()], alive))):
+        return parsed
+    phrase = re.split(r"""["`]|'(?!s )|[,;] """, found[1])[0].rstrip(" \t.,;")
+    word = phrase.split()[0]
+    rule = phrase if is_built_in(phrase) or word == phrase else word if "/" in word else ""
+    return replace(parsed, rule=Comment(rule, line_at(text, found.start())))
 
 
 def _format_reader(text: str, alive: str | None) -> Reader | None:
@@ -84,7 +90,7 @@ def _format_reader(text: str, alive: str | None) -> Reader | None:
     for signature, read_format in _SIGNATURES:
         if opening := re.match(r"\s*+" + signature, text, re.IGNORECASE):
             if second := _SIGNATURE_LINE.search(text, opening.end()):
-                return _first_of_several(partial(read_format, text[: second.start()]))
+                return _with_warnings(partial(read_format, text[: second.start()]), SEVERAL_PATTERNS)
             return partial(read_format, text)
     start = rle.end_of_comments(text)
     has_header = text.startswith(("x", "X"), start) and rle.find_header(
@@ -92,9 +98,9 @@ def _format_reader(text: str, alive: str | None) -> Reader | None:
     )
     if (has_header or rle.BARE_RUNS.match(text, start)) and not _has_two_symbols(text):
         return partial(rle.read, text)
-    if life105.BLOCK.search(text, 0, start) and text.startswith((".", *dots.ALIVE), start):
-        return partial(life105.read, text)
-    if text.startswith((".", *dots.ALIVE), start) and not alive and plaintext.matches(text):
+    if life.BLOCK.search(text, 0, start) and text.startswith((".", *ALIVE), start):
+        return partial(life.read_105, text)
+    if text.startswith((".", *ALIVE), start) and not alive and plaintext.matches(text):
         return partial(plaintext.read, text)
     is_dblife = dblife.matches(text) and not _has_two_symbols(text)
     return partial(dblife.read, text) if is_dblife else None
@@ -109,32 +115,25 @@ def _any_reader(text: str, alive: str | None) -> Reader | None:
         header,
         _SIGNATURE_LINE.search(text),
         "$" in text and rle.LINE_OF_RUNS.search(text),  # each test spares a slow scan
-        "#P" in text and life105.FIRST_BLOCK.search(text),
+        "#P" in text and life.FIRST_BLOCK.search(text),
     )
     start = min((mark.start() for mark in marks if mark), default=None)
     if start is None or _has_two_symbols(text):
         return _typed_reader(text, alive)
     if _THREE_ROWS.search(text, 0, start) and (reader := _typed_reader(text[:start], alive)):
-        return _first_of_several(reader)
+        return _with_warnings(reader, SEVERAL_PATTERNS)
     if header and header.start() == start:
         return partial(rle.read, text)
     reader = _format_reader("\n" * text.count("\n", 0, start) + text[start:], alive)
-    return reader and _below(text[:start], reader)
-
-
-def _below(titles: str, reader: Reader) -> Reader:
-    """Return a reader that also takes a rule from the text above the pattern, and mentions that text."""
-    lines = [(n, line) for n, line in enumerate(titles.split("\n"), 1) if line.strip()]
-    return lambda: _with_stated_rule(reader(), titles).warning(*layout.left_out_warning(lines))
+    titles = [(n, line) for n, line in enumerate(text[:start].split("\n"), 1) if line.strip()]
+    return reader and _with_warnings(reader, *layout.left_out_warning(titles))
 
 
 def _typed_reader(text: str, alive: str | None) -> Reader | None:
     """Return a reader for rows in brackets, of symbols or of numbers."""
     check_rows(text)
     if (start := literals.find_start(text)) is not None:
-        return lambda: _with_stated_rule(literals.read(text, start, alive), text)
-    if "O" in text and not _has_two_symbols(text) and (rows := dblife.find_rows(text)):
-        return _below(text[: rows.start()], partial(dblife.read, rows[0]))
+        return partial(literals.read, text, start, alive)
     if not (body := layout.find_body(text)):
         return None
 
@@ -145,20 +144,14 @@ def _typed_reader(text: str, alive: str | None) -> Reader | None:
         else:
             parsed = tables.read_lines(body, alive)
         above = "\n".join(text.split("\n", body.first_line)[: body.first_line - 1])
-        return _with_stated_rule(plaintext.described(parsed, above), above).warning(*body.warnings)
+        return plaintext.described(parsed, above).warning(*body.warnings)
 
     return read_body
 
 
-def _with_stated_rule(parsed: ParsedSource, text: str) -> ParsedSource:
-    """Take the rule from words such as `Rule: B36/S23`, unless the pattern has one."""
-    found = None if parsed.rule.value else _STATED_RULE.search(text)
-    return replace(parsed, rule=Comment(found[1], line_at(text, found.start()))) if found else parsed
-
-
-def _first_of_several(reader: Reader) -> Reader:
-    """Return a reader that also mentions the patterns that it leaves."""
-    return lambda: reader().warning(SEVERAL_PATTERNS)
+def _with_warnings(reader: Reader, *warnings: str) -> Reader:
+    """Return a reader that also gives these warnings."""
+    return lambda: reader().warning(*warnings)
 
 
 def _has_two_symbols(text: str) -> bool:

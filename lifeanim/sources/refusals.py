@@ -13,6 +13,7 @@ _OTHER_FILES = (
     (rb"(?s:....)ftyp(?:hei|mif1|avif)", "a HEIC or AVIF photo. Export it as JPEG or PNG"),
     (rb"\{\\rtf", "rich text (RTF). Save it as plain text"),
     (rb"(?i)\s*+(?:<\?xml[^>]*+>\s*+)?(?:<!--[^>]*+>\s*+)?<(?:!doctype )?svg", "an SVG. Export it as PNG"),
+    (rb"[^\0]{0,1023}+\0", "neither UTF-8 text nor an image. If it is text in UTF-16, save it as UTF-8"),
 )
 _OTHER_TEXTS = (
     (r"@(?:RULE|TABLE|TREE)\b", "a rule, not a pattern. Give it as the rule of a pattern"),

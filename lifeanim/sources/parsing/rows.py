@@ -1,0 +1,36 @@
+"""Rows of symbols, as plaintext, Life 1.05 and drawings have them."""
+
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeanim.sources.parsing.checks import check_population, check_rows
+
+ALIVE = "O*oX"  # beside dots, in the formats of Life programs
+MAY_BE_SEVERAL = "Its blank lines may part several patterns, but all rows are read as one. Save one alone."
+
+
+def rows_of(picture: str) -> list[str]:
+    """Return each line, without the blanks around it."""
+    check_rows(picture)
+    return [line.strip() for line in picture.split("\n")]
+
+
+def places_of(rows: list[str], symbols: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Return the column and the row, both from 0, of each of these symbols, in reading order."""
+    drawn = "".join(rows)
+    check_population(sum(map(drawn.count, symbols)))
+    encoding, dtype = ("ascii", "u1") if drawn.isascii() else ("utf-32-le", "<u4")
+    is_found = np.isin(np.frombuffer(drawn.encode(encoding), dtype), list(map(ord, symbols)), kind="sort")
+    places, starts = np.flatnonzero(is_found), np.cumsum([0, *map(len, rows)])
+    ys = np.repeat(np.arange(len(rows)), np.diff(np.searchsorted(places, starts)))
+    return places - starts[ys], ys
+
+
+def end_of_first(widths: list[int]) -> int | None:
+    """Return the row at which the first pattern ends, if empty rows part the others into full rectangles."""
+    parts = [list(part) for is_drawn, part in groupby(widths, bool) if is_drawn]
+    if len(parts) > 1 and all(len(part) > 1 and min(part) == max(part) for part in parts):
+        return widths.index(parts[0][0]) + len(parts[0])
+    return None
