@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from lifeanim.batches.reading.finding import Origin, Source, located
+from lifeanim.life.rule.rule_file import HEADING
 from lifeanim.sources import rule_file_for
-from lifeanim.sources.rule_files import HEADING, is_rule_path, split_suffix
+from lifeanim.sources.rule_files import is_rule_path, split_suffix
 
 FILE_OPTIONS = ("rule", "rules", "font")
 
