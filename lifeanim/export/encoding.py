@@ -69,7 +69,8 @@ def _settings(clip: Clip, recipe: str | None, threads: int) -> EncodeSettings:
         comment=recipe,
         threads=threads,
         title=clip.contents.name,
-        count_from=scene.count_from or 0,
+        chapters=clip.info.chapters,
+        subtitles=clip.info.subtitles,
     )
 
 
@@ -84,7 +85,7 @@ def _play(
         for number, frame in enumerate(islice(clip.frames(), count)):
             for repeat in range(settings.timing.repeats(number) if videos else 1):
                 for output in videos if play or repeat else outputs:
-                    output.write_frame(frame)
+                    output.write(frame)
                 _check_budget(outputs, limit)
             if progress:
                 progress(play * count + number + 1, count * plays)

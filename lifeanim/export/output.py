@@ -4,15 +4,13 @@ import pkgutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
 
 from imageio.v3 import imopen
 
 from lifeanim.export.atomic import Staging, write_failure
-from lifeanim.export.formats import FORMATS
-from lifeanim.export.plugins.base import EncodeSettings, WriterPlugin
+from lifeanim.export.plugins.base import EncodeSettings, WriterPlugin, stored_form
 from lifeanim.export.target import Target
-from lifeanim.render.frame import Frame, Pixels, RgbaFrame, rgba_of
+from lifeanim.render.frame import Frame, Pixels
 from lifeanim.render.picture import Picture
 from lifeanim.render.view import Size
 
@@ -34,19 +32,8 @@ class Output:
         """The bytes on disk so far."""
         return self._finished_bytes + (self._partial.stat().st_size if self._partial else 0)
 
-    def write_frame(self, frame: Frame) -> None:
-        """Add a frame in the form that the file takes. A video is made quickest from any frame's indices."""
-        is_page = self.target.format is FORMATS[".html"]
-        details = {"generation": frame.generation + self._settings.count_from} if is_page else {}
-        if self._settings.palette is not None:
-            self.write(frame.indices, **details)
-        elif self.target.kind == "video" and not isinstance(frame, RgbaFrame):
-            self.write(frame.indices, palette=frame.palette)
-        else:
-            self.write(rgba_of(frame), **details)
-
-    def write(self, image: Pixels | Picture, **details: Any) -> None:
-        """Add pixels or a picture, with any details for the plugin. A still keeps only its first."""
+    def write(self, image: Frame | Pixels | Picture) -> None:
+        """Add a frame, its pixels or a picture. A still keeps only its first."""
         if self.target.kind == "still" and self.frames:
             return
         with self._reporting():
@@ -55,9 +42,12 @@ class Output:
                 file = self._staging.open(self.target.file(self.frames))
                 self._partial = Path(file.name)
                 self._plugin = imopen(file, "w", plugin=plugin_class, settings=self._settings)
-            self._plugin.write(image, **details)
+            if isinstance(image, Frame):
+                self._plugin.write_frame(image)
+            else:
+                self._plugin.write(image)
         self.frames += 1
-        self.size = image.size if isinstance(image, Picture) else (image.shape[1], image.shape[0])
+        self.size = _size_of(image)
         if self.target.kind == "sequence":
             self.finish()
 
@@ -86,6 +76,14 @@ class Output:
             if not isinstance(error, OSError) and not type(error).__module__.startswith("av."):
                 raise
             raise write_failure(self.target.path, error) from error
+
+
+def _size_of(image: Frame | Pixels | Picture) -> Size:
+    """Return a width and a height in pixels."""
+    if isinstance(image, Picture):
+        return image.size
+    height, width = (stored_form(image)[0] if isinstance(image, Frame) else image).shape[:2]
+    return width, height
 
 
 @contextmanager

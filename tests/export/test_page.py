@@ -137,6 +137,19 @@ def test_keys_step_by_pictures_and_nothing_moves_for_those_who_ask_for_that(read
     assert reader["Speed"].get_attribute("value") == "2"
 
 
+def test_chapters_are_named_by_the_users_text_and_a_card_has_no_generation(reader):
+    shots = soup(frames=4, title="Soup", count_from=1000), la.animate("glider", frames=6, fps=20)
+    reader.open(la.sequence(la.card(HOSTILE, frames=2, fps=20), *shots, size="320x200"))
+    menu = Select(reader["Chapter"])
+    assert [option.text for option in menu.options] == [f"1. {HOSTILE}", "2. Soup", "3. Glider"]
+    assert (reader.browser.title, "Generation" in reader.text) == (HOSTILE, False)
+    reader.press("]", Keys.RIGHT, reaching=3)
+    assert (menu.first_selected_option.text, "Generation 1,001" in reader.text) == ("2. Soup", True)
+    menu.select_by_index(2)
+    reader.wait(lambda: reader.frame == 6)
+    reader.press("[", reaching=2)
+
+
 def test_it_fits_a_phone_and_answers_to_touch(reader):
     reader.open(soup(cell=20), screen=(360, 640, 3))
     for element in reader.browser.find_elements("css selector", "canvas, button, input, #speed"):

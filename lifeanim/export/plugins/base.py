@@ -11,8 +11,9 @@ from imageio.core.v3_plugin_api import PluginV3
 from numpy.typing import NDArray
 from PIL import Image
 
+from lifeanim.clips.clip import Chapter, Subtitle
 from lifeanim.clips.timing import Timing
-from lifeanim.render.frame import Pixels
+from lifeanim.render.frame import Frame, Pixels, RgbaFrame, rgba_of
 
 DEFAULT_THREADS = min(os.cpu_count() or 1, 8)
 
@@ -31,9 +32,8 @@ class EncodeSettings:
     threads: int = DEFAULT_THREADS  # for compressing pictures
     # Only a page uses these.
     title: str | None = None
-    chapters: Sequence[tuple[int, str]] = ()  # each with its first frame
-    subtitles: Sequence[tuple[int, int, str]] = ()  # each with its first and last frames
-    count_from: int = 0
+    chapters: Sequence[Chapter] = ()
+    subtitles: Sequence[Subtitle] = ()
     # Only matplotlib's writer sets these, for video.
     tags: Mapping[str, str] = field(default_factory=dict)
     codec: str | None = None
@@ -64,8 +64,17 @@ class WriterPlugin(PluginV3):
         self.file = request.get_file()
 
     def write(self, ndimage: Any) -> None:
-        """Add a frame."""
+        """Add a frame's pixels."""
         raise NotImplementedError
+
+    def write_frame(self, frame: Frame) -> None:
+        """Add a film's frame: as indices if the film has one palette, and else as RGBA."""
+        self.write(rgba_of(frame) if self.settings.palette is None else frame.indices)
 
     def finish(self) -> None:
         """Write whatever follows the last frame."""
+
+
+def stored_form(frame: Frame) -> tuple[Pixels, Pixels | None]:
+    """Return a frame with no conversion: its indices and its palette, or its RGBA and None."""
+    return (frame.pixels, None) if isinstance(frame, RgbaFrame) else (frame.indices, frame.palette)

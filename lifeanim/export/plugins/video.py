@@ -13,9 +13,9 @@ from imageio.core.request import Request
 from numpy.typing import NDArray
 
 from lifeanim.errors import UsageError
-from lifeanim.export.plugins.base import EncodeSettings, WriterPlugin
+from lifeanim.export.plugins.base import EncodeSettings, WriterPlugin, stored_form
 from lifeanim.export.plugins.yuv import PalettePlanes, full_planes, padded_to_even, planes_of_rgba
-from lifeanim.render.frame import Pixels
+from lifeanim.render.frame import Frame, Pixels
 
 RGB, BT709, BT601 = 0, 1, 5  # FFmpeg's numbers for matrices. It is 1 for BT.709's primaries and transfer too.
 LARGE_PICTURE = 1_500_000  # pixels: above this, standard quality spends bytes to keep up with the clock
@@ -61,13 +61,17 @@ class VideoPlugin(WriterPlugin):
             pixels = padded_to_even(ndimage)
             if self._container is None:
                 self._begin(pixels)
-            palette = self.settings.palette if palette is None else palette
+            if palette is None and ndimage.ndim == 2:
+                palette = self.settings.palette
             self._last_planes = self.planes(pixels, palette) if self._has_own_planes else [pixels]
             self._last_image = ndimage
         self._queue.append(self._thread.submit(self._encode, self._last_planes, self._frames))
         self._frames += 1
         if len(self._queue) > 2:
             self._queue.popleft().result()
+
+    def write_frame(self, frame: Frame) -> None:
+        self.write(*stored_form(frame))
 
     def finish(self) -> None:
         assert self._container

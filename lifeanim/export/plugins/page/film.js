@@ -2,13 +2,11 @@
 
 /** The frames in the page, which it paints on a canvas. packing.py describes their bytes. */
 class Film {
-  constructor(canvas, palette) {
+  constructor(canvas) {
     this.context = canvas.getContext("2d");
     this.image = this.context.createImageData(canvas.width, canvas.height);
     this.colours = new Uint32Array(this.image.data.buffer);
-    this.palette = palette && new Uint32Array(Uint8Array.from(palette).buffer);
-    this.Pixels = palette ? Uint8Array : Uint32Array;
-    this.pixels = palette ? new Uint8Array(this.colours.length) : this.colours;
+    this.indices = new Uint8Array(this.colours.length);
     this.groups = [...document.querySelectorAll("script[data-first]")];
     this.firsts = this.groups.map((group) => Number(group.dataset.first));
     this.unpacked = new Map(); // the patches of the groups in use, as promises
@@ -25,7 +23,7 @@ class Film {
       this.apply(one);
       [top, bottom] = [Math.min(top, one.y), Math.max(bottom, one.y + one.height)];
     }
-    if (bottom) this.present(top, bottom);
+    if (bottom) this.present(patches[0].palette, top, bottom);
     this.painted = { group, patch };
     for (const other of this.unpacked.keys()) if (Math.abs(other - group) > 1) this.unpacked.delete(other);
     if (group + 1 < this.groups.length) this.patchesOf(group + 1);
@@ -63,18 +61,20 @@ class Film {
       at += (numbers.byteLength + 3) & ~3;
       return numbers;
     };
+    const palette = take(Uint32Array, take(Uint32Array, 1)[0]), Pixels = palette.length ? Uint8Array : Uint32Array;
     while (at < buffer.byteLength) {
       const frame = view.getUint32(at, true), generation = view.getBigInt64(at + 4, true);
       at += 12;
       const [x, y, width, height, rows, columns, isXor] = take(Uint16Array, 8);
-      const lengths = take(Uint16Array, rows + columns), pixels = take(this.Pixels, rows * columns);
-      patches.push({ frame, generation, x, y, width, height, rows, columns, isXor, lengths, pixels });
+      const lengths = take(Uint16Array, rows + columns), pixels = take(Pixels, rows * columns);
+      patches.push({ frame, generation, x, y, width, height, rows, columns, isXor, lengths, pixels, palette });
     }
     return patches;
   }
 
-  apply({ x, y, width, rows, columns, isXor, lengths, pixels }) {
-    const target = this.pixels, stride = this.image.width, line = new this.Pixels(width);
+  apply({ x, y, width, rows, columns, isXor, lengths, pixels, palette }) {
+    const target = palette.length ? this.indices : this.colours;
+    const stride = this.image.width, line = new target.constructor(width);
     let start = y * stride + x;
     for (let row = 0; row < rows; row++) {
       let any = 0;
@@ -90,9 +90,9 @@ class Film {
     }
   }
 
-  present(top, bottom) {
-    const { colours, palette, pixels, image } = this;
-    if (palette) for (let at = top * image.width, end = bottom * image.width; at < end; at++) colours[at] = palette[pixels[at]];
+  present(palette, top, bottom) {
+    const { colours, indices, image } = this, end = palette.length && bottom * image.width;
+    for (let at = top * image.width; at < end; at++) colours[at] = palette[indices[at]];
     this.context.putImageData(image, 0, 0, 0, top, image.width, bottom - top);
   }
 }

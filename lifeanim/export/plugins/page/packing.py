@@ -1,6 +1,8 @@
-"""Packs frames as the patches that `player.js` paints.
+"""Packs frames as the patches that `film.js` paints.
 
-A group is a run of patches, deflated together. Its first covers the whole picture, so a seek reads one group.
+A group is a colour table and a run of patches, deflated together. Its first patch covers the whole picture,
+so a seek reads one group.
+
 A patch is the box that changed, without the rows and columns that repeat the one before. It holds, all
 little-endian, and padded to a multiple of four bytes:
 
@@ -22,6 +24,11 @@ XOR_MUST_SAVE = 0.6  # of the changes of colour along rows, since those of an XO
 SAMPLED_ROWS = slice(None, None, 13)
 
 Plane = NDArray[Any]  # one number for each pixel
+
+
+def colour_table(palette: NDArray[np.uint8] | None) -> bytes:
+    """Return what a group begins with: the number of colours and their RGBA, or 0 if its pixels are RGBA."""
+    return bytes(4) if palette is None else struct.pack("<I", len(palette)) + palette.tobytes()
 
 
 def packed(frame: int, generation: int | None, box: Box, pixels: Plane, beneath: Plane | None) -> bytes:

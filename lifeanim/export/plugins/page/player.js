@@ -1,8 +1,8 @@
 
 const byId = (id) => document.getElementById(id);
 const [canvas, controls, scrubber, speed, chapterMenu] = ["picture", "controls", "scrubber", "speed", "chapters"].map(byId);
-const { frames, fps, pause, hold, plays, palette, chapters, subtitles } = JSON.parse(byId("film").textContent);
-const film = new Film(canvas, palette);
+const { frames, fps, pause, hold, plays, chapters, subtitles } = JSON.parse(byId("film").textContent);
+const film = new Film(canvas);
 const last = frames - 1;
 const length = frames / fps + pause + hold;
 
@@ -37,7 +37,7 @@ function describe(frame, generation) {
   counter.textContent = number;
   counter.style.minWidth = Math.max(number.length, 3, parseInt(counter.style.minWidth) || 0) + "ch";
   byId("counter").classList.toggle("none", !number);
-  const place = [number && `Generation ${number}`, `frame ${frame + 1} of ${frames}`, chapters[chapterAt(frame)]?.[1]];
+  const place = [number && `Generation ${number}`, `frame ${frame + 1} of ${frames}`, chapters.length > 1 && chapters[chapterAt(frame)]?.[1]];
   scrubber.setAttribute("aria-valuetext", place.filter(Boolean).join(", "));
   if (byId("spoken").textContent !== (said?.[2] ?? "")) byId("spoken").textContent = said?.[2] ?? "";
 }
@@ -110,7 +110,7 @@ function layOutChapters() {
     segment.style.setProperty("--from", first / (last || 1));
     segment.style.setProperty("--to", (starts[number + 1] ?? (last || 1)) / (last || 1));
   });
-  chapterMenu.append(...chapters.map(([first, title], number) => new Option(`${number + 1}. ${title}`, first)));
+  chapterMenu.append(...chapters.map(([first, title], number) => new Option(title ? `${number + 1}. ${title}` : `Part ${number + 1}`, first)));
   byId("chapter-menu").hidden = chapters.length < 2;
 }
 

@@ -4,6 +4,7 @@ import base64
 import html
 import json
 import zlib
+from bisect import bisect_right
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from importlib import resources
@@ -13,14 +14,14 @@ from typing import Any
 import numpy as np
 from imageio.core.request import Request
 
-from lifeanim.export.plugins.base import EncodeSettings, WriterPlugin
+from lifeanim.export.plugins.base import EncodeSettings, WriterPlugin, stored_form
 from lifeanim.export.plugins.page import packing
 from lifeanim.export.plugins.patches import as_numbers, changed_box
 from lifeanim.life.box import Box
-from lifeanim.render.frame import Pixels
+from lifeanim.render.frame import Frame, Pixels
 
 # A group ends at either of these, which bound the time that a seek takes.
-MOST_PAINTED = 16_000_000  # pixels
+MOST_PAINTED = 10_000_000  # pixels
 MOST_GROUP_BYTES = 1_000_000  # before they are deflated
 DEFLATE_LEVEL = 4  # higher ones take several times as long on a soup, to save a few per cent
 LUMA = np.array([0.2126, 0.7152, 0.0722])
@@ -34,32 +35,38 @@ class PagePlugin(WriterPlugin):
         super().__init__(request, settings)
         self._threads = ThreadPoolExecutor(settings.threads)
         self._queue: deque[tuple[int, Future[bytes]]] = deque()  # groups, each with its first frame
-        self._patches: list[bytes] = []
+        self._group: list[bytes] = []  # its colour table, and then its patches
         self._frames = self._first = self._painted = self._bytes = 0
         self._shown: packing.Plane | None = None
         self._generation: int | None = None
 
-    def write(self, ndimage: Any, generation: int | None = None) -> None:
-        """Add a frame, with the generation to show beside it."""
-        pixels = as_numbers(ndimage)
-        frame, beneath, whole = self._frames, self._shown, Box(0, 0, pixels.shape[1], pixels.shape[0])
+    def write_frame(self, frame: Frame) -> None:
+        chapters = self.settings.chapters
+        begun = bisect_right(chapters, self._frames, key=lambda chapter: chapter.frame)
+        count_from = chapters[begun - 1].count_from if begun else 0
+        self.write(*stored_form(frame), None if count_from is None else frame.generation + count_from)
+
+    def write(self, ndimage: Any, palette: Pixels | None = None, generation: int | None = None) -> None:
+        """Add RGBA pixels, or indices into a palette, with the generation to show beside them."""
+        number, pixels, beneath = self._frames, as_numbers(ndimage), self._shown
+        whole, table = Box(0, 0, pixels.shape[1], pixels.shape[0]), packing.colour_table(palette)
         self._frames += 1
         if beneath is None:
-            self._begin(ndimage)
-        box = whole if beneath is None else changed_box(pixels, beneath)
+            self._begin(ndimage, palette)
+        box = changed_box(pixels, beneath) if beneath is not None and table == self._group[0] else whole
         if not box and generation == self._generation:
             return
-        if self._painted > max(MOST_PAINTED, 3 * whole.area) or self._bytes > MOST_GROUP_BYTES:
+        is_full = self._painted > max(MOST_PAINTED, 4 * whole.area) or self._bytes > MOST_GROUP_BYTES
+        if beneath is None or is_full or table != self._group[0]:
             self._end_group()
-        if beneath is None or not self._patches:
-            self._first, box = frame, whole
-            patch = packing.packed(frame, generation, whole, pixels, None)
+            self._first, self._group, box = number, [table], whole
+            patch = packing.packed(number, generation, whole, pixels, None)
         elif box:
             part = box.slices_in(whole)
-            patch = packing.packed(frame, generation, box, pixels[part], beneath[part])
+            patch = packing.packed(number, generation, box, pixels[part], beneath[part])
         else:
-            patch = packing.unchanged(frame, generation)
-        self._patches.append(patch)
+            patch = packing.unchanged(number, generation)
+        self._group.append(patch)
         self._painted += box.area if box else 0
         self._bytes += len(patch)
         self._shown, self._generation = pixels, generation
@@ -75,8 +82,7 @@ class PagePlugin(WriterPlugin):
             "pause": float(settings.timing.pause),
             "hold": float(settings.timing.hold),
             "plays": settings.plays,
-            "palette": None if settings.palette is None else settings.palette.ravel().tolist(),
-            "chapters": settings.chapters,
+            "chapters": [(chapter.frame, chapter.title) for chapter in settings.chapters],
             "subtitles": settings.subtitles,
         }
         self._put(f'<script type="application/json" id="film">{_in_script(json.dumps(film))}</script>\n')
@@ -86,7 +92,7 @@ class PagePlugin(WriterPlugin):
         self._threads.shutdown(cancel_futures=True)
         super().close()
 
-    def _begin(self, first: Pixels) -> None:
+    def _begin(self, first: Pixels, palette: Pixels | None) -> None:
         """Write all that comes before the frames."""
         settings = self.settings
         self._put(
@@ -95,16 +101,17 @@ class PagePlugin(WriterPlugin):
                 title=html.escape(settings.title or "Cellular automaton"),
                 width=first.shape[1],
                 height=first.shape[0],
-                colours=_colours(first, settings.palette),
+                colours=_colours(first, palette),
                 style=_resource("page.css"),
             )
         )
 
     def _end_group(self) -> None:
         """Deflate the patches so far, on another thread."""
-        deflating = self._threads.submit(zlib.compress, b"".join(self._patches), DEFLATE_LEVEL)
-        self._queue.append((self._first, deflating))
-        self._patches, self._painted, self._bytes = [], 0, 0
+        if self._group:
+            deflating = self._threads.submit(zlib.compress, b"".join(self._group), DEFLATE_LEVEL)
+            self._queue.append((self._first, deflating))
+        self._painted = self._bytes = 0
         if len(self._queue) > self.settings.threads:
             self._put_oldest()
 
