@@ -7,15 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lifeanim.clips import Clip, Shot, recipe
+from lifeanim.clips import Clip, Shot
 from lifeanim.clips.composites.panels import Panels, read_columns
-from lifeanim.clips.remaking import is_of_one_shot, remake
 from lifeanim.clips.shot import options_for_source
-from lifeanim.clips.workload import check_workload
 from lifeanim.errors import UsageError, naming
 from lifeanim.export.embedded import embedded_recipe
 from lifeanim.film_file import is_film_file, read_film
 from lifeanim.options import check_options, merge
+from lifeanim.recipes.reading import read_recipe
 from lifeanim.sources import is_soup
 from lifeanim.sources.files import expanded
 from lifeanim.sources.simulations import AnySource
@@ -39,15 +38,8 @@ def open_clip(
     wants_pixels = given.alive or given.dither or (isinstance(given.board, tuple) and None in given.board)
     if wants_pixels or not (text := embedded_recipe(path)):
         return Shot.of(source, given)
-    with recipe.reading(text, os.fspath(source)) as data:
-        if not (for_cells or given.has_length):
-            check_workload(data, path.stat().st_size)
-        stored = recipe.Recipe.from_data(data) if is_of_one_shot(data) else remake(data)
-    clip = (
-        Shot.from_recipe(stored, options)
-        if isinstance(stored, recipe.Recipe)
-        else stored.with_options(options)
-    )
+    file_bytes = None if for_cells or given.has_length else path.stat().st_size
+    clip = read_recipe(text, os.fspath(source), file_bytes).with_options(options)
     return replace(clip, own_files=(path.absolute(),))
 
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from lifeanim.clips.clip import Chapter, Clip, Contents, Info
-from lifeanim.clips.recipe import options_to_data
 from lifeanim.clips.timing import Timing
 from lifeanim.direction.layout import text_palette
 from lifeanim.direction.reduction import Reduction
@@ -111,10 +110,11 @@ class Card(Clip):
         width, height = (round(side * reduction.shrink) for side in USUAL_SIZE)
         return self.fitted((width, height))
 
-    def recipe(self) -> dict[str, Any]:
+    @property
+    def choices(self) -> dict[str, Any]:
+        """The options that were chosen for the card, for a recipe to store."""
         length = {} if self.scene.frames else {"duration": self._seconds}
-        chosen = {"size": self.size, "fps": self.timing.fps, **length}
-        return {"card": self.text, "options": options_to_data(merge(chosen, base=self.given))}
+        return {"size": self.size, "fps": self.timing.fps, **length}
 
     @property
     def _seconds(self) -> Fraction:

@@ -17,6 +17,9 @@ from lifeanim.render.frame import Frame, Pixels, rgba_of
 from lifeanim.render.picture import Picture
 from lifeanim.render.view import Size
 
+# What a recipe says was chosen still holds when only these options are changed.
+OPTIONS_THAT_KEEP_THE_PLAN = dict.fromkeys(("engine", "pause", "hold", "order", "plays", "quality", "recipe"))
+
 
 class Contents(NamedTuple):
     """What a film is of. This is known without planning it."""
@@ -89,11 +92,6 @@ class Clip(ABC):
     def info(self) -> Info:
         """What the frames are like. This raises any error that planning can find."""
 
-    @property
-    def loops(self) -> bool:
-        """Whether the first frame follows from the last without a seam."""
-        return self.info.loops
-
     @abstractmethod
     def frames(self, first: int = 0) -> Iterator[Frame]:
         """Yield each frame from number `first`, drawing it only when it is asked for."""
@@ -123,10 +121,6 @@ class Clip(ABC):
     def still(self, beside_film: bool) -> "Clip":
         """Return the clip whose first frame is the film's still. `beside_film` if both are being saved."""
         return self
-
-    def recipe(self) -> dict[str, Any] | None:
-        """Return JSON data from which the film can be made again, or None if there can be none."""
-        return None
 
 
 class Cursor:

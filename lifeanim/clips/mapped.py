@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +9,6 @@ from PIL import Image
 
 from lifeanim.clips.clip import Clip
 from lifeanim.clips.order import in_order
-from lifeanim.clips.recipe import MADE_BY_USERS_CODE
 from lifeanim.clips.wrapped import WrappedClip
 from lifeanim.direction.layout import check_size
 from lifeanim.errors import LifeanimError
@@ -38,9 +36,6 @@ class Mapped(WrappedClip):
     def fitted(self, size: Size) -> Clip:
         """Return the clip at a new size, which it can take only if `draw` keeps the size of its frames."""
         return self.wrapping(self.inner.fitted(size)) if self.size == self.inner.size else self
-
-    def recipe(self) -> dict[str, Any]:
-        return MADE_BY_USERS_CODE
 
     def frames(self, first: int = 0) -> Iterator[Frame]:
         first_shape = None

@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from tempfile import TemporaryFile, gettempdir
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
 import numpy as np
 
@@ -31,6 +31,8 @@ def in_order(clip: Clip) -> Clip:
 
 class _Reordered(WrappedClip):
     """A clip backwards, or there and back with neither end shown twice."""
+
+    follows_from_options = True
 
     def wrapping(self, inner: Clip) -> Clip:
         return in_order(inner)
@@ -76,9 +78,6 @@ class _Reordered(WrappedClip):
 
     def still(self, beside_film: bool) -> Clip:
         return self.inner.with_options({"order": None}).still(beside_film)
-
-    def recipe(self) -> dict[str, Any] | None:
-        return self.inner.recipe()
 
     @property
     def _passes(self) -> tuple[range, range]:

@@ -6,19 +6,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from lifeanim import sources
-from lifeanim.clips.clip import Chapter, Clip, Contents, Info
+from lifeanim.clips.clip import OPTIONS_THAT_KEEP_THE_PLAN, Chapter, Clip, Contents, Info
 from lifeanim.clips.filming.frames import Filming
 from lifeanim.clips.filming.overlays import Overlays
-from lifeanim.clips.recipe import (
-    MADE_BY_USERS_CODE,
-    MOST_PACKED_BYTES,
-    OPTIONS_THAT_KEEP_THE_PLAN,
-    Recipe,
-    StoredPlan,
-)
 from lifeanim.clips.timing import Timing
 from lifeanim.direction.hexagons import on_hexagons
 from lifeanim.direction.labels import plan_labels
@@ -46,6 +39,13 @@ log = logging.getLogger("lifeanim")
 SMOOTH_STEP = Fraction(1, 8)  # when `smooth` is given and nothing sets the pace
 
 
+class StoredPlan(NamedTuple):
+    """A recipe's plan, and whether it was made for a still alone."""
+
+    plan: Plan
+    is_still: bool
+
+
 @dataclass(frozen=True, eq=False)
 class Shot(Clip):
     """A source, the options given for it, and what `direction` makes of them."""
@@ -70,13 +70,6 @@ class Shot(Clip):
         is_of_image = isinstance(source, sources.FileContent) and bool(images.SIGNATURE.match(source.data))
         return cls(source, given, survey, is_of_image=is_of_image)
 
-    @classmethod
-    def from_recipe(cls, recipe: Recipe, options: Mapping[str, Any]) -> "Shot":
-        """Remake a stored shot, with these options on top of its own."""
-        given = revise(recipe.scene, options)
-        stored = _unless_outdated(recipe.plan, recipe.scene, given)
-        return replace(cls.of(recipe.source, given), stored=stored, is_of_image=bool(recipe.image))
-
     @property
     def pattern(self) -> Pattern:
         """The cells at generation 0."""
@@ -92,7 +85,7 @@ class Shot(Clip):
     @cached_property
     def plan(self) -> Plan:
         """Every choice that the options left open."""
-        plan = self._square_plan
+        plan = self.square_plan
         plan = replace(plan, labels=plan_labels(self.scene, self.survey, plan.timeline))
         return on_hexagons(self.scene, plan) if draws_hexagons(self.scene, self.pattern) else plan
 
@@ -172,7 +165,7 @@ class Shot(Clip):
         given = revise(self.given, options)
         if with_preset(given).world() != self.scene.world():
             same_rule = (given.rule, given.rules) == (self.given.rule, self.given.rules)
-            shot = Shot.of(self.source, self._with_rule_text(given) if same_rule else given)
+            shot = Shot.of(self.source, self.with_rule_text(given) if same_rule else given)
             return replace(shot, own_files=self.own_files, is_of_image=self.is_of_image)
         survey = self.survey if given.engine == self.given.engine else Survey(self.pattern, given.engine)
         stored = _unless_outdated(self.stored, self.given, given)
@@ -205,25 +198,7 @@ class Shot(Clip):
             return self
         return replace(self, is_still=True)
 
-    def recipe(self) -> dict[str, Any] | None:
-        if isinstance(self.pattern.rule, Recorded):
-            return MADE_BY_USERS_CODE
-        soup = self.source if isinstance(self.source, str) and sources.is_soup(self.source) else None
-        if len(self.pattern.rule.definition or "") > MOST_PACKED_BYTES:
-            soup = None  # only cells, and the rule after them, are compressed
-        plan = StoredPlan(self._square_plan, self.is_still)
-        recipe = Recipe(soup or self.pattern, self._with_rule_text(self.given), plan)
-        if self.is_of_image:
-            recipe = recipe._replace(image="whole" if self._shows_every_first_cell else "cropped")
-        return recipe.to_data()
-
-    @property
-    def _shows_every_first_cell(self) -> bool:
-        """Whether the film begins with all of generation 0 in view."""
-        bounds, seen = self.pattern.cells.bounds, self.plan.camera.view_at(0).cells
-        return not self.scene.start and (not bounds or bounds.overlap(seen) == bounds)
-
-    def _with_rule_text(self, scene: Scene) -> Scene:
+    def with_rule_text(self, scene: Scene) -> Scene:
         """Return a scene that needs no rule file: it holds the text of the one that this shot has read."""
         if callable(scene.rule):
             return scene
@@ -245,7 +220,7 @@ class Shot(Clip):
         return Filming(self.scene, self.pattern, self.plan, self.style, self.layout, self.overlays)
 
     @cached_property
-    def _square_plan(self) -> Plan:
+    def square_plan(self) -> Plan:
         """The plan as it would be for square cells."""
         if self.reduced_from:
             full, reduction = self.reduced_from

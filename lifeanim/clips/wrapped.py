@@ -16,6 +16,8 @@ from lifeanim.render.view import Size
 class WrappedClip(Clip):
     """Takes all but its pixels from an inner clip. A subclass gives `frames` and `wrapping`."""
 
+    follows_from_options = False  # if so, the inner clip's recipe makes this wrapper again too
+
     def __init__(self, inner: Clip) -> None:
         self.inner = inner
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
 
-from lifeanim.clips.recipe import MOST_COMPOSITE_BYTES, OPENING
 from lifeanim.errors import LifeanimError
+from lifeanim.recipes.format import MOST_COMPOSITE_BYTES, OPENING
 
 
 def embedded_recipe(path: Path) -> str | None:

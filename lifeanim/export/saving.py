@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from lifeanim.clips import Clip, recipe
+from lifeanim.clips import Clip
 from lifeanim.clips.composites.sheet import Sheet
 from lifeanim.clips.order import in_order
 from lifeanim.engines import launch
@@ -20,6 +20,7 @@ from lifeanim.export.formats import FORMATS
 from lifeanim.export.plugins.base import DEFAULT_THREADS
 from lifeanim.export.target import Target
 from lifeanim.options import parsers
+from lifeanim.recipes.writing import write_recipe
 from lifeanim.sources import rle
 
 log = logging.getLogger("lifeanim")
@@ -128,19 +129,9 @@ class Exporter:
 
     def _recipe_text(self, clip: Clip) -> str | None:
         """Return the recipe that a clip's files carry, and note why if one that is expected is left out."""
-        if clip.scene.recipe is False or not (data := clip.recipe()):
-            return None
-        if "omitted" in data:
-            if data != recipe.MADE_BY_USERS_CODE:
-                self.reasons_for_no_recipe.add("its cells are too many to embed.")
-        elif not clip.scene.recipe and any(
-            one.get("image") == "cropped" for one in recipe.shots_and_cards(data)
-        ):
-            self.reasons_for_no_recipe.add(
-                "it would hold the whole image, which the film does not show. Give --recipe to save it."
-            )
-            return None
-        return recipe.to_text(data)
+        text, why_not = write_recipe(clip)
+        self.reasons_for_no_recipe |= {why_not} if why_not else set()
+        return text
 
     def _write_pattern(self, clip: Clip, target: Target) -> Saved:
         """Write the clip's first cells as RLE."""

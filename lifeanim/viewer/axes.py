@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
-from typing import Any
 
 import numpy as np
 
@@ -38,6 +37,8 @@ def places_in_margins(clip: Clip) -> tuple[Box, Box, Box]:
 
 class WithAxes(WrappedClip):
     """The frames of a figure that plays another clip."""
+
+    follows_from_options = True
 
     def wrapping(self, inner: Clip) -> Clip:
         return as_saved(inner)
@@ -80,9 +81,6 @@ class WithAxes(WrappedClip):
                 pixels[box.y : box.bottom, box.x : box.right] = frame.indices[row : row + box.height]
                 row += box.height
             yield Frame(frame.generation, pixels, self._palette, subject_of(frame))
-
-    def recipe(self) -> dict[str, Any] | None:
-        return self.inner.recipe()
 
     @cached_property
     def _inks(self) -> Pixels:

@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import oracle
 import pytest
@@ -7,6 +5,7 @@ from media import live_cells
 from scenery import inside, start_of, without_gliders
 
 import lifeanim as la
+from lifeanim.recipes.writing import write_recipe
 
 
 @pytest.fixture(scope="module")
@@ -35,8 +34,8 @@ def test_fit_holds_the_whole_triangle_of_a_breeder():
 
 
 def test_a_recipe_holds_a_long_path_in_few_bytes():
-    recipe = la.animate("r-pentomino", camera="fit", until=1100, frames=2000, fps=60)._clip.recipe()
-    assert len(json.dumps(recipe)) < 15_000
+    recipe = write_recipe(la.animate("r-pentomino", camera="fit", until=1100, frames=2000, fps=60)._clip).text
+    assert len(recipe) < 15_000
 
 
 def test_fit_never_jerks(fitted):

@@ -83,7 +83,7 @@ def test_a_large_pattern_is_compressed_and_a_huge_one_left_out(caplog):
 @pytest.mark.parametrize(
     ("recipe", "reason"),
     [
-        ({"lifeanim": 3}, "Upgrade"),
+        ({"lifeanim": 99}, "Upgrade"),
         ({"lifeanim": 1, "options": {}}, "damaged"),
         ({"lifeanim": 1, "soup": "ship.rle", "options": {}}, "damaged"),
         ({"lifeanim": 1, "rle": "ship.rle", "options": {}}, "its pattern"),

@@ -137,7 +137,7 @@ def _thumbnail_moment(task: Task, clip: Clip) -> Moment:
     """Return which moment says most of a film. Words and pictures can be read only before they dissolve."""
     film = task.inputs[0]
     label = film.source.lower()
-    if clip.loops or label.startswith("text:") or (label.endswith(_PICTURE_SUFFIXES) and film.files):
+    if clip.info.loops or label.startswith("text:") or (label.endswith(_PICTURE_SUFFIXES) and film.files):
         return "first"
     return "last" if task.shows_ending else "fullest"
 

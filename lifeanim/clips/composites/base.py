@@ -1,6 +1,5 @@
-"""What panels and sequences share: their options, their clock, their colours and their recipe."""
+"""What panels and sequences share: their options, their clock, their colours and their chapters."""
 
-import json
 import math
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
@@ -13,16 +12,9 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from lifeanim.clips.card import Card
-from lifeanim.clips.clip import Clip, Contents, Cursor, Info, Subtitle
+from lifeanim.clips.clip import OPTIONS_THAT_KEEP_THE_PLAN, Clip, Contents, Cursor, Info, Subtitle
 from lifeanim.clips.composites.letterbox import fit
 from lifeanim.clips.order import in_order
-from lifeanim.clips.recipe import (
-    LONGEST_STORED_NAME,
-    MADE_BY_USERS_CODE,
-    MOST_COMPOSITE_BYTES,
-    OPTIONS_THAT_KEEP_THE_PLAN,
-    options_to_data,
-)
 from lifeanim.clips.timing import Timing
 from lifeanim.direction.layout import check_size
 from lifeanim.direction.reduction import UNREDUCED, Reduction
@@ -33,7 +25,6 @@ from lifeanim.options import (
     Scene,
     check_options,
     merge,
-    parsers,
     with_preset,
 )
 from lifeanim.options.limits import MAX_FRAMES, MAX_PARTS
@@ -54,7 +45,6 @@ class Composite(Clip):
     """Several clips as one. Each is drawn anew at the size of its place, so no cell is resampled."""
 
     part_name: ClassVar[str]  # what an error calls a part
-    recipe_key: ClassVar[str]
 
     parts: tuple[Clip, ...]
     given: Scene = Scene()  # noqa: RUF009 (it is frozen)
@@ -94,10 +84,6 @@ class Composite(Clip):
     def _narrators(self) -> list[tuple[Clip, range]]:
         """The parts whose chapters and subtitles are those of the whole, each with its frames."""
 
-    @abstractmethod
-    def _arrangement(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        """Return, for the recipe, the arguments of this kind of composite, and what it chose."""
-
     @cached_property
     def scene(self) -> Scene:
         first = self.parts[0].scene
@@ -110,7 +96,7 @@ class Composite(Clip):
         """The rate that was given, or else that of the fastest part, so that none loses a frame."""
         if self.stored:
             return Fraction(self.stored["fps"])
-        fastest = self.scene.fps or max(part.timing.fps for part in _without_cards(self._fitted_parts, "fps"))
+        fastest = self.scene.fps or max(part.timing.fps for part in _without_cards(self.fitted_parts, "fps"))
         return fastest / self.wanted_reduction.frame_stride
 
     @property
@@ -144,7 +130,7 @@ class Composite(Clip):
             chapters=tuple(chapters),
             subtitles=tuple(subtitles),
             reduction=Reduction(extra_crf=self.stored["extra_crf"]) if self.stored else self.wanted_reduction,
-            features=frozenset().union(*(part.info.features for part in self._fitted_parts)),
+            features=frozenset().union(*(part.info.features for part in self.fitted_parts)),
         )
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
@@ -173,19 +159,10 @@ class Composite(Clip):
     def reduced(self, reduction: Reduction) -> Self:
         return self if reduction == UNREDUCED else replace(self, wanted_reduction=reduction, stored=None)
 
-    def recipe(self) -> dict[str, Any] | None:
-        parts = [part.recipe() for part in self._fitted_parts]
-        if None in parts:
-            return None
-        if MADE_BY_USERS_CODE in parts:
-            return MADE_BY_USERS_CODE
-        if len(json.dumps(parts)) > MOST_COMPOSITE_BYTES or any("omitted" in (part or ()) for part in parts):
-            return {"omitted": {"name": (self.contents.name or "")[:LONGEST_STORED_NAME]}}
-        arguments, chosen = self._arrangement()
-        resolved = {"fps": self._fps, "extra_crf": self.info.reduction.extra_crf, **chosen}
-        options = options_to_data(merge({"theme": self.scene.theme}, base=self.given))
-        arrangement = parsers.plain({**arguments, "resolved": resolved})
-        return {self.recipe_key: parts, "options": options, **arrangement}
+    @property
+    def choices(self) -> dict[str, Any]:
+        """What was chosen, as `stored` takes it."""
+        return {"fps": self._fps, "extra_crf": self.info.reduction.extra_crf, "tile": self._part_size}
 
     @property
     def _natural_size(self) -> Size:
@@ -203,7 +180,7 @@ class Composite(Clip):
         return sizes
 
     @cached_property
-    def _fitted_parts(self) -> list[Clip]:
+    def fitted_parts(self) -> list[Clip]:
         """The parts as they are shown: all of one size, and transparent only if the whole is."""
         size, fitted = self._part_size, []
         check_size(size)
@@ -237,7 +214,7 @@ class Composite(Clip):
     @cached_property
     def _played_parts(self) -> list[Clip]:
         """The fitted parts, each in its own order."""
-        return list(map(in_order, self._fitted_parts))
+        return list(map(in_order, self.fitted_parts))
 
     def _frames_of(self, part: Clip, first: int, looping: bool = False) -> Iterator[Frame]:
         """Yield a part's frames at this clip's rate, for ever. They repeat or drop, and are never blended."""

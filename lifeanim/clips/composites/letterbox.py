@@ -19,6 +19,8 @@ def fit(clip: Clip, size: Size) -> Clip:
 class Letterbox(WrappedClip):
     """A clip scaled by a whole factor, up or down, in the middle of its first corner's colour."""
 
+    follows_from_options = True
+
     def __init__(self, inner: Clip, size: Size) -> None:
         super().__init__(inner)
         self._size = size

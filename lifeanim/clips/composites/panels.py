@@ -41,7 +41,6 @@ class Panels(Composite):
     """Clips in a grid, on one clock. One that ends early loops if it is a loop, and else stays on its end."""
 
     part_name = "panel"
-    recipe_key = "panels"
 
     columns: int | None = None
 
@@ -69,7 +68,7 @@ class Panels(Composite):
 
     @cached_property
     def _palette(self) -> Pixels | None:
-        return merged_palette([self._own_palette.rgba, *(part.info.palette for part in self._fitted_parts)])
+        return merged_palette([self._own_palette.rgba, *(part.info.palette for part in self.fitted_parts)])
 
     @property
     def _loops(self) -> bool:
@@ -118,10 +117,10 @@ class Panels(Composite):
             for parts in zip(*placed, strict=True)
         ]
 
-    def _arrangement(self) -> tuple[dict[str, Any], dict[str, Any]]:
+    @property
+    def choices(self) -> dict[str, Any]:
         grid = self._grid
-        chosen = {"columns": grid.columns, "tile": grid.tile, "gap": grid.gap, "frames": self._frame_count}
-        return {"columns": self.columns}, chosen
+        return super().choices | {"columns": grid.columns, "gap": grid.gap, "frames": self._frame_count}
 
     @cached_property
     def _grid(self) -> Grid:

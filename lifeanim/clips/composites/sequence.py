@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
-from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -34,7 +33,6 @@ class Sequence(Composite):
     """Clips one after another. A fade overlaps the end of one with the start of the next."""
 
     part_name = "shot"
-    recipe_key = "sequence"
 
     fade: Fraction = Fraction(0)  # seconds
 
@@ -65,7 +63,7 @@ class Sequence(Composite):
     @cached_property
     def _palette(self) -> Pixels | None:
         """The shots' merged palette, or None if they fade. Frames outside a fade then keep their own."""
-        return None if self._overlap else merged_palette(part.info.palette for part in self._fitted_parts)
+        return None if self._overlap else merged_palette(part.info.palette for part in self.fitted_parts)
 
     @property
     def _loops(self) -> bool:
@@ -93,9 +91,6 @@ class Sequence(Composite):
                     )
             shots.append((shot, range(start, start := start + length - overlap * fades_out)))
         return shots
-
-    def _arrangement(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        return {"fade": self.fade}, {"tile": self.size}
 
     @cached_property
     def _overlap(self) -> int:

@@ -33,7 +33,6 @@ class Sheet(Panels):
     """Frames of one clip in rows, each over its caption. A film of several shots gives a storyboard."""
 
     part_name = "frame"
-    recipe_key = "sheet"
 
     @classmethod
     def of(cls, film: Clip) -> "Sheet":

@@ -8,10 +8,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from lifeanim.clips.recipe import shots_and_cards
 from lifeanim.errors import LifeanimError
 from lifeanim.options import merge, parsers, with_preset
 from lifeanim.options.limits import MAX_FRAMES
+from lifeanim.recipes.format import shots_and_cards
 
 FREE_WORK = 10**10  # for any file: some minutes of 1080p, since a still carries the recipe of its film
 WORK_PER_BYTE = 10**7  # a video of nothing moving holds a few hundred times less
@@ -22,7 +22,7 @@ USUAL_FRAMES, USUAL_FPS = 300, 20  # where the recipe says nothing
 
 
 def check_workload(data: Mapping[str, Any], file_bytes: int) -> None:
-    """Refuse a recipe that is out of all proportion to its file. Call it within `recipe.reading`."""
+    """Refuse a recipe that is out of all proportion to its file."""
     whole, parts = _Estimate(data), [_Estimate(part) for part in shots_and_cards(data)]
     frames = max(whole.frames, sum(part.frames for part in parts) if "sequence" in data else 0)
     drawn = max(whole.pixels * frames, sum(part.pixels * part.frames for part in parts))
