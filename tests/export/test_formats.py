@@ -5,6 +5,7 @@ import av
 import numpy as np
 import oracle
 import pytest
+from matplotlib import colormaps
 from media import cells_of, frames, frames_at, live_cells, timed_frames
 from PIL import Image
 
@@ -89,6 +90,26 @@ def test_transparent_frames_do_not_pile_up(suffix):
         solid = frame.rgba()[..., 3] > 127
         assert np.array_equal(decoded[..., 3] > 127, solid)
         assert np.array_equal(decoded[solid], frame.rgba()[solid])
+
+
+def test_a_gif_of_more_than_256_colours_is_close_and_does_not_flicker():
+    """Two ramps side by side, of which the second comes into view bit by bit, on a plain ground."""
+    ramps = [colormaps[name](np.arange(256), bytes=True)[:, :3] for name in ("viridis", "inferno")]
+    random, given = np.random.default_rng(1), []
+    for number in range(20):
+        values = random.integers(0, 256, (30, 60))
+        values[:10] = np.arange(600).reshape(10, 60) % 256
+        picture = np.hstack([ramps[0][values], ramps[1][values * min(number, 12) // 12]])
+        given.append(np.vstack([picture, np.full((5, 120, 3), (9, 17, 33), np.uint8)]))
+    soup(frames=20).map(lambda frame: given[frame.generation]).save("a.gif")
+    given, shown = np.array(given), np.array(frames("a.gif"))
+    assert np.abs(shown.astype(int) - given).max() <= 10
+    assert (shown[:, -1] == (9, 17, 33)).all()
+    still = (given[1:] == given[:-1]).all(axis=3)
+    assert np.array_equal(shown[1:][still], shown[:-1][still])
+    changing = ~still[-5:] & ~still[-6:-1]
+    pairs = np.concatenate([given[-5:][changing], shown[-5:][changing]], axis=1)
+    assert len(np.unique(pairs, axis=0)) == len(np.unique(pairs[:, :3], axis=0))
 
 
 def test_webm_can_be_transparent_and_mp4_says_it_cannot():

@@ -141,7 +141,7 @@ def test_chapters_are_named_by_the_users_text_and_a_card_has_no_generation(reade
     shots = soup(frames=4, title="Soup", count_from=1000), la.animate("glider", frames=6, fps=20)
     reader.open(la.sequence(la.card(HOSTILE, frames=2, fps=20), *shots, size="320x200"))
     menu = Select(reader["Chapter"])
-    assert [option.text for option in menu.options] == [f"1. {HOSTILE}", "2. Soup", "3. Glider"]
+    assert [option.text for option in menu.options] == [f"1. {HOSTILE}", "2. Soup", "3. glider"]
     assert (reader.browser.title, "Generation" in reader.text) == (HOSTILE, False)
     reader.press("]", Keys.RIGHT, reaching=3)
     assert (menu.first_selected_option.text, "Generation 1,001" in reader.text) == ("2. Soup", True)

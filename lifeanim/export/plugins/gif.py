@@ -3,14 +3,17 @@
 import struct
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import Any
 
 import numpy as np
+from imageio.core.request import Request
 from PIL import Image, ImageFile
 
-from lifeanim.export.plugins.patches import Patch, PatchPlugin, as_numbers
+from lifeanim.export.plugins.base import EncodeSettings
+from lifeanim.export.plugins.patches import Patch, PatchPlugin, plane_of
 from lifeanim.life.box import Box
-from lifeanim.render.colours.quantise import quantise
-from lifeanim.render.frame import Pixels
+from lifeanim.render.colours.quantise import Histogram, SteadyColours
+from lifeanim.render.frame import Frame, Pixels, RgbaFrame
 
 HAS_TABLE, EIGHT_BITS_A_CHANNEL = 0x80, 0x70  # flags
 LEAVE, RESTORE_BACKGROUND = 1, 2  # what becomes of a frame when the next is drawn
@@ -27,6 +30,19 @@ class GifPlugin(PatchPlugin):
     shortest_delay = 2
     longest_delay = 65535
     _begun = False
+
+    def __init__(self, request: Request, settings: EncodeSettings) -> None:
+        super().__init__(request, settings)
+        self._colours = SteadyColours(leaves_unchanged=not settings.transparent)
+
+    def write_frame(self, frame: Frame) -> None:
+        if self.settings.palette is None and not isinstance(frame, RgbaFrame):
+            super().write(self._colours.exact(frame.rgba()))
+        else:
+            super().write_frame(frame)
+
+    def write(self, ndimage: Any) -> None:
+        super().write(ndimage if ndimage.ndim == 2 else self._colours.limited(ndimage))
 
     def begin(self, width: int, height: int) -> None:
         settings = self.settings
@@ -56,8 +72,14 @@ class GifPlugin(PatchPlugin):
     def compress(self, patch: Patch) -> bytes:
         """Return the clear index, the image's flags, any colour table of its own, and the coded pixels."""
         indices, palette, flags, table = patch.pixels, self.settings.palette, 0, b""
+        unchanged = None
         if palette is None:
-            indices, palette = quantise(patch.pixels)
+            histogram = Histogram(patch.pixels)
+            if not histogram.fits and patch.beneath is not None:  # some are left from an earlier palette
+                unchanged = plane_of(patch.pixels) == plane_of(patch.beneath)
+                filler = patch.pixels[np.unravel_index(unchanged.argmin(), unchanged.shape)]
+                histogram = Histogram(np.where(unchanged[..., None], filler, patch.pixels))
+            indices, palette = histogram.quantised()
             flags, table = _colour_table(palette)
         clear = int(indices.max()) + 1  # the index that shows what lies beneath
         if self.settings.transparent:
@@ -66,6 +88,8 @@ class GifPlugin(PatchPlugin):
                 .astype(np.uint8)
                 .take(indices)
             )
+        elif unchanged is not None:
+            indices[unchanged] = clear
         elif patch.beneath is not None:
             indices = _smaller_of(indices, patch.pixels, patch.beneath, clear)
         return bytes([clear, flags]) + table + _coded(indices, Path(self.file.name).parent)
@@ -96,7 +120,7 @@ def _smaller_of(indices: Pixels, pixels: Pixels, beneath: Pixels, clear: int) ->
 
     def cleared(rows: slice) -> Pixels:
         # In place: fresh memory for each step would cost more than the steps.
-        result = (as_numbers(pixels[rows]) == as_numbers(beneath[rows])).view(np.uint8)
+        result = (plane_of(pixels[rows]) == plane_of(beneath[rows])).view(np.uint8)
         result *= clear
         return np.maximum(result, indices[rows], out=result)
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from lifeanim.export.plugins.base import EncodeSettings, WriterPlugin
 from lifeanim.life.box import Box
+from lifeanim.render.colours.quantise import as_numbers
 from lifeanim.render.frame import Pixels
 
 _SAMPLED_ROWS = slice(None, None, 31)  # a prime, so that the sample does not keep to grid lines
@@ -132,14 +133,14 @@ class PatchPlugin(WriterPlugin):
             self.put(box, compressed, (until - since + piece) // pieces)
 
 
-def as_numbers(pixels: Pixels) -> NDArray[Any]:
-    """Return indices as they are, and RGBA as one number a pixel, which is quicker to compare."""
-    return pixels if pixels.ndim == 2 else np.ascontiguousarray(pixels).view(np.uint32)[..., 0]
+def plane_of(pixels: Pixels) -> NDArray[Any]:
+    """Return a frame as one number a pixel: its index, or its RGBA."""
+    return pixels if pixels.ndim == 2 else as_numbers(pixels)
 
 
 def changed_box(pixels: Pixels, beneath: Pixels) -> Box | None:
     """Return the box around the pixels that differ between two frames, if any do."""
-    changed = as_numbers(pixels) != as_numbers(beneath)
+    changed = plane_of(pixels) != plane_of(beneath)
     rows = np.flatnonzero(changed.any(axis=1))
     if not len(rows):
         return None

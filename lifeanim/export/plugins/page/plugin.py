@@ -16,7 +16,7 @@ from imageio.core.request import Request
 
 from lifeanim.export.plugins.base import EncodeSettings, WriterPlugin, stored_form
 from lifeanim.export.plugins.page import packing
-from lifeanim.export.plugins.patches import as_numbers, changed_box
+from lifeanim.export.plugins.patches import changed_box, plane_of
 from lifeanim.life.box import Box
 from lifeanim.render.frame import Frame, Pixels
 
@@ -48,7 +48,7 @@ class PagePlugin(WriterPlugin):
 
     def write(self, ndimage: Any, palette: Pixels | None = None, generation: int | None = None) -> None:
         """Add RGBA pixels, or indices into a palette, with the generation to show beside them."""
-        number, pixels, beneath = self._frames, as_numbers(ndimage), self._shown
+        number, pixels, beneath = self._frames, plane_of(ndimage), self._shown
         whole, table = Box(0, 0, pixels.shape[1], pixels.shape[0]), packing.colour_table(palette)
         self._frames += 1
         if beneath is None:
