@@ -28,6 +28,9 @@ PROGRESS_STRIDE = 256  # generations between reports of progress
 EXPLOSION = 500_000  # cells: a pattern that has grown tenfold and past this is given up
 BREEDING = 50_000  # cells: with limited effort, so is one that is past this and fills an area
 AREA_GROWTH = 3  # in twice the time a line of debris doubles, and an area grows fourfold
+SMALLEST_MACHINE = 1000  # cells. A large gun or puffer shows its period before it has doubled,
+MOST_OUTPUT = 12_000  # and gained this many, so with limited effort one that has not is given up too
+SMALL_EFFORT = 3e7  # but not before this
 MOST_CELLS_TO_SPLIT = 1_000_000
 SLOWEST_LAP = 4  # generations a cell: so long does a glider take to come round a torus
 
@@ -107,11 +110,7 @@ def examine(
 def _next_stride(pattern: Pattern, populations: Populations, limit: int, effort: float) -> int:
     """Return how many generations to run before the next look, or 0 to give up."""
     generation, population = len(populations) - 1, int(populations[-1])
-    if not pattern.topology.board and population > max(EXPLOSION, 10 * populations[0]):
-        return 0
-    at_half_time = populations[generation // 2]
-    fills_an_area = population > max(BREEDING, 10 * populations[0], AREA_GROWTH * at_half_time)
-    if effort < math.inf and fills_an_area and not pattern.topology.board:
+    if not pattern.topology.board and _is_runaway(populations, is_hurried=effort < math.inf):
         return 0
     # A population that never changes, as in WireWorld, proposes no period, so each look is a long search.
     stride = generation // 3 if np.ptp(populations) else generation
@@ -119,6 +118,16 @@ def _next_stride(pattern: Pattern, populations: Populations, limit: int, effort:
     if effort < math.inf:
         stride = min(stride, int(effort - populations.sum(dtype=float)) // max(population, 1))
     return max(stride, 0)
+
+
+def _is_runaway(populations: Populations, is_hurried: bool) -> bool:
+    """Return whether a pattern has grown so much that its ending is no longer worth looking for."""
+    first, halfway, last = (int(populations[at]) for at in (0, (len(populations) - 1) // 2, -1))
+    if last > max(EXPLOSION, 10 * first):
+        return True
+    fills_an_area = last > max(BREEDING, 10 * first, AREA_GROWTH * halfway)
+    is_prolific_machine = first >= SMALLEST_MACHINE and last - first > max(MOST_OUTPUT, first)
+    return is_hurried and (fills_an_area or (is_prolific_machine and populations.sum() > SMALL_EFFORT))
 
 
 def _findings_by_now(

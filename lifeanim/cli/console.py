@@ -63,10 +63,12 @@ def reporting() -> Iterator[None]:
 
 
 @contextmanager
-def progress_bar(label: str, quiet: bool = False) -> Iterator[Callable[[int, int], None] | None]:
+def progress_bar(
+    label: str, quiet: bool = False, before: str | None = None
+) -> Iterator[Callable[[int, int], None] | None]:
     """Give a function of (done, total) that moves a bar, or None if there is no terminal to show it.
 
-    The bar pulses until the first call. While an engine makes a long jump, the bar shows that instead.
+    Until the first call the bar pulses, labelled `before`, and tells how far an engine has run ahead.
     """
     if quiet or not sys.stderr.isatty():
         yield None
@@ -74,16 +76,23 @@ def progress_bar(label: str, quiet: bool = False) -> Iterator[Callable[[int, int
     from rich import progress
     from rich.console import Console
 
-    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+    columns = (
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+        "{task.fields[note]}",
+    )
     bar = progress.Progress(
         "{task.description}", *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
     )
     with bar, watching_jumps() as watch:
-        task, finished = bar.add_task(label, total=None), threading.Event()
+        task, finished = bar.add_task(before or label, total=None, note=""), threading.Event()
         watcher = threading.Thread(target=_show_jumps, args=(bar, watch, finished), daemon=True)
         watcher.start()
         try:
-            yield lambda done, total: bar.update(task, completed=done, total=total)
+            yield lambda done, total: bar.update(
+                task, description=label, completed=done, total=total, note=""
+            )
         finally:
             finished.set()
             watcher.join()
@@ -95,17 +104,18 @@ def is_typed_in(sources: Collection[str]) -> bool:
 
 
 def _show_jumps(bar: "Progress", watch: JumpWatch, finished: threading.Event) -> None:
-    """Show each long jump in place of the bar's own task, until that task begins to move."""
-    own, seen, task = bar.tasks[0], None, bar.add_task("Generations", total=None, visible=False)
+    """Until the bar's own task begins to move, show the generation reached, or a long jump in its place."""
+    own, seen, task = bar.tasks[0], None, bar.add_task("Generations", total=None, visible=False, note="")
     while not finished.wait(_LOOK_EVERY):
         jump = None if own.completed else watch.jump
         is_long = jump is not None and jump is seen
         if jump is not seen:  # a new task, so that the time left is estimated afresh
             bar.remove_task(task)
-            seen, task = jump, bar.add_task("Generations", total=None, visible=False)
+            seen, task = jump, bar.add_task("Generations", total=None, visible=False, note="")
         elif jump and jump.done:
             bar.update(task, completed=jump.done, total=jump.generations)
-        bar.update(own.id, visible=not is_long)
+        reached = f"at generation {watch.generation:,}" if watch.generation and not own.completed else ""
+        bar.update(own.id, visible=not is_long, note=reached)
         bar.update(task, visible=is_long)
 
 

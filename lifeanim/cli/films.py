@@ -54,7 +54,9 @@ def render(
 ) -> None:
     """Write a GIF, a video or pictures of SOURCE, of several side by side, or of a film file."""
     targets = [Target.checked(output) for output in outputs]  # before a large source is read
-    with console.progress_bar("Rendering", quiet or console.is_typed_in(sources)) as progress:
+    with console.progress_bar(
+        "Rendering", quiet or console.is_typed_in(sources), before="Planning"
+    ) as progress:
         read = [_standard_input(targets) if source == "-" else source for source in sources]
         if len(sources) > 1 or columns is not None:
             animation = animation_of(open_panels(read, columns, given(options)))

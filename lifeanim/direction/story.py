@@ -63,19 +63,25 @@ def at_given_step(plain: Timeline, ending: Ending, history_length: int) -> Timel
 
 
 def growing(scene: Scene, survey: Survey, populations: Populations) -> Timeline:
-    """Return a film at a rising pace, long enough to show a shape, if one grows within these populations."""
+    """Return a film at a rising pace, long enough to show a shape, if one grows soon enough.
+
+    It goes past the `populations` that are known only while that is cheap.
+    """
     start, fps = scene.start or 0, scene.fps or taste.DEFAULT_FPS
     first_side = survey.side_at(start)
     enough = max(taste.GROWN_SIDES * first_side, taste.SMALLEST_GROWN)
     if board := survey.pattern.topology.board:
         enough = min(enough, int(max(board[2:]) * taste.FILLED_SHARE))
     sides, span, following = {0: first_side}, 0, taste.GROWTH_FRAMES // 2
-    while sides[span] < enough and start + following < len(populations):
+    population = first_population = survey.population_at(start)
+    while sides[span] < enough:
+        if start + following >= len(populations) and not survey.can_afford(start + following, population):
+            break
         span, following = following, math.ceil(following * CHECKPOINT_RATIO)
-        sides[span] = survey.side_at(start + span)
+        sides[span], population = survey.side_at(start + span), survey.population_at(start + span)
     if sides[span] < taste.GROWTH * first_side:
         return endless(scene, survey)
-    if populations[start + span] < taste.GROWTH * populations[start]:
+    if population < taste.GROWTH * first_population:
         span = next((sooner for sooner, side in sides.items() if side >= enough * taste.SPREAD_SHARE), span)
     steps = _rising_steps(span, taste.GROWTH_FRAMES, first=1 + first_side // taste.CELLS_A_STEP)
     return _paced(start, steps + [0] * round(taste.GROWTH_HOLD * fps), fps, "growth")

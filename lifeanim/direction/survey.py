@@ -25,6 +25,7 @@ from lifeanim.life.pattern import Pattern
 # Populations, summed over generations, that may be spent on looking for an ending to time a film by.
 GLANCE_EFFORT = 3e7  # a second or so on any engine
 LOOK_EFFORT = 1e9  # a few seconds on tiles
+GROWTH_EFFORT_SHARE = 0.4  # of either, for following growth that has no ending
 GLANCE_LIMIT = 15_000  # generations, under a rule that tiles cannot run
 MOST_CELLS_TO_LOOK = 1_500_000  # a larger pattern gets only a glance
 WIDEST_TO_LOOK = 10_000  # cells: so does a wider one, whose scattered cells are slow to run
@@ -78,11 +79,21 @@ class Survey:
 
     def quick_findings(self) -> Findings:
         """Return what a few seconds show of the ending, for a film of no given length."""
+        return self.findings(*self._budget)
+
+    def can_afford(self, generation: int, population: int) -> bool:
+        """Return whether planning may follow growth up to a generation, with about so many cells."""
+        limit, effort = self._budget
+        return generation <= limit and generation * population <= effort * GROWTH_EFFORT_SHARE
+
+    @cached_property
+    def _budget(self) -> tuple[int, float]:
+        """The generations and the effort that may be spent on a film of no given length."""
         side = max((self.pattern.bounds or EMPTY_WORLD)[2:])
         is_large = self.pattern.population > MOST_CELLS_TO_LOOK or side > WIDEST_TO_LOOK
         if is_large or obstacle("tiles", without_marks(self.pattern)):
-            return self.findings(GLANCE_LIMIT, GLANCE_EFFORT)
-        return self.findings(DEFAULT_LIMIT, LOOK_EFFORT)
+            return GLANCE_LIMIT, GLANCE_EFFORT
+        return DEFAULT_LIMIT, LOOK_EFFORT
 
     def first_ships(self) -> list[Ship]:
         """Return the common ships of generation 0."""
@@ -123,6 +134,10 @@ class Survey:
         universe, first = self._at(generation), self.pattern.bounds or EMPTY_WORLD
         has_spread = first.union(universe.bounds) != first  # else no ship can have escaped
         return max(((find_action(universe).box if has_spread else universe.bounds) or EMPTY_WORLD)[2:])
+
+    def population_at(self, generation: int) -> int:
+        """Return the population at a generation."""
+        return self._at(generation).population
 
     def extent(self, timeline: Timeline, velocity: Velocity = AT_REST) -> Box:
         """Return the box around every cell of every frame, as seen when moving at `velocity`."""

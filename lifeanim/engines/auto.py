@@ -97,6 +97,7 @@ class Auto:
             self._skip_periods(until)
         self._run(until, None)
 
+    @watched
     def populations(self, generations: int) -> NDArray[np.int64]:
         """Advance, and return the population after each generation."""
         check_populations(self.generation, generations)

@@ -1,4 +1,4 @@
-"""Letting another thread see how far a long `advance` has got.
+"""Lets another thread see how far a long `advance` has got.
 
 A jump is not cut into pieces to report on them, since HashLife and the skipping of periods need it whole.
 """
@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar, cast
 
 from lifeanim.engines.world import World
 
-Advance = TypeVar("Advance", bound=Callable[..., None])
+Advance = TypeVar("Advance", bound=Callable[..., object])
 
 
 class Jump(NamedTuple):
@@ -33,6 +33,12 @@ class JumpWatch:
     """Holds the jump that is under way, if there is one."""
 
     jump: Jump | None = None
+    reached: int = 0  # the generation at which the latest jump ended
+
+    @property
+    def generation(self) -> int:
+        """The generation of the world that is running, or else of the one that ran last."""
+        return jump.first + jump.done if (jump := self.jump) else self.reached
 
 
 _watch: ContextVar[JumpWatch | None] = ContextVar("watch", default=None)
@@ -49,10 +55,10 @@ def watching_jumps() -> Iterator[JumpWatch]:
 
 
 def watched(advance: Advance) -> Advance:
-    """Make an engine's `advance` visible to `watching_jumps`. A jump within a jump is not shown."""
+    """Make `advance` or `populations` visible to `watching_jumps`. A jump within a jump is not shown."""
 
     @wraps(advance)
-    def watched_advance(world: World, generations: int) -> None:
+    def watched_advance(world: World, generations: int) -> object:
         """Advance, and note the jump meanwhile."""
         watch = _watch.get()
         if not watch or watch.jump:
@@ -61,6 +67,6 @@ def watched(advance: Advance) -> Advance:
         try:
             return advance(world, generations)
         finally:
-            watch.jump = None
+            watch.jump, watch.reached = None, world.generation
 
     return cast(Advance, watched_advance)

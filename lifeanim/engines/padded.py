@@ -66,6 +66,7 @@ class Padded:
         for _ in range(generations):
             self._step()
 
+    @watched
     def populations(self, generations: int) -> NDArray[np.int64]:
         """Advance, and return the population after each generation."""
         check_populations(self.generation, generations)

@@ -4,6 +4,7 @@ import json
 import re
 import statistics
 import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +13,7 @@ from time import perf_counter
 from filelock import FileLock
 
 import lifeanim as la
-from benchmarks.harness import LIFEANIM, Row, Run, check, faster, in_turn, measure
+from benchmarks.harness import LIFEANIM, Command, Row, Run, check, faster, in_turn, measure, no_slower
 from lifeanim.engines import launch
 
 GOLLY = Path("/usr/share/golly")
@@ -32,6 +33,7 @@ def rows(folder: Path, repeats: int) -> Iterator[Row]:
     yield from _other_rule_rows(folder, repeats)
     yield _auto_row(min(repeats, 3))
     yield _cold_row(folder, repeats)
+    yield _breeder_row(min(repeats, 3))
 
 
 def _life_rows(folder: Path, repeats: int) -> Iterator[Row]:
@@ -99,6 +101,18 @@ def _cold_row(folder: Path, repeats: int) -> Row:
             pass
     ours, theirs = (statistics.median(run.seconds for run in runs) for runs in (cold, padded))
     return _within("`identify acorn`, with nothing compiled", "The padded engine", ours, theirs, 1.3)
+
+
+def _breeder_row(repeats: int) -> Row:
+    """Return the row for planning a breeder's film, beside the search for an ending that it cuts short."""
+    path = GOLLY / "Patterns/Life/Breeders/p100-H-channel-breeder.rle"
+    program = "import sys, lifeanim; print(next(lifeanim.animate(sys.argv[1]).frames()).population)"
+    search: Command = [*LIFEANIM, "identify", path, "--limit", "17000"]
+    ours, theirs = in_turn([sys.executable, "-c", program, path], search, repeats)
+    check(
+        int(ours.output) == la.load(path).population, "the breeder's first frame is not its first generation"
+    )
+    return no_slower("A large breeder's first frame", "`identify` to generation 17,000", ours, theirs, 0.25)
 
 
 def _within(job: str, baseline: str, ours: float, theirs: float, goal: float) -> Row:

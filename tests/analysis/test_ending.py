@@ -198,3 +198,9 @@ def test_progress_is_told_of_the_generations_done():
     assert len(told) > 5
     assert told[-1][0] > 1103
     assert told[-1][1] == 5000
+
+
+def test_with_limited_effort_a_machine_that_pours_out_cells_is_soon_given_up():
+    findings = examine(la.load("breeder"), effort=1e9)
+    assert findings.ending.kind == "unknown"
+    assert findings.populations.sum() < 1e8

@@ -170,17 +170,24 @@ def test_a_terminal_gets_a_progress_bar(folder):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
-@pytest.mark.parametrize("command", ["info", "render -o a.gif"])
-def test_a_terminal_is_told_how_far_a_long_jump_has_got(command, folder):
+@pytest.mark.parametrize(
+    ("command", "told"),
+    [
+        ("info --start 1e12", rb"Generations.* [1-9]\d*/\d{12,13}\D.*\d:\d\d:\d\d"),
+        ("render --until 1e6 --board infinite", rb"Planning.*at generation [1-9]"),
+    ],
+    ids=["jump", "planning"],
+)
+def test_a_terminal_is_told_how_far_a_long_run_has_got(command, told, folder):
     ours, theirs = os.openpty()
-    endless = "soup:99x99 --seed 1 --rule B34/S34 --engine padded --start 1e12"
+    endless = "soup:99x99 --seed 1 --rule B34/S34 --engine padded"
     terminal, shown = os.environ | {"TERM": "xterm", "COLUMNS": "99"}, b""
     with subprocess.Popen(
         [*LIFEANIM, *command.split(), *endless.split()], stderr=theirs, env=terminal
     ) as job:
         os.close(theirs)  # so that reading fails if the job ends
         try:
-            while not re.search(rb"Generations.* [1-9]\d*/\d{12,13}\D.*\d:\d\d:\d\d", shown):
+            while not re.search(told, shown):
                 assert len(shown) < 50_000  # a minute of redrawing
                 shown += re.sub(rb"\x1b\[[\d;]*m", b"", os.read(ours, 65536))  # without colours
         finally:

@@ -88,6 +88,7 @@ class HashLife:
         self.generation += generations
         return True
 
+    @watched
     def populations(self, generations: int) -> NDArray[np.int64]:
         """Advance, and return the population after each generation."""
         check_populations(self.generation, generations)

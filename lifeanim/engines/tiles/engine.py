@@ -115,6 +115,7 @@ class Tiles:
         check_advance(self.generation, generations)
         self._run(self.generation + int(generations), _NOTHING, self.work + work)
 
+    @watched
     def populations(self, generations: int) -> NDArray[np.int64]:
         """Advance, and return the population after each generation."""
         check_populations(self.generation, generations)
