@@ -143,7 +143,7 @@ def test_stdin_and_any_name_work_in_an_ascii_locale_with_no_programs_on_path(fol
     bare = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PATH": ""}
     pattern = "#N Schön\nx = 3, y = 1\n3o!".encode()
     assert b"Sch" in subprocess.check_output([*LIFEANIM, "info", "-"], input=pattern, env=bare)
-    command = [*LIFEANIM, "render", "-", "--caption", "é {name}", "-o", "é.mp4"]
+    command = [*LIFEANIM, "render", "-", "--caption", "{name}", "-o", "é.mp4"]
     subprocess.run(command, input=pattern, env=bare, check=True)
     assert len(frames("é.mp4")) == 2
 

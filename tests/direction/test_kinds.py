@@ -162,7 +162,7 @@ def test_growth_on_a_board_is_followed_from_close_up_until_it_fills_the_board():
     film = la.animate(
         "x = 5, y = 5, rule = B34/S34:P120,120\n2o2bo$b4o$obobo$3obo$bo2bo!", theme="mono"
     )._clip
-    first, last = next(film.frames()), next(film.frames_from(film.frame_count - 1))
+    first, last = next(film.frames()), next(film.frames(film.timing.frame_count - 1))
     assert first.view.width < 70
     assert last.view[2:] == (120, 120) and last.population > 2000
 
