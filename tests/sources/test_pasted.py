@@ -79,6 +79,7 @@ PLAIN = [
     json.dumps([{"x": x, "y": y, "isAlive": x < 7} for x, y in [(7, 3), *PAIRS]]),
     str(pd.DataFrame(PAIRS, columns=["x", "y"])),
     "10\n10\n100\n5\n1 0\n2 1\n0 2\n1 2\n2 2",
+    "x,y\n1,0\n2,1\n0,2\n1,2\n2,2\n,\n,",
     "20 20\n5\n1 0\n2 1\n0 2\n1 2\n2 2",
     savetxt(np.array(PAIRS) - 7, header="x y"),
     str(set(PAIRS)),
@@ -130,6 +131,8 @@ def test_what_is_plain_is_read_without_a_warning(text, caplog):
         (pd.DataFrame(GLIDER).to_csv(header=False), "first column seems"),
         ("Mine\n#Life 1.05\n#P 0 0\n.*\n..*\n***", "Mine"),
         (".#.\n..#\n###\n\n##\n##", "more than one"),
+        ("0,1,0\n0,0,1\n1,1,1\n\n1,0,1\n0,1,1\n0,1,0", "more than one"),
+        ("010\n001\n111\n\n101\n011\n010", "more than one"),
         ("0 1 0\n0 0 1\n1 1 1\n\n1 1\n1 1", "more than one"),
         ("!Name: A\n.O\n..O\nOOO\n!Name: B\nOO\nOO", "more than one"),
         (".O\n..O\nOOO\nor\nx = 2, y = 2\n2o$2o!", "more than one"),
@@ -149,7 +152,7 @@ def test_a_guess_is_told(text, warning, caplog):
 
 
 @pytest.mark.parametrize(
-    ("text", "height"), [("O..\n.O.\n\nO..\n.O.", 5), ("1,0,0\n0,1,0\n\n1,0,0\n0,1,0", 4)]
+    ("text", "height"), [("O..\n.O.\n\nO..\n.O.", 5), ("1,0,0\n0,1,0\n\n1,0,0\n0,1,0\n0,0,1", 5)]
 )
 def test_a_blank_line_keeps_its_meaning_in_plaintext_and_numbers(text, height, caplog):
     assert read(text).bounds[3] == height

@@ -78,7 +78,7 @@ class TextStyle:
 
         If the font lacks some of the text's characters, the style has an installed font that has them.
         """
-        file = font_for(unicodedata.normalize("NFC", text), self.file, self.bold)
+        file = font_for(" ".join(paragraphs(text)), self.file, self.bold)
         style = self if file == self.file else replace(self, font=file)
         while style.size > SMALLEST_TYPE and not style._fits(text, room):
             style = replace(style, size=max(SMALLEST_TYPE, style.size * 15 // 16))
@@ -92,8 +92,9 @@ class TextStyle:
 
 
 def paragraphs(text: str) -> list[str]:
-    """Split text at its line breaks."""
-    return unicodedata.normalize("NFC", text).expandtabs(4).splitlines()
+    """Split text at its line breaks, and replace other control characters, which no font can draw."""
+    lines = unicodedata.normalize("NFC", text).expandtabs(4).splitlines()
+    return [re.sub(r"[\x00-\x1f\x7f-\x9f]", "\ufffd", line) for line in lines]
 
 
 @lru_cache(maxsize=16)

@@ -7,7 +7,7 @@ from lifeanim.life.cells import Cells
 from lifeanim.sources.parsing.checks import first_stray
 from lifeanim.sources.parsing.comments import RULE_COMMENT, comment, without_comments
 from lifeanim.sources.parsing.parsed import ParsedSource, tidy_name
-from lifeanim.sources.parsing.rows import ALIVE, MAY_BE_SEVERAL, end_of_first, places_of, rows_of
+from lifeanim.sources.parsing.rows import ALIVE, MAY_BE_SEVERAL, first_pattern, places_of, rows_of
 
 # A line of # and cells alone may be a row that is drawn with #, so it is not passed over as a comment.
 _COMMENT = rf"!|#(?![#.{ALIVE}]*+[^\S\n]*+(?:\n|\Z))"
@@ -34,7 +34,7 @@ def read(text: str) -> ParsedSource:
     xs, ys = places_of(rows, ALIVE)
     parsed = ParsedSource(lambda: Cells.of(xs, ys), frame=Box(0, 0, max(map(len, rows)), len(rows)))
     is_padded = any(row.endswith(".") for row in rows)  # then a dead row would be dots too
-    may_be_several = is_padded and end_of_first(list(map(len, rows)))
+    may_be_several = is_padded and first_pattern(list(map(len, rows)), skips_blank_rows=True)[1]
     return described(parsed.warning(MAY_BE_SEVERAL) if may_be_several else parsed, text)
 
 

@@ -5,7 +5,7 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.sources.parsing.checks import check_population, check_rows
+from lifeanim.sources.parsing.checks import SEVERAL_PATTERNS, check_population, check_rows
 
 ALIVE = "O*oX"  # beside dots, in the formats of Life programs
 MAY_BE_SEVERAL = "Its blank lines may part several patterns, but all rows are read as one. Save one alone."
@@ -28,9 +28,15 @@ def places_of(rows: list[str], symbols: str) -> tuple[NDArray[np.int64], NDArray
     return places - starts[ys], ys
 
 
-def end_of_first(widths: list[int]) -> int | None:
-    """Return the row at which the first pattern ends, if empty rows part the others into full rectangles."""
-    parts = [list(part) for is_drawn, part in groupby(widths, bool) if is_drawn]
-    if len(parts) > 1 and all(len(part) > 1 and min(part) == max(part) for part in parts):
-        return widths.index(parts[0][0]) + len(parts[0])
-    return None
+def first_pattern(widths: list[int], skips_blank_rows: bool) -> tuple[int, list[str]]:
+    """Return the row at which the first pattern ends, and a warning if there is, or may be, another.
+
+    Empty rows part patterns if they leave full rectangles. Where a format skips such rows, rectangles of one
+    width are one pattern, unless they also have one height, as the generations of a board have.
+    """
+    parts = [tuple(part) for is_drawn, part in groupby(widths, bool) if is_drawn]
+    if len(parts) < 2 or any(len(part) < 2 or min(part) < max(part) for part in parts):
+        return len(widths), []
+    if skips_blank_rows and len({part[0] for part in parts}) == 1 < len(set(parts)):
+        return len(widths), [MAY_BE_SEVERAL]
+    return widths.index(parts[0][0]) + len(parts[0]), [SEVERAL_PATTERNS]

@@ -8,9 +8,9 @@ from lifeanim.errors import ParseError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.life.topology import Topology
-from lifeanim.sources.parsing.checks import SEVERAL_PATTERNS, check_area
+from lifeanim.sources.parsing.checks import check_area
 from lifeanim.sources.parsing.parsed import ParsedSource
-from lifeanim.sources.parsing.rows import MAY_BE_SEVERAL, end_of_first, places_of
+from lifeanim.sources.parsing.rows import first_pattern, places_of
 from lifeanim.sources.pasted.symbols import choose_alive
 from lifeanim.sources.pasted.tables import has_tabs_between_cells, uneven_row
 
@@ -26,12 +26,9 @@ def read(lines: list[str], first_line: int, symbols: frozenset[str], alive: str 
     is_digits = " " not in drawn and not drawn.strip("01")
     # Where rows stop at their last live cell, an empty line is a dead row.
     is_trimmed = " " in drawn or ("." in drawn and not any(row.endswith(".") for row in rows))
-    if not is_trimmed and (end := end_of_first([len(row.strip()) for row in rows])):
-        if is_digits and len(set(map(len, rows)) - {0}) == 1:  # blank lines in a grid are skipped
-            warnings.append(MAY_BE_SEVERAL)
-        else:
-            rows, drawn = rows[:end], "".join(rows[:end])
-            warnings.append(SEVERAL_PATTERNS)
+    if not is_trimmed:
+        end, several = first_pattern([len(row.strip()) for row in rows], skips_blank_rows=is_digits)
+        rows, drawn, warnings = rows[:end], "".join(rows[:end]), warnings + several
     counts = {symbol: drawn.count(symbol) for symbol in sorted(set(drawn))}
     live, doubts = choose_alive(counts, alive)
     if live is None and not is_digits and "." not in counts:

@@ -10,6 +10,7 @@ from lifeanim.sources.pasted.lines import BLANK, COMMENT, NUMBER, ROW, TEXT, cla
 
 _SIZE_LINE = re.compile(r"[\s,;]*+(?:[0-9]{1,9}+[\s,;x\xd7]*+){1,3}")
 _USUAL_LETTERS = frozenset("OoXx01")
+_MOST_SIZES = 6  # numbers above the rows, such as a height, a width, a number of rounds and a count
 MOST_TEXT_LINES = 10  # around a small pattern. With more, it is a document that happens to hold such rows.
 
 
@@ -83,15 +84,17 @@ def _names_columns(heading: str, row: str) -> bool:
 
 def _after_size_lines(lines: list[str], rows: list[int]) -> int:
     """Return the first of the rows that is not a size or a count, which must agree with the rest."""
-    stated: set[int] = set()
-    for count, (above, below) in enumerate(pairwise(rows[: MOST_TEXT_LINES + 1]), 1):
-        if not _SIZE_LINE.fullmatch(lines[above]):
+    stated: list[int] = []
+    for count, (above, below) in enumerate(pairwise(rows), 1):
+        if not (_SIZE_LINE.fullmatch(lines[above]) and split_fields(lines[below])):
             break
-        stated.update(map(int, re.findall("[0-9]+", lines[above])))
+        stated += map(int, re.findall("[0-9]+", lines[above]))
+        if len(stated) > _MOST_SIZES:
+            break
         rest = len(rows) - count
         starts_rows = _shape(lines[above]) != _shape(lines[below]) == _shape(lines[rows[-1]])
         # A size has the shape of a row if the grid has two columns.
-        starts_rows |= stated == {rest, 2} and not "".join(lines[n] for n in rows[count:]).strip("01, ")
+        starts_rows |= {*stated} == {rest, 2} and not "".join(lines[n] for n in rows[count:]).strip("01, ")
         if rest > 1 and rest in stated and starts_rows:
             return below
     return rows[0]

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from lifeanim.errors import ParseError, excerpt
 from lifeanim.life.limits import MAX_BOARD_CELLS
 from lifeanim.sources.formats import coordinates
-from lifeanim.sources.parsing.checks import MAX_ROWS, SEVERAL_PATTERNS, check_area, check_population
+from lifeanim.sources.parsing.checks import MAX_ROWS, check_area, check_population
 from lifeanim.sources.parsing.parsed import ParsedSource
-from lifeanim.sources.parsing.rows import MAY_BE_SEVERAL, end_of_first
+from lifeanim.sources.parsing.rows import first_pattern
 from lifeanim.sources.pasted.layout import Body
 from lifeanim.sources.pasted.symbols import choose_alive
 
@@ -119,16 +119,12 @@ def read_lines(body: Body, alive: str | None) -> ParsedSource:
     text = "\n".join(body.lines)
     is_tabbed = has_tabs_between_cells(body.lines)
     separator = ";" if ";" in text else "," if "," in text else "\t" if is_tabbed else None
-    lines, warnings = body.lines, []
-    widths = [len(line.split(separator, MAX_ROWS)) if line.strip() else 0 for line in lines]
-    if end := end_of_first(widths):
-        if len({*widths} - {0}) > 1 and "0" in text:  # rows of ones and blanks may be ragged
-            lines, warnings = lines[:end], [SEVERAL_PATTERNS]
-        elif {*widths} != {0, 2}:
-            warnings = [MAY_BE_SEVERAL]
+    widths = [len(line.split(separator, MAX_ROWS)) if line.strip() else 0 for line in body.lines]
+    is_grid = max(widths) > 2 and "0" in text  # pairs may come in groups, and rows of ones may be ragged
+    end, warnings = first_pattern(widths, skips_blank_rows=True) if is_grid else (len(widths), [])
     rows = (
         (number, line.split(separator, MAX_ROWS))
-        for number, line in enumerate(lines, body.first_line)
+        for number, line in enumerate(body.lines[:end], body.first_line)
         if line.strip() or (separator and separator in line)
     )
     heading = body.heading.lstrip("#! ").split(separator if separator and separator in body.heading else None)
