@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,9 +13,11 @@ from lifeanim.clips.composites.base import Composite
 from lifeanim.clips.composites.panels import Panels, read_columns
 from lifeanim.clips.composites.sequence import Sequence, read_fade
 from lifeanim.clips.shot import options_for_source
-from lifeanim.errors import UsageError, naming, suggestion
-from lifeanim.options import OPTIONS, OUTPUT_OPTIONS, check_options, merge
+from lifeanim.errors import LifeanimError, UsageError, naming, suggestion
+from lifeanim.options import OPTIONS, OUTPUT_OPTIONS, check_options, merge, with_preset
+from lifeanim.options.limits import MAX_NESTING, MAX_SHOTS
 from lifeanim.options.toml_file import read_toml
+from lifeanim.render.view import Size
 from lifeanim.sources.files import expanded
 from lifeanim.sources.rule_files import located_rule
 
@@ -47,10 +51,52 @@ def read_film(path: Path, options: Table, open_source: Opener) -> Clip:
         document = read_toml(path, VERSION)
         if "job" in document:
             raise UsageError("It is a manifest of jobs, not a film. Give it to `lifeanim batch`.")
+        _count_shots(document, (path.resolve(),), {})
         reader = _Reader(path.absolute().parent, open_source)
         top = reader.options_in(document, _FILM_KEYS)
         shots, scene = reader.parts(Sequence, document.get("shot"), top, _Layers((), options))
+        written_for = with_preset(merge(top, options if "camera" in options else {})).size
+        shots = tuple(_with_keyframes_at(written_for, shot) for shot in shots)
         return Sequence(shots, scene, own_files=(path.absolute(),), fade=read_fade(document.get("fade")))
+
+
+def _count_shots(table: Table, within: tuple[Path, ...], known: dict[Path, int]) -> int:
+    """Return the shots and panels in a table, and refuse too many before any is opened.
+
+    `within` has the film file of each table around it. Other faults are left for the reader to name.
+    """
+    if len(within) > MAX_NESTING + 1:
+        raise UsageError(f"Its films and panels are nested deeper than the limit of {MAX_NESTING}.")
+    parts, source = table.get("shot", table.get("panel")), table.get("source")
+    if isinstance(parts, list):
+        count = 0
+        for part in parts:
+            around = (*within, within[-1]) if "panel" in table else within
+            count += _count_shots(part, around, known) if isinstance(part, dict) else 1
+            if count > MAX_SHOTS:
+                raise UsageError(f"It has more shots and panels in all than the limit of {MAX_SHOTS:,}.")
+        return count
+    if not (isinstance(source, str) and is_film_file(source)):
+        return 1
+    path = expanded(_located(within[-1].parent, "source", source)).resolve()
+    if path not in known and path not in within:
+        document: Table = {}
+        with suppress(LifeanimError):
+            document = read_toml(path, VERSION)
+        known[path] = _count_shots(document, (*within, path), known)
+    return known.get(path, 1)
+
+
+def _with_keyframes_at(size: Size | None, clip: Clip) -> Clip:
+    """Return a shot whose keyframes' zooms hold at the size that the file gives it, whatever it gets."""
+    if not size or clip.scene.size:
+        return clip
+    if keyframes := clip.scene.keyframes:
+        return clip.with_options({"size": size, "camera": keyframes})
+    if isinstance(clip, Panels) and any(part.scene.keyframes for part in clip.parts):
+        tile = clip.fitted(size).choices["tile"]
+        return replace(clip, parts=tuple(_with_keyframes_at(tile, part) for part in clip.parts))
+    return clip
 
 
 class _Reader:
@@ -66,7 +112,9 @@ class _Reader:
             raise UsageError(
                 f"Unknown key {key!r}.{' Put it under [[shot]].' if key in _SHOT_KEYS else hint}"
             )
-        options = {key: self._located(key, value) for key, value in table.items() if key not in other_keys}
+        options = {
+            key: _located(self._folder, key, value) for key, value in table.items() if key not in other_keys
+        }
         check_options(options)
         return options
 
@@ -99,7 +147,7 @@ class _Reader:
         if "columns" in table:
             raise UsageError("columns is for a shot that has a list of panels, under the key panel.")
         if "source" in table:
-            source = self._located("source", table["source"])
+            source = _located(self._folder, "source", table["source"])
             if not isinstance(source, str):
                 raise UsageError(f'source must be text, such as "glider", not {source!r:.60}.')
             *beneath, above = (options_for_source(source, one) for one in (*layers.beneath, layers.above))
@@ -109,12 +157,13 @@ class _Reader:
         *beneath, above = map(options_for_card, (*layers.beneath, layers.above))
         return Card.of(options["title"], merge(*beneath, options, above).given())
 
-    def _located(self, key: str, value: object) -> object:
-        """Return a value as a full path if it names a file beside the film file, and else as it is."""
-        if key not in _MAY_BE_FILES or not isinstance(value, str):
-            return value
-        if key == "rule":
-            return located_rule(value, self._folder)
-        path = self._folder / expanded(value)
-        is_there = os.path.isdir if key == "rules" else os.path.isfile  # these accept any text
-        return str(path) if is_there(path) else value
+
+def _located(folder: Path, key: str, value: Any) -> Any:
+    """Return a value as a full path if it names a file beside the film file, and else as it is."""
+    if key not in _MAY_BE_FILES or not isinstance(value, str):
+        return value
+    if key == "rule":
+        return located_rule(value, folder)
+    path = folder / expanded(value)
+    is_there = os.path.isdir if key == "rules" else os.path.isfile  # these accept any text
+    return str(path) if is_there(path) else value

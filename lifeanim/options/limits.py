@@ -9,3 +9,6 @@ MAX_SEARCH = 10_000_000  # generations in which an ending is looked for
 MAX_TEXT = 500  # characters of a title, a caption or a label
 MAX_LABELS = 100
 MAX_PARTS = 1024  # panels side by side, shots in a sequence, or frames on a sheet
+MAX_SHOTS = 4096  # shots, cards and panels in all, those of films within the film included
+MAX_NESTING = 16  # films and panels within each other
+MAX_CUES = 1000

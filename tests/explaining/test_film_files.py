@@ -128,3 +128,22 @@ def test_the_banner_holds_dissolves_and_returns_in_under_a_megabyte(folder, capl
     assert delays[0] > 2000
     assert np.array_equal(shown[1:], shown[:0:-1])
     assert not np.array_equal(shown[0], shown[len(shown) // 2])
+
+
+@pytest.mark.parametrize(
+    ("files", "shots", "limit"),
+    [(1, 5000, "4,096"), (7, 10, "4,096"), (399, 1, "deeper than the limit of 16")],
+)
+def test_too_many_shots_are_counted_and_refused_before_any_is_opened(files, shots, limit, folder):
+    for number in range(files):
+        source = f"{number + 1}.toml" if number + 1 < files else "no-such-pattern"
+        Path(f"{number}.toml").write_text(f'[[shot]]\nsource = "{source}"\n' * shots)
+    with pytest.raises(la.LifeanimError, match=limit):
+        la.animate("0.toml")
+
+
+def test_the_deepest_nesting_is_filmed(folder):
+    for number in range(16):
+        source = f"{number + 1}.toml" if number < 15 else "glider"
+        Path(f"{number}.toml").write_text(f'[[shot]]\nsource = "{source}"\ntitle = "Deep"\n')
+    assert len(pictures(la.animate("0.toml", size="160x120"))) == 4

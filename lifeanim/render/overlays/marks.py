@@ -1,4 +1,4 @@
-"""What is drawn over cells: lines of text, rounded boxes and lines.
+"""What is drawn over cells: lines of text, rounded boxes, lines and regions.
 
 A mark is plain data, in pixels and palette indices. `draw_marks` inks it, and the vector writer traces it.
 """
@@ -6,12 +6,13 @@ A mark is plain data, in pixels and palette indices. `draw_marks` inks it, and t
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
+from lifeanim.life.box import Box
 from lifeanim.render.colours.palette import LEVELS, Indices, Palette
 from lifeanim.render.overlays.text import Ink, TextStyle
 
@@ -85,7 +86,26 @@ class Repeated:
     places: NDArray[np.intp]  # rows of x and y
 
 
-Mark = Text | RoundedBox | Line | Repeated
+@dataclass(frozen=True)
+class Region:
+    """The pixels that are in any of some boxes, and in none of the holes."""
+
+    boxes: tuple[Box, ...]
+    holes: tuple[Box, ...]
+    colour: int
+    opacity: float = 1
+
+    def mask(self) -> tuple[Box, NDArray[np.bool_]]:
+        """Return the box around the region, and which of its pixels are covered."""
+        bounds = reduce(Box.union, self.boxes)
+        mask = np.zeros((bounds.height, bounds.width), bool)
+        for covered, group in ((True, self.boxes), (False, self.holes)):
+            for box in filter(None, map(bounds.overlap, group)):
+                mask[box.slices_in(bounds)] = covered
+        return bounds, mask
+
+
+Mark = Text | RoundedBox | Line | Repeated | Region
 
 
 def draw_marks(pixels: Indices, marks: Iterable[Mark], palette: Palette) -> None:
@@ -93,6 +113,9 @@ def draw_marks(pixels: Indices, marks: Iterable[Mark], palette: Palette) -> None
     for mark in marks:
         if isinstance(mark, Repeated):
             _draw_repeated(pixels, mark, palette)
+            continue
+        if isinstance(mark, Region):
+            _draw_region(pixels, mark, palette)
             continue
         coverage, x, y = mark.ink()
         area = pixels[max(y, 0) : max(y + coverage.shape[0], 0), max(x, 0) : max(x + coverage.shape[1], 0)]
@@ -130,6 +153,17 @@ def _draw_repeated(pixels: Indices, repeated: Repeated, palette: Palette) -> Non
     pixels.put(inked, palette.blend(pixels.take(inked), mark.colour, levels[ys, xs]))
     at_the_edge = repeated.places[~whole].tolist()
     draw_marks(pixels, (replace(mark, x=mark.x + dx, y=mark.y + dy) for dx, dy in at_the_edge), palette)
+
+
+def _draw_region(pixels: Indices, region: Region, palette: Palette) -> None:
+    """Draw a region. It may be most of the picture, so each colour is blended once, and looked up."""
+    bounds, mask = region.mask()
+    if seen := bounds.overlap(picture := Box(0, 0, *pixels.shape[::-1])):
+        level = levels_of(np.full(256, 255, np.uint8), region.opacity)
+        blended = palette.blend(np.arange(256, dtype=np.uint8), region.colour, level)
+        area = pixels[seen.slices_in(picture)]
+        changed = np.frombuffer(area.tobytes().translate(blended.tobytes()), np.uint8).reshape(area.shape)
+        np.copyto(area, changed, where=mask[seen.slices_in(bounds)])
 
 
 @lru_cache(maxsize=64)

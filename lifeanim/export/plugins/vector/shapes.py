@@ -14,7 +14,7 @@ from lifeanim.render.cells.hexagons import SMALLEST_OUTLINED, hexagon_width
 from lifeanim.render.cells.raster import DISC_RADIUS, RasterStyle
 from lifeanim.render.colours.palette import BACKGROUND, Indices, Palette
 from lifeanim.render.frame import Pixels
-from lifeanim.render.overlays.marks import Line, Mark, Repeated, RoundedBox, Text
+from lifeanim.render.overlays.marks import Line, Mark, Region, Repeated, RoundedBox, Text
 from lifeanim.render.overlays.text import TextStyle
 from lifeanim.render.picture import Picture, ShadedCells, cropped
 from lifeanim.render.view import ROW_PITCH, View
@@ -217,6 +217,10 @@ def _mark_shapes(mark: Mark, palette: Palette) -> Iterator[Shape]:
         case RoundedBox(x, y, width, height, radius, stroke=stroke):
             box = x + stroke / 2, y + stroke / 2, width - stroke, height - stroke
             yield Rounded(box, max(min(radius, width / 2, height / 2) - stroke / 2, 0), stroke, paint)
+        case Region():
+            bounds, mask = mark.mask()
+            # Over a transparent background a spotlight dims with that background's colour.
+            yield Area([one + bounds[:2] for one in outlines(mask)], (*paint[:3], mark.opacity))
         case Line(points, stroke):
             yield Strokes([np.array(points)], stroke, paint) if stroke else Area([np.array(points)], paint)
 
