@@ -41,7 +41,7 @@ def read(data: bytes, options: ReadOptions) -> ParsedSource:
         given if given and all(given) else enlarged or _scaled_size(ink, is_photo)
     )  # a tube has a side of 0
     check_area(*size)
-    dither = (is_photo and not enlarged and size != ink.size) if options.dither is None else options.dither
+    dither = (is_photo and size != ink.size) if options.dither is None else options.dither
     grid = _cells(ink, size, enlarged, dither)
     if not options.alive and (options.light_cells if is_photo else _has_dark_background(image, enlarged)):
         alive, grid = "light", 1 - grid
@@ -50,7 +50,7 @@ def read(data: bytes, options: ReadOptions) -> ParsedSource:
     chosen = [f"--alive {alive}"] if alive != "dark" and not options.alive else []
     chosen += ["--board {}x{}".format(*size)] if size not in (given, ink.size) else []
     chosen += ["--dither"] if dither and not options.dither else []
-    kind = "a photo" if is_photo and not enlarged else "an enlarged grid" if enlarged else "a drawing"
+    kind = "a photo" if is_photo else "an enlarged grid" if enlarged else "a drawing"
     notes = [f"It looks like {kind}, and is read with {' '.join(chosen)}. Give others to change that."]
     notes = notes if chosen else []
     if grid.min() == grid.max():
@@ -65,10 +65,11 @@ def is_photo(data: bytes) -> bool:
 
 
 def _is_photo(image: GreyImage) -> bool:
-    """Return whether an image has continuous tones, and not a few flat colours."""
+    """Return whether an image has continuous tones, and not a few flat colours or a blurred grid."""
     counts = sorted(image.grey.histogram())
     is_flat = sum(counts[-_FLAT_SHADES:]) >= _FLAT_SHARE * sum(counts)
-    return not image.alpha and not is_flat and sum(counts) >= _SMALLEST_PHOTO
+    has_tones = not image.alpha and not is_flat and sum(counts) >= _SMALLEST_PHOTO
+    return has_tones and not find_grid(np.asarray(image.grey))
 
 
 def _is_cutout(image: GreyImage) -> bool:
