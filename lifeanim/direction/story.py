@@ -89,12 +89,25 @@ def growing(scene: Scene, survey: Survey, populations: Populations) -> Timeline:
 
 def endless(scene: Scene, survey: Survey) -> Timeline:
     """Return a sample of what has no end in sight. A large machine gets a longer step, to be seen to move."""
-    bounds, step = survey.pattern.bounds, 1
+    start, bounds = scene.start or 0, survey.pattern.bounds
     may_be_pooled = not (survey.pattern.topology.board or scene.view or scene.cell)
-    if bounds and may_be_pooled and taste.ROOMY_SIDE < max(bounds[2:]) < taste.WIDEST_MOVING:
-        step += 2 * min(max(bounds[2:]) // (2 * taste.CELLS_A_STEP), taste.LONGEST_ENDLESS_STEP // 2)  # odd
-    fps = scene.fps or taste.DEFAULT_FPS
-    return Timeline(scene.start or 0, Fraction(step), taste.OPEN_ENDED, fps, genre="endless")
+    step = _step_to_see_motion(survey, start, max(bounds[2:])) if bounds and may_be_pooled else 1
+    return Timeline(start, Fraction(step), taste.OPEN_ENDED, scene.fps or taste.DEFAULT_FPS, genre="endless")
+
+
+def _step_to_see_motion(survey: Survey, start: int, side: int) -> int:
+    """Return a step at which things move by about a pixel in a picture of this many cells, or else less."""
+    if side <= taste.ROOMY_SIDE:
+        return 1
+    step = 1 + 2 * (side // (2 * taste.CELLS_A_STEP))  # odd, so that blinkers blink
+    if step <= taste.LONGEST_ENDLESS_STEP:
+        return step
+    (action,) = survey.actions(Timeline(start, Fraction(1), 1, taste.DEFAULT_FPS))
+    shown = max(action.core[2:]) if action.core else side  # the camera leaves out ships that are far away
+    leap = 1 << (shown // taste.ROOMY_SIDE).bit_length()  # a power of two suits HashLife
+    if leap > taste.LONGEST_ENDLESS_STEP and survey.can_leap(start + leap * taste.OPEN_ENDED):
+        return leap
+    return taste.LONGEST_ENDLESS_STEP if side < taste.WIDEST_MOVING else 1
 
 
 def _frames_of_result(

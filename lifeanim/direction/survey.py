@@ -16,6 +16,7 @@ from lifeanim.analysis.isolation import Cycle
 from lifeanim.analysis.ships import AT_REST, Ship, Velocity
 from lifeanim.direction.timeline import Timeline
 from lifeanim.engines import Universe, launch
+from lifeanim.engines.auto import leaps_within
 from lifeanim.engines.checks import obstacle
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
@@ -27,6 +28,7 @@ GLANCE_EFFORT = 3e7  # a second or so on any engine
 LOOK_EFFORT = 1e9  # a few seconds on tiles
 GROWTH_EFFORT_SHARE = 0.4  # of either, for following growth that has no ending
 GLANCE_LIMIT = 15_000  # generations, under a rule that tiles cannot run
+LEAP_WORK = 3e9  # in units of roughly a nanosecond
 MOST_CELLS_TO_LOOK = 1_500_000  # a larger pattern gets only a glance
 WIDEST_TO_LOOK = 10_000  # cells: so does a wider one, whose scattered cells are slow to run
 ACTION_SAMPLES = 150
@@ -85,6 +87,10 @@ class Survey:
         """Return whether planning may follow growth up to a generation, with about so many cells."""
         limit, effort = self._budget
         return generation <= limit and generation * population <= effort * GROWTH_EFFORT_SHARE
+
+    def can_leap(self, generation: int) -> bool:
+        """Return whether HashLife reaches a generation within a few seconds."""
+        return leaps_within(self.pattern, generation, LEAP_WORK)
 
     @cached_property
     def _budget(self) -> tuple[int, float]:

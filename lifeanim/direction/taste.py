@@ -31,7 +31,7 @@ FILLED_SHARE = 9 / 10  # or this much of its board, if that is less
 SPREAD_SHARE = 1 / 2  # of that size, for what gains few cells: its parts fly apart, and make no shape
 OPEN_ENDED = 300  # frames, of what neither settles nor grows
 CELLS_A_STEP = 400  # of its side, for each of which a large pattern moves one more generation a frame
-LONGEST_ENDLESS_STEP = 15  # generations: a longer one takes too long to draw
+LONGEST_ENDLESS_STEP = 15  # generations: a longer one takes too long to draw, unless HashLife can leap
 WIDEST_MOVING = 1_000_000  # cells: in a wider pattern even that step moves nothing by a pixel
 LONGEST_AT_GIVEN_STEP = 2000  # frames: with a step but no length, a film runs to an ending within these
 

@@ -302,6 +302,15 @@ class Auto:
         return self._use_stepper(Tiles(self.snapshot(), self.generation))
 
 
+def leaps_within(pattern: Pattern, generations: int, work: float) -> bool:
+    """Return whether HashLife can run a pattern for some generations with no more than some work."""
+    with suppress(LifeanimError):  # it outgrows the memory, the coordinates or the generations
+        return not obstacle("hashlife", pattern) and _new_hashlife(pattern, 0).advance_within(
+            generations, work
+        )
+    return False
+
+
 def _new_hashlife(pattern: Pattern, generation: int) -> "HashLife":
     """Return a HashLife universe. The first call imports numba."""
     from lifeanim.engines.hashlife.engine import HashLife

@@ -190,6 +190,16 @@ def test_a_breeder_is_shown_until_it_has_tripled_and_a_lone_pooled_glider_is_bri
     assert far.rgb().max() > 220
 
 
+def test_a_vast_pattern_that_hashlife_can_run_is_seen_to_move(caplog):
+    block = la.load("block")
+    far = GLIDER | block.moved(-9, 500_000) | block.moved(2_000_000, -9)
+    film = la.animate(far, theme="mono")._clip
+    first, last = (next(film.frames(number)).rgb() for number in (0, film.timing.frame_count - 1))
+    gone, come = (np.argwhere((one > other).any(axis=2))[0] for one, other in ((first, last), (last, first)))
+    assert min(come - gone) > 50
+    assert not caplog.text
+
+
 @pytest.mark.parametrize("source", ["blinker-puffer", "60o!", "2o$2o300$2o$2o!"])
 def test_no_picture_on_the_plane_is_a_sliver(source):
     size = la.animate(source)._clip.size
