@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from lifeanim.batches.tasks import Facts, Media, Outcome
 from lifeanim.sources import DEFAULT_DENSITY, is_soup
 
 _UNKNOWN = Facts()
+_as_float = lru_cache(lambda number: float(Fraction(number)))  # a survey asks for each of its jobs
 
 
 @dataclass(slots=True)
@@ -82,7 +84,7 @@ class BatchJob:
     def density(self) -> float | None:
         """The density, if it was given or the source is a soup."""
         density = self.variant.options.get("density", DEFAULT_DENSITY if is_soup(self.source.label) else None)
-        return None if density is None else float(Fraction(density))
+        return None if density is None else _as_float(density)
 
     @property
     def rank(self) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from lifeanim.batches.reading.finding import Origin, Source, located
+from lifeanim.batches.reading.finding import SettingsOrigin, Source, located
 from lifeanim.life.rule.rule_file import HEADING
 from lifeanim.sources import rule_file_for
 from lifeanim.sources.rule_files import is_rule_path, split_suffix
@@ -17,7 +17,7 @@ from lifeanim.sources.rule_files import is_rule_path, split_suffix
 FILE_OPTIONS = ("rule", "rules", "font")
 
 
-def with_absolute_path(name: str, value: object, origin: Origin) -> object:
+def with_absolute_path(name: str, value: object, origin: SettingsOrigin) -> object:
     """Return an option's value with any path made absolute, and tell `origin` how it was written."""
     text = os.fspath(value) if isinstance(value, os.PathLike) else value
     if name not in FILE_OPTIONS or not isinstance(text, str):

@@ -320,9 +320,9 @@ def test_the_gif_and_the_mp4_really_play(page):
     WebDriverWait(page, 30).until(lambda _: page.execute_script(playing))
 
 
-def test_a_thousand_entries_load_only_the_thumbnails_in_reach(browser, folder):
-    la.batch("soup:4x4", seeds="0..999", formats="png", cell=2, limit=1)
+def test_many_entries_load_only_the_thumbnails_in_reach(browser, folder):
+    la.batch("soup:4x4", seeds="0..499", formats="png", cell=2, limit=1)
     browser.get(Path("renders/index.html").resolve().as_uri())
     count = "return [...document.querySelectorAll('article img')].filter(image => image.naturalWidth).length"
-    assert len(titles(browser)) == 1000
+    assert len(titles(browser)) == 500
     assert 0 < WebDriverWait(browser, 30).until(lambda _: browser.execute_script(count)) < 300

@@ -40,7 +40,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Origin:
+class SettingsOrigin:
     """Where some settings were written: in a manifest, in a spreadsheet, or as arguments."""
 
     folder: Path  # that its relative paths start from
@@ -55,10 +55,10 @@ class Origin:
             return self.public_folder / path
         return PurePath("" if path == Path(os.path.expanduser("~")) else path.name)
 
-    def of_spreadsheet(self, written: str) -> "Origin":
+    def of_spreadsheet(self, written: str) -> "SettingsOrigin":
         """Return the origin of the rows of a spreadsheet that is named here."""
         path = located(written, self.folder)
-        return Origin(path.parent.resolve(), path, self.public_path(written).parent)
+        return SettingsOrigin(path.parent.resolve(), path, self.public_path(written).parent)
 
 
 def located(written: str, base: Path) -> Path:
@@ -66,7 +66,7 @@ def located(written: str, base: Path) -> Path:
     return base / os.path.expanduser(written)
 
 
-def find_sources(written: str, origin: Origin, out: Path, exclude: Sequence[str]) -> list[Source]:
+def find_sources(written: str, origin: SettingsOrigin, out: Path, exclude: Sequence[str]) -> list[Source]:
     """Return what a source, a folder or a glob stands for. A missing file is left to fail its own job."""
     if written == "-" or not written.strip() or "\0" in written:
         raise UsageError(f"A batch cannot read {written!r}. Give a file, a folder or a name such as glider.")
@@ -110,7 +110,7 @@ def _matches(root: Path, wildcards: str, out: Path) -> list[str]:
     return names
 
 
-def _included(folder: Path, names: list[str], origin: Origin, exclude: Sequence[str]) -> list[Source]:
+def _included(folder: Path, names: list[str], origin: SettingsOrigin, exclude: Sequence[str]) -> list[Source]:
     """Return the files that were found in a folder, but for those that are excluded."""
     root, public = located(str(folder), origin.folder), origin.public_path(str(folder))
     if kept := [name for name in names if not _is_excluded(folder, name, exclude)]:

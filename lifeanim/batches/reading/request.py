@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from lifeanim.batches.reading.finding import Origin, Source, find_sources, located
+from lifeanim.batches.reading.finding import SettingsOrigin, Source, find_sources, located
 from lifeanim.batches.reading.job_sets import JobSet
 from lifeanim.batches.reading.manifest import BATCH_WIDE_KEYS, read_manifest
 from lifeanim.batches.reading.settings import SettingsLayer, check_count, read_layer
@@ -27,7 +27,7 @@ class Request:
     """All that a batch is asked to do."""
 
     out: Path
-    origin: Origin
+    origin: SettingsOrigin
     title: str = DEFAULT_TITLE
     out_is_elsewhere: bool = False  # a manifest chose it, and it is outside the manifest's folder
     job_sets: list[JobSet] = field(default_factory=list)
@@ -37,7 +37,7 @@ class Request:
 def read_request(given: Sequence[object], out: object, settings: Mapping[str, Any]) -> Request:
     """Return the request that the arguments of `batch` make."""
     items = [_text_or_row(one) for some in given for one in _one_or_many(some)]
-    explicit = read_layer("", Origin(Path.cwd()), settings)
+    explicit = read_layer("", SettingsOrigin(Path.cwd()), settings)
     folder = None if out is None else _folder(Path(), out)
     manifests = [item for item in items if isinstance(item, str) and item.lower().endswith(".toml")]
     if not items:
@@ -58,7 +58,7 @@ def _manifest_request(path: Path, out: Path | None, explicit: SettingsLayer) -> 
         document = read_manifest(path)
         own_out = _folder(path.parent, document.get("out", DEFAULT_OUT))
         title = parsers.parse("title", parsers.text(200), document.get("title", DEFAULT_TITLE))
-    origin = Origin(path.parent.resolve(), path)
+    origin = SettingsOrigin(path.parent.resolve(), path)
     is_elsewhere = not (out or Path(os.path.realpath(own_out)).is_relative_to(origin.folder))
     request = Request(out or own_out, origin, title, is_elsewhere, documents=[path])
     lowest = _lowest_layer(origin)
@@ -72,7 +72,7 @@ def _manifest_request(path: Path, out: Path | None, explicit: SettingsLayer) -> 
     return request
 
 
-def _lowest_layer(origin: Origin) -> SettingsLayer:
+def _lowest_layer(origin: SettingsOrigin) -> SettingsLayer:
     """Return the layer beneath all others, which says where the default folder of rules is."""
     return read_layer(
         "", origin, {"rules": DEFAULT_FOLDER} if (origin.folder / DEFAULT_FOLDER).is_dir() else {}
@@ -128,7 +128,9 @@ def _parts(
                 yield _read_job(f"{own.where}{item}, line {line}: ", origin, row)
 
 
-def _read_job(where: str, origin: Origin, table: Mapping[str, Any]) -> tuple[list[str], SettingsLayer]:
+def _read_job(
+    where: str, origin: SettingsOrigin, table: Mapping[str, Any]
+) -> tuple[list[str], SettingsLayer]:
     """Return the sources of a job's table as they are written, and its other keys as a layer."""
     layer = read_layer(where, origin, {key: value for key, value in table.items() if key != "source"})
     given = table.get("source")

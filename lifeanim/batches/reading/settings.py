@@ -11,7 +11,7 @@ from typing import Any
 from lifeanim import guesses
 from lifeanim.batches.names import FORMAT_NAMES, check_mosaic_name, check_template
 from lifeanim.batches.option_files import with_absolute_path
-from lifeanim.batches.reading.finding import Origin
+from lifeanim.batches.reading.finding import SettingsOrigin
 from lifeanim.batches.reading.keep import parse_keep, parse_ranking, parse_top
 from lifeanim.errors import UsageError, naming
 from lifeanim.options import OPTIONS, parsers
@@ -27,13 +27,13 @@ class SettingsLayer:
     """One table's values, each valid by itself. Whether they agree shows when layers are laid together."""
 
     where: str  # what errors start with
-    origin: Origin
+    origin: SettingsOrigin
     options: dict[str, Any]
     sweep: dict[str, Sequence[Any]]
     job_settings: dict[str, Any]  # the keys of JOB_SETTINGS
 
 
-def read_layer(where: str, origin: Origin, table: Mapping[str, Any]) -> SettingsLayer:
+def read_layer(where: str, origin: SettingsOrigin, table: Mapping[str, Any]) -> SettingsLayer:
     """Parse every key of a table."""
     options: dict[str, Any] = {}
     sweep: dict[str, Sequence[Any]] = {}
@@ -74,12 +74,12 @@ def unknown_key_hint(key: str) -> str:
     return guesses.hint(key, [*KEYS, "source"])
 
 
-def _option(name: str, value: object, origin: Origin) -> Any:
+def _option(name: str, value: object, origin: SettingsOrigin) -> Any:
     """Parse an option's value into JSON data."""
     return parsers.plain(parsers.parse(name, OPTIONS[name].parser, with_absolute_path(name, value, origin)))
 
 
-def _sweep(value: object, origin: Origin) -> dict[str, Sequence[Any]]:
+def _sweep(value: object, origin: SettingsOrigin) -> dict[str, Sequence[Any]]:
     """Parse a table of options and the values that each takes."""
     table = parsers.structured(value)
     if not isinstance(table, Mapping):
@@ -91,7 +91,7 @@ def _sweep(value: object, origin: Origin) -> dict[str, Sequence[Any]]:
     return {name: _axis(f"sweep.{name}", name, given, origin) for name, given in table.items()}
 
 
-def _axis(key: str, name: str, given: object, origin: Origin) -> Sequence[Any]:
+def _axis(key: str, name: str, given: object, origin: SettingsOrigin) -> Sequence[Any]:
     """Parse the values of one swept option."""
     with naming(f"{key}: "):
         listed = list(islice(parsers.parse("it", _listed, given), MAX_JOBS + 1))

@@ -18,7 +18,7 @@ from lifeanim.life.rule import LIFE
 MOST_FIGURES = 24  # of lifespans, and of objects
 
 
-class Entry(NamedTuple):
+class GalleryEntry(NamedTuple):
     """What the gallery shows of a job or a mosaic."""
 
     name: str
@@ -49,11 +49,11 @@ def job_row(job: BatchJob) -> dict[str, Any]:
     }
 
 
-def job_entry(job: BatchJob, request: Request) -> Entry:
+def job_entry(job: BatchJob, request: Request) -> GalleryEntry:
     """Return the card of a job, or its failure."""
     row, beside_page = job_row(job), command_beside_page(job, request)
     if job.status == "failed":
-        return Entry(job.name, "failure", {"row": row})
+        return GalleryEntry(job.name, "failure", {"row": row})
     entry = film_entry(row, job.outcome or Outcome(), job.facts, heading(job), title(job))
     entry.data.update(
         swept=job.swept,
@@ -64,7 +64,9 @@ def job_entry(job: BatchJob, request: Request) -> Entry:
     return entry
 
 
-def film_entry(row: Mapping[str, Any], outcome: Outcome, facts: Facts, words: list[str], name: str) -> Entry:
+def film_entry(
+    row: Mapping[str, Any], outcome: Outcome, facts: Facts, words: list[str], name: str
+) -> GalleryEntry:
     """Return a card that is headed by `words`, of a pattern that is called `name`."""
     data = {
         "row": dict.fromkeys(("source", "rule", "seed", "density")) | dict(row),
@@ -80,12 +82,12 @@ def film_entry(row: Mapping[str, Any], outcome: Outcome, facts: Facts, words: li
         "command": row.get("command"),
         "runs_beside_page": False,
     }
-    return Entry(row["name"], "film", data)
+    return GalleryEntry(row["name"], "film", data)
 
 
-def mosaic_entry(name: str, outcome: Outcome, panels: int | None) -> Entry:
+def mosaic_entry(name: str, outcome: Outcome, panels: int | None) -> GalleryEntry:
     """Return the figure of a mosaic."""
-    return Entry(name, "mosaic", {"media": [outcome.media[0]._asdict()], "panels": panels})
+    return GalleryEntry(name, "mosaic", {"media": [outcome.media[0]._asdict()], "panels": panels})
 
 
 def batch_summary(request: Request, jobs: Sequence[BatchJob]) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from lifeanim.batches.jobs import BatchJob, Mosaic
 from lifeanim.batches.reading.request import Request
-from lifeanim.batches.reporting.entries import Entry, batch_summary, job_entry, job_row, mosaic_entry
+from lifeanim.batches.reporting.entries import GalleryEntry, batch_summary, job_entry, job_row, mosaic_entry
 
 COLUMNS = (
     *("name", "source", "rule", "seed", "density", "status", "kind", "period", "settles_at", "population"),
@@ -45,7 +45,10 @@ def list_batch(
 
 
 def add_batch(
-    database: Connection, summary: Mapping[str, Any], rows: Iterable[TableRow], entries: Sequence[Entry]
+    database: Connection,
+    summary: Mapping[str, Any],
+    rows: Iterable[TableRow],
+    entries: Sequence[GalleryEntry],
 ) -> None:
     """Store a batch as the newest. Run twice, it takes its own place, and so keeps its number."""
     database.executemany(
@@ -56,9 +59,9 @@ def add_batch(
         "DELETE FROM batches WHERE number NOT IN (SELECT batch FROM rows UNION SELECT batch FROM entries)"
     )
     number = database.execute("INSERT INTO batches (data) VALUES (?)", [json.dumps(summary)]).lastrowid
-    columns = dict.fromkeys(_columns(database))
+    columns: dict[str, object] = dict.fromkeys(_columns(database))
     for cells, surveyed in rows:
-        columns |= dict.fromkeys(cells)
+        columns.update(cells)  # only its keys count
         line = _line(number if column == "batch" else cells.get(column) for column in columns)
         row = (cells["name"], number, surveyed, len(columns), line)
         database.execute("REPLACE INTO rows VALUES (?, ?, ?, ?, ?)", row)

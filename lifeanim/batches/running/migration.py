@@ -16,7 +16,7 @@ from typing import Any
 
 from lifeanim.batches.jobs import BatchJob, Mosaic
 from lifeanim.batches.names import GALLERY, PRIVATE, TABLE, Names, safe_name, thumbnail_file
-from lifeanim.batches.reporting.entries import Entry, film_entry, mosaic_entry
+from lifeanim.batches.reporting.entries import GalleryEntry, film_entry, mosaic_entry
 from lifeanim.batches.reporting.listing import TableRow, add_batch
 from lifeanim.batches.running.planning import film_task
 from lifeanim.batches.running.records import VERSION, Records, key_of, short_hash
@@ -50,7 +50,7 @@ def migrate(folder: Path, records: Records) -> None:
 
     rows = {row["name"]: row for row in _rows(folder / TABLE)}
     identities = {name: [name, _row_identity(row)] for name, row in rows.items()}
-    entries: dict[str, Entry] = {}
+    entries: dict[str, GalleryEntry] = {}
     for key, outcome in sorted(outcomes.items(), key=lambda item: item[1].is_intact(folder)):
         if not (present := [media.file for media in outcome.media if (folder / media.file).exists()]):
             continue
@@ -137,7 +137,7 @@ def _row_of_film(name: str, outcome: Outcome) -> dict[str, Any]:
     return facts | {"name": name, "status": "done", "files": ";".join(media.file for media in outcome.media)}
 
 
-def _entry(row: dict[str, Any], outcome: Outcome) -> Entry:
+def _entry(row: dict[str, Any], outcome: Outcome) -> GalleryEntry:
     """Return the card of an old job."""
     numbers = ("period", "dx", "dy", "settles_at", "population")
     known = {name: row[name] for name in numbers if type(row.get(name)) is int}

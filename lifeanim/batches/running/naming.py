@@ -10,6 +10,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +47,9 @@ def assign_names(
                 return True
         return False
 
-    by_world = [identities([job.name.casefold(), _world(job)], _world_files(job)) for job in jobs]
+    by_world = [
+        identities([job.name.casefold(), world], _world_files(job)) for job, world in _with_worlds(jobs)
+    ]
     by_name = [identities(job.name, {"": x}) if (x := job.job_set.named_in) else [] for job in jobs]
     by_old_records = old_identities(jobs, mosaics, records)
     # Each kind has a pass of its own, lest a weaker claim take the name of a later job with a stronger one.
@@ -80,10 +83,19 @@ def assign_names(
 def spellings(files: Mapping[str, Path], out: Path) -> Iterator[dict[str, str]]:
     """Yield the paths of some files as absolute ones, and then as they are seen from the output folder."""
     yield (absolute := {name: os.path.realpath(path) for name, path in files.items()})
+    if not files:
+        return
     with suppress(ValueError):  # on Windows, no relative path leads to another drive
         yield {
             name: Path(os.path.relpath(x, os.path.realpath(out))).as_posix() for name, x in absolute.items()
         }
+
+
+def _with_worlds(jobs: Sequence[BatchJob]) -> Iterator[tuple[BatchJob, dict[str, Any]]]:
+    """Yield each job with its world, which is worked out once for all the seeds of a sweep."""
+    for _, same in groupby(jobs, lambda job: (job.source, id(job.variant))):
+        world = _world((seeds := list(same))[0])
+        yield from ((job, world if job.seed is None else world | {"seed": job.seed}) for job in seeds)
 
 
 def _world(job: BatchJob) -> dict[str, Any]:

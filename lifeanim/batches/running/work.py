@@ -101,7 +101,8 @@ def _render(task: Task, folder: Path, threads: int) -> Outcome:
     thumbnail = folder / thumbnail_file(task.name)
     thumbnail.parent.mkdir(exist_ok=True)
     with _warnings():  # they are not about the user's files
-        clip = _without_order_or_smooth(shot) if frames > 1 else shot.still(beside_film=False)
+        whole_cells = shot.with_options({"smooth": None}) if shot.scene.smooth else shot
+        clip = whole_cells if frames > 1 else shot.still(beside_film=False)
         backdrop = save_thumbnail(clip, thumbnail, _thumbnail_moment(task, clip) if frames > 1 else "first")
     facts = _quick_facts(shot, task.limit, frames) if task.limit else None
     return Outcome(facts, media, _digests(folder, [thumbnail, *written]), backdrop=backdrop)
@@ -125,12 +126,6 @@ def _save(clip: Clip, task: Task, folder: Path, threads: int) -> tuple[tuple[Med
 def _digests(folder: Path, paths: list[Path]) -> dict[str, str]:
     """Return the digest of each file, by its path within the folder."""
     return {path.relative_to(folder).as_posix(): digest(path) for path in paths}
-
-
-def _without_order_or_smooth(shot: Shot) -> Shot:
-    """Return a shot that runs forwards, and whose cells are whole in every frame."""
-    scene = shot.scene
-    return shot.with_options({"order": None, "smooth": None}) if scene.order or scene.smooth else shot
 
 
 def _thumbnail_moment(task: Task, clip: Clip) -> Moment:
