@@ -5,29 +5,30 @@ source + options -> Clip -> frames -> files, a figure, a window or a notebook
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack, overload
 
-from lifeanim.analysis import DEFAULT_LIMIT, Ending, count_objects, find_ending
-from lifeanim.analysis.recorded import recorded_ending
+from numpy.typing import NDArray
+
+from lifeanim.analysis import DEFAULT_LIMIT, Ending, count_objects
 from lifeanim.clips import Clip, Shot
 from lifeanim.clips.card import Card
 from lifeanim.clips.composites.panels import Panels, read_columns
 from lifeanim.clips.composites.sequence import Sequence, read_fade
 from lifeanim.clips.mapped import Draw, Mapped
 from lifeanim.clips.order import in_order
-from lifeanim.errors import UsageError
+from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.export import saving
 from lifeanim.export.encoding import Progress, Saved
-from lifeanim.life.pattern import Pattern
-from lifeanim.life.rule.recorded import Recorded
+from lifeanim.models.kinds import AnySource
+from lifeanim.models.parameters import DEFAULT_OPTIONS
 from lifeanim.opening import open_clip, open_shot
-from lifeanim.options import OPTIONS, parsers
-from lifeanim.options.keywords import Options, WorldOptions, documented
+from lifeanim.options import OPTIONS, merge, parsers
+from lifeanim.options.keywords import Function, Options, WorldOptions, documented
 from lifeanim.options.limits import MAX_SEARCH
+from lifeanim.pattern import Pattern, pattern_of
 from lifeanim.render.frame import Frame
-from lifeanim.sources.simulations import AnySource
 from lifeanim.viewer.axes import as_saved
 
 if TYPE_CHECKING:
@@ -70,6 +71,15 @@ class Animation:
         >>> [frame.population for frame in lifeanim.animate("beacon").frames()]
         """
         return in_order(self._clip).frames()
+
+    def series(self) -> dict[str, NDArray[Any]]:
+        """Return a dict of arrays with a row for every generation of the film, shown or not.
+
+        It has `generation`, `population`, the count of each named state, and each of a `Board`'s values.
+
+        >>> lifeanim.animate("beacon", until=3).series()["population"].tolist()
+        """
+        return self._clip.contents.only_simulation("series").series()
 
     def save(self, *paths: str | os.PathLike[str], progress: Progress | None = None) -> list[Saved]:
         """Write each path in the format of its suffix, and return a `Saved` for each.
@@ -116,8 +126,9 @@ class Animation:
         clip = self._clip
         if not isinstance(clip, Shot):
             return f"<Animation: {type(clip).__name__.lower()}>"
+        source = clip.simulation.source if isinstance(clip.simulation.source, str) else pattern_of(clip)
         options = "".join(f", {name}={value!r}" for name, value in clip.given.options().items())
-        return f"Animation({clip.source if isinstance(clip.source, str) else clip.pattern!r:.200}{options})"
+        return f"Animation({source!r:.200}{options})"
 
 
 @documented()
@@ -128,8 +139,8 @@ def animate(source: AnySource, **options: Unpack[Options]) -> Animation:
     ----------
     source
         A name from `lifeanim patterns`, a file, RLE text, an apgcode, "soup:64x48", "text:HELLO", a
-        `Pattern`, or an array of cells. For your own simulation: a 3-D array, any iterable of 2-D
-        arrays, or one board with a function as `rule`.
+        `Pattern`, or an array of cells. For your own model: an array or an iterable of boards, a
+        generator function, an object with a `step` method, or one board with a function as `rule`.
 
     Examples
     --------
@@ -137,6 +148,35 @@ def animate(source: AnySource, **options: Unpack[Options]) -> Animation:
     >>> lifeanim.animate("soup:80x60", seed=1, theme="ember", duration=10).save("soup.mp4")
     """
     return Animation(source, **options)
+
+
+@overload
+def model(function: Function, /) -> Function: ...
+@overload
+def model(**options: Unpack[Options]) -> Callable[[Function], Function]: ...
+def model(function: Any = None, /, **options: Unpack[Options]) -> Any:
+    """Mark a generator function as a model, and give it any options of `animate` as its defaults.
+
+    The function is not changed. Its keyword arguments are its `params`, and one named `rng` gets a
+    numpy generator that is made from `seed`.
+
+    Examples
+    --------
+    >>> @lifeanim.model(states=["tails", "heads"], frames=10)
+    ... def coins(rng, size=20):
+    ...     while True:
+    ...         yield rng.integers(0, 2, (size, size))
+    >>> lifeanim.animate(coins, params={"size": 40}, seed=1).save("coins.gif")
+    """
+    defaults = merge(options).given()
+
+    def mark(function: Function) -> Function:
+        if not callable(function):
+            raise UsageError(f"model takes options by name, such as states=[...], not {function!r:.60}.")
+        setattr(function, DEFAULT_OPTIONS, defaults)
+        return function
+
+    return mark if function is None else mark(function)
 
 
 def card(text: str, **options: Unpack[Options]) -> Animation:
@@ -188,7 +228,7 @@ def load(source: AnySource, **world_options: Unpack[WorldOptions]) -> Pattern:
     >>> lifeanim.load("acorn").after(5206).population
     633
     """
-    return open_world(source, world_options).pattern
+    return pattern_of(open_world(source, world_options))
 
 
 @documented("World")
@@ -202,7 +242,8 @@ def identify(
     >>> lifeanim.identify("glider").displacement
     (1, 1)
     """
-    return ending_of(read_limit(limit), open_world(source, world_options))
+    limit = read_limit(limit)
+    return open_world(source, world_options).simulation.ending(limit)
 
 
 @documented("World")
@@ -218,15 +259,17 @@ def census(
     >>> lifeanim.census("r-pentomino").most_common(2)
     [('block', 8), ('glider', 6)]
     """
-    limit, shot = read_limit(limit), open_world(source, world_options)
-    return count_objects(shot.pattern, limit, shot.scene.engine)
+    return census_of(read_limit(limit), open_world(source, world_options))
 
 
-def ending_of(limit: int, shot: Shot, progress: Progress | None = None) -> Ending:
-    """Return the ending of a shot's pattern, or of the user's own run."""
-    if isinstance(shot.pattern.rule, Recorded):
-        return recorded_ending(shot.pattern.rule, limit)
-    return find_ending(shot.pattern, limit, shot.scene.engine, progress=progress)[0]
+def census_of(limit: int, shot: Shot, progress: Progress | None = None) -> Counter[str]:
+    """Return the objects that a shot's pattern ends as."""
+    if not (pattern := shot.simulation.pattern):
+        raise LifeanimError(
+            "A census runs each object by itself, which a run of your own cannot do. "
+            "Give one of its boards as the source, with a rule."
+        )
+    return count_objects(pattern, limit, shot.scene.engine, progress)
 
 
 def animation_of(clip: Clip) -> Animation:

@@ -13,11 +13,11 @@ from lifeanim.clips.shot import options_for_source
 from lifeanim.errors import UsageError, naming
 from lifeanim.export.embedded import embedded_recipe
 from lifeanim.film_file import is_film_file, read_film
+from lifeanim.models.kinds import AnySource
 from lifeanim.options import check_options, merge
 from lifeanim.recipes.reading import read_recipe
-from lifeanim.sources import is_soup
+from lifeanim.simulations import uses_seed
 from lifeanim.sources.files import expanded
-from lifeanim.sources.simulations import AnySource
 
 
 def open_clip(
@@ -55,11 +55,11 @@ def open_panels(sources: Sequence[AnySource], columns: object, options: Mapping[
     """Return several sources side by side. One source that is itself panels is laid out anew."""
     check_options(options)
     own, handed_down = Panels.split_options(options)
-    any_soup, parts = any(map(is_soup, sources)), []
+    any_seed, parts = any(map(uses_seed, sources)), []
     for number, source in enumerate(sources, 1):
         with naming(f"{Panels.part_name} {number}: "):
             parts.append(
-                open_clip(source, options_for_source(source, handed_down) if any_soup else handed_down)
+                open_clip(source, options_for_source(source, handed_down) if any_seed else handed_down)
             )
     if len(parts) == 1 and isinstance(parts[0], Panels):
         return replace(parts[0].with_options(own), columns=read_columns(columns), stored=None)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from lifeanim.analysis.isolation import Cycle
 from lifeanim.analysis.ships import Searches, Ship, ShipFinder
-from lifeanim.engines.recorded import Playback
 from lifeanim.engines.universe import Universe
 from lifeanim.life.box import Box
 from lifeanim.life.marks import without_marks
@@ -31,7 +30,7 @@ class Action(NamedTuple):
 
 def find_action(universe: Universe) -> Action:
     """Return where things are happening. Ships that fill an area count as part of the core."""
-    if isinstance(universe, Playback) or not 0 < universe.population <= MOST_CELLS:
+    if not 0 < universe.population <= MOST_CELLS:
         return Action(universe.bounds, universe.bounds)
     world = universe.snapshot()
     if not has_common_ships(world.rule):

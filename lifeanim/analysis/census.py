@@ -26,7 +26,6 @@ from lifeanim.life.cells import Cells, overlaid
 from lifeanim.life.limits import MAX_BOARD_CELLS
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule import Rule
-from lifeanim.life.rule.recorded import Recorded
 from lifeanim.life.topology import Topology
 
 UNNAMED = "other"  # what lasts only on its board: it leans on a dead edge, or reaches round the world
@@ -38,11 +37,6 @@ def count_objects(
     pattern: Pattern, limit: int = DEFAULT_LIMIT, engine: str | None = None, progress: Progress | None = None
 ) -> Counter[str]:
     """Return the objects that a pattern ends as, commonest first, by catalogue name or else by apgcode."""
-    if isinstance(pattern.rule, Recorded):
-        raise LifeanimError(
-            "A census runs each object by itself, which a run of your own cannot do. "
-            "Give one of its boards as the source, with a rule."
-        )
     findings = examine(pattern, limit, engine, progress=progress)
     objects = objects_in(findings)
     if objects is not None:

@@ -9,15 +9,16 @@ from typing import Any
 import click
 
 from lifeanim import animation
-from lifeanim.analysis import DEFAULT_LIMIT, count_objects
+from lifeanim.analysis import DEFAULT_LIMIT
 from lifeanim.cli import console
 from lifeanim.cli.options import SOURCES_HELP, given, scene_options, sources_argument
 from lifeanim.cli.usage import GroupedCommand
-from lifeanim.engines import launch
+from lifeanim.engines import Universe, launch
 from lifeanim.errors import LifeanimError
 from lifeanim.export.encoding import Progress
 from lifeanim.life.notation import rule_text
 from lifeanim.options import Scene, check_options
+from lifeanim.pattern import Pattern, pattern_of
 
 Facts = dict[str, Any]
 _json = click.option("--json", "as_json", is_flag=True, help="One line of JSON for each source.")
@@ -43,14 +44,17 @@ def info(sources: tuple[str, ...], as_json: bool, **options: Any) -> int:
     def facts(source: str, progress: Progress | None) -> Facts:
         """Return what is to be said of one source."""
         shot = animation.open_world(source, given(options | {"start": None}))
-        scene, pattern = shot.scene, shot.pattern
-        universe = launch(pattern, scene.engine) if start else None
-        if universe:
-            universe.advance(start)
-        now = universe or pattern
+        pattern = pattern_of(shot)
+        now: Pattern | Universe = pattern
+        if not shot.simulation.pattern:
+            now = pattern.after(start)
+        elif start:  # a snapshot of a vast world could not be taken
+            (now := launch(pattern, shot.scene.engine)).advance(start)
         return {
             "name": pattern.name,
-            "rule": rule_text(pattern.rule, pattern.topology),
+            "rule": rule_text(pattern.rule, pattern.topology)
+            if shot.simulation.pattern
+            else shot.simulation.rule_name,
             "generation": start,
             "population": now.population,
             "bbox": now.bounds,
@@ -87,7 +91,7 @@ def identify(sources: tuple[str, ...], limit: str, as_json: bool, **options: Any
     def facts(source: str, progress: Progress | None) -> Facts:
         """Return the ending of one source."""
         shot = animation.open_world(source, given(options))
-        return asdict(animation.ending_of(generations, shot, progress))
+        return asdict(shot.simulation.ending(generations, progress))
 
     return _report(sources, facts, None if as_json else partial(_identified, limit=generations))
 
@@ -119,7 +123,7 @@ def census(sources: tuple[str, ...], limit: str, as_json: bool, **options: Any) 
     def facts(source: str, progress: Progress | None) -> Facts:
         """Return the objects of one source."""
         shot = animation.open_world(source, given(options))
-        return {"objects": count_objects(shot.pattern, generations, shot.scene.engine, progress)}
+        return {"objects": animation.census_of(generations, shot, progress)}
 
     return _report(sources, facts, None if as_json else _counted)
 

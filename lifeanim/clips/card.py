@@ -10,8 +10,8 @@ from typing import Any
 
 from lifeanim.clips.clip import Chapter, Clip, Contents, Info
 from lifeanim.clips.timing import Timing
-from lifeanim.direction.layout import text_palette
 from lifeanim.direction.reduction import Reduction
+from lifeanim.direction.style import text_palette
 from lifeanim.direction.taste import DEFAULT_FPS
 from lifeanim.errors import UsageError
 from lifeanim.life.box import Box

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lifeanim.clips.timing import Timing
-from lifeanim.direction.layout import text_palette
 from lifeanim.direction.reduction import UNREDUCED, Reduction
+from lifeanim.direction.simulation import Simulation
+from lifeanim.direction.style import text_palette
+from lifeanim.errors import UsageError
 from lifeanim.life.box import Box
-from lifeanim.life.pattern import Pattern
 from lifeanim.options import Scene
 from lifeanim.render.frame import Frame, Pixels, rgba_of
 from lifeanim.render.picture import Picture
@@ -26,7 +27,13 @@ class Contents(NamedTuple):
 
     name: str | None = None  # in a few words
     files: tuple[Path, ...] = ()  # that it was made from, and that saving it must not replace
-    pattern: Pattern | None = None  # the cells at generation 0, if it is one run of one pattern
+    simulation: Simulation | None = None  # if it is one run of one pattern or model
+
+    def only_simulation(self, wanted: str) -> Simulation:
+        """Return the simulation, or refuse what is `wanted` of a film that has none or several."""
+        if not self.simulation:
+            raise UsageError(f"This animation is no single pattern or model, so it has no {wanted}.")
+        return self.simulation
 
 
 class Chapter(NamedTuple):
@@ -58,7 +65,7 @@ class Info:
     subtitles: tuple[Subtitle, ...] = ()
     reduction: Reduction = UNREDUCED  # what it has given up to make a smaller file
     cell: Fraction | None = None  # pixels, if all its cells have one size
-    features: frozenset[str] = frozenset()  # those that a reduction may take: "trails", "ages" and "grid"
+    features: frozenset[str] = frozenset()  # those that a reduction may take: such as "trails"
 
 
 class Clip(ABC):

@@ -1,7 +1,7 @@
 """The base of clips that change the frames of another clip."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +10,8 @@ from lifeanim.clips.timing import Timing
 from lifeanim.direction.reduction import Reduction
 from lifeanim.life.box import Box
 from lifeanim.options import Scene
+from lifeanim.render.frame import Frame
+from lifeanim.render.picture import Picture
 from lifeanim.render.view import Size
 
 
@@ -61,3 +63,18 @@ class WrappedClip(Clip):
     def _rewrapped(self, inner: Clip) -> Clip:
         """Return this very clip if the inner one is unchanged, so that outputs can share its run."""
         return self if inner is self.inner else self.wrapping(inner)
+
+
+class LastFrame(WrappedClip):
+    """A clip that begins where another ends, for a still of that."""
+
+    follows_from_options = True
+
+    def wrapping(self, inner: Clip) -> Clip:
+        return LastFrame(inner)
+
+    def frames(self, first: int = 0) -> Iterator[Frame]:
+        return self.inner.frames(self.inner.timing.frame_count - 1)
+
+    def pictures(self, numbers: Sequence[int]) -> list[Picture]:
+        return self.inner.pictures([self.inner.timing.frame_count - 1] * len(numbers))

@@ -1,19 +1,17 @@
 """Finds how the object under a label moves, by watching for its cells to come again."""
 
 import math
-from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
-from lifeanim.engines import Universe
+from lifeanim.direction.simulation import Simulation
 from lifeanim.engines.edges import window_across_edges
+from lifeanim.engines.world import World
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Grid
-from lifeanim.life.pattern import Pattern
-from lifeanim.life.recording import RunEnded
 from lifeanim.render.overlays.labels import Label
 
 LONGEST_PERIOD = 256  # generations
@@ -32,14 +30,14 @@ class Course(NamedTuple):
     last: int | None = None  # the last generation in which the object was seen, if it comes to an end
 
 
-def find_course(label: Label, world: Universe, pattern: Pattern, until: int) -> Course:
+def find_course(label: Label, world: World, simulation: Simulation, until: int) -> Course:
     """Return the course of the object that a label is on in `world`, as far as generation `until`."""
     box = label.box or _object_at(world, label)
     if max(box[2:]) > LONGEST_SIDE:
         raise LifeanimError(
             f"follow takes an object of at most {LONGEST_SIDE} cells a side. Give a smaller box."
         )
-    origin, finder = world.generation, _ShapeFinder(world, pattern, box)
+    origin, finder = world.generation, _ShapeFinder(world, simulation, box)
     if not finder.shape.any():
         raise LifeanimError(
             f"There is no live cell there in generation {origin:,}, so there is nothing to follow. "
@@ -59,33 +57,31 @@ def find_course(label: Label, world: Universe, pattern: Pattern, until: int) -> 
 class _ShapeFinder:
     """Looks for the cells of one box in later generations."""
 
-    def __init__(self, world: Universe, pattern: Pattern, box: Box) -> None:
-        self._pattern, self._box, self._origin = pattern, box, world.generation
+    def __init__(self, world: World, simulation: Simulation, box: Box) -> None:
+        self._simulation, self._box, self._origin = simulation, box, world.generation
         self.shape = self._cells(world, box)
 
-    def first_return(self, world: Universe) -> tuple[int, tuple[int, int]] | None:
+    def first_return(self, world: World) -> tuple[int, tuple[int, int]] | None:
         """Return the shortest period after which the cells come again, and how far they have moved."""
-        with suppress(RunEnded):
-            for period in range(1, LONGEST_PERIOD + 1):
-                world.advance(1)
-                reach = min(period * self._pattern.rule.radius, LONGEST_PERIOD)
-                for shift in self._shifts(world, reach)[:MOST_CANDIDATES]:
-                    if self.last_seen(world.copy(), period, shift, range(2, 2 + CONFIRMATIONS)) is None:
-                        return period, shift
+        for period in range(1, LONGEST_PERIOD + 1):
+            world.advance(1)
+            reach = min(period * self._simulation.radius, LONGEST_PERIOD)
+            for shift in self._shifts(world, reach)[:MOST_CANDIDATES]:
+                if self.last_seen(world.copy(), period, shift, range(2, 2 + CONFIRMATIONS)) is None:
+                    return period, shift
         return None
 
-    def last_seen(self, world: Universe, period: int, shift: tuple[int, int], turns: range) -> int | None:
+    def last_seen(self, world: World, period: int, shift: tuple[int, int], turns: range) -> int | None:
         """Return the last generation before the first of these turns in which the cells are missing."""
-        with suppress(RunEnded):
-            for turn in turns:
-                before = world.generation
-                world.advance(self._origin + turn * period - before)
-                expected_at = self._box.moved(turn * shift[0], turn * shift[1])
-                if (self._cells(world, expected_at) != self.shape).any():
-                    return before
+        for turn in turns:
+            before = world.generation
+            world.advance(self._origin + turn * period - before)
+            expected_at = self._box.moved(turn * shift[0], turn * shift[1])
+            if (self._cells(world, expected_at) != self.shape).any():
+                return before
         return None
 
-    def _shifts(self, world: Universe, reach: int) -> list[tuple[int, int]]:
+    def _shifts(self, world: World, reach: int) -> list[tuple[int, int]]:
         """Return every shift of at most `reach` at which the cells are, the nearest first."""
         around = self._cells(world, self._box.grown(reach))
         ys, xs = np.indices((2 * reach + 1, 2 * reach + 1)).reshape(2, -1)
@@ -97,13 +93,13 @@ class _ShapeFinder:
         shifts = zip((xs - reach).tolist(), (ys - reach).tolist(), strict=True)
         return sorted(shifts, key=lambda shift: math.hypot(*shift))
 
-    def _cells(self, world: Universe, box: Box) -> Grid:
+    def _cells(self, world: World, box: Box) -> Grid:
         """Return the states in a box, without the marks of a History rule."""
-        states = window_across_edges(world, self._pattern.topology, box)
-        return states & np.uint8(self._pattern.rule.counted_bits)
+        states = window_across_edges(world, self._simulation.topology, box)
+        return states & np.uint8(1) if self._simulation.scale.has_envelope else states
 
 
-def _object_at(world: Universe, label: Label) -> Box:
+def _object_at(world: World, label: Label) -> Box:
     """Return the box of the cells that are joined to a label's point, or that point if there are none."""
     assert label.at
     box, before = Box(math.floor(label.at[0]), math.floor(label.at[1]), 1, 1), None

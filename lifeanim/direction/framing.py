@@ -5,17 +5,17 @@ from fractions import Fraction
 from functools import reduce
 
 from lifeanim.analysis import DEFAULT_LIMIT
-from lifeanim.analysis.ships import Velocity
+from lifeanim.analysis.ships import AT_REST, Velocity
 from lifeanim.direction import taste
 from lifeanim.direction.fitting import fitting_camera
 from lifeanim.direction.genre import has_room_to_grow, is_small_part
+from lifeanim.direction.layout import board_margin
+from lifeanim.direction.simulation import Simulation
 from lifeanim.direction.stages import staged_camera
-from lifeanim.direction.survey import Survey
 from lifeanim.direction.timeline import Timeline
 from lifeanim.direction.zoom import margin_for, without_sliver, zoom_to_fill
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.box import Box
-from lifeanim.life.rule.recorded import Recorded
 from lifeanim.options import Scene
 from lifeanim.render.camera import Camera, FixedCamera, KeyframeCamera, TrackingCamera
 from lifeanim.render.view import Size, View
@@ -28,125 +28,124 @@ def tracks(scene: Scene, timeline: Timeline) -> bool:
     return scene.camera == "track" or bool(timeline.loop and any(timeline.loop.displacement))
 
 
-def choose_subject(scene: Scene, survey: Survey, timeline: Timeline) -> Box:
+def choose_subject(scene: Scene, simulation: Simulation) -> Box:
     """Return the cells that a camera has to hold at its widest, margin included."""
-    loop = timeline.loop
-    if tracks(scene, timeline):
+    loop = simulation.timeline.loop
+    if tracks(scene, simulation.timeline):
         if loop and loop.subject:
             return loop.subject
-        box = survey.extent(timeline, _ship_velocity(survey, timeline))
+        box = simulation.extent(_ship_velocity(simulation))
         return without_sliver(scene, box.grown(margin_for(box) + taste.TRACKING_MARGIN))
     if scene.view:
         return scene.view
-    if board := survey.pattern.topology.board:
-        if not _may_show_part(scene, survey, timeline):
+    if board := simulation.topology.board:
+        if not _may_show_part(scene, simulation):
             return board
-        box = survey.extent(timeline)
+        box = simulation.extent(AT_REST)
         part = without_sliver(scene, box.grown(margin_for(box))).overlap(board)
         return part if part and is_small_part(box, board) else board
     if loop and loop.subject:
         return loop.subject
-    if _follows_story(scene, survey, timeline):
-        box = reduce(Box.union, _story_boxes(survey, timeline))
+    if _follows_story(scene, simulation):
+        box = reduce(Box.union, _story_boxes(simulation))
     else:
-        box = _whole_run(scene, survey, timeline)
-    if survey.pattern.rule.state_meaning == "history":
-        box = box.union(survey.pattern.cells.bounds)  # its marks
+        box = _whole_run(scene, simulation)
+    box = box.union(simulation.marked_box)
     return without_sliver(scene, box.grown(margin_for(box)))
 
 
-def choose_crop(scene: Scene, survey: Survey) -> Box | None:
-    """Return the box outside which nothing is drawn: the board, the user's view, or what they share."""
-    board = survey.pattern.topology.board
-    return (board and scene.view and board.overlap(scene.view)) or scene.view or board
-
-
-def view_in_size(scene: Scene, survey: Survey, subject: Box, picture: Size) -> View:
+def view_in_size(scene: Scene, simulation: Simulation, subject: Box, picture: Size) -> View:
     """Return the view that has the subject in the middle of a picture whose size was given."""
-    cell, whole = scene.cell, scene.view or survey.pattern.topology.board
+    cell, whole = scene.cell, scene.view or simulation.topology.board
     if whole and cell and (whole.width * cell > picture[0] or whole.height * cell > picture[1]):
         raise UsageError(
             f"{whole.width}x{whole.height} cells at cell {cell} do not fit in size. "
             "Leave out cell or size, or give a smaller view."
         )
-    return View.holding(subject, Fraction(cell or zoom_to_fill(subject, picture)), picture)
+    margin = 2 * board_margin(simulation, picture) if whole else 0
+    room = max(picture[0] - margin, picture[0] // 2), max(picture[1] - margin, picture[1] // 2)
+    return View.holding(subject, Fraction(cell or zoom_to_fill(subject, room)), picture)
 
 
-def camera_within(scene: Scene, survey: Survey, timeline: Timeline, widest: View) -> Camera:
+def camera_within(scene: Scene, simulation: Simulation, widest: View) -> Camera:
     """Return a camera that keeps the view of the whole subject, tracks with it, or comes closer at times."""
-    if tracks(scene, timeline):
-        return TrackingCamera(widest, _ship_velocity(survey, timeline))
-    if scene.cell or widest.zoom >= taste.WIDENS_UNDER or not _follows_story(scene, survey, timeline):
+    if tracks(scene, simulation.timeline):
+        return TrackingCamera(widest, _ship_velocity(simulation))
+    if scene.cell or widest.zoom >= taste.WIDENS_UNDER or not _follows_story(scene, simulation):
         return FixedCamera(widest)
-    boxes, last = _story_boxes(survey, timeline), timeline.source_frames - 1
+    boxes, last = _story_boxes(simulation), simulation.timeline.source_frames - 1
     # A frame between two samples takes both.
     places = (frame * (len(boxes) - 1) / max(last, 1) for frame in range(last + 1))
     each = [boxes[math.floor(place)].union(boxes[math.ceil(place)]) for place in places]
-    return staged_camera(each, widest, timeline.fps, may_close_in=timeline.genre == "reaction")
-
-
-def zooming_camera(
-    scene: Scene, survey: Survey, timeline: Timeline, picture: Size, scale: Fraction
-) -> Camera:
-    """Return the `fit` camera, or that of the user's keyframes with their zooms times `scale`."""
-    if scene.keyframes:
-        return KeyframeCamera(scene.keyframes, timeline.fps, picture, scale)
-    return fitting_camera(
-        _action_boxes(survey, timeline), timeline.source_frames, float(timeline.fps), picture
+    return staged_camera(
+        each, widest, simulation.timeline.fps, may_close_in=simulation.timeline.genre == "reaction"
     )
 
 
-def _whole_run(scene: Scene, survey: Survey, timeline: Timeline) -> Box:
+def zooming_camera(scene: Scene, simulation: Simulation, picture: Size, scale: Fraction) -> Camera:
+    """Return the `fit` camera, or that of the user's keyframes with their zooms times `scale`."""
+    if scene.keyframes:
+        return KeyframeCamera(scene.keyframes, simulation.timeline.fps, picture, scale)
+    return fitting_camera(
+        _action_boxes(simulation), simulation.timeline.source_frames, float(simulation.timeline.fps), picture
+    )
+
+
+def _whole_run(scene: Scene, simulation: Simulation) -> Box:
     """Return the box around every frame's cells, but for ships that would make the picture too wide."""
-    box, first = survey.extent(timeline), survey.pattern.bounds
-    if scene.camera or timeline.loop or timeline.source_frames == 1 or max(box[2:]) <= taste.WIDEST_WHOLE_RUN:
+    box, first = simulation.extent(AT_REST), simulation.first_bounds
+    if (
+        scene.camera
+        or simulation.timeline.loop
+        or simulation.timeline.source_frames == 1
+        or max(box[2:]) <= taste.WIDEST_WHOLE_RUN
+    ):
         return box
-    if timeline.genre == "endless" and max(box[2:]) > taste.LONGEST_SIDE:
-        action = reduce(Box.union, _story_boxes(survey, timeline))  # such as a machine without its long tape
+    if simulation.timeline.genre == "endless" and max(box[2:]) > taste.LONGEST_SIDE:
+        action = reduce(Box.union, _story_boxes(simulation))  # such as a machine without its long tape
     elif first and first.union(box) == first:
         return box  # nothing has escaped
     else:
-        action = reduce(Box.union, _action_boxes(survey, timeline))
+        action = reduce(Box.union, _action_boxes(simulation))
     return action.grown(margin_for(action)).overlap(box) or box
 
 
-def _follows_story(scene: Scene, survey: Survey, timeline: Timeline) -> bool:
+def _follows_story(scene: Scene, simulation: Simulation) -> bool:
     """Return whether the camera is free to hold only where things happen, as they unfold."""
-    if survey.pattern.topology.board and not _may_show_part(scene, survey, timeline):
+    if simulation.topology.board and not _may_show_part(scene, simulation):
         return False
-    return not (scene.camera or scene.view) and timeline.genre in ("reaction", "methuselah", "growth")
+    is_free = not (scene.camera or scene.view)
+    return is_free and simulation.timeline.genre in ("reaction", "methuselah", "growth")
 
 
-def _may_show_part(scene: Scene, survey: Survey, timeline: Timeline) -> bool:
+def _may_show_part(scene: Scene, simulation: Simulation) -> bool:
     """Return whether the camera need not hold the whole board: it has only a seed, and no option chose it."""
-    is_chosen = scene.board or scene.cell or scene.camera or not timeline.genre
-    return not is_chosen and has_room_to_grow(survey.pattern)
+    is_chosen = scene.board or scene.cell or scene.camera or not simulation.timeline.genre
+    return not is_chosen and has_room_to_grow(simulation.first_bounds, simulation.topology.board)
 
 
-def _action_boxes(survey: Survey, timeline: Timeline) -> list[Box]:
+def _action_boxes(simulation: Simulation) -> list[Box]:
     """Return the box around all but the escaping ships, at evenly spread frames."""
-    return [action.box for action in survey.actions(timeline) if action.box]
+    return [action.box for action in simulation.actions() if action.box]
 
 
-def _story_boxes(survey: Survey, timeline: Timeline) -> list[Box]:
+def _story_boxes(simulation: Simulation) -> list[Box]:
     """Return the boxes of the action, without the ships that are still far from where things happen."""
-    actions = survey.actions(timeline)
+    actions = simulation.actions()
     cores = [action.core for action in actions if action.core]
     if not cores:
-        return _action_boxes(survey, timeline)
+        return _action_boxes(simulation)
     site = reduce(Box.union, cores)
     near = site.grown(max(taste.LONGEST_APPROACH, max(site[2:])))
     return [(action.core and box.overlap(near)) or box for action in actions if (box := action.box)]
 
 
-def _ship_velocity(survey: Survey, timeline: Timeline) -> Velocity:
+def _ship_velocity(simulation: Simulation) -> Velocity:
     """Return the cells that the ship moves in a source frame."""
-    if isinstance(survey.pattern.rule, Recorded):
-        raise UsageError("camera track cannot follow a ship in your own simulation. Try camera fit.")
-    known = timeline.loop or survey.ending(SHIP_SEARCH)
+    known = simulation.timeline.loop or simulation.ending(SHIP_SEARCH)
     if not known.period or not known.displacement or not any(known.displacement):
         raise LifeanimError(
             "camera track follows a spaceship on the plane, and this is none. Try camera fit."
         )
-    pace = timeline.step / known.period
+    pace = simulation.timeline.step / known.period
     return known.displacement[0] * pace, known.displacement[1] * pace

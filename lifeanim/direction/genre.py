@@ -17,14 +17,15 @@ from lifeanim.direction import taste
 from lifeanim.direction.survey import Survey
 from lifeanim.direction.timeline import Genre
 from lifeanim.life.box import Box
-from lifeanim.life.pattern import Pattern
 
 
 def choose_genre(survey: Survey, findings: Findings, start: int) -> Genre:
     """Return the genre of a film that begins at generation `start`. Growth may yet prove to be endless."""
     ending = findings.ending
     if ending.settles_at is None:
-        return "growth" if has_room_to_grow(survey.pattern) else "endless"
+        return (
+            "growth" if has_room_to_grow(survey.pattern.bounds, survey.pattern.topology.board) else "endless"
+        )
     if ending.settles_at <= start:
         return "endless" if ending.kind == "ash" else "loop"
     if is_built(survey, findings):
@@ -32,9 +33,8 @@ def choose_genre(survey: Survey, findings: Findings, start: int) -> Genre:
     return "reaction" if _is_arranged(survey, findings) else "methuselah"
 
 
-def has_room_to_grow(pattern: Pattern) -> bool:
+def has_room_to_grow(bounds: Box | None, board: Box | None) -> bool:
     """Return whether a pattern is on the plane, or is only a seed on a large board."""
-    board, bounds = pattern.topology.board, pattern.bounds
     if not board:
         return True
     is_large = min(board[2:]) * taste.WIDENS_UNDER > taste.USUAL_SIDE

@@ -5,12 +5,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from lifeanim.direction.following import Course, find_course
-from lifeanim.direction.survey import Survey
+from lifeanim.direction.simulation import Simulation
 from lifeanim.direction.timeline import Timeline
 from lifeanim.direction.track import Track
 from lifeanim.errors import naming
 from lifeanim.life.limits import MAX_GENERATION
-from lifeanim.options import Scene
 from lifeanim.render.overlays.labels import Label
 
 FADE_SECONDS = Fraction(3, 10)
@@ -30,24 +29,26 @@ class PlannedLabel(NamedTuple):
         return (self.label.first or 0) <= generation <= _last_generation(self.label, self.course)
 
 
-def plan_labels(scene: Scene, survey: Survey, timeline: Timeline) -> tuple[PlannedLabel, ...]:
+def plan_labels(simulation: Simulation, timeline: Timeline) -> tuple[PlannedLabel, ...]:
     """Return a shot's labels, in the order in which they were given."""
     frames = range(timeline.source_frames)
     return tuple(
-        _planned(f"label {number}", Label.of(table), frames, survey, timeline)
-        for number, table in enumerate(scene.labels or (), 1)
+        _planned(f"label {number}", Label.of(table), frames, simulation, timeline)
+        for number, table in enumerate(simulation.scene.labels or (), 1)
     )
 
 
-def _planned(name: str, label: Label, frames: range, survey: Survey, timeline: Timeline) -> PlannedLabel:
+def _planned(
+    name: str, label: Label, frames: range, simulation: Simulation, timeline: Timeline
+) -> PlannedLabel:
     """Plan a label that shows in those of `frames` that are within its own generations."""
     course = Course()
     if label.follow:
         first, last = (timeline.generation(frame) for frame in (frames[0], frames[-1]))
-        world = survey.launch()
+        world = simulation.launcher()()
         world.advance(first if label.first is None else label.first)
         with naming(f"{name}: "):
-            course = find_course(label, world, survey.pattern, min(last, _last_generation(label, course)))
+            course = find_course(label, world, simulation, min(last, _last_generation(label, course)))
     begin = bisect_left(frames, label.first or 0, key=timeline.generation)
     frames = frames[begin : bisect_right(frames, _last_generation(label, course), key=timeline.generation)]
     return PlannedLabel(name, label, course, frames, _fading(frames, timeline))

@@ -1,22 +1,26 @@
-"""Shares a frame's pixels between the cells, the title, the caption bar and the margins of any axes."""
+"""Shares a frame's pixels between the cells, the bars above and below them, and the margins of any axes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+import numpy as np
+
 from lifeanim.direction import taste
-from lifeanim.direction.style import choose_style
-from lifeanim.direction.survey import Survey
-from lifeanim.direction.timeline import Timeline
+from lifeanim.direction.bars import BarMaker
+from lifeanim.direction.simulation import Simulation
 from lifeanim.errors import UsageError
 from lifeanim.life.box import Box
-from lifeanim.life.cells import Cells
-from lifeanim.life.pattern import Pattern
 from lifeanim.options import Scene
 from lifeanim.options.limits import MAX_PIXELS, MAX_SIDE
-from lifeanim.render.colours.palette import Palette
-from lifeanim.render.overlays.bars import CaptionBar, TextBar, TitleBar
-from lifeanim.render.overlays.fields import field_names, fill_fields
-from lifeanim.render.overlays.text import LABEL_TYPE, type_size
+from lifeanim.render.colours.palette import Indices, Palette
+from lifeanim.render.overlays.bars import Bar, Moment, TextBar, even
+from lifeanim.render.overlays.text import (
+    LABEL_TYPE,
+    LEGEND_TYPE,
+    type_size,
+)
+from lifeanim.render.picture import Part, Picture
 from lifeanim.render.view import Size, View
 
 ROOM_FOR_LABELS = 6  # ems of their type, which a title and a caption leave free around a board
@@ -28,45 +32,75 @@ class Layout:
 
     size: Size
     cell_area: Box  # the pixels that show cells
-    title_bar: TitleBar | None
-    caption_bar: CaptionBar | None
-    insets: tuple[int, int] = (0, 0)  # how far the title moves down, and the caption up, over empty pixels
+    above: tuple[Bar, ...] = ()
+    below: tuple[Bar, ...] = ()
+    insets: tuple[int, int] = (
+        0,
+        0,
+    )  # how far the bars above move down, and those below up, over empty pixels
 
-    def top_of(self, bar: TextBar) -> int:
-        """Return the y of the title bar or the caption bar."""
-        return self.insets[0] if bar is self.title_bar else self.cell_area.bottom - self.insets[1]
+    @classmethod
+    def stacked(cls, room: Size, is_whole: bool, above: list[Bar], below: list[Bar]) -> "Layout":
+        """Return the layout of some bars around cells. If the `room` is the whole, they take from it."""
+        top, bottom = (even(sum(bar.height for bar in bars)) for bars in (above, below))
+        width, height = room[0], room[1] - (top + bottom) * is_whole
+        return cls((width, top + height + bottom), Box(0, top, width, height), tuple(above), tuple(below))
 
+    def pixels(self, cells: Indices, moment: Moment) -> Indices:
+        """Return the pixels of a frame, given those of its cell area."""
+        if not (self.above or self.below):
+            return cells
+        pixels = np.zeros(self.size[::-1], np.uint8)
+        pixels[self.cell_area.y : self.cell_area.bottom] = cells
+        for top, bar in self.bars():
+            pixels[top : top + bar.height] = bar.draw(moment)
+        return pixels
 
-def lay_out(scene: Scene, survey: Survey, timeline: Timeline, palette: Palette, room: Size) -> Layout:
-    """Return the layout for `room`. Under a given size the text takes from it, and else it is added."""
-    check_size(room)
-    title_bar = caption_bar = None
-    if scene.title and min(room) > 0:
-        title_bar = TitleBar(room, palette, longest_text(scene.title, scene, survey, timeline), scene.font)
-    if (scene.caption or scene.graph) and min(room) > 0:
-        longest = longest_text(scene.caption or "", scene, survey, timeline)
-        populations = survey.populations(timeline) if scene.graph else None
-        caption_bar = CaptionBar(room, palette, longest, populations, scene.font)
-    above, below = (bar.height if bar else 0 for bar in (title_bar, caption_bar))
-    width, height = (room[0], room[1] - above - below) if scene.size else room
-    if scene.size and (2 * width < scene.size[0] or 2 * height < scene.size[1]):
-        raise UsageError(
-            f"At size {scene.size[0]}x{scene.size[1]}, the title, caption, graph or axes would take more "
-            "room than the cells. Raise size."
+    def picture(self, cells: Picture, moment: Moment) -> Picture:
+        """Return the picture of a frame, given that of its cell area."""
+        bars = (Part(0, top, bar.picture(moment)) for top, bar in self.bars())
+        return Picture(
+            self.size, cells.palette, parts=(Part(*self.cell_area[:2], cells), *bars), fields=moment.values
         )
-    layout = Layout((width, above + height + below), Box(0, above, width, height), title_bar, caption_bar)
+
+    def bars(self) -> Iterator[tuple[int, Bar]]:
+        """Yield each bar with its y."""
+        for top, bars in ((self.insets[0], self.above), (self.cell_area.bottom - self.insets[1], self.below)):
+            for bar in bars:
+                yield top, bar
+                top += bar.height
+
+
+def lay_out(simulation: Simulation, palette: Palette, room: Size, view: View | None = None) -> Layout:
+    """Return the layout for `room`. Under a given size the bars take from it, and else they are added.
+
+    Given a `view` that does not move, the bars line up with the board and lie close to it.
+    """
+    check_size(room)
+    scene, crop = simulation.scene, choose_crop(simulation)
+    maker = BarMaker(room, palette, scene.font, simulation, view=view if crop else None, crop=crop)
+    above, below = maker.all_bars() if min(room) > 0 else ([], [])
+    layout = Layout.stacked(room, bool(scene.size), above, below)
+    least_height = scene.size[1] / (3 if simulation.has_margin else 2) if scene.size else 0
+    if scene.size and (2 * room[0] < scene.size[0] or layout.cell_area.height < least_height):
+        raise UsageError(
+            f"At size {scene.size[0]}x{scene.size[1]}, the title, caption, legend, graph or axes would take "
+            "more room than the cells. Raise size."
+        )
     check_size(with_margins(scene, layout.size))
-    return layout
+    return _close_to_board(layout, scene, view, crop) if view and crop else layout
 
 
-def close_to_board(layout: Layout, scene: Scene, view: View, board: Box) -> Layout:
-    """Return a layout whose title and caption lie next to a board that does not fill the picture's height."""
-    if scene.axes or view.hexagonal:
-        return layout
-    free = ROOM_FOR_LABELS * type_size(layout.size, LABEL_TYPE) if scene.labels else 2
-    top, bottom = (round(view.pixel_at(view.left, Fraction(y))[1]) for y in (board.y, board.bottom))
-    above, below = (min(max(gap - free, 0), view.height // 2) for gap in (top, view.height - bottom))
-    return replace(layout, insets=(above if layout.title_bar else 0, below if layout.caption_bar else 0))
+def choose_crop(simulation: Simulation) -> Box | None:
+    """Return the box outside which nothing is drawn: the board, the user's view, or what they share."""
+    board, scene = simulation.topology.board, simulation.scene
+    return (board and scene.view and board.overlap(scene.view)) or scene.view or board
+
+
+def board_margin(simulation: Simulation, size: Size) -> int:
+    """Return the pixels of page to leave around a board that is about this large."""
+    margin = even(round(taste.MARGIN_EMS * type_size(size, LEGEND_TYPE)))
+    return (2 if "graph" in simulation.shared_bars else margin) * simulation.has_margin
 
 
 def margins(scene: Scene) -> tuple[int, int, int, int]:
@@ -86,32 +120,6 @@ def width_for_text(scene: Scene, width: int) -> int:
     return taste.WIDENED_CAPTIONED if cramped else width
 
 
-def text_palette(scene: Scene, colour_reduction: int = 0) -> Palette:
-    """Return the colours of a picture that has text but no cells."""
-    return choose_style(scene, Pattern(Cells.of()), colour_reduction).palette
-
-
-def field_values(scene: Scene, pattern: Pattern, generation: int, population: int) -> dict[str, object]:
-    """Return what each field of a text stands for."""
-    return {
-        "generation": generation + (scene.count_from or 0),
-        "population": population,
-        "rule": pattern.rule.name,
-        "name": pattern.name or "",
-    }
-
-
-def filled(template: str, scene: Scene, pattern: Pattern, generation: int, population: int) -> str:
-    """Return a title, a caption or a label with its fields filled in."""
-    return fill_fields(template, field_values(scene, pattern, generation, population))
-
-
-def longest_text(template: str, scene: Scene, survey: Survey, timeline: Timeline) -> str:
-    """Return a text with the largest numbers that its fields hold in a film."""
-    most = int(survey.populations(timeline).max()) if "population" in field_names(template) else 0
-    return filled(template, scene, survey.pattern, timeline.generation(timeline.source_frames - 1), most)
-
-
 def check_size(size: Size) -> None:
     """Refuse a picture that is past the limits."""
     if max(size) > MAX_SIDE or size[0] * size[1] > MAX_PIXELS:
@@ -119,3 +127,17 @@ def check_size(size: Size) -> None:
             f"The picture would be {size[0]:,}x{size[1]:,} pixels, and the limit is {MAX_SIDE:,} a side and "
             f"{MAX_PIXELS:,} in all. Lower cell, or give size or view."
         )
+
+
+def _close_to_board(layout: Layout, scene: Scene, view: View, board: Box) -> Layout:
+    """Return a layout whose bars lie next to a board that does not fill the picture's height."""
+    if scene.axes or view.hexagonal:
+        return layout
+    free = ROOM_FOR_LABELS * type_size(layout.size, LABEL_TYPE) if scene.labels else 2
+    top, bottom = (round(view.pixel_at(view.left, Fraction(y))[1]) for y in (board.y, board.bottom))
+    is_text_next = not layout.below or isinstance(layout.below[0], TextBar)
+    free_below = free if is_text_next else max(free, type_size(layout.size, LEGEND_TYPE) // 3)
+    above, below = (
+        min(max(gap, 0), view.height // 2) for gap in (top - free, view.height - bottom - free_below)
+    )
+    return replace(layout, insets=(above * bool(layout.above), below * bool(layout.below)))

@@ -24,21 +24,29 @@ MOST_SPEEDS = 10_000  # that are worked out between two keyframes. Over more fra
 
 def choose_timeline(scene: Scene, survey: Survey, history_length: int) -> Timeline:
     """Return the generation of each frame. A loop's trails need `history_length` generations to warm up."""
-    fps = scene.fps or taste.DEFAULT_FPS
-    length = scene.frames or (max(1, round(scene.duration * fps)) if scene.duration else 0)
-    plain = Timeline(scene.start or 0, scene.step or Fraction(1), length or taste.OPEN_ENDED, fps)
     if scene.seamless:
         timeline = time_loop(scene, find_loop(scene, survey, survey.findings(), history_length), survey)
-    elif scene.until is not None:
-        until = scene.until if isinstance(scene.until, int) else max(_settling_time(survey), plain.start)
-        timeline = _up_to(until, plain, length)
-        hurries = scene.until == "settled" and length > 2 and timeline.step > 1
-        if hurries and choose_genre(survey, survey.findings(), plain.start) == "methuselah":
+    elif scene.until == "settled":
+        timeline = given_timeline(replace(scene, until=max(_settling_time(survey), scene.start or 0)))
+        hurries = (scene.frames or scene.duration) and timeline.source_frames > 2 and timeline.step > 1
+        if hurries and choose_genre(survey, survey.findings(), timeline.start) == "methuselah":
             timeline = story.rising_to(timeline)
-    elif scene.keyframes:
-        timeline = _keyframed(scene, plain, length)
     else:
-        timeline = plain if length else default_timeline(scene, survey, history_length, plain)
+        timeline = given_timeline(scene)
+        timeline = timeline if scene.is_timed else default_timeline(scene, survey, history_length, timeline)
+    check_limits(timeline)
+    return timeline
+
+
+def given_timeline(scene: Scene) -> Timeline:
+    """Return the timeline that follows from the options alone. With no length, it is an open-ended one."""
+    fps = scene.fps or taste.DEFAULT_FPS
+    length = scene.frames or (max(1, round(scene.duration * fps)) if scene.duration else 0)
+    timeline = Timeline(scene.start or 0, scene.step or Fraction(1), length or taste.OPEN_ENDED, fps)
+    if isinstance(scene.until, int):
+        timeline = _up_to(scene.until, timeline, length)
+    elif scene.keyframes:
+        timeline = _keyframed(scene, timeline, length)
     check_limits(timeline)
     return timeline
 

@@ -10,14 +10,15 @@ from typing import NamedTuple
 from lifeanim.direction import framing, layout, taste
 from lifeanim.direction.labels import PlannedLabel
 from lifeanim.direction.reduction import UNREDUCED, Reduction
+from lifeanim.direction.simulation import Simulation
 from lifeanim.direction.style import choose_style
-from lifeanim.direction.survey import Survey
 from lifeanim.direction.timeline import Timeline
 from lifeanim.direction.zoom import on_blocks, reduced_zoom, size_at, usual_zoom
 from lifeanim.life.box import Box
 from lifeanim.options import Scene
 from lifeanim.render.camera import Camera
 from lifeanim.render.cells.raster import RasterStyle
+from lifeanim.render.overlays.counts import SMALLEST_COUNTED_CELL
 from lifeanim.render.view import Size, View, pooled_side
 
 log = logging.getLogger("lifeanim")
@@ -61,19 +62,20 @@ class Plan:
         return Cue(Fraction(generation), view, labels)
 
 
-def plan_shot(scene: Scene, survey: Survey, timeline: Timeline, reduction: Reduction = UNREDUCED) -> Plan:
-    """Return the plan that shows a timeline, made smaller by `reduction`."""
-    style = choose_style(scene, survey.pattern, reduction.colour_reduction)
-    crop = framing.choose_crop(scene, survey)
+def plan_shot(simulation: Simulation, reduction: Reduction = UNREDUCED) -> Plan:
+    """Return the plan that shows a simulation's timeline, made smaller by `reduction`."""
+    scene, timeline = simulation.scene, simulation.timeline
+    style = choose_style(scene, simulation.scale, reduction.colour_reduction)
+    crop = layout.choose_crop(simulation)
     if scene.size or scene.zooms:
-        room, camera = _camera_for_size(scene, survey, timeline, style, reduction)
+        room, camera = _camera_for_size(scene, simulation, style, reduction)
     else:
-        subject = framing.choose_subject(scene, survey, timeline)
-        zoom = Fraction(scene.cell or usual_zoom(subject, bool(crop), timeline.genre == "growth"))
-        if scene.counts and not scene.cell:
-            zoom = max(zoom, Fraction(min(taste.COUNTED_CELL, taste.ROOMY_SIDE // max(subject[2:]))))
-        first = _view_for_subject(scene, subject, style, reduced_zoom(zoom, reduction), bounded=bool(crop))
-        room, camera = (first.width, first.height), framing.camera_within(scene, survey, timeline, first)
+        subject = framing.choose_subject(scene, simulation)
+        zoom = Fraction(scene.cell or _usual_zoom(simulation, subject, bool(crop)))
+        first = _view_for_subject(
+            simulation, subject, style, reduced_zoom(zoom, reduction), bounded=bool(crop)
+        )
+        room, camera = (first.width, first.height), framing.camera_within(scene, simulation, first)
         if first.left < subject.x and timeline.loop and not (crop or camera.moves):
             crop = subject  # it was widened for its text, but a gun repeats only this far
     timeline = _in_whole_blocks(scene, timeline, camera.view_at(0).zoom)
@@ -83,12 +85,19 @@ def plan_shot(scene: Scene, survey: Survey, timeline: Timeline, reduction: Reduc
 
 
 def warn_if_hard_to_see(scene: Scene, plan: Plan) -> None:
-    """Warn if the grid or the motion will be too small to see."""
+    """Warn of what was asked for but will not show: the grid, the counts, smoothing or any motion."""
+    if scene.smooth and plan.timeline.pace is None and plan.timeline.step >= 1:
+        log.warning("smooth does nothing at this pace. Give a step below 1, such as 1/8.")
     if plan.camera.zooms:
         return
     zoom, frames = plan.camera.view_at(0).zoom, plan.timeline.source_frames
     if scene.grid and zoom < taste.ASKED_GRID_FROM:
         log.warning("The grid is not drawn: it needs at least %d pixels a cell.", taste.ASKED_GRID_FROM)
+    if scene.counts and zoom < SMALLEST_COUNTED_CELL:
+        log.warning(
+            "counts are not drawn: they need %d pixels a cell. Raise cell, or give a view.",
+            SMALLEST_COUNTED_CELL,
+        )
     if frames > 1 and not scene.step and plan.timeline.elapsed(frames) * zoom < 1:
         log.warning(
             "A pixel is %s cells wide, so little will move. Try a long step, or a view.",
@@ -107,7 +116,7 @@ def _in_whole_blocks(scene: Scene, timeline: Timeline, zoom: Fraction) -> Timeli
 
 
 def _camera_for_size(
-    scene: Scene, survey: Survey, timeline: Timeline, style: RasterStyle, reduction: Reduction
+    scene: Scene, simulation: Simulation, style: RasterStyle, reduction: Reduction
 ) -> tuple[Size, Camera]:
     """Return the room and the camera where the picture's size comes first, and the zoom follows from it."""
     if scene.size:
@@ -115,19 +124,36 @@ def _camera_for_size(
     else:
         width, height = (2 * round(side * reduction.scale / 2) for side in taste.ZOOMING_SIZE)
         room, scale = (width, height), reduction.scale
-    picture = layout.lay_out(scene, survey, timeline, style.palette, room).cell_area[2:]
+    picture = layout.lay_out(simulation, style.palette, room).cell_area[2:]
     if scene.zooms:
-        return room, framing.zooming_camera(scene, survey, timeline, picture, scale)
-    first = framing.view_in_size(scene, survey, framing.choose_subject(scene, survey, timeline), picture)
-    return room, framing.camera_within(scene, survey, timeline, first)
+        return room, framing.zooming_camera(scene, simulation, picture, scale)
+    first = framing.view_in_size(scene, simulation, framing.choose_subject(scene, simulation), picture)
+    return room, framing.camera_within(scene, simulation, first)
 
 
-def _view_for_subject(scene: Scene, subject: Box, style: RasterStyle, zoom: Fraction, bounded: bool) -> View:
+def _usual_zoom(simulation: Simulation, subject: Box, bounded: bool) -> Fraction:
+    """Return the pixels per cell when neither cell nor size is given."""
+    zoom = usual_zoom(subject, bounded, simulation.timeline.genre == "growth")
+    if simulation.scene.counts:
+        return max(zoom, Fraction(min(taste.COUNTED_CELL, taste.ROOMY_SIDE // max(subject[2:]))))
+    if bounded and simulation.has_margin and zoom > 2:  # the bars add to its height
+        return min(zoom, Fraction(max(taste.USUAL_SIDE * taste.BOARD_SHARE // subject.height, 2)))
+    return zoom
+
+
+def _view_for_subject(
+    simulation: Simulation, subject: Box, style: RasterStyle, zoom: Fraction, bounded: bool
+) -> View:
     """Return the first view where the zoom comes first, and the picture's size follows from it."""
     subject = subject if bounded else on_blocks(subject, zoom)
     closing_line = zoom >= style.grid_from and not bounded
     width, height = (side + closing_line for side in size_at(subject, zoom))
+    scene, margin = simulation.scene, 2 * layout.board_margin(simulation, (width, height)) * bounded
     shortest = taste.SHORTEST_SIDE if bounded and not scene.cell else 0  # only a board or a view can be thin
-    widened, heightened = max(layout.width_for_text(scene, width), shortest), max(height, shortest)
+    narrowest = (
+        taste.NARROWEST_WITH_LEGEND if simulation.has_margin and not simulation.shared_bars else shortest
+    )
+    widened = max(layout.width_for_text(scene, width + margin), narrowest)
+    heightened = max(height + margin, shortest)
     view = View(Fraction(subject.x), Fraction(subject.y), zoom, widened, heightened)
     return view.panned((width - widened) // 2, (height - heightened) // 2)

@@ -1,72 +1,110 @@
-"""Chooses the timeline of a user's own simulation, whose boards may end."""
+"""Chooses the timeline of a model, whose run may end, and records what it shows."""
 
 import logging
 import math
 from bisect import bisect_right
+from collections.abc import Container
 from dataclasses import replace
 from fractions import Fraction
 
 from lifeanim.analysis import DEFAULT_LIMIT
-from lifeanim.analysis.recorded import CONFIRMING_GENERATIONS, recorded_ending
 from lifeanim.direction import taste
 from lifeanim.direction.loop import time_loop
-from lifeanim.direction.pacing import choose_timeline
-from lifeanim.direction.survey import Survey
+from lifeanim.direction.pacing import given_timeline
 from lifeanim.direction.timeline import Loop, Timeline
 from lifeanim.errors import LifeanimError, UsageError
-from lifeanim.life.rule.recorded import Recorded
+from lifeanim.models.ending import recorded_ending
+from lifeanim.models.recording import MAX_BOARDS, Recording
 from lifeanim.options import Scene, merge
 
 log = logging.getLogger("lifeanim")
 
-FUNCTION_FRAMES = 300  # of a step function's film, when no length is given and it does not repeat sooner
-SETTLED_FRAMES = 30  # that are shown of a step function once it repeats
+SETTLED_FRAMES = 30  # that are shown of an endless run once it repeats
+LONG_REPEAT = 64  # generations: a shorter one at the end of a film is not worth cutting
 
 
-def recorded_timeline(scene: Scene, survey: Survey, rule: Recorded, history_length: int) -> Timeline:
-    """Return the timeline that the options ask for. With no length, a recording is shown whole."""
-    recording, start = rule.recording, scene.start or 0
-    if not recording.has(rule.generation + start):
-        raise UsageError(
-            f"start is {start:,}, but the run ends at {recording.count() - rule.generation - 1:,}."
-        )
+def recorded_timeline(scene: Scene, recording: Recording, history_length: int) -> Timeline:
+    """Return the timeline that the options ask for. With no length, a run that ends is shown whole."""
+    start = scene.start or 0
+    if recording.reach(start, _unless_all_rows(recording, [start])) < start:
+        raise UsageError(f"start is {start:,}, but the run ends at {recording.count - 1:,}.")
     if scene.seamless:
-        return _looped(scene, rule, *_cycle(rule), history_length)
-    if scene.until == "settled":
-        scene = merge({"until": max(_cycle(rule)[0], start)}, base=scene)
-    elif not (scene.has_length or scene.keyframes):
-        if recording.step:
-            return _function_timeline(scene, rule, history_length)
-        scene = merge({"until": recording.count() - rule.generation - 1}, base=scene)
-    return _within_the_run(choose_timeline(merge({"seamless": False}, base=scene), survey, 0), rule)
+        timeline = _looped(scene, recording, *_cycle(recording), history_length)
+    elif scene.until == "settled":
+        timeline = given_timeline(merge({"until": max(_settling_time(recording), start)}, base=scene))
+    elif scene.is_timed:
+        timeline = given_timeline(scene)
+    elif recording.model.patience:
+        timeline = _whole_run(scene, recording)
+    else:
+        timeline = _first_stretch(scene, recording, history_length)
+    timeline = _within_the_run(timeline, recording)
+    _warn_if_nothing_changes(recording)
+    return timeline
 
 
-def _function_timeline(scene: Scene, rule: Recorded, history_length: int) -> Timeline:
-    """Return the film of a step function: a loop if it repeats from the start, and else a first stretch."""
-    start, step = scene.start or 0, scene.step or Fraction(1)
-    ending = recorded_ending(rule, start + math.ceil(FUNCTION_FRAMES * step) - 1)
-    frames = FUNCTION_FRAMES
-    if ending.period and ending.settles_at is not None:
-        repeated = start + frames * step - ending.settles_at - ending.period
-        if ending.settles_at <= start and scene.seamless is None and not scene.zooms:
-            return _looped(scene, rule, ending.settles_at, ending.period, history_length)
-        if repeated >= CONFIRMING_GENERATIONS:
-            settling = math.ceil(max(ending.settles_at + ending.period - start, 0) / step)
-            frames = min(settling + SETTLED_FRAMES, frames)
-    return Timeline(start, step, frames, scene.fps or taste.DEFAULT_FPS)
+def record_film(recording: Recording, timeline: Timeline) -> int:
+    """Record as far as a timeline goes, and return the last of its generations that the run has."""
+    generations = timeline.generations_spanned
+    skips = recording.model.repeatable and len(generations) > timeline.source_frames
+    return recording.reach(
+        generations[-1], _unless_all_rows(recording, {*timeline.generations()}) if skips else None
+    )
 
 
-def _cycle(rule: Recorded) -> tuple[int, int]:
+def _unless_all_rows(recording: Recording, shown: Container[int]) -> Container[int] | None:
+    """Return the generations whose boards are needed, or None for a 1-D run, whose diagram needs all."""
+    return None if any(len(shape) == 1 for shape in recording.shapes.values()) else shown
+
+
+def _whole_run(scene: Scene, recording: Recording) -> Timeline:
+    """Return the film of a run to its end, or of a first stretch if no end comes."""
+    start, step, patience = scene.start or 0, scene.step or Fraction(1), recording.model.patience
+    furthest = min(start + math.ceil(patience * max(step, Fraction(1))), MAX_BOARDS - 1)
+    last = recording.reach(furthest, _unless_all_rows(recording, range(start, furthest, math.ceil(step))))
+    if recording.has_ended:
+        return given_timeline(merge({"until": recording.count - 1}, base=scene))
+    log.warning(
+        "%s has not ended after %s generations, so the film is of its first %d frames. Give until for more.",
+        recording.model.label, f"{last:,}", taste.OPEN_ENDED,
+    )  # fmt: skip
+    return given_timeline(merge({"frames": taste.OPEN_ENDED}, base=scene))
+
+
+def _first_stretch(scene: Scene, recording: Recording, history_length: int) -> Timeline:
+    """Return the film of an endless run: a loop if it repeats from the start, and else its beginning."""
+    timeline = given_timeline(merge({"frames": taste.OPEN_ENDED}, base=scene))
+    start, last = timeline.start, timeline.generations_spanned[-1]
+    if timeline.step > 1 or _unless_all_rows(recording, ()) is None:
+        return timeline
+    ending = recorded_ending(recording, last, first=start)
+    if not ending.period or ending.settles_at is None:
+        return timeline
+    if ending.settles_at == start and scene.seamless is None and not scene.zooms:
+        return _looped(scene, recording, start, ending.period, history_length)
+    if last - (repeats_from := ending.settles_at + ending.period) < LONG_REPEAT:
+        return timeline
+    frames = math.ceil((repeats_from - start) / timeline.step) + SETTLED_FRAMES
+    return replace(timeline, source_frames=min(frames, timeline.source_frames))
+
+
+def _settling_time(recording: Recording) -> int:
+    """Return the generation from which the boards repeat, or else the last of a run that ends."""
+    settles_at = recorded_ending(recording, DEFAULT_LIMIT).settles_at
+    if settles_at is None and not recording.has_ended:
+        raise LifeanimError("The boards were not seen to repeat or to end. Give until a number.")
+    return recording.count - 1 if settles_at is None else settles_at
+
+
+def _cycle(recording: Recording) -> tuple[int, int]:
     """Return the generation from which the boards repeat, and their period."""
-    ending = recorded_ending(rule, DEFAULT_LIMIT)
+    ending = recorded_ending(recording, DEFAULT_LIMIT)
     if ending.period is None or ending.settles_at is None:
-        raise LifeanimError(
-            "The boards were not seen to repeat, so they neither settle nor loop. Give a length."
-        )
+        raise LifeanimError("The boards were not seen to repeat, so they do not loop. Give a length.")
     return ending.settles_at, ending.period
 
 
-def _looped(scene: Scene, rule: Recorded, since: int, period: int, history_length: int) -> Timeline:
+def _looped(scene: Scene, recording: Recording, since: int, period: int, history_length: int) -> Timeline:
     """Return whole turns of a cycle, with enough of it run unseen that the first frame has its trails."""
     start = since if scene.start is None else scene.start
     if start < since:
@@ -74,20 +112,28 @@ def _looped(scene: Scene, rule: Recorded, since: int, period: int, history_lengt
             f"The boards repeat only from generation {since:,}. Raise start, or leave it out."
         )
     timeline = time_loop(scene, Loop(start, period))
-    lead, last = -(-history_length // period) * period, timeline.generation(timeline.source_frames - 1)
-    if rule.recording.has(rule.generation + last + lead):
-        return replace(timeline, loop=Loop(start, period, lead=lead))
-    return _within_the_run(timeline, rule)
+    lead = -(-history_length // period) * period
+    last = timeline.generations_spanned[-1] + lead
+    return (
+        replace(timeline, loop=Loop(start, period, lead=lead)) if recording.reach(last) == last else timeline
+    )
 
 
-def _within_the_run(timeline: Timeline, rule: Recorded) -> Timeline:
+def _within_the_run(timeline: Timeline, recording: Recording) -> Timeline:
     """Return a timeline that stops at the last board, with a warning if it would have gone on."""
-    recording, count = rule.recording, timeline.source_frames
-    if recording.step or recording.has(rule.generation + timeline.generation(count - 1) + 1):
+    last, count = record_film(recording, timeline), timeline.source_frames
+    if last == timeline.generations_spanned[-1]:
         return timeline
-    last = recording.count() - rule.generation - 1
     frames = bisect_right(range(count), last, key=timeline.generation)
-    if frames < count:
-        log.warning("The run ends at generation %d, so the film has %d frames, not %d.", last, frames, count)
-        timeline = replace(timeline, source_frames=frames, loop=None)
-    return replace(timeline, last=last)
+    log.warning("The run ends at generation %d, so the film has %d frames, not %d.", last, frames, count)
+    return replace(timeline, source_frames=frames, loop=None)
+
+
+def _warn_if_nothing_changes(recording: Recording) -> None:
+    """Warn of a run whose boards are all the same."""
+    if recording.count > 2 and not recording.has_changed:
+        log.warning(
+            "%s never changes: its %s boards are all the same. A list needs a copy of each, as in "
+            "boards.append(board.copy()), and a step function must return its board or change it in place.",
+            recording.model.label, f"{recording.count:,}",
+        )  # fmt: skip

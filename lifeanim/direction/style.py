@@ -1,37 +1,47 @@
-"""Chooses a film's colours, the shape of its cells, and when its grid shows."""
+"""Chooses a film's palette, the shape of its cells, and when its grid shows."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 
-from lifeanim.direction.taste import ASKED_GRID_FROM, GRID_FROM, ZOOMING_GRID_FADE, ZOOMING_GRID_FROM
-from lifeanim.life.pattern import Pattern
+from lifeanim.direction.taste import (
+    ASKED_GRID_FROM,
+    DENSE_GRID_FROM,
+    GRID_FROM,
+    ZOOMING_GRID_FADE,
+    ZOOMING_GRID_FROM,
+)
 from lifeanim.options import Scene
 from lifeanim.render.cells.raster import RasterStyle
-from lifeanim.render.colours.palette import Palette
-from lifeanim.render.colours.states import colour_states
-from lifeanim.render.colours.theme import DEFAULT_THEME, Theme, find_theme
+from lifeanim.render.colours.mixing import Colour
+from lifeanim.render.colours.palette import MOST_ENTRIES, Palette
+from lifeanim.render.colours.scale import Scale
+from lifeanim.render.colours.theme import PAPER_THEME, THEMES, Theme, find_theme
 from lifeanim.render.overlays.counts import count_overprints
 from lifeanim.render.overlays.labels import Label
 
+RAMP_LEVELS = (MOST_ENTRIES, 64, 32)  # at each level of a size budget's reduction of colours
+
 
 def choose_style(
-    scene: Scene, pattern: Pattern, colour_reduction: int = 0, zooms: bool = False
+    scene: Scene, scale: Scale, colour_reduction: int = 0, zooms: bool = False, inks: Iterable[Colour] = ()
 ) -> RasterStyle:
-    """Return how the cells are drawn. `zooms` is whether the camera does."""
-    theme, state_colours = colour_states(choose_theme(scene), pattern.rule)
-    theme = theme.with_fewer_colours(colour_reduction)
-    transparent = bool(scene.transparent)
+    """Return how the cells are drawn. `zooms` is whether the camera does, and `inks` are those of curves."""
+    theme, transparent = scale.theme.with_fewer_colours(colour_reduction), bool(scene.transparent)
+    has_text = scene.title or scene.caption or scene.has_legend or scene.has_graph or len(scale.key) > 1
     palette = Palette(
-        replace(theme, trail=()) if scene.envelope or scene.counts else theme,  # it would obscure them
-        pattern.rule.states,
+        replace(
+            scale, theme=replace(theme, trail=()) if scene.envelope or scene.counts else theme
+        ),  # it would obscure them
         transparent,
         gaps=transparent and not scene.grid,
-        state_colours=state_colours,
-        with_envelope=bool(scene.envelope) or pattern.rule.state_meaning == "history",
+        with_envelope=bool(scene.envelope) or scale.has_envelope,
         overprints=[
             *(count_overprints(theme) if scene.counts else ()),
             *(Label.of(table).colours(theme) for table in scene.labels or ()),
         ],
+        inks=[*[theme.text] * bool(has_text), *inks, *scale.inks],
+        most_colours=MOST_ENTRIES if scale.is_sparse else RAMP_LEVELS[min(colour_reduction, 2)],
     )
     round_cells = scene.shape == "round"
     if scene.grid:
@@ -40,15 +50,24 @@ def choose_style(
         return RasterStyle(palette, math.inf, round_cells)
     if zooms:
         return RasterStyle(palette, ZOOMING_GRID_FROM, round_cells, ZOOMING_GRID_FADE)
-    return RasterStyle(palette, GRID_FROM, round_cells)
+    return RasterStyle(palette, GRID_FROM if scale.is_sparse else DENSE_GRID_FROM, round_cells)
 
 
-def choose_theme(scene: Scene) -> Theme:
-    """Return the scene's theme, in its colours for an unknown background if the film is transparent."""
-    theme = find_theme(scene.theme or DEFAULT_THEME)
-    return (scene.transparent and theme.on_transparent) or theme
+def choose_theme(scene: Scene, other_names: Iterable[str] = (), on_paper: bool = False) -> Theme:
+    """Return the scene's theme, in its colours for an unknown background if the film is transparent.
+
+    `other_names` are those of states that have them from elsewhere than the `states` option.
+    """
+    theme = find_theme(scene.theme, [*(scene.states or {}).values(), *other_names])
+    if on_paper and not isinstance(scene.theme, str) and theme.description:  # the default, with any table
+        return replace(THEMES[PAPER_THEME], table=theme.table)
+    return (
+        replace(theme.on_transparent, table=theme.table)
+        if scene.transparent and theme.on_transparent
+        else theme
+    )
 
 
-def draws_hexagons(scene: Scene, pattern: Pattern) -> bool:
-    """Return whether cells are hexagons: if that was asked for, or by default under a hexagonal rule."""
-    return (scene.shape or pattern.rule.lattice) == "hex"
+def text_palette(scene: Scene, colour_reduction: int = 0) -> Palette:
+    """Return the colours of a picture that has text but no cells."""
+    return choose_style(scene, Scale(choose_theme(scene)), colour_reduction).palette

@@ -83,9 +83,14 @@ WHOLE_ZOOM_FROM = 4  # pixels a cell: from here the camera rests at whole zooms,
 
 # Layout and grid
 AXES_MARGINS = (72, 20, 28, 40)  # pixels to the left, above, to the right and below, for ticks and labels
+MARGIN_EMS = 1.25  # of a legend's type: the page around a board that has a legend or a graph
+NARROWEST_WITH_LEGEND = 320  # pixels
+NARROWEST_PLOT = 16  # ems: a graph under a narrower board takes the picture's width
+BOARD_SHARE = 3 / 4  # of its usual side, for a board that shares the picture with a legend or a graph
 NARROWEST_CAPTIONED = 60  # pixels: a narrower picture with a caption or a graph is widened
 WIDENED_CAPTIONED = 110  # pixels: to this
 GRID_FROM = 5  # pixels a cell: under this, the default grid would hide the cells
+DENSE_GRID_FROM = 12  # and under this, it would dull a board that is full of colour
 ASKED_GRID_FROM = 2
 ZOOMING_GRID_FROM = 11  # close lines crawl under a zooming camera, so there they go early
 ZOOMING_GRID_FADE = 8  # and gently, over this much zoom

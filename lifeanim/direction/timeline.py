@@ -46,6 +46,11 @@ class Timeline:
         """The number of frames shown."""
         return self.frames_kept or self.source_frames
 
+    @property
+    def generations_spanned(self) -> range:
+        """Every generation from the first frame's to the last one's, shown or not."""
+        return range(self.start, self.generation(self.source_frames - 1) + 1)
+
     def source_frame(self, frame: int) -> int:
         """Return which source frame a frame of the film shows."""
         if not self.frames_kept:

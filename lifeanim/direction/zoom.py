@@ -72,6 +72,6 @@ def most_seen(scene: Scene, subject: Box) -> Box:
     if not scene.size or scene.view:
         return subject
     width, height = scene.size
-    shares_room = scene.title or scene.caption or scene.graph or scene.axes
+    shares_room = scene.title or scene.caption or scene.has_graph or scene.has_legend or scene.axes
     tight = (width // 2 + 1, height // 2 + 1) if shares_room else scene.size
     return View.holding(subject, Fraction(scene.cell or zoom_to_fill(subject, tight)), scene.size).cells

@@ -3,11 +3,9 @@
 from lifeanim.engines.auto import Auto
 from lifeanim.engines.checks import check_reach, obstacle
 from lifeanim.engines.padded import Padded
-from lifeanim.engines.recorded import Playback
 from lifeanim.engines.universe import Universe
 from lifeanim.errors import LifeanimError, UsageError, suggestion
 from lifeanim.life.pattern import Pattern
-from lifeanim.life.rule.recorded import Recorded
 
 ENGINES = ("auto", "padded", "tiles", "hashlife")
 
@@ -18,13 +16,9 @@ def launch(pattern: Pattern, engine: str | None = None) -> Universe:
         raise UsageError(
             f"The engines are {', '.join(ENGINES)}, not {engine!r}.{suggestion(engine, ENGINES)}"
         )
-    if isinstance(pattern.rule, Recorded):
-        return Playback(pattern, pattern.rule)
     check_reach(pattern.cells.bounds)
     if unsuitable := pattern.rule.world_obstacle(pattern.topology):
         raise LifeanimError(unsuitable)
-    if engine == "tiles" and pattern.rule.state_meaning == "history":
-        engine = "auto"  # tiles have no room for marks, but commands that ask for both have always worked
     if engine and (hindrance := obstacle(engine, pattern)):
         raise LifeanimError(f"The {engine} engine cannot run {hindrance}. Use the auto engine.")
     if engine == "tiles":

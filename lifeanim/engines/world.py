@@ -1,6 +1,6 @@
 """What can be filmed: anything that moves on by generations and shows its cells."""
 
-from typing import Protocol
+from typing import Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,9 @@ class World(Protocol):
 
     def window(self, box: Box) -> Grid:
         """Return a new array of the states in any box. Whatever lies off a board is dead."""
+
+    def copy(self) -> Self:
+        """Return an independent world at the same generation."""
 
     def pooled(self, blocks: Box, shift: int) -> NDArray[np.float32]:
         """Return the population of each square of side `2 ** shift`, exact until rounded once to float32.

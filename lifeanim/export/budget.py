@@ -10,16 +10,16 @@ from lifeanim.direction.taste import DEFAULT_GIF_BYTES
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.export.target import Target
 
-_WITHOUT = {"trails": "no trails", "ages": "one colour of cell", "grid": "no grid"}
+_WITHOUT = {"trails": "no trails", "ages": "one colour of cell", "grid": "no grid", "shades": "fewer shades"}
 WIKI_PIXELS = 12_500_000  # width x height x frames: above it, MediaWiki shows a still thumbnail
 
 
 def default_cap(clip: Clip, target: Target) -> int | None:
     """Return the bytes that a pattern's GIF may take, if no option says how large or long it is to be."""
-    scene = clip.scene
+    scene, simulation = clip.scene, clip.contents.simulation
     is_sized = scene.max_size or scene.size or scene.cell or scene.board not in (None, "infinite")
     is_timed = scene.has_length or scene.step or scene.keyframes
-    is_capped = target.path.suffix.lower() == ".gif" and clip.contents.pattern is not None
+    is_capped = target.path.suffix.lower() == ".gif" and simulation and not simulation.may_end
     return DEFAULT_GIF_BYTES if is_capped and not (is_sized or is_timed) else None
 
 

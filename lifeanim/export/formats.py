@@ -26,4 +26,5 @@ FORMATS = {
     ".svg": Format("still", "vector.svg:SvgPlugin", is_vector=True),
     ".pdf": Format("still", "vector.pdf:PdfPlugin", is_vector=True),
     ".rle": Format("pattern", ""),
+    ".csv": Format("pattern", ""),
 }

@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory
 from lifeanim.clips import Clip
 from lifeanim.clips.composites.sheet import Sheet
 from lifeanim.clips.order import in_order
-from lifeanim.engines import launch
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.export.atomic import Staging, remove_abandoned, write_failure
 from lifeanim.export.budget import changes, default_cap, first_that_fits, smaller_clips, suits_preset
@@ -18,6 +17,7 @@ from lifeanim.export.embedded import embedded_recipe, holds_same_film
 from lifeanim.export.encoding import OverBudget, Progress, Saved, encode
 from lifeanim.export.formats import FORMATS
 from lifeanim.export.plugins.base import DEFAULT_THREADS
+from lifeanim.export.series import series_as_csv
 from lifeanim.export.target import Target
 from lifeanim.options import parsers
 from lifeanim.recipes.writing import write_recipe
@@ -134,12 +134,12 @@ class Exporter:
         return text
 
     def _write_pattern(self, clip: Clip, target: Target) -> Saved:
-        """Write the clip's first cells as RLE."""
-        if (pattern := clip.contents.pattern) is None:
-            raise UsageError("This animation is no single pattern, so it cannot be saved as one.")
-        universe = launch(pattern, clip.scene.engine)
-        universe.advance(clip.scene.start or 0)
-        data, limit = rle.dumps(universe.snapshot()).encode(), clip.scene.max_size
+        """Write the clip's first cells as RLE, or its series as CSV."""
+        if target.path.suffix.lower() == ".csv":
+            data = series_as_csv(clip.contents.only_simulation("series to save").series())
+        else:
+            data = rle.dumps(clip.contents.only_simulation("cells to save").first_pattern()).encode()
+        limit = clip.scene.max_size
         if limit and len(data) > limit:
             raise LifeanimError(
                 f"{target.path.name} needs {len(data):,} bytes, more than max_size, and cannot shrink."

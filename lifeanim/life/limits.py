@@ -6,6 +6,7 @@ MAX_CELLS = 50_000_000  # held as a list; a quadtree may hold more
 MAX_BOARD_CELLS = 8192 * 8192
 MAX_COORDINATE = 2**60  # leaves room for sums and differences in int64
 MAX_GENERATION = 10**18
+MAX_SERIES = 10_000_000  # generations whose numbers are listed
 REACH = Box(0, 0, 1, 1).grown(MAX_COORDINATE)  # every cell that can exist
 
 

@@ -3,7 +3,7 @@
 import operator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,22 +11,16 @@ from numpy.typing import NDArray
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells, overlaid
-from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_CELLS, MAX_COORDINATE, MAX_GENERATION, out_of_reach
+from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_CELLS, MAX_COORDINATE, out_of_reach
 from lifeanim.life.notation import rule_text
 from lifeanim.life.quadtree import Quadtree
 from lifeanim.life.rule import LIFE, Rule
-from lifeanim.life.rule.recorded import Recorded
 from lifeanim.life.topology import PLANE, Topology
-
-if TYPE_CHECKING:
-    from lifeanim.engines import Universe
-
-MAX_SERIES = 10_000_000  # generations whose populations are listed
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Pattern:
-    """Cells, with the rule and the world that they live in. Make one with `load`.
+    """Cells, with the rule and the world that they live in. The public `Pattern` can also run itself.
 
     It is immutable. On a board, cells are in the board's coordinates and all lie on it.
     """
@@ -58,28 +52,9 @@ class Pattern:
             raise LifeanimError(
                 f"An array of {box.width}x{box.height} is past the limit of {MAX_BOARD_CELLS:,} cells."
             )
-        states = cells.expanded().window(box)
-        return self.rule.values_of(states) if isinstance(self.rule, Recorded) else states
+        return cells.expanded().window(box)
 
-    def after(self, generations: int) -> "Pattern":
-        """Return the pattern as it is this many generations on.
-
-        >>> lifeanim.load("acorn").after(5206).population
-        633
-        """
-        universe = self._launched()
-        universe.advance(_count(generations, MAX_GENERATION))
-        return replace(universe.snapshot(), name=self.name)
-
-    def populations(self, generations: int) -> NDArray[np.int64]:
-        """Return the population of each generation from 0 to `generations`.
-
-        >>> lifeanim.load("beacon").populations(3).tolist()
-        """
-        later = self._launched().populations(_count(generations, MAX_SERIES))
-        return np.append(self.population, later)
-
-    def moved(self, dx: int, dy: int) -> "Pattern":
+    def moved(self, dx: int, dy: int) -> Self:
         """Return it shifted right by `dx` and down by `dy`. Only on a plain torus may cells cross an edge."""
         try:
             dx, dy = operator.index(dx), operator.index(dy)
@@ -101,7 +76,7 @@ class Pattern:
         ys = cells.ys % world.height if world.height else cells.ys
         return replace(self, cells=Cells.of(xs, ys, cells.states))
 
-    def flipped(self, direction: Literal["horizontal", "vertical"] = "horizontal") -> "Pattern":
+    def flipped(self, direction: Literal["horizontal", "vertical"] = "horizontal") -> Self:
         """Return it mirrored within its board or its box. `horizontal` swaps left and right."""
         if direction not in ("horizontal", "vertical"):
             raise UsageError(f"direction must be 'horizontal' or 'vertical', not {direction!r}.")
@@ -110,7 +85,7 @@ class Pattern:
         ys = box.y + box.bottom - 1 - cells.ys if direction == "vertical" else cells.ys
         return replace(self, cells=Cells.of(xs, ys, cells.states))
 
-    def rotated(self, degrees: int = 90) -> "Pattern":
+    def rotated(self, degrees: int = 90) -> Self:
         """Return it turned clockwise by a multiple of 90. Its box keeps its corner; a board turns with it."""
         if not isinstance(degrees, int | float | np.integer) or degrees % 90:
             raise UsageError(f"A pattern turns by a multiple of 90 degrees, not by {degrees!r}.")
@@ -123,7 +98,7 @@ class Pattern:
                 return self._transposed().flipped("vertical")
         return self
 
-    def __or__(self, other: "Pattern") -> "Pattern":
+    def __or__(self, other: "Pattern") -> Self:
         """Return the cells of both, each where it is. They must share a rule and a world."""
         if not isinstance(other, Pattern):
             return NotImplemented
@@ -134,16 +109,16 @@ class Pattern:
             )
         if self.cells.population + other.cells.population > MAX_CELLS:
             raise LifeanimError(f"Together the patterns have more cells than the limit of {MAX_CELLS:,}.")
-        return Pattern(overlaid(self.cells.expanded(), other.cells.expanded()), self.rule, self.topology)
+        return replace(self, cells=overlaid(self.cells.expanded(), other.cells.expanded()), name=None)
 
     def __eq__(self, other: object) -> bool:
         """Compare names, rules, worlds and cells, whether those are held as a list or as a quadtree."""
         if not isinstance(other, Pattern):
             return NotImplemented
-        return self._outline() == other._outline() and _same_cells(self.cells, other.cells)
+        return self._summary() == other._summary() and _same_cells(self.cells, other.cells)
 
     def __hash__(self) -> int:
-        return hash(self._outline())
+        return hash(self._summary())
 
     def __repr__(self) -> str:
         name = f" {self.name!r}" if self.name else ""
@@ -151,32 +126,20 @@ class Pattern:
         cells = f"{self.population:,} cell{'s' * (self.population != 1)}{' ' if box else ', '}"
         return f"<Pattern{name}: {cells}{box}{rule_text(self.rule, self.topology)}>"
 
-    def _repr_png_(self) -> bytes:
-        """Return the picture that a notebook shows."""
-        from lifeanim.viewer.notebook import pattern_png
-
-        return pattern_png(self)
-
     @cached_property
     def _counted(self) -> Cells | Quadtree:
         """The cells without any that are only marks."""
         return self.rule.counted(self.cells)
 
-    def _launched(self) -> "Universe":
-        """Return the pattern running. The engines are built on patterns, so they are imported late."""
-        from lifeanim.engines import launch
-
-        return launch(self)
-
-    def _outline(self) -> tuple[object, ...]:
-        """Return all that equal patterns share, short of their cells."""
+    def _summary(self) -> tuple[object, ...]:
+        """Return the fields that equality compares before it compares cells."""
         return self.name, self.rule, self.topology, self.population, self.bounds
 
     def _frame(self) -> Box:
         """Return the board, or else the box around the cells."""
         return self.topology.extent(self.cells.bounds or Box(0, 0, 0, 0))
 
-    def _transposed(self) -> "Pattern":
+    def _transposed(self) -> Self:
         """Return it mirrored along its diagonal."""
         cells, box, old = self.cells.expanded(), self._frame(), self.topology
         world = Topology(old.kind, old.height, old.width, old.shift_y, old.shift_x, old.twist_y, old.twist_x)
@@ -185,14 +148,6 @@ class Pattern:
         return replace(
             self, cells=Cells.of(cells.ys - box.y + x, cells.xs - box.x + y, cells.states), topology=world
         )
-
-
-def _count(generations: object, most: int) -> int:
-    """Return a number of generations as an int, and refuse anything but a whole number from 0 to `most`."""
-    is_number = isinstance(generations, int | float | np.integer) and not isinstance(generations, bool)
-    if not (is_number and 0 <= generations <= most and generations % 1 == 0):  # type: ignore[operator]
-        raise UsageError(f"generations must be a whole number from 0 to {most:,}, not {generations!r:.60}.")
-    return int(generations)  # type: ignore[call-overload]
 
 
 def _check_reach(box: Box) -> None:

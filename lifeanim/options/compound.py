@@ -1,18 +1,22 @@
 """Parsers for the options that have parts of their own: camera, theme, text and labels."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from enum import Enum
 from fractions import Fraction
 from itertools import pairwise
+from numbers import Real
 from typing import Any
+
+import numpy as np
 
 from lifeanim.errors import UsageError, suggestion
 from lifeanim.life.limits import MAX_COORDINATE, MAX_GENERATION
 from lifeanim.options import parsers
 from lifeanim.options.limits import MAX_CELL, MAX_LABELS, MAX_SECONDS, MAX_TEXT
 from lifeanim.render.camera import EASINGS, Keyframe
-from lifeanim.render.colours.mixing import colour
-from lifeanim.render.colours.theme import find_theme
+from lifeanim.render.colours.mixing import colour, hex_of
+from lifeanim.render.colours.theme import COLORMAP_LEVELS, ThemeChoice, colormap_as_data, find_theme
 
 CAMERAS = ("fixed", "fit", "track")
 _SPELLINGS = {"center": "centre", "color": "colour"}
@@ -62,17 +66,36 @@ def _keyframe(name: str, table: object, previous: Keyframe | None) -> Keyframe:
     return replace(previous, **{"easing": "smooth", **given}) if previous else Keyframe(**given)
 
 
-def theme(value: object) -> str | dict[str, Any]:
-    """Parse a theme's name or colours, and check that they make a theme."""
+def theme(value: Any) -> ThemeChoice:
+    """Parse a theme's name, a colormap, or a list or a table of colours, and check the colours."""
     value = parsers.structured(value)
-    if isinstance(value, list | tuple) and len(value) > 1:
-        value = {"background": value[0], "alive": value[1:]}
-    if isinstance(value, Mapping):
-        value = parsers.plain(value)
-    if not isinstance(value, str | dict):
-        raise ValueError("a theme's name, a colormap's name, or colours")
-    find_theme(parsers.text(300)(value) if isinstance(value, str) else value)
+    if hasattr(value, "resampled"):
+        value = colormap_as_data(value)
+    elif isinstance(value, Mapping):
+        value = {_state_key(key): _colour_names(one) for key, one in value.items() if one is not None}
+    elif not isinstance(value, str):
+        value = _colour_names(list(value)) if isinstance(value, Iterable) else None
+    if not isinstance(value, str | dict) and not (
+        isinstance(value, list) and 1 < len(value) <= COLORMAP_LEVELS
+    ):
+        raise ValueError(f"a theme's name, a colormap, or from 2 to {COLORMAP_LEVELS} colours")
+    find_theme(parsers.text(3000)(value) if isinstance(value, str) else value)
     return value
+
+
+def _state_key(key: object) -> str:
+    """Return a key of a table of colours as text, which is how it is stored."""
+    if isinstance(key, Enum) and not isinstance(key, int):
+        return key.name
+    return str(int(key) if isinstance(key, int | np.bool_) else key)
+
+
+def _colour_names(given: Any) -> Any:
+    """Return a colour, or a list of them, with any that is numbers written as #rrggbb."""
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        return given
+    parts = list(given)
+    return hex_of(colour(parts)) if parts and isinstance(parts[0], Real) else list(map(_colour_names, parts))
 
 
 def labels(value: object) -> tuple[dict[str, Any], ...]:

@@ -8,13 +8,17 @@ import inspect
 import os
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from enum import Enum
 from fractions import Fraction
 from itertools import groupby
-from typing import Any, SupportsIndex, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypedDict, TypeVar
 
 from numpy.typing import NDArray
 
 from lifeanim.options.schema import OPTIONS
+
+if TYPE_CHECKING:
+    from matplotlib.colors import Colormap
 
 # Whatever can be typed on the command line, such as "1/8" or "640x480", can be given in Python too.
 Number = float | Fraction | SupportsIndex | str | None
@@ -25,7 +29,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 class WorldOptions(TypedDict, total=False):
     """The options that decide which cells there are, and how they live."""
 
-    rule: str | os.PathLike[str] | Callable[[Any], Any] | None
+    rule: str | os.PathLike[str] | Callable[..., Any] | None
     rules: str | os.PathLike[str] | None
     board: Numbers
     edges: str | None
@@ -35,7 +39,9 @@ class WorldOptions(TypedDict, total=False):
     alive: str | int | None
     dither: bool | None
     font: str | os.PathLike[str] | None
-    value_range: Numbers
+    params: str | Mapping[str, Any] | None
+    observe: Callable[[Any], Any] | None
+    time_axis: Number
     engine: str | None
 
 
@@ -60,7 +66,11 @@ class Options(WorldOptions, total=False):
     size: Numbers
     view: Numbers
     camera: str | Sequence[Mapping[str, Any]] | None
-    theme: str | Sequence[str] | Mapping[str, Any] | None
+    theme: "str | Sequence[Any] | Mapping[Any, Any] | Colormap | None"
+    value_range: Numbers
+    states: str | Sequence[str] | Mapping[Any, str] | type[Enum] | None
+    legend: bool | None
+    field: str | int | None
     shape: str | None
     envelope: bool | None
     grid: bool | None
@@ -69,6 +79,7 @@ class Options(WorldOptions, total=False):
     labels: str | Sequence[Mapping[str, Any]] | None
     counts: bool | None
     graph: bool | None
+    curves: str | Sequence[str] | None
     transparent: bool | None
     axes: bool | None
 

@@ -1,7 +1,10 @@
 """Declares each option once. Flags, TOML keys, recipes and help all derive from these declarations."""
 
 import json
-from dataclasses import dataclass, field, fields
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from dataclasses import field as dataclass_field
 from fractions import Fraction
 from typing import Any, Literal
 
@@ -9,9 +12,8 @@ from lifeanim.engines import ENGINES
 from lifeanim.errors import UsageError
 from lifeanim.life.box import Box
 from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_GENERATION
-from lifeanim.life.recording import StepFunction
 from lifeanim.life.rule.rule_file import MAX_RULE_FILE
-from lifeanim.options import compound, parsers
+from lifeanim.options import compound, models, parsers
 from lifeanim.options.compound import CAMERAS
 from lifeanim.options.limits import (
     MAX_CELL,
@@ -22,7 +24,7 @@ from lifeanim.options.limits import (
 )
 from lifeanim.options.parsers import dimensions, number, offering, one_of, switch, whole, word_or
 from lifeanim.render.camera import Keyframe
-from lifeanim.render.colours.theme import DEFAULT_THEME, THEMES, find_theme
+from lifeanim.render.colours.theme import THEMES, ThemeChoice, find_theme
 from lifeanim.shell import escaped
 from lifeanim.sources import MAX_SEED, SHADES, SYMMETRIES
 
@@ -49,7 +51,7 @@ class Option:
 
 def _option(*declaration: Any, displaces: tuple[str, ...] = ()) -> Any:
     """Declare a field of `Scene` as an option, with the fields of `Option`."""
-    return field(default=None, metadata={"option": Option(*declaration, displaces=displaces)})  # type: ignore[misc]
+    return dataclass_field(default=None, metadata={"option": Option(*declaration, displaces=displaces)})  # type: ignore[misc]
 
 
 _generation = whole(0, MAX_GENERATION)
@@ -59,7 +61,7 @@ _generation = whole(0, MAX_GENERATION)
 class Scene:
     """The options that were given, parsed and checked. The rest are None, and are left to `direction`."""
 
-    rule: str | StepFunction | None = _option(
+    rule: str | Callable[..., Any] | None = _option(
         "World", "RULE", parsers.function_or(parsers.path_or_text(MAX_RULE_FILE)),
         "Such as B36/S23, HighLife, WireWorld or a .rule file. Default: the source's, else B3/S23.",
     )  # fmt: skip
@@ -74,7 +76,10 @@ class Scene:
         "World", "wrap|dead", one_of(("wrap", "dead")), "What lies past a board's edge. Default: wrap."
     )
     seed: int | None = _option(
-        "World", "N", whole(0, MAX_SEED), "Picks a soup. Default: one is drawn and reported."
+        "World",
+        "N",
+        whole(0, MAX_SEED),
+        "Picks a soup, or a model's random numbers. Default: one is drawn and reported.",
     )
     density: Fraction | None = _option(
         "World", "SHARE", number(0, 1), "The chance that a cell of a soup is alive. Default: 0.35."
@@ -84,16 +89,21 @@ class Scene:
     )
     alive: str | None = _option(
         "World", "WHICH", offering(SHADES, parsers.symbol),
-        "What is alive: an image's `dark`, `light` or `opaque` pixels, or a grid's symbol. Default: dark.",
+        "What is alive: an image's `dark`, `light` or `opaque` pixels, or a grid's symbol. Default: guessed.",
     )  # fmt: skip
     dither: bool | None = _option("World", None, switch, "Turn an image's greys into densities of cells.")
     font: str | None = _option(
         "World", "FONT", parsers.font, "A font's file or family, for `text:` and for text in the picture."
     )
-    value_range: tuple[Fraction, Fraction] | None = _option(
-        "World", "LOW,HIGH", parsers.interval,
-        "For your own simulation: the values at the ends of the colormap. Default: 0,1.",
-    )  # fmt: skip
+    params: dict[str, Any] | None = _option(
+        "World", "NAME=VALUE,...", models.params, "A model's parameters, such as growth=0.02,size=100."
+    )
+    observe: Callable[[Any], Any] | None = _option(
+        "World", "FUNCTION", models.function, "In Python: a function from a model's state to its board."
+    )
+    time_axis: int | None = _option(
+        "World", "N", whole(-4, 3), "The axis of an array that is time: -1 for [y, x, t], or 0 for [t, x]."
+    )
     engine: str | None = _option(
         "World", "NAME", one_of(ENGINES), f"{', '.join(ENGINES)}. It changes speed, never a pixel."
     )
@@ -160,10 +170,26 @@ class Scene:
         "`fixed` holds the whole run, `fit` follows the action, `track` a spaceship; or keyframes as JSON.",
         displaces=("view",),
     )  # fmt: skip
-    theme: str | dict[str, Any] | None = _option(
+    theme: ThemeChoice | None = _option(
         "Picture", "NAME", offering(THEMES, compound.theme),
-        "A theme, a matplotlib colormap, or colours as BACKGROUND,ALIVE,... Default: mint.",
+        "A theme, a matplotlib colormap, or colours: BACKGROUND,ALIVE,... or one a value. Default: mint.",
     )  # fmt: skip
+    value_range: tuple[Fraction, Fraction] | None = _option(
+        "Picture", "LOW,HIGH", parsers.interval,
+        "For a model: the values at the ends of the colour ramp. Default: its lowest and highest.",
+    )  # fmt: skip
+    states: dict[float, str] | None = _option(
+        "Picture",
+        "NAMES",
+        models.states,
+        "Names for the values 0, 1, 2..., or by value, such as -1=down,1=up.",
+    )
+    legend: bool | None = _option(
+        "Picture", None, switch, "Swatches with names, or a colour bar. Default: with states."
+    )
+    field: str | None = _option(
+        "Picture", "NAME", models.field, "For a model with several fields: the one to show. Default: all."
+    )
     shape: str | None = _option(
         "Picture", "square|round|hex", one_of(("square", "round", "hex")),
         "The shape of a cell. Default: hex under a hexagonal rule, else square.",
@@ -180,7 +206,7 @@ class Scene:
     )
     caption: str | None = _option(
         "Picture", "TEXT", parsers.text(MAX_TEXT),
-        "Text under the cells, with {generation}, {population}, {rule} and {name}.",
+        "Text under the cells, with {generation}, {population}, {rule}, {name}, and any count or value.",
     )  # fmt: skip
     labels: tuple[dict[str, Any], ...] | None = _option(
         "Picture", "JSON", compound.labels,
@@ -189,7 +215,15 @@ class Scene:
     counts: bool | None = _option(
         "Picture", None, switch, "Each cell shows its number of live neighbours, coloured by its fate."
     )
-    graph: bool | None = _option("Picture", None, switch, "A population plot under the cells.")
+    graph: bool | None = _option(
+        "Picture",
+        None,
+        switch,
+        "A plot under the cells: of a model's values or states, or else of the population.",
+    )
+    curves: tuple[str, ...] | None = _option(
+        "Picture", "NAMES", models.curves, "The counts or values to plot, such as infected,recovered."
+    )
     transparent: bool | None = _option("Picture", None, switch, "No background. MP4 cannot do this.")
     axes: bool | None = _option("Picture", None, switch, "Draw in a matplotlib figure, with axes and ticks.")
 
@@ -238,18 +272,18 @@ class Scene:
                 arguments.append(f"--{flag}" if value else f"--no-{flag}")
             elif name in ("title", "caption"):
                 arguments += [f"--{flag}", escaped(value)]
-            elif isinstance(value, list) and name not in ("camera", "labels"):
+            elif isinstance(value, list) and not any(isinstance(one, str | dict) for one in value):
                 arguments += [f"--{flag}", numbers_as_text(name, value)]
+            elif typed := _as_typed(name, value):
+                arguments += [f"--{flag}", typed]
             else:
                 arguments += [f"--{flag}", value if isinstance(value, str) else json.dumps(value)]
         return arguments
 
     def world(self) -> dict[str, Any]:
         """Return the keyword arguments for `sources.load`."""
-        given = {name: getattr(self, name) for name in WORLD_OPTIONS}
-        if value_range := given.pop("value_range"):
-            given["value_range"] = tuple(map(float, value_range))
-        theme = find_theme(self.theme or DEFAULT_THEME)
+        given = {name: getattr(self, name) for name in WORLD_OPTIONS if name not in MODEL_OPTIONS}
+        theme = find_theme(self.theme)
         return given | {
             "density": None if self.density is None else float(self.density),
             "light_cells": sum(theme.alive[0]) > sum(theme.background),
@@ -269,6 +303,21 @@ class Scene:
     def has_length(self) -> bool:
         """Whether the film's length was given, in any way."""
         return bool(self.frames or self.duration) or self.until is not None
+
+    @property
+    def is_timed(self) -> bool:
+        """Whether the options fix the film's timeline, so that the source need not be looked at for one."""
+        return self.has_length or bool(self.keyframes)
+
+    @property
+    def has_legend(self) -> bool:
+        """Whether there is to be a legend."""
+        return bool(self.states) if self.legend is None else self.legend
+
+    @property
+    def has_graph(self) -> bool:
+        """Whether there is to be a graph."""
+        return bool(self.curves) if self.graph is None else self.graph
 
     @property
     def zooms(self) -> bool:
@@ -296,6 +345,19 @@ class Scene:
         return None
 
 
+def _as_typed(name: str, value: Any) -> str | None:
+    """Return a list or a table as it is typed with commas, if that reads back the same."""
+    if name not in ("theme", "states", "params", "curves") or not isinstance(value, list | dict):
+        return None
+    if name == "states" and isinstance(value, dict) and list(value) == list(range(len(value))):
+        value = list(value.values())
+    entries = [f"{key}={one}" for key, one in value.items()] if isinstance(value, dict) else value
+    is_plain = all(
+        re.fullmatch(r"[^,=\[{]+" + "=[^,=]+" * isinstance(value, dict), str(one)) for one in entries
+    )
+    return ",".join(entries) if is_plain and not (name == "theme" and isinstance(value, dict)) else None
+
+
 def numbers_as_text(name: str, numbers: list[Any]) -> str:
     """Return the numbers of an option as they are typed, such as 640x480 or 0,0,20,20."""
     return ("," if name in ("view", "value_range") else "x").join(map(str, numbers))
@@ -304,4 +366,5 @@ def numbers_as_text(name: str, numbers: list[Any]) -> str:
 OPTIONS: dict[str, Option] = {declared.name: declared.metadata["option"] for declared in fields(Scene)}
 # The options that change which pattern a source is.
 WORLD_OPTIONS = tuple(name for name in OPTIONS if OPTIONS[name].group == "World" and name != "engine")
+MODEL_OPTIONS = ("params", "observe", "time_axis", "value_range", "field")  # a pattern has no use for these
 OUTPUT_OPTIONS = tuple(name for name in OPTIONS if OPTIONS[name].group == "Output")

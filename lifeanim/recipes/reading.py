@@ -83,7 +83,7 @@ def _clip(data: Data) -> Shot | Card | Composite:
     stored = None
     if "resolved" in data:
         stored = StoredPlan(plan_from_data(data["resolved"], scene), data["resolved"].get("still") is True)
-    return replace(Shot.of(_source(data), scene), stored=stored, is_of_image="image" in data)
+    return replace(Shot.of(_source(data), scene, stored), is_of_image="image" in data)
 
 
 def _choices(data: Data, wanted: Mapping[str, parsers.Parser]) -> dict[str, Any]:

@@ -11,7 +11,6 @@ from lifeanim.clips.shot import Shot
 from lifeanim.clips.wrapped import WrappedClip
 from lifeanim.fonts import font_name
 from lifeanim.life.pattern import Pattern
-from lifeanim.life.rule.recorded import Recorded
 from lifeanim.options import WORLD_OPTIONS, Scene, merge, parsers, with_preset
 from lifeanim.recipes.format import (
     MADE_BY_USERS_CODE,
@@ -25,6 +24,7 @@ from lifeanim.recipes.format import (
 )
 from lifeanim.recipes.plans import plan_to_data
 from lifeanim.render.colours.theme import DEFAULT_THEME
+from lifeanim.simulations.rule import RuleSimulation
 from lifeanim.sources import is_soup, rle
 
 MOST_PLAIN_BYTES = 2_000  # longer RLE is compressed,
@@ -72,13 +72,13 @@ def _data(clip: Clip) -> Data | None:
 
 def _shot(shot: Shot) -> Data:
     """Return a shot's recipe. A soup is stored by its seed, and all else by its cells, rule and board."""
-    if isinstance((pattern := shot.pattern).rule, Recorded):
+    if not isinstance(simulation := shot.simulation, RuleSimulation):
         return MADE_BY_USERS_CODE
-    options = _options(shot.with_rule_text(shot.given))
+    pattern, options = simulation.pattern, _options(simulation.with_rule_text(shot.given))
     data: dict[str, Any]
     # Only cells, and the rule after them, are compressed.
-    if is_soup(shot.source) and len(pattern.rule.definition or "") <= MOST_PACKED_BYTES:
-        data = {"soup": shot.source, "options": options}
+    if is_soup(simulation.source) and len(pattern.rule.definition or "") <= MOST_PACKED_BYTES:
+        data = {"soup": simulation.source, "options": options}
     elif "omitted" in (data := _cells(pattern)):
         return data
     else:

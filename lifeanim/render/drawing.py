@@ -7,7 +7,7 @@ import numpy as np
 
 from lifeanim.life.box import Box
 from lifeanim.render.cells.growth import draw_growth
-from lifeanim.render.cells.hexagons import draw_hexagons
+from lifeanim.render.cells.hexagons import draw_hexagons, hexagon_coverage
 from lifeanim.render.cells.raster import rasterise
 from lifeanim.render.colours.palette import BACKGROUND, Indices
 from lifeanim.render.frame import Pixels, colour_in
@@ -55,6 +55,27 @@ def draw_rgba(picture: Picture) -> Pixels:
     for x, y, part in picture.parts:
         pixels[y : y + part.size[1], x : x + part.size[0]] = draw_rgba(part)
     return pixels
+
+
+def with_own_colours(pixels: Indices, top: int, stand_in: int, colours: Pixels, cells: ShadedCells) -> Pixels:
+    """Return some pixels as RGBA, with the `colours` of the cells in view where the `stand_in` was drawn."""
+    view, palette = cells.view, cells.style.palette
+    rgba = colour_in(np.empty((*pixels.shape, 4), np.uint8), pixels, palette.rgba)
+    if palette.rgba[BACKGROUND, 3] and (opacity := colours[..., 3:] / 255).min() < 1:
+        colours = np.rint(colours * opacity + palette.rgba[BACKGROUND] * (1 - opacity)).astype(np.uint8)
+        colours[..., 3] = 255
+    packed = np.ascontiguousarray(colours).view(np.uint32)[..., 0]
+    if view.hexagonal:
+        enlarged = packed.take(hexagon_coverage(view)[0], mode="clip")
+    else:
+        columns, rows = (
+            (float(corner % 1) + (np.arange(length) + 0.5) / float(view.zoom)).astype(np.intp)
+            for corner, length in ((view.left, view.width), (view.top, view.height))
+        )
+        enlarged = packed.take(columns, axis=1, mode="clip").take(rows, axis=0, mode="clip")
+    area = slice(top, top + view.height)
+    np.copyto(rgba.view(np.uint32)[area, :, 0], enlarged, where=pixels[area] == stand_in)
+    return rgba
 
 
 def fill_outside(pixels: Indices, box: Box, view: View, index: int, closing_line: bool = False) -> None:

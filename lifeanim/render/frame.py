@@ -8,8 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from lifeanim.engines.recorded import Playback
-from lifeanim.engines.world import World
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
 from lifeanim.life.limits import MAX_BOARD_CELLS
@@ -25,7 +23,8 @@ class Subject(NamedTuple):
 
     camera_view: View
     crop: Box | None  # the board or the user's view, outside which nothing is drawn
-    world: Callable[[], World]  # gives the world at the frame's generation, whenever it is called
+    cells: Callable[[Box], Any]  # these two read the frame's generation, whenever they are called
+    population: Callable[[], int]
 
 
 class Frame:
@@ -59,7 +58,7 @@ class Frame:
     @property
     def view(self) -> Box:
         """The (x, y, width, height) of the cells in view."""
-        camera_view, crop, _ = self._of_one_world()
+        camera_view, crop, *_ = self._of_one_world()
         return (crop and crop.overlap(camera_view.cells)) or camera_view.cells
 
     @cached_property
@@ -70,13 +69,12 @@ class Frame:
                 f"This frame shows {self.view.width:,}x{self.view.height:,} cells, and an array's limit is "
                 f"{MAX_BOARD_CELLS:,}. Give a smaller view."
             )
-        world = self._of_one_world().world()
-        return world.values(self.view) if isinstance(world, Playback) else world.window(self.view)
+        return self._of_one_world().cells(self.view)
 
     @cached_property
     def population(self) -> int:
         """The number of live cells in the whole world, in view or not."""
-        return self._of_one_world().world().population
+        return self._of_one_world().population()
 
     def rgb(self) -> Pixels:
         """Return a new array of height x width x 3."""

@@ -1,18 +1,15 @@
-"""Runs a universe while following ages and trails, and paints views of it."""
-
-from contextlib import suppress
+"""Runs a world while following ages and trails, and paints views of it."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.engines.universe import Universe
+from lifeanim.engines.world import World
 from lifeanim.life.box import Box
-from lifeanim.life.recording import RunEnded
 from lifeanim.render.cells.distant import draw_distant, draw_envelope, draw_history_marks
 from lifeanim.render.cells.envelope import Envelope, check_envelope_length
 from lifeanim.render.cells.motion import MOTION_BORDER, moving_cells
 from lifeanim.render.cells.raster import RasterStyle
-from lifeanim.render.colours.palette import BACKGROUND, NEWBORN, Indices
+from lifeanim.render.colours.palette import NEWBORN, Indices
 from lifeanim.render.drawing import draw_cells
 from lifeanim.render.picture import ShadedCells
 from lifeanim.render.view import View
@@ -26,13 +23,13 @@ class Painter:
     """
 
     def __init__(
-        self, world: Universe, style: RasterStyle, crop: Box | None = None, envelope: Envelope | None = None
+        self, world: World, style: RasterStyle, crop: Box | None = None, envelope: Envelope | None = None
     ) -> None:
         """Start on a world. Nothing is drawn outside `crop`. An `envelope` is kept up to date, and drawn."""
         self.world, self.style, self.crop, self._envelope = world, style, crop, envelope
         self._followed: Box | None = None
         self._shades: Indices = np.zeros((0, 0), np.uint8)
-        self._next: Universe | None = None  # the world one generation on, once that has been needed
+        self._next: World | None = None  # the world one generation on, once that has been needed
         self._extend_envelope()
 
     def advance_to(self, generation: int, follow: Box | None) -> None:
@@ -59,7 +56,7 @@ class Painter:
             self._extend_envelope()
             self._shades = palette.next_shades(self._shades, world.window(follow))
 
-    def swap(self, world: Universe) -> None:
+    def swap(self, world: World) -> None:
         """Carry on with an edited world. The cells that are as they were keep their shades."""
         if self.style.palette.theme.shows_motion:
             self._followed = None  # so that what was drawn shows whether it is going to move
@@ -75,7 +72,9 @@ class Painter:
         palette = self.style.palette
         shades = self._with_motion(box) if palette.theme.shows_motion else self._remembered(box)
         if self._envelope:
-            shades = np.where(self._envelope.window(box) & (shades == BACKGROUND), palette.envelope, shades)
+            shades = np.where(
+                self._envelope.window(box) & (shades == palette.of_state[0]), palette.envelope, shades
+            )
         return shades
 
     def cells(self, view: View) -> ShadedCells:
@@ -94,12 +93,11 @@ class Painter:
         return draw_cells(self.cells(view))
 
     @property
-    def next_world(self) -> Universe:
+    def next_world(self) -> World:
         """The world one generation on, or as it is if its run ends here."""
         if self._next is None:
             self._next = self.world.copy()
-            with suppress(RunEnded):
-                self._next.advance(1)
+            self._next.advance(1)
         return self._next
 
     def _extend_envelope(self) -> None:

@@ -7,6 +7,7 @@ from media import GLIDER, cells_of, live_cells
 
 import lifeanim as la
 from lifeanim.render.colours.palette import Palette
+from lifeanim.render.colours.scale import Scale
 from lifeanim.render.colours.theme import THEMES, find_theme
 
 AGES = {"background": "#000000", "alive": ["#010000", "#020000", "#030000"], "trail": ["#040000", "#050000"]}
@@ -125,7 +126,7 @@ def test_each_dying_state_has_its_own_colour():
 def test_every_theme_fits_a_palette_and_its_cells_stand_out(theme):
     found = find_theme(theme)
     for states in (2, 256):
-        assert len(Palette(found, states).rgba) <= 255
+        assert len(Palette(Scale(found, states)).rgba) <= 255
     lightness = (0.3, 0.59, 0.11)
     for shade in found.alive:
         assert abs(np.dot(np.subtract(shade, found.background), lightness)) > 65
@@ -133,7 +134,7 @@ def test_every_theme_fits_a_palette_and_its_cells_stand_out(theme):
 
 def test_the_longest_own_theme_fits_a_palette():
     table = {"background": "black", "alive": ["red"] * 12, "trail": ["blue"] * 12}
-    assert len(Palette(find_theme(table)).rgba) <= 255
+    assert len(Palette(Scale(find_theme(table))).rgba) <= 255
 
 
 def test_the_teaching_theme_colours_births_survivors_and_deaths():

@@ -130,13 +130,8 @@ def test_floats_follow_the_colormap_and_come_back_as_they_were(scale, options):
 
 def test_floats_keep_their_colours_below_one_pixel_a_cell():
     board = np.kron([[0.2, 0.9]], np.ones((40, 40)))
-    (frame,) = la.animate([board], theme="viridis", size="20x10").frames()
+    (frame,) = la.animate([board], theme="viridis", size="20x10", value_range=(0, 1)).frames()
     assert np.abs(frame.rgb()[5, [4, 15]] - colormaps["viridis"]([0.2, 0.9])[:, :3] * 255).max() < 10
-
-
-def test_values_past_the_colormap_are_mentioned(caplog):
-    la.animate([np.full((3, 3), 7.5)])
-    assert "value_range" in caplog.text
 
 
 def test_a_function_that_repeats_gives_a_loop():
@@ -178,14 +173,10 @@ def failing():
     [
         (lambda: iter([]), {}, "used only once"),
         (lambda: iter([*RUN[:3], np.ones((2, 2))]), {}, r"generation 3: .* shape \(2, 2\)"),
-        (lambda: iter([*RUN[:3], np.where(SOUP, np.nan, 0)]), {}, "generation 3: .* is NaN"),
-        (lambda: iter([*RUN[:3], SOUP / 2]), {}, "value_range"),
-        (lambda: iter([1, 2]), {}, "2-D array"),
+        (lambda: iter([1, 2]), {}, "array of numbers"),
         (failing, {}, "KeyError while making generation 3"),
-        (lambda: RUN * 1000, {}, "value_range=0,1000"),
         (lambda: RUN, {"start": 12}, "ends at 11"),
         (lambda: RUN, {"rule": "HighLife"}, "rule has no meaning"),
-        (lambda: SOUP, {"rule": lambda board: None}, "must return"),
         (lambda: SOUP, {"rule": lambda board: next(iter([]))}, "StopIteration"),
         (lambda: SOUP, {"rule": lambda board: board[1:]}, "shape"),
         (lambda: "glider", {"rule": evolve}, "Give board"),

@@ -9,7 +9,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lifeanim.analysis import Ending, examine, objects_in
-from lifeanim.analysis.recorded import recorded_ending
 from lifeanim.batches.names import FRAME_NAME, SEQUENCE, thumbnail_file
 from lifeanim.batches.option_files import with_paths
 from lifeanim.batches.reading.spreadsheet import TABLE_SUFFIXES
@@ -21,8 +20,8 @@ from lifeanim.direction.survey import GLANCE_EFFORT
 from lifeanim.engines import expect_much_work
 from lifeanim.errors import LifeanimError
 from lifeanim.export.saving import save
-from lifeanim.life.rule.recorded import Recorded
 from lifeanim.opening import open_shot
+from lifeanim.pattern import pattern_of
 from lifeanim.viewer.axes import as_saved
 
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp", ".pbm", ".pgm")
@@ -104,7 +103,7 @@ def _render(task: Task, folder: Path, threads: int) -> Outcome:
         whole_cells = shot.with_options({"smooth": None}) if shot.scene.smooth else shot
         clip = whole_cells if frames > 1 else shot.still(beside_film=False)
         backdrop = save_thumbnail(clip, thumbnail, _thumbnail_moment(task, clip) if frames > 1 else "first")
-    facts = _quick_facts(shot, task.limit, frames) if task.limit else None
+    facts = _quick_facts(shot, task.limit) if task.limit else None
     return Outcome(facts, media, _digests(folder, [thumbnail, *written]), backdrop=backdrop)
 
 
@@ -137,23 +136,22 @@ def _thumbnail_moment(task: Task, clip: Clip) -> Moment:
     return "last" if task.shows_ending else "fullest"
 
 
-def _quick_facts(shot: Shot, limit: int, frames: int) -> Facts:
+def _quick_facts(shot: Shot, limit: int) -> Facts:
     """Return what can be told at a glance of a pattern that is only to be rendered."""
-    if callable(shot.scene.rule):  # the user's own function may be slow, so it is run no further
-        limit = min(limit, frames)
+    if not shot.simulation.pattern:  # the user's own code may be slow, so it is run no further
+        limit = min(limit, shot.simulation.timeline.generations_spanned[-1])
     with suppress(LifeanimError):  # it outgrows the engine, but only after the film's end
         return _facts(shot, limit, effort=GLANCE_EFFORT)
-    return Facts(shot.pattern.name, shot.pattern.rule.name, "unknown")
+    return Facts(shot.simulation.name, shot.simulation.rule_name, "unknown")
 
 
 def _facts(shot: Shot, limit: int, census: bool = False, effort: float = math.inf) -> Facts:
     """Return a pattern's ending, and with `census` its objects, from one run."""
-    pattern = shot.pattern
-    if isinstance(pattern.rule, Recorded):
+    if not (pattern := shot.simulation.pattern):
         if census:
             raise LifeanimError("A run of your own cannot have a census. Leave out census and contains.")
-        ending = recorded_ending(pattern.rule, limit)
-        settled = None if ending.settles_at is None else pattern.after(ending.settles_at)
+        ending = shot.simulation.ending(limit)
+        settled = None if ending.settles_at is None else pattern_of(shot).after(ending.settles_at)
         return _ending_facts(shot, ending)._replace(population=settled.population if settled else None)
     findings = examine(pattern, limit, shot.scene.engine, effort)
     objects = objects_in(findings) if census else None
@@ -167,8 +165,9 @@ def _facts(shot: Shot, limit: int, census: bool = False, effort: float = math.in
 def _ending_facts(shot: Shot, ending: Ending) -> Facts:
     """Return the facts that a pattern and its ending give."""
     dx, dy = ending.displacement or (None, None)
-    pattern = shot.pattern
-    return Facts(pattern.name, pattern.rule.name, ending.kind, ending.period, dx, dy, ending.settles_at)
+    return Facts(
+        shot.simulation.name, shot.simulation.rule_name, ending.kind, ending.period, dx, dy, ending.settles_at
+    )
 
 
 class _Collector(logging.Handler):

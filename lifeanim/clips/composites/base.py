@@ -102,7 +102,10 @@ class Composite(Clip):
     @property
     def contents(self) -> Contents:
         files = (path for part in self.parts for path in part.contents.files)
-        return Contents(self.scene.title or self.parts[0].contents.name, (*self.own_files, *files))
+        name, _, simulation = self.parts[0].contents
+        return Contents(
+            self.scene.title or name, (*self.own_files, *files), None if self.parts[1:] else simulation
+        )
 
     @cached_property
     def timing(self) -> Timing:
@@ -165,6 +168,11 @@ class Composite(Clip):
         return {"fps": self._fps, "extra_crf": self.info.reduction.extra_crf, "tile": self._part_size}
 
     @property
+    def _matched_parts(self) -> tuple[Clip, ...]:
+        """The parts, with whatever they take from each other."""
+        return self.parts
+
+    @property
     def _natural_size(self) -> Size:
         """The smallest size that holds any of the parts as it would be by itself."""
         widths, heights = zip(*self._natural_sizes, strict=True)
@@ -174,8 +182,8 @@ class Composite(Clip):
     def _natural_sizes(self) -> set[Size]:
         """The sizes that the parts would have by themselves."""
         sizes = set()
-        for part in _without_cards(self.parts, "size"):
-            with self._naming(self.parts.index(part)):
+        for part in _without_cards(self._matched_parts, "size"):
+            with self._naming(self._matched_parts.index(part)):
                 sizes.add(part.reduced(self._part_reduction).size)
         return sizes
 
@@ -184,7 +192,7 @@ class Composite(Clip):
         """The parts as they are shown: all of one size, and transparent only if the whole is."""
         size, fitted = self._part_size, []
         check_size(size)
-        for number, part in enumerate(self.parts):
+        for number, part in enumerate(self._matched_parts):
             with self._naming(number):
                 fitted.append(self._fit_part(part, size))
                 fitted[-1].info  # noqa: B018 (this checks it)

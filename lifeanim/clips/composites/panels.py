@@ -1,7 +1,8 @@
 """The clip that shows several clips side by side."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -11,16 +12,20 @@ from typing import Any
 from lifeanim.clips.clip import Clip
 from lifeanim.clips.composites.base import Composite
 from lifeanim.clips.composites.grid import Grid, best_columns
-from lifeanim.direction.layout import check_size, text_palette
+from lifeanim.clips.shot import Shot
+from lifeanim.direction.bars import BarMaker
+from lifeanim.direction.layout import Layout, check_size
+from lifeanim.direction.style import choose_style, text_palette
 from lifeanim.errors import LifeanimError
 from lifeanim.options import parsers
 from lifeanim.options.limits import MAX_PARTS
 from lifeanim.render.colours.palette import Palette
+from lifeanim.render.colours.scale import Scale
 from lifeanim.render.colours.shared_palette import indices_in, merged_palette
 from lifeanim.render.drawing import draw_indexed
 from lifeanim.render.frame import Frame, Pixels, RgbaFrame, rgba_of
-from lifeanim.render.overlays.bars import CaptionBar, TextBar, TitleBar
-from lifeanim.render.overlays.fields import has_fields, without_fields
+from lifeanim.render.overlays.bars import Bar, Moment, even
+from lifeanim.render.overlays.fields import has_fields
 from lifeanim.render.overlays.marks import Mark, RoundedBox
 from lifeanim.render.picture import Part, Picture
 from lifeanim.render.view import Size
@@ -177,38 +182,85 @@ class Panels(Composite):
         return common if common == max(seconds) or (open_ended and common <= LONGEST_COMMON_LOOP) else None
 
     @cached_property
-    def _own_palette(self) -> Palette:
-        """The colours of the gaps, the title and the caption."""
-        return text_palette(self.scene, self.wanted_reduction.colour_reduction)
+    def _matched_parts(self) -> tuple[Clip, ...]:
+        """The parts, with one scale for those of one model. If that leaves one legend, it is the whole's."""
+        parts, groups = list(self.parts), defaultdict[Hashable, list[int]](list)
+        for number, part in enumerate(parts):
+            with self._naming(number):
+                if isinstance(part, Shot) and (group := part.simulation.scale_group):
+                    groups[group].append(number)
+        for numbers in groups.values():
+            shots = [shot for number in numbers if isinstance(shot := parts[number], Shot)]
+            peers = tuple(shot.simulation for shot in shots)
+            for number, shot in zip(numbers, shots, strict=True):
+                parts[number] = shot.with_simulation(peers=peers) if peers[1:] else shot
+        shots = [part for part in parts if isinstance(part, Shot) and part.scene.has_legend]
+        if 1 < len(shots) == len(parts) and all(
+            one.simulation.scale.key == shots[0].simulation.scale.key for one in shots
+        ):
+            return tuple(shot.with_simulation(shared_bars=frozenset({"legend"})) for shot in shots)
+        return tuple(parts)
+
+    @property
+    def _first_shot(self) -> Shot | None:
+        """The first part, if it is a shot whose page and whose shared bars are those of the whole."""
+        first = self._matched_parts[0]
+        has_own_page = isinstance(first, Shot) and (
+            first.simulation.shared_bars or not first.simulation.pattern
+        )
+        return first if isinstance(first, Shot) and has_own_page else None
 
     @cached_property
-    def _bars(self) -> tuple[TextBar | None, TextBar | None]:
-        """The title over all the panels, and the caption under them."""
-        scene, palette, caption = self.scene, self._own_palette, self._shared_caption
-        room = scene.size or self._grid.size
-        return (
-            TitleBar(room, palette, scene.title, scene.font) if scene.title else None,
-            CaptionBar(room, palette, caption, None, scene.font) if caption else None,
+    def _own_palette(self) -> Palette:
+        """The colours of the gaps and the bars."""
+        if not (first := self._first_shot):
+            return text_palette(self.scene, self.wanted_reduction.colour_reduction)
+        if first.simulation.shared_bars or first.simulation.peers:
+            return first.reduced(self._part_reduction).style.palette
+        return choose_style(self.scene, Scale(first.simulation.scale.theme)).palette
+
+    @cached_property
+    def _bars(self) -> tuple[list[Bar], list[Bar]]:
+        """The bars over all the panels, and under them."""
+        room, first = self.scene.size or self._grid.size, self._first_shot
+        maker = BarMaker(
+            room,
+            self._own_palette,
+            self.scene.font,
+            first.simulation if first else None,
+            self._legend_type(room),
         )
+        shared = first.simulation.shared_bars if first else ()
+        above = [maker.title(self.scene.title)] if self.scene.title else []
+        below = [maker.legend()] if "legend" in shared else []
+        below += [maker.caption(self._shared_caption)] if self._shared_caption else []
+        return above, [*below, *([maker.plot()] if "graph" in shared else [])]
+
+    def _legend_type(self, room: Size) -> int:
+        """Return the size of the bars' small type, or 0 for the usual one."""
+        return 0
 
     @property
     def _bar_heights(self) -> list[int]:
         """The pixels above the panels, and below them."""
-        return [bar.height if bar else 0 for bar in self._bars]
+        return [even(sum(bar.height for bar in bars)) for bars in self._bars]
+
+    @property
+    def _moment(self) -> Moment:
+        """What the bars show."""
+        return Moment({})
 
     @cached_property
     def _backdrop(self) -> Picture:
         """The picture without its panels."""
-        (title, caption), parts = self._bars, []
-        if title:
-            parts.append(Part(0, 0, title.picture(without_fields(self.scene.title or ""))))
-        if caption:
-            text = without_fields(self._shared_caption or "")
-            parts.append(Part(0, self.size[1] - caption.height, caption.picture(text)))
-        return Picture(self.size, self._own_palette, marks=self._dividers(), parts=tuple(parts))
+        bars = Layout.stacked(self.size, True, *self._bars).bars()
+        parts = tuple(Part(0, top, bar.picture(self._moment)) for top, bar in bars)
+        return Picture(self.size, self._own_palette, marks=self._dividers(), parts=parts)
 
     def _dividers(self) -> tuple[Mark, ...]:
         """Return thin lines in the gaps, without which boards that fill their panels would read as one."""
+        if self._first_shot and self._first_shot.simulation.has_margin:
+            return ()
         grid, (left, top), ink = self._grid, self._corners[0], self._own_palette.text
         (width, height), thickness = grid.size, max(min(self.size) // PIXELS_A_DIVIDER, 1)
         before = (grid.gap + thickness) // 2

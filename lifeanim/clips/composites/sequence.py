@@ -12,7 +12,7 @@ from PIL import Image
 
 from lifeanim.clips.clip import Clip
 from lifeanim.clips.composites.base import Composite
-from lifeanim.direction.layout import text_palette
+from lifeanim.direction.style import text_palette
 from lifeanim.errors import UsageError
 from lifeanim.options import parsers
 from lifeanim.render.colours.shared_palette import indices_in, merged_palette

@@ -14,13 +14,13 @@ from lifeanim.clips.composites.base import WHOLE_FILM_OPTIONS, Composite
 from lifeanim.clips.composites.grid import Grid
 from lifeanim.clips.composites.panels import USUAL_ROOM, Panels
 from lifeanim.clips.shot import Shot
-from lifeanim.direction.layout import longest_text
+from lifeanim.direction.bars import longest_text
 from lifeanim.errors import UsageError
 from lifeanim.options import merge
 from lifeanim.render.drawing import draw_rgba
 from lifeanim.render.frame import Frame, RgbaFrame
-from lifeanim.render.overlays.bars import TextBar
-from lifeanim.render.overlays.fields import fill_fields, has_fields
+from lifeanim.render.overlays.bars import Moment, TextBar
+from lifeanim.render.overlays.fields import has_fields
 from lifeanim.render.overlays.text import CAPTION_TYPE, TextStyle, type_size
 from lifeanim.render.picture import Part, Picture
 
@@ -110,8 +110,7 @@ class Sheet(Panels):
         for (x, y), tile in zip(self._corners, film.pictures(shown), strict=False):
             parts.append(Part(x, y, tile))
             if bar:
-                text = fill_fields(self.scene.caption or "", tile.fields)
-                parts.append(Part(x, y + tile.size[1], bar.picture(text)))
+                parts.append(Part(x, y + tile.size[1], bar.picture(Moment(tile.fields))))
         return [replace(self._backdrop, parts=(*self._backdrop.parts, *parts))]
 
     @property
@@ -140,9 +139,9 @@ class Sheet(Panels):
         (film,), caption, width = self.parts, self.scene.caption, grid.tile[0]
         if not caption or not isinstance(film, Shot):
             return None
-        longest = longest_text(caption, film.scene, film.survey, film.plan.timeline)
+        longest = longest_text(caption, film.simulation)
         size = max(grid.size[0] // EMS_A_SHEET, type_size((width, width), CAPTION_TYPE))
-        return TextBar((width, width), self._own_palette, longest, TextStyle(size, self.scene.font))
+        return TextBar((width, width), self._own_palette, TextStyle(size, self.scene.font), caption, longest)
 
     def _naming(self, number: int) -> AbstractContextManager[None]:
         return nullcontext()

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
@@ -10,15 +10,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeanim.direction.bars import longest_text
 from lifeanim.direction.labels import PlannedLabel
-from lifeanim.direction.layout import Layout, longest_text
+from lifeanim.direction.layout import Layout
 from lifeanim.direction.plan import Cue, Plan
-from lifeanim.direction.survey import Survey
+from lifeanim.direction.simulation import Simulation
 from lifeanim.life.box import Box
 from lifeanim.life.topology import Topology
-from lifeanim.options import Scene
 from lifeanim.render.cells.raster import RasterStyle
 from lifeanim.render.colours.palette import BACKGROUND, Palette
+from lifeanim.render.overlays.fields import fill_fields
 from lifeanim.render.overlays.labels import Side, Tag, moved_inside
 from lifeanim.render.overlays.marks import Mark
 from lifeanim.render.painter import Painter
@@ -51,25 +52,25 @@ class _Sample(NamedTuple):
 class Labels:
     """The labels of a shot. A frame's marks depend on no other frame, so the shot can start anywhere."""
 
-    def __init__(self, scene: Scene, survey: Survey, plan: Plan, layout: Layout, palette: Palette) -> None:
-        self._plan, self._palette, self._topology = plan, palette, survey.pattern.topology
+    def __init__(self, simulation: Simulation, plan: Plan, layout: Layout, palette: Palette) -> None:
+        self._plan, self._palette, self._topology = plan, palette, simulation.topology
         self._picture, (above, below) = layout.cell_area[2:], layout.insets
         self._room = Box.between(0, above, self._picture[0], self._picture[1] - below)  # for tags
-        longest = (longest_text(one.label.text, scene, survey, plan.timeline) for one in plan.labels)
+        longest = (longest_text(one.label.text, simulation) for one in plan.labels)
         self._tags = [
-            Tag(one.label, text, self._picture, layout.size, scene.font)
+            Tag(one.label, text, self._picture, layout.size, simulation.scene.font)
             for one, text in zip(plan.labels, longest, strict=True)
         ]
         self._sides: list[Side] = []
-        samples = list(self._samples(survey))
+        samples = list(self._samples(simulation))
         for number, one in enumerate(plan.labels):
             shown = [sample for sample in samples if number in sample.targets]
             if not shown:
                 self._warn_unseen(one)
             self._sides.append(self._best_side(number, shown))
 
-    def marks(self, cue: Cue, fill: Callable[[str], str]) -> list[Mark]:
-        """Return the labels that a cue shows, with `fill` applied to each one's text."""
+    def marks(self, cue: Cue, values: Mapping[str, object]) -> list[Mark]:
+        """Return the labels that a cue shows, with `values` in their texts."""
         size = cue.view.width, cue.view.height
         room = self._room if size == self._picture else Box(0, 0, *size)
         boxes, pointers, words = list[Box](), list[Mark](), list[Mark]()
@@ -78,7 +79,7 @@ class Labels:
             if opacity := opacity * nearness:
                 boxes.append(box := tag.kept_clear(tag.beside(target, self._sides[number]), room, boxes))
                 pointers += tag.pointer_marks(target, box, self._palette, opacity)
-                words += tag.tag_marks(fill(tag.label.text), box, self._palette, opacity)
+                words += tag.tag_marks(fill_fields(tag.label.text, values), box, self._palette, opacity)
         return pointers + words
 
     def _target(self, number: int, view: View, time: Fraction) -> tuple[Box, float]:
@@ -103,9 +104,9 @@ class Labels:
         )
         return target.overlap(picture.grown(2 * em)) or target, max(em - away, 0) / em
 
-    def _samples(self, survey: Survey) -> Iterator[_Sample]:
+    def _samples(self, simulation: Simulation) -> Iterator[_Sample]:
         """Yield frames from all through the shot, with at least one of each label."""
-        plan, world = self._plan, survey.launch()
+        plan, world = self._plan, simulation.launcher()()
         frames = {round(place) for place in np.linspace(0, plan.timeline.source_frames - 1, SAMPLES).tolist()}
         frames |= {one.frames[at] for one in plan.labels if one.frames for at in (0, len(one.frames) // 2)}
         for frame in sorted(frames):
@@ -120,7 +121,7 @@ class Labels:
                 if frame in one.frames
             }
             targets = {number: target for number, (target, nearness) in found.items() if nearness}
-            yield _Sample(targets, pixels != BACKGROUND)
+            yield _Sample(targets, ~np.isin(pixels, (BACKGROUND, self._palette.of_state[0])))
 
     def _best_side(self, number: int, samples: Sequence[_Sample]) -> Side:
         """Return the side on which a label hides least, given those that have been placed before it."""

@@ -19,7 +19,7 @@ MOST_COLOURED_CELLS = 4096 * 4096  # in view: with more, states of many colours 
 
 def draw_distant(world: World, view: View, palette: Palette) -> Indices:
     """Return the pixels of a view: by how many cells each holds, or by their colours where those matter."""
-    if palette.colour_is_state and view.cells.area <= MOST_COLOURED_CELLS:
+    if not palette.scale.is_sparse or (palette.colour_is_state and view.cells.area <= MOST_COLOURED_CELLS):
         return _draw_colours(world, view, palette)
     return _draw_density(world, view, palette)
 

@@ -1,13 +1,13 @@
-"""A theme's colours as at most 255 palette entries, and what each index means."""
+"""A scale's colours as at most 255 palette entries, and what each index means."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifeanim.render.colours.mixing import Colour, mix, ramp
+from lifeanim.render.colours.scale import Scale
 from lifeanim.render.colours.theme import MAX_SHADES, Theme
 
 Indices = NDArray[np.uint8]
@@ -31,34 +31,40 @@ class Palette:
 
     def __init__(
         self,
-        theme: Theme,
-        states: int = 2,
+        scale: Scale,
         transparent: bool = False,
         gaps: bool = False,
-        state_colours: Mapping[int, Colour] | None = None,
         with_envelope: bool = False,
         overprints: Sequence[Overprint] = (),
+        inks: Sequence[Colour] = (),
+        most_colours: int = MOST_ENTRIES,
     ) -> None:
-        """Lay out the entries.
-
-        With `gaps`, grid lines are holes. Without `state_colours`, states past 1 are dying cells.
-        """
-        self.theme, self.colour_is_state = theme, 1 in (state_colours or ())
-        dying = 0 if state_colours else states - 2
-        dead = _dying_colours(theme, min(dying, MAX_SHADES)) if dying else theme.trail
+        """Lay out the entries. With `gaps`, grid lines are holes. Of the scale's, it keeps `most_colours`."""
+        self.scale, self.theme, self.colour_is_state = scale, scale.theme, 1 in scale.colours
+        theme, dying = scale.theme, 0 if scale.colours else scale.state_count - 2
+        dead = dying_colours(theme, min(dying, MAX_SHADES)) if dying else theme.trail
         self.ages, self.trail = len(theme.alive), 0 if dying else len(dead)
         solids = [*theme.alive, *dead]
         of_state = [BACKGROUND, self.ages, *(1 + self.ages + n * len(dead) // dying for n in range(dying))]
-        self.of_state: Indices = np.array(of_state + [0] * (states - len(of_state)), np.uint8)  # with no past
-        for state, colour in (state_colours or {}).items():
-            self.of_state[state] = _entry_for(colour, solids, theme.background)
+        self.of_state: Indices = np.zeros(max(scale.state_count, 2), np.uint8)  # of a cell with no past
+        self.of_state[: len(of_state)] = of_state
+        self._inks = inks = list(dict.fromkeys([*(one for pair in overprints for one in pair), *inks]))
+        most_solids = MOST_SOLIDS if scale.is_sparse else MOST_ENTRIES - 1
+        if scale.colours:
+            kept_free = 3 + min(len(inks) * LEVELS, MOST_OVERPRINT_MIXES)
+            own = [
+                one for one in dict.fromkeys(scale.colours.values()) if one not in (theme.background, *solids)
+            ]
+            solids += _thinned(own, min(most_solids - kept_free - len(solids), most_colours))
+            entries = np.array([theme.background, *solids])
+            distances = ((np.array(list(scale.colours.values()))[:, None] - entries) ** 2).sum(axis=2)
+            self.of_state[list(scale.colours)] = distances.argmin(axis=1)
         solids += [theme.envelope] * with_envelope
         self.envelope = np.uint8(len(solids) if with_envelope else BACKGROUND)
         solids += [theme.grid, theme.text]
         self.grid = BACKGROUND if gaps else len(solids) - 1
         self.text = len(solids)
-        inks = dict.fromkeys(colour for pair in overprints for colour in pair if colour not in solids)
-        solids += [*inks][: max(MOST_SOLIDS - len(solids), 0)]
+        solids += [ink for ink in inks if ink not in solids][: max(most_solids - len(solids), 0)]
         self._solids = solids
         self.densest = len(solids) + DENSITY_LEVELS
         self.rgba = self._entries(solids, transparent, overprints)
@@ -71,6 +77,8 @@ class Palette:
 
     def next_shades(self, shades: Indices, states: Indices) -> Indices:
         """Return each cell's shade, from its shade one generation ago and its state now."""
+        if self.colour_is_state:
+            return self.of_state.take(states)
         if len(self.of_state) == 2:
             return self._next_shade.take(shades * 2 + states)
         aged = self._next_shade.take(shades * np.uint16(2) + (states & 1))
@@ -92,9 +100,9 @@ class Palette:
         return self._nearest.take(coarse[..., 0] << 10 | coarse[..., 1] << 5 | coarse[..., 2])
 
     def entry_for(self, ink: Colour) -> int:
-        """Return the entry of an overprint's colour, or the nearest if the palette had no room for it."""
-        opaque = (index for index in range(1, len(self._solids) + 1) if self.rgba[index, 3] == 255)
-        return min(opaque, key=lambda index: math.dist(self._solids[index - 1], ink))
+        """Return the opaque entry of a colour, or the nearest if the palette had no room for it."""
+        solids = self.rgba[: len(self._solids) + 1].astype(int)
+        return int((((solids[:, :3] - ink) ** 2).sum(axis=1) + (solids[:, 3] < 255) * 2**20).argmin())
 
     def blend(self, base: Indices | int, other: Indices | int, level: NDArray[np.integer]) -> Indices:
         """Return the entry for `level` eighths of `other` over `base`."""
@@ -106,7 +114,7 @@ class Palette:
     ) -> NDArray[np.uint8]:
         """Return the RGBA rows. Where not every mix has room, those of text go first."""
         theme = self.theme
-        shares = [(solid, 1.0) for solid in solids] + _density_shares(theme)
+        shares = [(solid, 1.0) for solid in solids] + (_density_shares(theme) if self.scale.is_sparse else [])
         shares += [
             (mix(ground, ink, level / LEVELS), 1.0)
             for ink, ground in dict.fromkeys(overprints)
@@ -114,8 +122,12 @@ class Palette:
             for level in range(1, LEVELS)
         ][:MOST_OVERPRINT_MIXES]
         all_fit = len(shares) + len(solids) * (LEVELS - 1) < MOST_ENTRIES
-        mixed = solids if all_fit else [theme.text, *solids[self.text :], *solids]
-        shares += [(solid, level / LEVELS) for solid in mixed for level in range(1, LEVELS)]
+        mixed = solids if all_fit else [theme.text, *solids[self.text :], *self._inks, *solids]
+        shares += [
+            (solid, level / LEVELS)
+            for solid in (mixed if all_fit else dict.fromkeys(mixed))
+            for level in range(1, LEVELS)
+        ]
         if transparent:
             entries = [(*theme.background, 0), *((*solid, round(255 * share)) for solid, share in shares)]
             for n in range(self.trail):
@@ -167,16 +179,16 @@ class Palette:
         return table.ravel()
 
 
-def _entry_for(colour: Colour, solids: list[Colour], background: Colour) -> int:
-    """Return the index of a state's colour, adding it to `solids` if there is room, or else the nearest's."""
-    if colour == background:
-        return BACKGROUND
-    if colour not in solids and len(solids) < MOST_SOLIDS:
-        solids.append(colour)
-    return 1 + min(range(len(solids)), key=lambda index: math.dist(solids[index], colour))
+def _thinned(colours: list[Colour], room: int) -> list[Colour]:
+    """Return as many colours as there is room for, without those that are most like their neighbours."""
+    kept = np.array(colours)
+    while len(kept) > max(room, 2):
+        steps = np.linalg.norm(np.diff(kept, axis=0), axis=1)
+        kept = np.delete(kept, 1 + (steps[:-1] + steps[1:]).argmin(), axis=0)
+    return list(map(tuple, kept.tolist()))
 
 
-def _dying_colours(theme: Theme, count: int) -> tuple[Colour, ...]:
+def dying_colours(theme: Theme, count: int) -> tuple[Colour, ...]:
     """Return the colours of dying states, which look neither alive nor dead."""
     tint = theme.trail[0] if theme.trail else theme.background
     return ramp(

@@ -1,18 +1,33 @@
 """The colours of a film: built-in themes, matplotlib colormaps and the user's own."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lifeanim.errors import UsageError, suggestion
-from lifeanim.render.colours.mixing import Colour, colour, fading, mix, ramp
+from lifeanim.render.colours.mixing import Colour, colour, fading, hex_of, is_light, mix, ramp
 
 MAX_SHADES = 12  # of age, and of trail: what a 256-colour palette has room for, with their mixes
-DEFAULT_THEME = "mint"
+DEFAULT_THEME, PAPER_THEME = "mint", "frost"
 _DARKEST_CELL = 85  # lightness, of 255: the darker colours of a colormap are not given to live cells
 ENVELOPE_SHARE = 0.24  # of a settled cell's colour, over the background
+LONGEST_LIST = 20  # colours: a ListedColormap with no more, such as tab10, is a list of them
+COLORMAP_LEVELS, MOST_LEVELS = 256, 1024  # of our own ramps, and of the user's colormaps
+THEME_KEYS = ("background", "alive", "trail", "grid", "text")
+NEEDS_BOTH = "theme: your own colours need at least `background` and `alive`."
+ThemeChoice = str | Sequence[str] | Mapping[str, Any]
+
+
+class Colormap(NamedTuple):
+    """Colours from low values to high, and any for values that are past the ends or missing."""
+
+    colours: tuple[Colour, ...]
+    under: Colour | None = None
+    over: Colour | None = None
+    bad: Colour | None = None
 
 
 @dataclass(frozen=True)
@@ -27,10 +42,13 @@ class Theme:
     lined: bool = True  # whether the grid is drawn by default
     description: str = ""
     shows_motion: bool = False  # the first of its two live colours is for all of a shape that changes
-    gradient: tuple[Colour, ...] = ()  # for continuous values, from low to high
+    gradient: tuple[Colour, ...] = ()  # the stops of its ramp, if those are not its other colours
     on_transparent: "Theme | None" = None  # colours that read on a light page as well as a dark one
-    is_users: bool = False  # its colours were given by the user, and so beat a rule's own
     yields_to_rule: bool = False  # a rule's own colours replace even its background and its live cells'
+    # What the user gave, to which each scale gives its own meaning:
+    listed: tuple[Colour, ...] = ()
+    colormap: Colormap | None = None
+    table: tuple[tuple[str, Colour], ...] = ()  # by a value or a state's name
 
     @property
     def envelope(self) -> Colour:
@@ -118,26 +136,51 @@ THEMES = {
 }  # fmt: skip
 
 
-def find_theme(choice: str | Mapping[str, Any]) -> Theme:
-    """Return the theme for a built-in name, a colormap's name, `background,alive,...` or a table."""
-    if not isinstance(choice, str):
-        return _own_theme(choice)
-    if choice.lower() in THEMES:
-        return THEMES[choice.lower()]
-    if "," in choice:
-        background, *alive = choice.split(",")
-        return _own_theme({"background": background, "alive": alive})
-    return _colormap_theme(choice)
+def find_theme(choice: ThemeChoice | None, state_names: Collection[str] = ()) -> Theme:
+    """Return the theme for a built-in name, a colormap, a list of colours or a table.
+
+    In a table, a key that is one of `state_names` means that state, even if it is also one of a theme's.
+    """
+    if isinstance(choice, Mapping):
+        if not choice:
+            raise UsageError(NEEDS_BOTH)
+        if isinstance(choice.get("colormap"), list):
+            extremes = (colour(choice[key]) if key in choice else None for key in Colormap._fields[1:])
+            return _colormap_theme(Colormap(tuple(map(colour, choice["colormap"])), *extremes))
+        own = {key: value for key, value in choice.items() if key in THEME_KEYS and key not in state_names}
+        if "background" in own and len(own) < len(choice):  # beside the colours of states
+            own.setdefault("alive", "#222222" if is_light(colour(own["background"])) else "#eeeeee")
+        if not own.keys() >= {"background", "alive"}:
+            own = {}  # they may yet prove to be the names of states
+        table = tuple((key, colour(value)) for key, value in choice.items() if key not in own)
+        return replace(_own_theme(own) if own else THEMES[DEFAULT_THEME], table=table)
+    if isinstance(choice, str | None):
+        if (name := DEFAULT_THEME if choice is None else choice).lower() in THEMES:
+            return THEMES[name.lower()]
+        choice = re.split(r",(?![^(]*\))", name)  # but not within rgb(...)
+        if len(choice) == 1:
+            return _named_colormap(name)
+    background, *alive = listed = tuple(map(colour, choice))
+    ages = ramp(alive, min(len(alive), MAX_SHADES))
+    return Theme(background, ages, (), mix(background, ages[-1], 0.15), ages[-1], lined=False, listed=listed)
+
+
+def colormap_as_data(colormap: Any) -> str | list[str] | dict[str, Any]:
+    """Return a matplotlib colormap as a choice of theme that can be stored: its name, or else its colours."""
+    from matplotlib import colormaps
+
+    if colormap.name in colormaps and colormaps[colormap.name] == colormap:
+        return colormap.name
+    sampled = _sampled(colormap)
+    colours = list(map(hex_of, sampled.colours))
+    extremes = {key: hex_of(one) for key, one in zip(sampled._fields[1:], sampled[1:], strict=True) if one}
+    return colours if _is_a_list(colormap) and not extremes else {"colormap": colours, **extremes}
 
 
 def _own_theme(table: Mapping[str, Any]) -> Theme:
-    """Return the theme for the user's own table of colours."""
-    keys = ("background", "alive", "trail", "grid", "text")
-    for key in table:
-        if key not in keys:
-            raise UsageError(f"theme: unknown key {key!r}.{suggestion(str(key), keys)}")
-    if "background" not in table or not table.get("alive"):
-        raise UsageError("theme: your own colours need at least `background` and `alive`.")
+    """Return the theme for the user's own background, ages and trail."""
+    if not table["alive"]:
+        raise UsageError(NEEDS_BOTH)
 
     def shades(key: str) -> tuple[Colour, ...]:
         listed = table.get(key, [])
@@ -149,11 +192,11 @@ def _own_theme(table: Mapping[str, Any]) -> Theme:
     background, alive = colour(table["background"]), shades("alive")
     grid = colour(table["grid"]) if "grid" in table else mix(background, alive[-1], 0.15)
     text = colour(table["text"]) if "text" in table else alive[-1]
-    return Theme(background, alive, shades("trail"), grid, text, lined="grid" in table, is_users=True)
+    return Theme(background, alive, shades("trail"), grid, text, lined="grid" in table)
 
 
-def _colormap_theme(name: str) -> Theme:
-    """Return the theme in which cells age along a matplotlib colormap."""
+def _named_colormap(name: str) -> Theme:
+    """Return the theme of one of matplotlib's colormaps."""
     from matplotlib import colormaps
 
     if name not in colormaps:
@@ -161,15 +204,39 @@ def _colormap_theme(name: str) -> Theme:
             f"theme: {name!r} is neither a theme nor a matplotlib colormap."
             f"{suggestion(name, [*THEMES, *colormaps])} `lifeanim themes` lists the themes."
         )
-    background = colour("#0d0d12")
-    samples = colormaps[name](np.linspace(1, 0, 64), bytes=True)[:, :3]
-    # Only the part that stands out from the background, lightest end first.
+    theme = _colormap_theme(colormap := _sampled(colormaps[name]))
+    if name.endswith("_r"):
+        theme = replace(theme, alive=theme.alive[::-1])
+    return replace(theme, listed=colormap.colours) if _is_a_list(colormaps[name]) else theme
+
+
+def _is_a_list(colormap: Any) -> bool:
+    """Return whether a matplotlib colormap is a short list of colours."""
+    return hasattr(colormap, "colors") and 1 < colormap.N <= LONGEST_LIST
+
+
+def _sampled(colormap: Any) -> Colormap:
+    """Return the colours of a matplotlib colormap, as `imshow` rounds them."""
+    colormap = colormap.resampled(MOST_LEVELS) if colormap.N > MOST_LEVELS else colormap
+    under, *colours, over = (
+        tuple(row[:3]) for row in colormap(range(-1, colormap.N + 1), bytes=True).tolist()
+    )
+    *bad, opacity = map(int, colormap(np.nan, bytes=True))
+    return Colormap(
+        tuple(colours),
+        None if under == colours[0] else under,
+        None if over == colours[-1] else over,
+        tuple(bad) if opacity else None,
+    )
+
+
+def _colormap_theme(colormap: Colormap) -> Theme:
+    """Return the theme in which cells age along a colormap, from its lightest end."""
+    background, count = colour("#0d0d12"), len(colormap.colours)
+    samples = np.array(colormap.colours).take((np.linspace(1, 0, 64) * count).astype(int), 0, mode="clip")
     lightness = samples @ (0.3, 0.59, 0.11)
-    visible = lightness >= min(_DARKEST_CELL, lightness.max())
+    visible = lightness >= min(_DARKEST_CELL, lightness.max())  # the part that stands out from the background
     stops = samples[visible][:: 1 if lightness[visible][0] >= lightness[visible][-1] else -1]
     alive = ramp([tuple(stop) for stop in stops.tolist()], MAX_SHADES)
     trail = fading(mix(background, alive[-1], 0.35), background, 5)
-    gradient = tuple(map(tuple, colormaps[name](np.linspace(0, 1, 256), bytes=True)[:, :3].tolist()))
-    return Theme(
-        background, alive, trail, colour("#191921"), colour("#d8d8e0"), gradient=gradient, is_users=True
-    )
+    return Theme(background, alive, trail, colour("#191921"), colour("#d8d8e0"), colormap=colormap)

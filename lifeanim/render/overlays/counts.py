@@ -7,6 +7,7 @@ from lifeanim.engines.edges import window_across_edges
 from lifeanim.errors import UsageError
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule import Rule
+from lifeanim.render.camera import EASINGS
 from lifeanim.render.colours.mixing import Colour, clearest, colour
 from lifeanim.render.colours.palette import Overprint
 from lifeanim.render.colours.theme import Theme
@@ -23,6 +24,9 @@ RING_INSET, RING_STROKE, RING_RADIUS = 0.1, 0.05, 0.14  # shares of a cell: the 
 ZERO_OPACITY, DEAD_OPACITY = 0.125, 0.625  # of the numbers on cells that stay dead
 GREENS = colour("#74f5c8"), colour("#0a8a5f")  # for a birth: on a dark background, and on a light one
 REDS = colour("#ff7d8a"), colour("#d1103a"), colour("#7a0018")  # for a death: whichever shows on the cell
+# With `smooth`, the stretches of a generation in which the numbers go, the cells change and the next numbers
+# come. Before these, the numbers stay to be read.
+COUNTS_GO, CELLS_CHANGE, COUNTS_COME = (0.62, 0.74), (0.6, 0.92), (0.88, 1)
 _DEAD, _BORN, _DIES, _SURVIVES = range(4)  # 2 if it is alive now, and 1 more if it will be
 
 
@@ -31,7 +35,7 @@ def check_countable(rule: Rule) -> None:
     if rule.neighbour_counts(np.zeros((2 * rule.radius + 1,) * 2, np.uint8)) is None:
         raise UsageError(
             "counts needs a rule that counts live neighbours. It does not work with a rule table, Wolfram's "
-            "rules, a rule with B0 or your own simulation. Leave it out."
+            "rules or a rule with B0. Leave it out."
         )
 
 
@@ -43,6 +47,20 @@ def count_overprints(theme: Theme) -> list[Overprint]:
         for fate in (_DIES, _SURVIVES)
     ]
     return [(_ink(theme, _BORN, theme.background), theme.background), *on_cells]
+
+
+def changing_count_marks(
+    now: Painter, ahead: Painter | None, phase: float, pattern: Pattern, view: View, font: str | None
+) -> list[Mark]:
+    """Return the counts `phase` of the way from one painter's generation to the next."""
+    if ahead and (coming := eased(phase, COUNTS_COME)):
+        return count_marks(ahead, pattern, view, font, coming)
+    return count_marks(now, pattern, view, font, 1 - eased(phase, COUNTS_GO))
+
+
+def eased(phase: float, stretch: tuple[float, float]) -> float:
+    """Return a share that rises gently from 0 to 1 as `phase` goes through a stretch."""
+    return EASINGS["smooth"](min(max((phase - stretch[0]) / (stretch[1] - stretch[0]), 0), 1))
 
 
 def count_marks(

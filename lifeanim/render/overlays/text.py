@@ -16,7 +16,7 @@ from lifeanim.fonts import find_font, font_for, open_font
 from lifeanim.render.view import Size
 
 # Sizes of type in a 1920x1080 picture, in pixels. `type_size` scales them to any other.
-CARD_TYPE, SUBTITLE_TYPE, TITLE_TYPE, CAPTION_TYPE, LABEL_TYPE = 104, 46, 54, 38, 34
+CARD_TYPE, SUBTITLE_TYPE, TITLE_TYPE, CAPTION_TYPE, LABEL_TYPE, LEGEND_TYPE = 104, 46, 54, 38, 34, 32
 SMALLEST_TYPE = 11  # pixels: anything less cannot be read
 SMALL_PICTURE_BOOST = 0.2  # the share of its size that type keeps however small the picture is
 LINE_SPACING = 1.3  # ems

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.errors import LifeanimError, ParseError, excerpt
+from lifeanim.errors import ParseError, excerpt
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.life.notation import rule_text
 from lifeanim.life.pattern import Pattern
-from lifeanim.life.rule.recorded import Recorded
 from lifeanim.life.rule.rule_file import HEADING
 from lifeanim.sources.parsing.checks import SEVERAL_PATTERNS, check_reach, line_at
 from lifeanim.sources.parsing.comments import RULE_COMMENT, Comment, comment, is_odd, without_comments
@@ -147,16 +146,8 @@ def _position(comments: str) -> tuple[int, int] | None:
 def dumps(pattern: Pattern) -> str:
     """Return RLE that Golly and `load` read back with the same cells, position, name, rule and world.
 
-    A rule that came from a file follows the cells, so that `load` needs no file. RLE cannot name a user's
-    own simulation, so its zeros and ones are written as plain cells.
+    A rule that came from a file follows the cells, so that `load` needs no file.
     """
-    if isinstance(pattern.rule, Recorded):
-        if pattern.rule.value_range or pattern.cells.highest_state > 1:
-            raise LifeanimError(
-                "RLE cannot hold the values of your simulation. S in the window saves them as .npy, "
-                "and `to_array` gives them in Python."
-            )
-        pattern = Pattern(pattern.cells, name=pattern.name)
     cells, world = pattern.cells.expanded(), pattern.topology
     box = cells.bounds or Box(0, 0, 0, 0)
     lines = []

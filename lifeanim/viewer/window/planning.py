@@ -1,7 +1,6 @@
 """Lets a pattern play while its film is planned, which for a long-lived one takes many seconds."""
 
 from lifeanim.clips import Clip, Shot
-from lifeanim.life.rule.recorded import Recorded
 from lifeanim.viewer.window.background import Job
 
 LONGEST_WAIT_SECONDS = 1.5  # for which a new window waits for the plan
@@ -19,11 +18,9 @@ def plan_or_stand_in(clip: Clip) -> tuple[Clip, Job[Clip] | None]:
 
 def _looks_far_ahead(shot: Shot) -> bool:
     """Return whether planning has to find out how a pattern ends, and the pattern can be shown without."""
-    scene, pattern = shot.scene, shot.pattern
+    scene, pattern = shot.scene, shot.simulation.pattern
     needs_plan = scene.seamless or scene.camera or scene.labels or scene.smooth or scene.order or shot.stored
-    return pattern.population > 0 and not (
-        scene.has_length or needs_plan or isinstance(pattern.rule, Recorded)
-    )
+    return bool(pattern and pattern.population) and not (scene.has_length or needs_plan)
 
 
 def _planned(clip: Clip) -> Clip:

@@ -234,7 +234,12 @@ class Session:
     def _document(self, clip: Clip, origin: Origin | None) -> Document:
         """Return the player and the editor for a clip. Planning it may take long."""
         # A world can be edited only while it plays forwards, in whole generations.
-        if not isinstance(clip, Shot) or clip.scene.order in ("reverse", "bounce") or clip.scene.smooth:
+        is_editable = isinstance(clip, Shot) and clip.simulation.pattern and not clip.simulation.has_margin
+        if (
+            not (isinstance(clip, Shot) and is_editable)
+            or clip.scene.order in ("reverse", "bounce")
+            or clip.scene.smooth
+        ):
             return Document(ClipPlayer(in_order(clip), self.waiter), None, origin)
         player = WorldPlayer(clip, self.waiter)
         player.before_removing_edits = self._keep_for_undo

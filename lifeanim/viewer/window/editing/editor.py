@@ -16,7 +16,6 @@ from lifeanim.life.limits import REACH
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule import Rule
 from lifeanim.life.rule.base import Lattice
-from lifeanim.life.rule.recorded import Recorded
 from lifeanim.life.topology import PLANE, Topology
 from lifeanim.viewer.window.editing import shapes
 from lifeanim.viewer.window.editing.shapes import Cell
@@ -234,8 +233,7 @@ class Editor:
     @property
     def _alive(self) -> int:
         """The state of a plain live cell. Among the levels of a simulation of floats, it is the highest."""
-        rule = self.player.world.rule
-        return rule.states - 1 if isinstance(rule, Recorded) and rule.value_range else 1
+        return 1
 
     @property
     def _extent(self) -> Box:

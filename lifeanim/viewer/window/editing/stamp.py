@@ -8,7 +8,6 @@ from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.life.rule import LIFE, Rule
-from lifeanim.life.rule.recorded import Recorded
 from lifeanim.sources import catalogue
 from lifeanim.sources.catalogue import Entry
 from lifeanim.viewer.window.editing.shapes import Cell
@@ -42,7 +41,7 @@ class Stamp:
         if entry := catalogue.find(source):
             return cls.of_entry(entry)
         names_rule = "rule" in text.lower()
-        has_states = world_rule.states > 2 and not isinstance(world_rule, Recorded)
+        has_states = world_rule.states > 2
         pattern = sources.load(
             source,
             seed=sources.draw_seed() if sources.is_soup(source) else None,

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from lifeanim.clips import Shot
-from lifeanim.clips.filming.overlays import Overlays
+from lifeanim.clips.filming.labelling import Labels
 from lifeanim.render.cells.raster import RasterStyle
 from lifeanim.render.overlays.counts import count_marks
 from lifeanim.render.overlays.marks import Mark
@@ -17,15 +17,13 @@ def marks_over(shot: Shot, run: Run, painter: Painter, generation: int, view: Vi
     scene = shot.scene
     marks = count_marks(painter, run.pattern, view, scene.font) if scene.counts else []
     if scene.labels and not run.edited:
-        marks += _overlays(shot, painter.style).labels(
-            shot.plan.cue_for(generation, view), painter.world.population
+        marks += _labels(shot, painter.style).marks(
+            shot.plan.cue_for(generation, view), shot.simulation.text_values(painter.world, generation)
         )
     return marks
 
 
 @lru_cache(maxsize=1)
-def _overlays(shot: Shot, style: RasterStyle) -> Overlays:
-    """Return a shot's overlays in the colours of a style."""
-    if style is shot.style:
-        return shot.overlays
-    return Overlays(shot.scene, shot.survey, shot.plan, shot.layout, style.palette)
+def _labels(shot: Shot, style: RasterStyle) -> Labels:
+    """Return a shot's labels in the colours of a style."""
+    return Labels(shot.simulation, shot.plan, shot.layout, style.palette)

@@ -18,7 +18,7 @@ _ALL_FRAMES = range(2**62)
 def opening_timeline(shot: Shot) -> Timeline:
     """Return the plan's timeline. A gun's or a puffer's loop begins late, but is watched from the start."""
     timeline = shot.plan.timeline
-    if not shot.pattern.population:
+    if not shot.simulation.first_bounds:
         return even_timeline(shot, timeline.start)
     if timeline.loop and not (shot.scene.seamless or shot.plan.camera.zooms):
         return replace(timeline, start=shot.scene.start or 0)

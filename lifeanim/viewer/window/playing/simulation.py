@@ -1,11 +1,11 @@
 """Takes a run to any generation. This is the slow part of playing, and is done in the background."""
 
 import math
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from lifeanim.engines import launch
+from lifeanim.engines import Universe, launch
 from lifeanim.life.box import Box
 from lifeanim.life.pattern import Pattern
 from lifeanim.render.cells.envelope import MAX_ENVELOPE_CELLS, Envelope, check_envelope_length
@@ -38,6 +38,11 @@ class Simulation:
         """The generation that the universe is at, as the window counts."""
         return self._launched_at + self.painter.world.generation
 
+    @property
+    def universe(self) -> Universe:
+        """The painter's world."""
+        return cast(Universe, self.painter.world)
+
     def reach(self, run: Run, generation: int, style: RasterStyle, view: View, job: Job[Any]) -> None:
         """Go to a generation, with the ages, the trails and any envelope of the cells in view."""
         trails_begin = generation - style.palette.history_length
@@ -50,14 +55,17 @@ class Simulation:
         if not (same_run and known <= self.generation <= generation):
             self._run, self._launched_at = run, known
             if self._with_envelope:
-                self._envelope = Envelope(_watched(view, pattern, max(view.cells[2:]) // 2), pattern.rule)
+                self._envelope = Envelope(
+                    _watched(view, pattern, max(view.cells[2:]) // 2),
+                    lambda states: states & pattern.rule.counted_bits != 0,
+                )
             universe = launch(pattern, self._engine)
             self.painter = Painter(universe, style, pattern.topology.board, self._envelope)
         self.painter.style = style
         self._leap(run, trails_begin - self._spacing, job)  # its last checkpoint makes stepping back quick
         if generation > self.generation:
             self.painter.advance_to(generation - self._launched_at, view.cells if view.zoom >= 1 else None)
-        run.note(generation, self.painter.world, self._spacing)
+        run.note(generation, self.universe, self._spacing)
 
     def carry_on_with(self, edited: Run) -> None:
         """Change to a run that was just drawn on this one, keeping the ages of the other cells."""
@@ -83,7 +91,7 @@ class Simulation:
         while (left := goal - self.generation) > 0:
             job.report(self.generation - start, goal - start)
             self.painter.advance_to(self.painter.world.generation + min(leg, left), None)
-            run.note(self.generation, self.painter.world, self._spacing)
+            run.note(self.generation, self.universe, self._spacing)
             leg *= 2
 
 

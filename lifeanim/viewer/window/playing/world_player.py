@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lifeanim.analysis.action import find_action
 from lifeanim.clips import Shot
-from lifeanim.direction.style import choose_style, draws_hexagons
+from lifeanim.direction.style import choose_style, choose_theme
 from lifeanim.direction.taste import DEFAULT_FPS
 from lifeanim.direction.timeline import Timeline
 from lifeanim.direction.zoom import margin_for
@@ -19,10 +19,10 @@ from lifeanim.engines import launch, loading
 from lifeanim.life.box import Box
 from lifeanim.life.limits import MAX_GENERATION
 from lifeanim.life.pattern import Pattern
-from lifeanim.life.rule.recorded import Recorded
 from lifeanim.options import merge
 from lifeanim.render.cells.raster import RasterStyle
 from lifeanim.render.colours.palette import Indices
+from lifeanim.render.colours.rule_scale import rule_scale
 from lifeanim.render.frame import Frame
 from lifeanim.render.overlays.counts import check_countable
 from lifeanim.render.overlays.marks import draw_marks
@@ -74,14 +74,16 @@ class WorldPlayer(Player):
 
     def __init__(self, shot: Shot, waiter: Waiter) -> None:
         plan, self.scene, self.shot = shot.plan, shot.scene, shot
-        has_cells = shot.pattern.population > 0
+        pattern = shot.simulation.pattern
+        assert pattern
+        has_cells = pattern.population > 0
         super().__init__(shot, waiter, plan.timeline.fps if has_cells else self.scene.fps or DEFAULT_FPS)
         self.running = has_cells
         self.timeline = opening_timeline(shot)
         earlier = plan.timeline.start - self.timeline.start
         self.viewport = Viewport(plan.camera, lead=earlier and earlier // self.timeline.step)
         self.size = self.viewport.size
-        self.runs: tuple[Run, ...] = (Run(shot.pattern),)
+        self.runs: tuple[Run, ...] = (Run(pattern),)
         self.before_removing_edits: Callable[[], None] = lambda: None
         if self.scene.has_length and not self.scene.seamless:
             self.end = self.pause_at = plan.timeline.source_frames - 1
@@ -89,7 +91,7 @@ class WorldPlayer(Player):
             self.end = plan.timeline.source_frames - 1
         self.end = max(self.end, 1)
         self._style = shot.style
-        self._styled_for = self.scene, shot.pattern.rule.name, self.viewport.zooms
+        self._styled_for = self.scene, pattern.rule.name, self.viewport.zooms
         self._simulation: Simulation | None = None
         self._lookahead: Job[None] | None = None
         self._drawn_for: object = None
@@ -123,7 +125,7 @@ class WorldPlayer(Player):
     @property
     def view(self) -> View:
         """The view at the position."""
-        self.viewport.hexagonal = draws_hexagons(self.scene, self.world)
+        self.viewport.hexagonal = (self.scene.shape or self.world.rule.lattice) == "hex"
         return self.viewport.view(self.position.frame)
 
     @property
@@ -131,7 +133,11 @@ class WorldPlayer(Player):
         """How the cells are drawn, under the options and the rule now in force."""
         if self._styled_for != (wanted := (self.scene, self.world.rule.name, self.viewport.zooms)):
             self._styled_for = wanted
-            self._style = choose_style(self.scene, self.world, zooms=self.viewport.zooms)
+            self._style = choose_style(
+                self.scene,
+                rule_scale(choose_theme(self.scene), self.world.rule, self.scene.states),
+                zooms=self.viewport.zooms,
+            )
         return self._style
 
     @property
@@ -222,14 +228,14 @@ class WorldPlayer(Player):
 
     def pattern(self) -> Pattern:
         """Return the cells at the position."""
-        return self._with_simulation(lambda simulation: simulation.painter.world.snapshot())
+        return self._with_simulation(lambda simulation: simulation.universe.snapshot())
 
     def edit(self, change: Callable[[Pattern], Pattern], by_hand: bool = False) -> None:
         """Begin a new run at the position, with what `change` makes of its cells."""
         generation, frame, drawn = self.generation, self.position.frame, by_hand or self.run.drawn
 
         def edited(simulation: Simulation) -> Run:
-            before = simulation.painter.world.snapshot()
+            before = simulation.universe.snapshot()
             run = Run(change(before), generation, frame, edited=True, drawn=drawn)
             if (run.pattern.rule, run.pattern.topology) == (before.rule, before.topology):
                 simulation.carry_on_with(run)
@@ -274,7 +280,6 @@ class WorldPlayer(Player):
         if self.viewport.keeps_fitting:
             self._keep_fitting()
         if self._drawn_for != self._wanted:
-            self._stop_at_the_last_board()
             self.picture, self._drawn_for = self._paint(), self._wanted
         if self._looked_ahead_for != (self.run, self.end):
             self._look_ahead()
@@ -332,21 +337,6 @@ class WorldPlayer(Player):
         taken = self._bars.above + self._bars.below if self._bars else 0
         self.viewport.size = self.size[0], max(self.size[1] - taken, 1)
 
-    def _stop_at_the_last_board(self) -> None:
-        """End the timeline where a recorded run ends. A generator's end is known only once it is reached."""
-        rule = self.world.rule
-        if not isinstance(rule, Recorded) or rule.recording.step:
-            self.final = None
-            return
-        shift, recording = rule.generation - self.run.generation, rule.recording
-        if recording.length is None:
-            board = self.generation + shift
-            self._waiter.run(f"Going to generation {self.generation:,}", lambda _: recording.has(board))
-        if recording.length is not None and self.final is None:
-            self._end_at(max(self._frames_up_to(recording.length - 1 - shift) - 1, 0))
-        if recording.length is not None and self.generation + shift >= recording.length:
-            self.position, self.running = Position(self.end), self.running and self.looping
-
     def _paint(self) -> Displayed:
         """Return the picture at the position."""
         run, view, bars, generation = self.run, self.view, self._bars, self.generation
@@ -396,7 +386,7 @@ class WorldPlayer(Player):
         now = perf_counter()
         moved = not (self.picture and self.picture.position == self.position) or not self.running
         if moved and now >= self._aimed_at:
-            if action := self._with_simulation(lambda simulation: find_action(simulation.painter.world).box):
+            if action := self._with_simulation(lambda simulation: find_action(simulation.universe).box):
                 self.viewport.aim(action, self.world.topology.board)
             self._aimed_at = now + max(AIM_EVERY_SECONDS, 4 * (perf_counter() - now))
         self.viewport.glide(self.position.frame, min(now - self._glided_at, 0.1))

@@ -1,6 +1,5 @@
 """Writes patterns and films into the current folder, under names that are not taken."""
 
-import io
 import math
 import os
 from collections.abc import Callable
@@ -9,15 +8,11 @@ from pathlib import Path
 from tempfile import gettempdir
 from typing import Any
 
-import numpy as np
-
 from lifeanim.clips import Clip
-from lifeanim.engines.recorded import Playback
 from lifeanim.errors import LifeanimError
 from lifeanim.export.atomic import write_failure
 from lifeanim.export.saving import save
 from lifeanim.life.pattern import Pattern
-from lifeanim.life.rule.recorded import Recorded
 from lifeanim.options import Scene
 from lifeanim.shell import command_line
 from lifeanim.sources import rle
@@ -52,7 +47,7 @@ class Saver:
     def save(self, pattern: Pattern, scene: Scene | None = None) -> Path:
         """Write a pattern, and print the command that makes a GIF of it with these options."""
         path = _write_pattern(pattern, self._free_name(Path()))
-        if scene and not isinstance(pattern.rule, Recorded):
+        if scene:
             self._announce(_command_line((str(path), scene), path.with_suffix(".gif")))
         return path
 
@@ -138,12 +133,9 @@ class Saver:
 def _world_film(player: WorldPlayer, path: Path, opened_with: Command | None) -> Maker:
     """Save the run's pattern, and return what makes the film from that file just as the command will."""
     options, pattern = film_options(player), player.world
-    is_recorded = isinstance(pattern.rule, Recorded)
-    if opened_with and (is_recorded or pattern.population > MOST_SAVED_CELLS) and not player.run.edited:
+    if opened_with and pattern.population > MOST_SAVED_CELLS and not player.run.edited:
         path = Path(opened_with[0])
         options = options.in_world_of(opened_with[1])
-    elif is_recorded:  # a command cannot name what exists only in the user's program
-        return lambda: (options.shot(pattern), None)
     else:
         _write_pattern(pattern, path)
     source = path.absolute()
@@ -168,11 +160,7 @@ def _clip_film(player: Player, opened_with: Command | None) -> Maker:
 
 def _write_pattern(pattern: Pattern, path: Path) -> Path:
     """Write a file that does not exist yet, and return its path: RLE, or the user's own values as .npy."""
-    if isinstance(pattern.rule, Recorded) and (board := pattern.topology.board):
-        np.save(buffer := io.BytesIO(), Playback(pattern, pattern.rule).values(board))
-        path, data = path.with_suffix(".npy"), buffer.getvalue()
-    else:
-        data = rle.dumps(pattern).encode()
+    data = rle.dumps(pattern).encode()
     try:
         file = path.open("xb")
         try:

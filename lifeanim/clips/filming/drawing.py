@@ -1,0 +1,113 @@
+"""The one function that draws a world: for a film, a sheet and the window."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from lifeanim.clips.filming.labelling import Labels
+from lifeanim.direction.layout import Layout
+from lifeanim.direction.plan import Cue
+from lifeanim.direction.simulation import Simulation
+from lifeanim.render.cells import growth
+from lifeanim.render.colours.palette import Indices
+from lifeanim.render.colours.values import OwnColours
+from lifeanim.render.drawing import draw_indexed, with_own_colours
+from lifeanim.render.frame import Frame, Pixels, RgbaFrame, Subject
+from lifeanim.render.overlays.bars import Moment
+from lifeanim.render.overlays.counts import CELLS_CHANGE, eased
+from lifeanim.render.overlays.marks import Mark, RoundedBox
+from lifeanim.render.painter import Painter
+from lifeanim.render.picture import Picture, ShadedCells
+from lifeanim.render.view import View
+
+OUTLINE_OPACITY = 0.25  # of the line around a board that has the page's colour
+
+
+class Drawing(NamedTuple):
+    """One frame, which can become pixels or the shapes of a vector file."""
+
+    cells: Picture
+    own_colours: Pixels | None  # for the cells in view, if their values are colours
+    layout: Layout
+    moment: Moment
+
+    def picture(self) -> Picture:
+        """Return what the frame is made of."""
+        cells = self.cells
+        if self.own_colours is not None:
+            cells = Picture(cells.size, cells.palette, self._coloured(draw_indexed(cells), 0))
+        return self.layout.picture(cells, self.moment)
+
+    def frame(self, generation: int, subject: Subject | None = None) -> Frame:
+        """Return the frame's pixels."""
+        pixels = self.layout.pixels(draw_indexed(self.cells), self.moment)
+        if self.own_colours is not None:
+            return RgbaFrame(generation, self._coloured(pixels, self.layout.cell_area.y), subject)
+        return Frame(generation, pixels, self.cells.palette.rgba, subject)
+
+    def _coloured(self, pixels: Indices, top: int) -> Pixels:
+        """Return the RGBA of some pixels, of which those from `top` on show the cells."""
+        cells, palette = self.cells.content, self.cells.palette
+        assert isinstance(cells, ShadedCells) and self.own_colours is not None
+        return with_own_colours(pixels, top, palette.entry_for(OwnColours.STAND_IN), self.own_colours, cells)
+
+
+@dataclass(frozen=True, eq=False)
+class Drawer:
+    """Draws the worlds of one simulation in one layout."""
+
+    simulation: Simulation
+    layout: Layout
+    labels: Labels | None = None
+
+    def draw(
+        self, painter: Painter, cue: Cue, ahead: Painter | None = None, all_values: bool = False
+    ) -> Drawing:
+        """Return a painter's world as a cue shows it.
+
+        With a painter that is one generation `ahead`, the cue's fraction of a generation is drawn too.
+        """
+        simulation, view, world, scene = self.simulation, cue.view, painter.world, self.simulation.scene
+        phase = float(cue.generation % 1) if ahead else 0
+        has_text = all_values or self.labels or scene.title or scene.caption
+        values = simulation.text_values(world, int(cue.generation)) if has_text else {}
+        cells = self._between(painter, ahead, view, phase) if ahead else painter.cells(view)
+        marks = [
+            *self._outlines(painter, view),
+            *simulation.marks(painter, view, ahead, phase),
+            *(self.labels.marks(cue, values) if self.labels else ()),
+        ]
+        return Drawing(
+            Picture((view.width, view.height), painter.style.palette, cells, tuple(marks)),
+            simulation.own_colours(world, view.cells),
+            self.layout,
+            Moment(values, float(cue.generation) + (scene.count_from or 0), cue.progress),
+        )
+
+    def _between(self, now: Painter, ahead: Painter, view: View, phase: float) -> ShadedCells:
+        """Return the cells at a share of the way to the next generation."""
+        share = eased(phase, CELLS_CHANGE if self.simulation.scene.counts else (0, 1))
+        if share in (0, 1):
+            return (ahead if share else now).cells(view)
+        before, after = now.cells(view), ahead.cells(view)
+        if view.zoom < growth.SMALLEST_GROWING_CELL:
+            return growth.faded(before, after, share)
+        was, will_be = (self.simulation.are_alive(one.world.window(view.cells)) for one in (now, ahead))
+        return growth.between(before, after, will_be & ~was, was & ~will_be, share)
+
+    def _outlines(self, painter: Painter, view: View) -> list[Mark]:
+        """Return a line around each board whose edge would be lost against the page."""
+        palette, crop = painter.style.palette, painter.crop
+        if not (crop and self.simulation.has_margin and palette.scale.meets_the_page) or view.hexagonal:
+            return []
+        marks: list[Mark] = []
+        for box in (self.simulation.field_boxes or {"": crop}).values():
+            corners = (view.pixel_at(Fraction(x), Fraction(y)) for x, y in (box[:2], (box.right, box.bottom)))
+            pixels = np.clip(np.array(list(corners), float).round(), -2, (view.width + 2, view.height + 2))
+            (left, top), (right, bottom) = pixels.astype(int).tolist()
+            edge = RoundedBox(left - 1, top - 1, right - left + 2, 1, 0, palette.text, OUTLINE_OPACITY)
+            side = replace(edge, y=top, width=1, height=bottom - top)
+            marks += [edge, replace(edge, y=bottom), side, replace(side, x=right)]
+        return marks

@@ -1,0 +1,136 @@
+"""Makes the bars that a film's options ask for: its title, legend, caption and graph."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeanim.direction import taste
+from lifeanim.direction.curves import curves_of
+from lifeanim.direction.simulation import Simulation
+from lifeanim.life.box import Box
+from lifeanim.render.colours.palette import Palette
+from lifeanim.render.overlays.bars import Bar, Span, TextBar
+from lifeanim.render.overlays.fields import field_names, fill_fields
+from lifeanim.render.overlays.graph import Plot, Sparkline
+from lifeanim.render.overlays.legend import FieldNames, Legend
+from lifeanim.render.overlays.text import CAPTION_TYPE, LEGEND_TYPE, TITLE_TYPE, TextStyle, type_size
+from lifeanim.render.view import Size, View
+
+
+@dataclass(frozen=True)
+class BarMaker:
+    """Lays out bars for a picture of some size. Without a simulation it can make only plain text."""
+
+    room: Size
+    palette: Palette
+    font: str | None
+    simulation: Simulation | None
+    legend_type: int = 0  # pixels, to which all other type is in proportion; by default it suits the room
+    view: View | None = None  # with these two, bars line up with the board
+    crop: Box | None = None
+
+    def all_bars(self) -> tuple[list[Bar], list[Bar]]:
+        """Return the bars of one shot: those above its cells, and those below."""
+        assert self.simulation
+        scene, shared, above, below = (
+            self.simulation.scene,
+            self.simulation.shared_bars,
+            list[Bar](),
+            list[Bar](),
+        )
+        has_sparkline = scene.has_graph and not self.simulation.curve_names
+        if scene.title:
+            above.append(self.title(scene.title))
+        if self.simulation.field_boxes:
+            above.append(FieldNames(self.room[0], self.palette, self._style(CAPTION_TYPE), self._spans))
+        if scene.has_legend and "legend" not in shared:
+            below.append(self.legend())
+        if scene.caption or has_sparkline:
+            below.append(caption := self.caption(scene.caption or ""))
+        if has_sparkline:
+            caption.height -= caption.pad * 3 // 4  # the two belong together
+            populations = _peaks_by_frame(self.simulation)
+            below.append(Sparkline(self.room[0], self.palette, caption.style, caption.pad, populations))
+        elif scene.has_graph and "graph" not in shared:
+            below.append(self.plot())
+        return above, below
+
+    def title(self, template: str) -> Bar:
+        """Return the heading over the cells."""
+        style = replace(self._style(TITLE_TYPE), bold=True)
+        return TextBar(self.room, self.palette, style, template, longest_text(template, self.simulation))
+
+    def caption(self, template: str) -> TextBar:
+        """Return the text under the cells."""
+        style = self._style(CAPTION_TYPE)
+        return TextBar(self.room, self.palette, style, template, longest_text(template, self.simulation))
+
+    def legend(self) -> Bar:
+        """Return the key to the colours."""
+        assert self.simulation
+        return Legend(
+            self.room[0], self.palette, self._style(LEGEND_TYPE), self.simulation.scale.key, self._spans
+        )
+
+    def plot(self) -> Bar:
+        """Return the curves on their axes, as wide as the board unless that is narrow."""
+        assert self.simulation
+        style, generations = self._style(LEGEND_TYPE), self.simulation.plotted_series()["generation"]
+        left, right = min(self._spans.values())[0], max(self._spans.values())[1]
+        span = (left, right) if right - left >= taste.NARROWEST_PLOT * style.size else self._usual_span
+        return Plot(self.room[0], self.palette, style, generations, curves_of(self.simulation), span)
+
+    def _style(self, at_full_hd: int) -> TextStyle:
+        """Return the type of one kind of text."""
+        return TextStyle(
+            self.legend_type * at_full_hd // LEGEND_TYPE or type_size(self.room, at_full_hd), self.font
+        )
+
+    @property
+    def _usual_span(self) -> Span:
+        """The pixels across the picture, less its margins."""
+        margin = min(round(taste.MARGIN_EMS * self._style(LEGEND_TYPE).size), self.room[0] // 8)
+        return margin, self.room[0] - margin
+
+    @property
+    def _spans(self) -> dict[str, Span]:
+        """The pixels across each field, or across the one board: as they are shown, or else equal shares."""
+        fields, view = self.simulation.field_boxes if self.simulation else {}, self.view
+        boxes: Mapping[str, Box | None] = fields or dict.fromkeys([""], self.crop)
+        if view and not view.hexagonal:
+            edges = {
+                name: [round((x - view.left) * view.zoom) for x in (box.x, box.right)]
+                for name, box in boxes.items()
+                if box
+            }
+            return {name: (max(left, 0), min(right, self.room[0])) for name, (left, right) in edges.items()}
+        left, right = self._usual_span
+        return {
+            name: (left + right * n // len(boxes), right * (n + 1) // len(boxes))
+            for n, name in enumerate(boxes)
+        }
+
+
+def longest_text(template: str, simulation: Simulation | None) -> str:
+    """Return a text with the numbers of the film that make it longest."""
+    names = field_names(template)
+    return max(
+        (
+            fill_fields(template, values)
+            for values in (simulation.extreme_values(names) if simulation and names else [{}])
+        ),
+        key=len,
+    )
+
+
+def _peaks_by_frame(simulation: Simulation) -> NDArray[Any]:
+    """Return, for each frame, the highest population since the frame before."""
+    series = simulation.plotted_series()
+    shown = np.fromiter(simulation.timeline.generations(), np.int64) + (simulation.scene.count_from or 0)
+    rows = np.searchsorted(series["generation"], shown)
+    return np.maximum.reduceat(series["population"], np.minimum(np.append(0, rows[:-1] + 1), rows)).astype(
+        float
+    )

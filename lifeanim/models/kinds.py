@@ -1,0 +1,217 @@
+"""Tells what kind of model a source is. Each kind is a function that yields its states in turn."""
+
+import copy
+import dis
+import inspect
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
+from typing import Any, Protocol
+
+import numpy as np
+
+from lifeanim import sources
+from lifeanim.errors import UsageError
+from lifeanim.life.pattern import Pattern
+from lifeanim.models import parameters
+from lifeanim.models.arrays import ArrayFile, boards_in, read_array_file
+from lifeanim.models.board import ONLY_FIELD, Board, named_arrays
+from lifeanim.models.model import Model, StepFunction
+from lifeanim.models.recording import MAX_BOARDS, RecordedBoard
+
+
+class Steppable(Protocol):
+    """A model that is an object, such as one of Mesa's."""
+
+    def step(self) -> object:
+        """Move on by one generation."""
+
+
+AnySource = sources.Source | Iterable[Any] | Callable[..., Any] | Mapping[str, Any] | Board | Steppable
+Given = Mapping[str, Any]  # the options that decide which boards there are, if they were given
+
+# The frames for which the end of a run is awaited, when no length is given and it may have none.
+OBJECT_PATIENCE, FUNCTION_PATIENCE, ITERATOR_PATIENCE = 1_000, 10_000, 100_000
+
+
+def open_model(source: AnySource, given: Given, load_pattern: Callable[[Any], Pattern]) -> Model | None:
+    """Return the model that a source is, or None if it is a pattern under a rule that lifeanim knows.
+
+    `load_pattern` reads a source that is to be the first board of a step function.
+    """
+    file = read_array_file(source)
+    model, usable = _of_any_kind(file.arrays if file else source, file, given, load_pattern)
+    if not model:
+        return None
+    for name in sorted(given.keys() - usable):
+        raise UsageError(f"{name} has no meaning for this kind of model. Leave it out.")
+    if observe := given.get("observe"):
+        states = model.boards
+        model = replace(model, boards=lambda: (observe(state) for state in states()), step=None)
+    if file:
+        model = replace(model, name=file.path.stem if file.path else None, path=file.path)
+    return replace(model, seed=given.get("seed"))
+
+
+def step_model(first: Any, step: StepFunction, name: str | None = None) -> Model:
+    """Return the endless model that a step function makes of a first state."""
+    function_name, arguments = getattr(step, "__name__", "step"), _argument_count(step)
+    if arguments:  # else it changes the user's own array
+        first = copy.deepcopy(first)
+
+    def states() -> Iterator[object]:
+        state = copy.deepcopy(first) if arguments else first
+        while True:
+            yield state
+            result = step(*(state if arguments > 1 and isinstance(state, tuple) else [state][:arguments]))
+            state = state if result is None else result
+
+    return Model(
+        f"The function {function_name}", states, _code_of(step),
+        step=step if arguments == 1 else None, name=name, rule_name=f"{function_name}()",
+    )  # fmt: skip
+
+
+def _of_any_kind(
+    source: Any, file: ArrayFile | None, given: Given, load_pattern: Callable[[Any], Pattern]
+) -> tuple[Model | None, set[str]]:
+    """Return the model of a source, and the options that its kind takes."""
+    for_code = {"seed", "observe"}
+    if callable(step := given.get("rule")):
+        if _is_a_pattern(source) or "board" in given:
+            pattern = load_pattern(source)
+            if not pattern.topology.board:
+                raise UsageError("A step function needs a board of a fixed size. Give board, such as 64x48.")
+            usable = given.keys() - {"edges", "time_axis", "params"}
+            return step_model(pattern.to_array().astype(int), step, pattern.name), usable
+        return step_model(_first_state(source, "observe" in given or not _argument_count(step)), step), {
+            "rule",
+            *for_code,
+        }
+    if isinstance(source, RecordedBoard):
+        return _rest_of_run(source), set()
+    if _is_a_pattern(source):
+        return None, set()
+    if hasattr(source, "step") and not isinstance(source, type | range):
+        name = type(source).__name__
+        patience = OBJECT_PATIENCE if hasattr(source, "running") else 0
+        return Model(
+            f"The model {name}", lambda: _states_in(source), _code_of(type(source)), patience, name=name
+        ), for_code
+    if callable(source):
+        return _of_function(source, given), {"params", *for_code}
+    label, time_axis = file.label if file else "The run", given.get("time_axis")
+    is_array, is_list = hasattr(source, "__array__"), isinstance(source, list | tuple)
+    if isinstance(source, Mapping) or (is_array and np.ndim(source) > 2) or time_axis is not None:
+        if isinstance(source, Iterator):
+            raise UsageError("time_axis is for an array. A generator gives its boards in order of time.")
+        return Model(label, lambda: boards_in(source, time_axis, label), None, MAX_BOARDS), {"time_axis"}
+    if isinstance(source, Board) or (is_list and source and ("observe" in given or _is_board(source[0]))):
+        boards: Any = source if is_list else [source]
+        return Model(label, lambda: iter(boards), None, MAX_BOARDS), {"observe"}
+    if isinstance(source, Iterable) and not (is_array or is_list):
+        code = getattr(source, "gi_code", None)
+        return Model(label, lambda: iter(source), code, ITERATOR_PATIENCE * _may_end(code)), for_code
+    return None, set()
+
+
+def _of_function(function: Callable[..., Any], given: Given) -> Model:
+    """Return the model of a function that starts a run: a generator function, or a class with `step`."""
+    params, code = parameters.bind(function, given.get("params", {})), _code_of(function)
+    name = getattr(getattr(function, "func", function), "__name__", "model")
+
+    def states() -> Iterator[object]:
+        rng = {parameters.RNG: np.random.default_rng(given.get("seed"))}
+        return _states_in(function(**params, **(rng if parameters.takes_rng(function) else {})))
+
+    patience = OBJECT_PATIENCE if isinstance(function, type) else FUNCTION_PATIENCE * _may_end(code)
+    return Model(
+        f"The model {name}", states, code, patience, repeatable=True, params=params, name=name,
+        rule_name=f"{name}()",
+    )  # fmt: skip
+
+
+def _states_in(run: Any) -> Iterator[object]:
+    """Yield the items of an iterable, or an object after each call of its `step`, while it is `running`."""
+    if not hasattr(run, "step"):
+        yield from run
+        return
+    yield run
+    while getattr(run, "running", True):
+        run.step()
+        yield run
+
+
+def _rest_of_run(first: RecordedBoard) -> Model:
+    """Return the model that goes on from one generation of a recording."""
+
+    def boards() -> Iterator[Board]:
+        for generation in count(first.generation):
+            if first.recording.reach(generation) < generation:
+                return
+            board = first.recording.board(generation)
+            values = {name: column[generation] for name, column in first.recording.values.columns.items()}
+            yield Board(
+                board.cells_as_given(),
+                board.agents if len(board.agents) else None,
+                board.agent_states,
+                values,
+            )
+
+    return replace(first.recording.model, boards=boards, repeatable=False)
+
+
+def _first_state(source: Any, as_it_is: bool) -> Any:
+    """Return what a step function starts from. Nested lists become an array, unless `as_it_is`."""
+    if isinstance(source, RecordedBoard):
+        return source.recording.board(source.generation).cells_as_given()
+    if isinstance(source, np.memmap):
+        return np.array(source)
+    if isinstance(source, list | tuple) and not as_it_is and ONLY_FIELD in named_arrays(source):
+        with suppress(ValueError):  # ragged rows, which the reader of boards reports
+            return np.array(source)
+    return source
+
+
+def _is_a_pattern(source: object) -> bool:
+    """Return whether a source is one that only the readers of patterns take."""
+    is_pattern = isinstance(source, Pattern) and not isinstance(source, RecordedBoard)
+    return (
+        is_pattern
+        or isinstance(source, str | bytes | sources.FileContent | Set)
+        or hasattr(source, "__fspath__")
+    )
+
+
+def _is_board(item: Any) -> bool:
+    """Return whether the first item of a list is a whole board, and not a row of one."""
+    if isinstance(item, Board | Mapping) or ONLY_FIELD not in named_arrays(item):
+        return True
+    with suppress(ValueError):  # ragged rows, which the reader of patterns reports
+        return np.ndim(item) >= 2
+    return False
+
+
+def _argument_count(function: Callable[..., Any]) -> int:
+    """Return how many arguments to give a step function: those that it needs, or else one if it takes any."""
+    try:
+        taken = inspect.signature(function).parameters.values()
+    except ValueError:  # some functions written in C have no signature
+        return 1
+    positional = [one for one in taken if one.kind < one.KEYWORD_ONLY]
+    needed = [one for one in positional if one.default is one.empty and one.kind != one.VAR_POSITIONAL]
+    return len(needed) or min(len(positional), 1)
+
+
+def _code_of(function: Any) -> Any:
+    """Return what closures and partials of one function share."""
+    function = inspect.unwrap(getattr(function, "func", function))
+    return getattr(function, "__code__", function if isinstance(function, type) else type(function))
+
+
+def _may_end(code: Any) -> bool:
+    """Return whether a generator can end. Python compiles no return after a `while True` with no way out."""
+    if not (inspect.iscode(code) and code.co_flags & inspect.CO_GENERATOR):
+        return True
+    return any(one.opname in ("RETURN_VALUE", "RETURN_CONST") for one in dis.get_instructions(code))

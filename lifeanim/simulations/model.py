@@ -1,0 +1,396 @@
+"""The simulation of a user's own model, whose worlds are read from a recording."""
+
+from collections.abc import Callable, Collection, Hashable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, partial, reduce
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeanim import sources
+from lifeanim.analysis import Ending, Progress
+from lifeanim.analysis.action import Action
+from lifeanim.analysis.ships import Velocity
+from lifeanim.direction.recorded import record_film, recorded_timeline
+from lifeanim.direction.simulation import Series, Simulation
+from lifeanim.direction.style import choose_theme
+from lifeanim.direction.survey import ACTION_SAMPLES
+from lifeanim.direction.timeline import Timeline
+from lifeanim.errors import LifeanimError, UsageError, suggestion
+from lifeanim.life.box import Box
+from lifeanim.life.cells import Cells
+from lifeanim.life.pattern import Pattern
+from lifeanim.life.topology import Topology
+from lifeanim.models.board import ONLY_FIELD
+from lifeanim.models.ending import recorded_ending
+from lifeanim.models.kinds import AnySource, open_model
+from lifeanim.models.recording import MAX_BOARDS, Recording
+from lifeanim.options import WORLD_OPTIONS, Scene
+from lifeanim.render.colours.run_scale import RunScale, RunStyle, RunValues, run_scale
+from lifeanim.render.colours.theme import THEMES
+from lifeanim.render.colours.values import ValueSet
+from lifeanim.render.overlays.agents import agent_marks, gliding
+from lifeanim.render.overlays.marks import Mark
+from lifeanim.render.painter import Painter
+from lifeanim.render.view import View
+from lifeanim.simulations.playback import Playback
+
+FEWEST_ROWS = 48  # of a space-time diagram that scrolls
+GAPS_A_FIELD = 16  # the gap between two fields is their width over this
+
+
+def record(source: AnySource, scene: Scene) -> Recording | None:
+    """Start to record the model that a source is, or return None if it is a pattern."""
+
+    def load_pattern(first_board: Any) -> Pattern:
+        options: dict[str, Any] = (
+            scene.world() | {"rule": None} | ({} if sources.is_soup(first_board) else {"seed": None})
+        )
+        return sources.load(first_board, **options)
+
+    if not (model := open_model(source, _options_of_the_run(scene), load_pattern)):
+        return None
+    recording = Recording(model)
+    if model.patience == MAX_BOARDS:  # an array or a list, whose owner may change it afterwards
+        recording.reach(MAX_BOARDS)
+    return recording
+
+
+@dataclass(frozen=True, eq=False)
+class ModelSimulation(Simulation):
+    """A recorded run. Several fields lie side by side on one board, and a 1-D run is a diagram."""
+
+    recording: Recording
+
+    def __post_init__(self) -> None:
+        """Refuse the options that this run cannot use."""
+        scene, known = self.scene, [name for name in self.recording.shapes if name != ONLY_FIELD]
+        if scene.field is not None and scene.field not in known:
+            found = (
+                f"It has {', '.join(known)}.{suggestion(scene.field, known)}" if known else "It is one array."
+            )
+            raise UsageError(f"field: the board has no field {scene.field!r}. {found}")
+        if len(self._field_names) > 1 and (scene.view or scene.camera not in (None, "fixed")):
+            raise UsageError(f"A view or a camera shows one field. Give field, one of {', '.join(known)}.")
+        if scene.counts:
+            raise UsageError(
+                "counts needs a rule that counts neighbours, not your own simulation. Leave it out."
+            )
+        if scene.camera == "track":
+            raise UsageError("camera track cannot follow a ship in your own simulation. Try camera fit.")
+
+    def with_scene(self, scene: Scene, stored_timeline: Timeline | None = None) -> "ModelSimulation":
+        before, after = map(_options_of_the_run, (self.scene, scene))
+        changed = [name for name in WORLD_OPTIONS if not _are_same(before.get(name), after.get(name))]
+        recording = self.recording
+        if changed:
+            model = self.recording.model
+            can_restart = model.repeatable or model.step or model.patience == MAX_BOARDS
+            if not (can_restart and (restarted := record(self.source, scene))):
+                raise UsageError(
+                    f"{changed[0]} cannot change once this run has begun. Give it to a new animate."
+                )
+            recording = restarted
+        return replace(self, scene=scene, stored_timeline=stored_timeline, recording=recording)
+
+    @property
+    def name(self) -> str | None:
+        return self.recording.model.name
+
+    @property
+    def rule_name(self) -> str:
+        return self.recording.model.rule_name
+
+    @property
+    def may_end(self) -> bool:
+        return bool(self.recording.model.patience)
+
+    @property
+    def path(self) -> Path | None:
+        return self.recording.model.path
+
+    @cached_property
+    def topology(self) -> Topology:
+        boxes = self._boxes.values()
+        return Topology("P", max(box.right for box in boxes), max(box.bottom for box in boxes))
+
+    @property
+    def field_boxes(self) -> dict[str, Box]:
+        return self._boxes if len(self._field_names) > 1 else {}
+
+    @cached_property
+    def values(self) -> RunValues:
+        """What values the film has, the rows above the first in a space-time diagram included."""
+        recording, generations = self.recording, self._generations
+        drawn = range(max(generations.start - self._row_count + 1, 0), generations.stop)
+        return RunValues(
+            {name: recording.fields[name].value_set(drawn) for name in self._field_names},
+            recording.agent_numbers.value_set(generations),
+            tuple(recording.agent_names.present(generations)),
+        )
+
+    @cached_property
+    def scale(self) -> RunScale:
+        scene, values = self.scene, self._shared_values
+        theme = choose_theme(scene, values.agent_names, self.on_paper)
+        style = RunStyle(
+            theme,
+            self._state_names,
+            scene.value_range and (float(scene.value_range[0]), float(scene.value_range[1])),
+            may_age=self._row_count == 1 and not self._is_one_dimensional,
+            has_margin=self.has_margin,
+            on_paper=self.on_paper,
+            transparent=bool(scene.transparent),
+        )
+        return run_scale(values, style)
+
+    @property
+    def scale_group(self) -> Hashable:
+        scene, model, values = self.scene, self.recording.model, self.values.fields
+        # Arrays do not say what made them, so they count as one model if they hold the same kind of number.
+        kinds = tuple(
+            (name, one.are_colours, model.identity or one.are_whole) for name, one in values.items()
+        )
+        return kinds, repr((scene.theme, scene.states, scene.value_range))
+
+    def _choose_timeline(self) -> Timeline:
+        theme = THEMES.get(str(self.scene.theme or "mint").lower(), THEMES["aurora"])
+        return recorded_timeline(self.scene, self.recording, max(len(theme.alive) - 1, len(theme.trail)))
+
+    def launcher(self, shift: tuple[int, int] = (0, 0)) -> Callable[[], Playback]:
+        return partial(Playback, self.recording, self.scale, self._boxes, self._background)
+
+    def ending(self, limit: int, progress: Progress | None = None) -> Ending:
+        return recorded_ending(self.recording, limit)
+
+    def actions(self) -> list[Action]:
+        world, count, actions = self.launcher()(), self.timeline.source_frames, []
+        for frame in np.linspace(0, count - 1, min(count, ACTION_SAMPLES)).tolist():
+            world.advance(self.timeline.generation(round(frame)) - world.generation)
+            actions.append(Action(None, world.bounds or self.topology.board))
+        return actions
+
+    def extent(self, velocity: Velocity) -> Box:
+        return self.topology.extent(Box(0, 0, 0, 0))
+
+    def first_pattern(self) -> Pattern:
+        start = self.scene.start or 0
+        if self.recording.reach(start) < start:
+            raise UsageError(f"start is {start:,}, but the run ends at {self.recording.count - 1:,}.")
+        field, *others = map(self.recording.board(start).fields.__getitem__, self._field_names)
+        if (
+            others
+            or field.cells.ndim != 2
+            or field.walls is not None
+            or not np.isin(field.cells, (0, 1)).all()
+        ):
+            raise LifeanimError(
+                "RLE cannot hold the values of your simulation. S in the window saves them as .npy, "
+                "and `to_array` gives them in Python."
+            )
+        return Pattern(Cells.from_grid(field.cells), name=self.name)
+
+    @property
+    def still_frame(self) -> int:
+        return -1 if self._is_one_dimensional else 0  # its colours follow from the whole film
+
+    @staticmethod
+    def cells_in(world: Playback, box: Box) -> Any:
+        return world.values(box)
+
+    def marks(self, painter: Painter, view: View, ahead: Painter | None, phase: float) -> list[Mark]:
+        board = (
+            self.recording.board(self.recording.reach(painter.world.generation)) if self.scale.inks else None
+        )
+        if not board or not len(places := board.agents):
+            return []
+        marks = []
+        for box in self._boxes.values():
+            if ahead:
+                following = self.recording.board(self.recording.reach(ahead.world.generation))
+                places = gliding(board.agents, following.agents, phase, box[2:])
+            if shown := box.overlap(painter.crop or box):
+                colour_of = self.scale.colour_of_agent
+                marks += agent_marks(
+                    places + box[:2], board.agent_states, colour_of, view, painter.style, shown
+                )
+        return marks
+
+    def own_colours(self, world: Playback, box: Box) -> NDArray[np.uint8] | None:
+        return world.colours(box) if self.scale.has_own_colours else None
+
+    def text_values(self, world: Playback, generation: int) -> dict[str, object]:
+        row = min(max(generation - self._generations.start, 0), len(self._generations) - 1)
+        return self._text_values({name: column[row] for name, column in self._columns.items()})
+
+    def extreme_values(self, names: Collection[str]) -> list[dict[str, object]]:
+        # The longest number is the highest, the lowest, or one with many digits after its point.
+        picks = (
+            np.nanmax,
+            np.nanmin,
+            lambda column: column[np.nanargmin(np.abs(column) + (column == 0))],
+            np.median,
+        )
+        known = {name: column for name, column in self._columns.items() if not np.isnan(column).all()}
+        return [
+            self._text_values(dict.fromkeys(self._columns, np.nan) | {
+                name: column.dtype.type(pick(column)) for name, column in known.items()
+            })
+            for pick in picks
+        ]  # fmt: skip
+
+    def series(self) -> Series:
+        return {name: column.copy() for name, column in self._columns.items() if name not in self._means}
+
+    def plotted_series(self) -> Series:
+        return self._columns
+
+    @property
+    def _curves(self) -> tuple[Collection[str], Collection[str]]:
+        if not self.scene.has_graph:
+            return (), ()
+        known = [name for name in self._columns if name != "generation"]
+        return known, self._named_values or self._counts or self._means
+
+    @cached_property
+    def _shared_values(self) -> RunValues:
+        """What values its scale has to hold."""
+        return reduce(
+            RunValues.union,
+            (one.values for one in self.peers if isinstance(one, ModelSimulation)),
+            self.values,
+        )
+
+    @property
+    def _field_names(self) -> list[str]:
+        """The fields that are shown."""
+        return list(self.recording.shapes) if self.scene.field is None else [self.scene.field]
+
+    @property
+    def _is_one_dimensional(self) -> bool:
+        """Whether any field is drawn as a space-time diagram."""
+        return any(len(self.recording.shapes[name]) == 1 for name in self._field_names)
+
+    @cached_property
+    def _generations(self) -> range:
+        """The generations of the film, shown or not, all of which have been recorded."""
+        record_film(self.recording, self.timeline)
+        return self.timeline.generations_spanned
+
+    @cached_property
+    def _row_count(self) -> int:
+        """The generations that a space-time diagram shows at once: all, unless that makes it too tall."""
+        if not self._is_one_dimensional:
+            return 1
+        width, rows = (
+            max(self.recording.shapes[name][0] for name in self._field_names),
+            self._generations.stop,
+        )
+        return rows if rows <= max(width, FEWEST_ROWS) else max(width * 2 // 3, FEWEST_ROWS)
+
+    @cached_property
+    def _boxes(self) -> dict[str, Box]:
+        """Where each field lies on the board."""
+        boxes, x = {}, 0
+        for name in self._field_names:
+            shape = self.recording.shapes[name]
+            height, width = shape[:2] if len(shape) > 1 else (self._row_count, shape[0])
+            boxes[name] = Box(x, 0, width, height)
+            x += width + max(width // GAPS_A_FIELD, 1)
+        return boxes
+
+    @cached_property
+    def _state_names(self) -> dict[str, Mapping[float, str]]:
+        """The names of each field's values. Of several fields, `states` is for those that it fits."""
+        names, fields = self.scene.states or {}, self.values.fields
+        fitting = [name for name, one in fields.items() if one.distinct and {*one.distinct} <= names.keys()]
+        if names and not fitting:
+            raise _unnamed(next(iter(fields.values())), names)
+        return dict.fromkeys(fitting, names) if names else {}
+
+    @property
+    def _background(self) -> tuple[str, float]:
+        """The field whose cells `population` counts, and the value that it leaves out."""
+        name = next(iter(self._state_names or self._field_names))
+        return name, self._shared_values.fields[name].background(self.scene.states or {})
+
+    @cached_property
+    def _counts(self) -> Series:
+        """The number of cells and agents in each named state."""
+        recording, generations = self.recording, self._generations
+        statistics = recording.fields[self._background[0]]
+        counts = {
+            name: statistics.counts(value, generations) for value, name in (self.scene.states or {}).items()
+        }
+        for name in self.values.agent_names:
+            counts[name] = counts.get(name, 0) + recording.agent_names.column(name, generations).astype(
+                np.int64
+            )
+        return counts
+
+    @cached_property
+    def _named_values(self) -> Series:
+        """The numbers that the boards came with."""
+        values, columns = self.recording.values, {}
+        for name in list(values.columns):
+            column = values.column(name, self._generations)
+            is_whole = name not in self.recording.fractional_values and np.abs(column).max() < 2**53
+            columns[name] = column.astype(np.int64) if is_whole else column
+        return columns
+
+    @cached_property
+    def _means(self) -> Series:
+        """The mean of each field, unless the user has given its name to something else."""
+        names = {f"mean_{name}" if len(self._field_names) > 1 else "mean": name for name in self._field_names}
+        free = {
+            label: name for label, name in names.items() if label not in self._counts | self._named_values
+        }
+        return {label: self.recording.fields[name].means(self._generations) for label, name in free.items()}
+
+    @cached_property
+    def _columns(self) -> Series:
+        """Every series."""
+        (name, background), generations = self._background, self._generations
+        return {
+            "generation": np.array(generations) + (self.scene.count_from or 0),
+            "population": self.recording.fields[name].populations(background, generations),
+            **self._counts,
+            **self._named_values,
+            **self._means,
+        }
+
+    def _text_values(self, numbers: Mapping[str, Any]) -> dict[str, object]:
+        """Return the values for a text."""
+        model = self.recording.model
+        return {"rule": model.rule_name, "name": model.name or "", **model.params, **numbers}
+
+
+def _options_of_the_run(scene: Scene) -> dict[str, Any]:
+    """Return the options that were given of those that decide which boards there are."""
+    return {name: value for name, value in scene.given().items() if name in WORLD_OPTIONS and name != "font"}
+
+
+def _are_same(before: Any, after: Any) -> bool:
+    """Return whether two values of an option are equal. A parameter may be an array."""
+    if isinstance(before, dict) and isinstance(after, dict):
+        return before.keys() == after.keys() and all(
+            np.array_equal(before[key], after[key]) for key in before
+        )
+    return bool(before == after)
+
+
+def _unnamed(values: ValueSet, names: Mapping[float, str]) -> UsageError:
+    """Return the error for a value that has no name."""
+    if values.distinct is None:
+        return UsageError(
+            f"states names {len(names)} values, but the boards have very many, from {values.lowest:g} to "
+            f"{values.highest:g}. Leave out states, and give legend for a colour bar."
+        )
+    unnamed = next(value for value in values.distinct if value not in names)
+    named = ", ".join(f"{value:g}={name}" for value, name in names.items())
+    return UsageError(
+        f"The boards have the value {unnamed:g}, which has no name in states ({named}). Add one: "
+        "a list names 0, 1, 2 and so on, and a table such as -1=down,1=up names any values."
+    )

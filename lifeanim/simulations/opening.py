@@ -1,0 +1,22 @@
+"""Opens any source as a simulation."""
+
+from lifeanim import sources
+from lifeanim.direction.simulation import Simulation
+from lifeanim.models.kinds import AnySource
+from lifeanim.models.parameters import takes_rng
+from lifeanim.options import Scene
+from lifeanim.simulations.model import ModelSimulation, record
+from lifeanim.simulations.rule import RuleSimulation
+
+
+def open_simulation(source: AnySource, scene: Scene) -> Simulation:
+    """Return the simulation of a source, which holds it as it is now, whatever changes afterwards."""
+    source = sources.snapshot(source) if isinstance(source, str) and source == "-" else source  # read it once
+    if recording := record(source, scene):
+        return ModelSimulation(scene, None, source, recording)
+    return RuleSimulation.of(source, scene)
+
+
+def uses_seed(source: AnySource) -> bool:
+    """Return whether a source needs a seed: it is a soup, or a model that asks for random numbers."""
+    return sources.is_soup(source) or takes_rng(source)

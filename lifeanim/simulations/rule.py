@@ -1,0 +1,255 @@
+"""The simulation of a pattern under a rule that lifeanim can run."""
+
+import logging
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeanim import sources
+from lifeanim.analysis import Ending, Progress, find_ending
+from lifeanim.analysis.action import Action
+from lifeanim.analysis.ships import Velocity
+from lifeanim.direction.pacing import choose_timeline
+from lifeanim.direction.simulation import Series, Simulation
+from lifeanim.direction.style import choose_style, choose_theme
+from lifeanim.direction.survey import Survey
+from lifeanim.direction.timeline import Timeline
+from lifeanim.engines import Universe, launch
+from lifeanim.errors import UsageError
+from lifeanim.life.box import Box
+from lifeanim.life.limits import MAX_SERIES
+from lifeanim.life.pattern import Pattern
+from lifeanim.life.topology import Topology
+from lifeanim.models.arrays import read_array_file
+from lifeanim.options import MODEL_OPTIONS, Scene
+from lifeanim.render.colours.rule_scale import rule_scale
+from lifeanim.render.colours.scale import Scale
+from lifeanim.render.overlays.counts import changing_count_marks, check_countable
+from lifeanim.render.overlays.marks import Mark
+from lifeanim.render.painter import Painter
+from lifeanim.render.view import View
+
+log = logging.getLogger("lifeanim")
+
+PLOT_EFFORT = 2e9  # populations, summed over generations, that a graph may cost: some seconds
+GENERATION_EFFORT = 2000  # what a generation costs however few cells it has
+COUNTING_COST = 100  # counting the cells of each state is this much slower than running them
+STRETCH = 256  # generations that are run between two looks at the effort
+
+
+@dataclass(frozen=True, eq=False)
+class RuleSimulation(Simulation):
+    """A pattern, whose worlds an engine runs."""
+
+    survey: Survey
+
+    def __post_init__(self) -> None:
+        """Refuse the options that this pattern cannot use."""
+        for name in self.scene.given().keys() & MODEL_OPTIONS:
+            raise UsageError(f"{name} is only for your own simulation, not for a pattern. Leave it out.")
+        if self.scene.counts:
+            check_countable(self.pattern.rule)
+        self.scale, self.curve_names  # noqa: B018 (these check the names that were given)
+
+    @classmethod
+    def of(cls, source: Any, scene: Scene) -> "RuleSimulation":
+        """Load a source."""
+        source = sources.snapshot(source)
+        is_npz = isinstance(source, sources.FileContent) and source.data.startswith(b"PK")
+        readable: Any = file.arrays if is_npz and (file := read_array_file(source)) else source
+        return cls(scene, None, source, Survey(sources.load(readable, **scene.world()), scene.engine))
+
+    def with_scene(self, scene: Scene, stored_timeline: Timeline | None = None) -> "RuleSimulation":
+        if scene.world() != self.scene.world():
+            same_rule = (scene.rule, scene.rules) == (self.scene.rule, self.scene.rules)
+            loaded = self.of(self.source, self.with_rule_text(scene) if same_rule else scene)
+            return replace(self, scene=scene, stored_timeline=stored_timeline, survey=loaded.survey)
+        survey = self.survey if scene.engine == self.scene.engine else Survey(self.pattern, scene.engine)
+        return replace(self, scene=scene, stored_timeline=stored_timeline, survey=survey)
+
+    def with_rule_text(self, scene: Scene) -> Scene:
+        """Return a scene that needs no rule file: it holds the text of the one that was read."""
+        assert not callable(scene.rule)
+        return replace(scene, rule=sources.portable_rule(scene.rule, self.pattern.rule), rules=None)
+
+    @property
+    def pattern(self) -> Pattern:
+        return self.survey.pattern
+
+    @property
+    def rule_name(self) -> str:
+        return self.pattern.rule.name
+
+    @property
+    def name(self) -> str | None:
+        return self.pattern.name
+
+    @property
+    def path(self) -> Path | None:
+        return getattr(self.source, "path", None)
+
+    @property
+    def topology(self) -> Topology:
+        return self.pattern.topology
+
+    @property
+    def lattice(self) -> str:
+        return self.pattern.rule.lattice
+
+    @property
+    def radius(self) -> int:
+        return self.pattern.rule.radius
+
+    @property
+    def first_bounds(self) -> Box | None:
+        return self.pattern.bounds
+
+    @property
+    def marked_box(self) -> Box | None:
+        return self.pattern.cells.bounds if self.pattern.rule.state_meaning == "history" else None
+
+    @cached_property
+    def scale(self) -> Scale:
+        theme = choose_theme(self.scene, self._counted_states.values(), self.on_paper)
+        return rule_scale(theme, self.pattern.rule, self.scene.states)
+
+    def _choose_timeline(self) -> Timeline:
+        return choose_timeline(
+            self.scene, self.survey, choose_style(self.scene, self.scale).palette.history_length
+        )
+
+    def launcher(self, shift: tuple[int, int] = (0, 0)) -> Callable[[], Universe]:
+        return partial(launch, self.pattern.moved(*shift) if any(shift) else self.pattern, self.scene.engine)
+
+    def ending(self, limit: int, progress: Progress | None = None) -> Ending:
+        return find_ending(self.pattern, limit, self.scene.engine, progress=progress)[0]
+
+    def actions(self) -> list[Action]:
+        return self.survey.actions(self.timeline)
+
+    def extent(self, velocity: Velocity) -> Box:
+        return self.survey.extent(self.timeline, velocity)
+
+    def first_pattern(self) -> Pattern:
+        universe = self.survey.launch()
+        universe.advance(self.scene.start or 0)
+        return universe.snapshot()
+
+    @property
+    def still_frame(self) -> None:
+        return None
+
+    @staticmethod
+    def cells_in(world: Universe, box: Box) -> NDArray[np.uint8]:
+        return world.window(box)
+
+    def are_alive(self, states: NDArray[Any]) -> NDArray[np.bool_]:
+        return states & self.pattern.rule.counted_bits != 0
+
+    def marks(self, painter: Painter, view: View, ahead: Painter | None, phase: float) -> list[Mark]:
+        if not self.scene.counts:
+            return []
+        return changing_count_marks(painter, ahead, phase, self.pattern, view, self.scene.font)
+
+    def text_values(self, world: Universe, generation: int) -> dict[str, object]:
+        return self._text_values(generation, self._numbers_of(world))
+
+    def extreme_values(self, names: Collection[str]) -> list[dict[str, object]]:
+        numbers = dict.fromkeys(["population", *self._counted_states.values()], 0)
+        if any(name in names for name in self._counted_states.values()):
+            numbers = {name: column.max() for name, column in self._series_of_frames.items()}
+        elif "population" in names:
+            numbers["population"] = int(self.survey.populations(self.timeline).max())
+        return [self._text_values(self.timeline.generations_spanned[-1], numbers)]
+
+    def series(self) -> Series:
+        if len(self.timeline.generations_spanned) > MAX_SERIES:
+            raise UsageError(f"A series has at most {MAX_SERIES:,} generations. Give a shorter film.")
+        series = self._series_within(np.inf, with_states=True)
+        assert series
+        return series
+
+    def plotted_series(self) -> Series:
+        return self._plotted_series
+
+    @cached_property
+    def _plotted_series(self) -> Series:
+        """The series of every generation, or of the frames alone if that would take too long."""
+        with_states = bool({*self.curve_names} - {"population"})
+        if every := self._series_within(PLOT_EFFORT, with_states):
+            return every
+        log.warning("The film has too many generations to count each, so the graph is of its frames alone.")
+        return self._series_of_frames
+
+    @property
+    def _curves(self) -> tuple[Collection[str], Collection[str]]:
+        names, scene = self._counted_states, self.scene
+        usual = [name for state, name in names.items() if state or scene.states]
+        return ["population", *names.values()], usual if scene.has_legend or scene.states else ()
+
+    @cached_property
+    def _counted_states(self) -> dict[int, str]:
+        """The names of the states whose cells can be counted. On the plane, empty ones cannot."""
+        rule = self.pattern.rule
+        names = self.scene.states or (rule.state_names if rule.state_meaning == "distinct" else {})
+        return {int(state): name for state, name in names.items() if state or self.topology.board}
+
+    def _text_values(self, generation: int, numbers: dict[str, Any]) -> dict[str, object]:
+        """Return the values for a text."""
+        shown = generation + (self.scene.count_from or 0)
+        return {"generation": 0, **numbers, "rule": self.rule_name, "name": self.name or ""} | {
+            "generation": shown
+        }
+
+    def _numbers_of(self, world: Universe) -> dict[str, int]:
+        """Return a world's population, and the count of each named state."""
+        numbers = {"population": world.population}
+        if self._counted_states:
+            counts = np.bincount(world.snapshot().cells.expanded().states, minlength=256)
+            counts[0] = self.topology.width * self.topology.height - counts.sum()
+            numbers |= {name: int(counts[state]) for state, name in self._counted_states.items()}
+        return numbers
+
+    def _series_within(self, effort: float, with_states: bool) -> Series | None:
+        """Return the series of every generation, or None if that takes more effort."""
+        generations, world = self.timeline.generations_spanned, self.survey.launch()
+        if len(generations) <= self.timeline.source_frames:
+            effort = np.inf  # the film itself runs them all
+        counts_states = with_states and self._counted_states
+        cost = COUNTING_COST if counts_states else 1
+        if len(generations) * cost * (world.population + GENERATION_EFFORT) > effort:
+            return None
+        if counts_states:
+            return self._series_at(generations)
+        world.advance(generations.start)
+        populations = [np.array([world.population])]
+        for first in generations[1::STRETCH]:
+            populations.append(world.populations(min(STRETCH, generations.stop - first)))
+            if (effort := effort - populations[-1].sum(dtype=float)) < 0:
+                return None
+        return {"generation": self._numbered(generations), "population": np.concatenate(populations)}
+
+    @cached_property
+    def _series_of_frames(self) -> Series:
+        """The series of the generations that frames show."""
+        return self._series_at(dict.fromkeys(self.timeline.generations()))
+
+    def _series_at(self, generations: Collection[int]) -> Series:
+        """Return the series of some generations, which must rise."""
+        world, rows = self.survey.launch(), []
+        for generation in generations:
+            world.advance(generation - world.generation)
+            rows.append(tuple((numbers := self._numbers_of(world)).values()))
+        return {
+            "generation": self._numbered(generations),
+            **dict(zip(numbers, np.array(rows).T, strict=True)),
+        }
+
+    def _numbered(self, generations: Iterable[int]) -> NDArray[np.int64]:
+        """Return generations as {generation} counts them."""
+        return np.fromiter(generations, np.int64) + (self.scene.count_from or 0)
