@@ -7,8 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from media import frames
 
+from lifeanim.cli import lifeanim
 from lifeanim.render.colours.theme import THEMES
 
 LIFEANIM = [sys.executable, "-m", "lifeanim"]
@@ -136,7 +138,8 @@ def test_help_is_grouped_and_has_examples(cli):
 def test_shell_completion(folder, typed, offered):
     words = f"lifeanim {typed}"
     asking = {"_LIFEANIM_COMPLETE": "bash_complete", "COMP_WORDS": words, "COMP_CWORD": str(words.count(" "))}
-    assert f"plain,{offered}\n" in subprocess.check_output(LIFEANIM, env=os.environ | asking, text=True)
+    result = CliRunner().invoke(lifeanim, env=asking, prog_name="lifeanim")
+    assert f"plain,{offered}\n" in result.stdout
 
 
 def test_stdin_and_any_name_work_in_an_ascii_locale_with_no_programs_on_path(folder):

@@ -11,7 +11,6 @@ import pytest
 import lifeanim as la
 from lifeanim.engines import code_cache, launch, loading
 
-ACORN = [sys.executable, "-m", "lifeanim", "info", "acorn", "--start", "5206"]
 # The smallest function that is cached, and how often it was found there.
 SMALL_FUNCTION = """
 import numpy as np
@@ -73,11 +72,12 @@ def test_it_says_that_it_compiles_and_needs_nowhere_to_write(folder):
     # A file where each cache folder would go stops even root.
     for obstacle in ("lifeanim/engines/compiled/__pycache__", "home"):
         Path(obstacle).touch()
+    other_types = "rehash(np.ones(4, np.int32), slots)"
     done = run(
-        [*ACORN, "--engine", "tiles"],
+        [sys.executable, "-c", SMALL_FUNCTION + other_types],
         **dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(folder / "home")),
     )
-    assert "population 633" in done.stdout
+    assert (done.returncode, done.stdout) == (0, "4 0\n")
     assert done.stderr.count("Compiling") == 1
 
 

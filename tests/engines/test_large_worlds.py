@@ -1,4 +1,5 @@
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -97,10 +98,13 @@ def test_the_engine_never_changes_a_pixel(options):
 @pytest.mark.parametrize("engine", ["tiles", "hashlife"])
 def test_ctrl_c_stops_a_run_that_would_never_end(engine):
     at(la.load("acorn"), 99, engine)  # so that the child has nothing to compile
-    line = f"info soup:900x900 --seed 1 --rule B34/S34 --board infinite --start 10^9 --engine {engine}"
-    with psutil.Popen([sys.executable, "-m", "lifeanim", *line.split()]) as process:
+    line = f"info soup:99x99 --seed 1 --rule B34/S34 --board infinite --start 10^9 --engine {engine}"
+    program = f"import lifeanim.cli, lifeanim.engines.{engine}.engine; print(flush=True); lifeanim.cli.main()"
+    with psutil.Popen([sys.executable, "-c", program, *line.split()], stdout=subprocess.PIPE) as process:
         try:
-            while process.poll() is None and process.cpu_times().user < 3:
+            process.stdout.readline()
+            well_under_way = process.cpu_times().user + 0.5
+            while process.poll() is None and process.cpu_times().user < well_under_way:
                 time.sleep(0.05)
             process.send_signal(signal.SIGINT)
             assert process.wait(60) == 130
