@@ -66,6 +66,7 @@ def _settings(clip: Clip, recipe: str | None, threads: int) -> EncodeSettings:
         plays=scene.plays if isinstance(scene.plays, int) else None,
         quality=scene.quality or "standard",
         extra_crf=clip.info.reduction.extra_crf,
+        cell=clip.info.cell,
         comment=recipe,
         threads=threads,
         title=clip.contents.name,

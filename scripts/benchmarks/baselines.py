@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 SIDE, CELL, FRAMES, FPS, DENSITY = 200, 4, 300, 20, 0.35  # the standard job
+FLOAT_SIDE = 512
 
 
 def soup(side: int, seed: int) -> Any:
@@ -113,13 +114,33 @@ def pillow_gif(path: str) -> None:
     next(images).save(path, save_all=True, append_images=images, duration=1000 / FPS, loop=0, optimize=False)
 
 
-def imageio_mp4(path: str) -> None:
-    """Write the standard job with imageio-ffmpeg's defaults."""
+def imageio_mp4(path: str, job: str = "standard") -> None:
+    """Write the standard job, or the float boards, with imageio-ffmpeg's defaults."""
     import imageio.v2 as iio
 
     with iio.get_writer(path, fps=FPS) as writer:
-        for frame in rgb_frames():
+        for frame in rgb_frames() if job == "standard" else float_frames():
             writer.append_data(frame)  # type: ignore[attr-defined,unused-ignore]
+
+
+def float_boards() -> Iterator[Any]:
+    """Yield boards of waves that cross each other, with values from 0 to 1."""
+    y, x = (axis.astype(np.float32) for axis in np.ogrid[:FLOAT_SIDE, :FLOAT_SIDE])
+    for t in range(FRAMES):
+        one, other = (
+            np.sin(x / 17 + t / 10) * np.cos(y / 23 - t / 15),
+            np.sin(x / 31 - t / 7) * np.sin(y / 11 + t / 9),
+        )
+        yield 0.5 + (one + other) / 4
+
+
+def float_frames() -> Iterator[Any]:
+    """Yield those boards in viridis, by a lookup table, at two pixels a cell."""
+    from matplotlib import colormaps
+
+    table = colormaps["viridis"](np.arange(256), bytes=True)[:, :3]
+    for board in float_boards():
+        yield table[(board * 255).astype(np.uint8)].repeat(2, axis=1).repeat(2, axis=0)
 
 
 def survey(side: str, seeds: str) -> None:

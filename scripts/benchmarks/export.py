@@ -1,4 +1,4 @@
-"""GIF, MP4, memory and start-up."""
+"""GIF, MP4, HTML, memory and start-up."""
 
 import shlex
 import sys
@@ -12,6 +12,7 @@ from benchmarks import baselines
 from benchmarks.harness import (
     BASELINE,
     LIFEANIM,
+    Command,
     Row,
     check,
     faster,
@@ -21,6 +22,7 @@ from benchmarks.harness import (
     no_slower,
     smaller,
 )
+from benchmarks.seeking import slowest_seek
 
 STANDARD_CELLS = shlex.split("soup:200x200 --seed 1 --density 0.35 --cell 4 --fps 20")
 STANDARD = [*STANDARD_CELLS, "--theme", "mono"]
@@ -35,7 +37,7 @@ def rows(folder: Path, repeats: int) -> Iterator[Row]:
     job = "Standard job to GIF"
     ours, tuned = in_turn([*render, "300", "-o", gif], [*BASELINE, "pillow_gif", their_gif], repeats)
     check_cells(gif, their_gif)
-    yield faster(job, "Hand-tuned Pillow", ours, tuned, 1.2)
+    yield faster(job, "Hand-tuned Pillow", ours, tuned, 2)
     yield leaner(f"{job}: memory", "Hand-tuned Pillow", ours, tuned, 0.5)
     yield smaller(f"{job}: file", "Hand-tuned Pillow", gif.stat().st_size, their_gif.stat().st_size, 1.03)
     for name, baseline, goal in (
@@ -49,6 +51,15 @@ def rows(folder: Path, repeats: int) -> Iterator[Row]:
         "3,000 frames: memory", "Our 300 frames", measure([*render, "3000", "-o", gif], 1), ours, 1.2
     )
 
+    job, page = "Standard job to HTML", folder / "a.html"
+    ours, theirs = in_turn([*render, "300", "-o", page], [*render, "300", "-o", gif], repeats)
+    slowest = slowest_seek(page)
+    yield no_slower(f"{job}: time", "Our GIF", ours, theirs, 2)
+    yield smaller(f"{job}: file", "Our GIF", page.stat().st_size, gif.stat().st_size, 1)
+    yield Row(
+        f"{job}: slowest seek", "A limit", f"{slowest:.0f} ms", "100 ms", slowest / 100, 1, at_most=True
+    )
+
     job = "Standard job to MP4"
     ours, theirs = in_turn([*render, "300", "-o", mp4], [*BASELINE, "imageio_mp4", their_mp4], repeats)
     check_cells(mp4, their_mp4)
@@ -56,6 +67,13 @@ def rows(folder: Path, repeats: int) -> Iterator[Row]:
     yield smaller(
         f"{job}: file", "imageio-ffmpeg's default", mp4.stat().st_size, their_mp4.stat().st_size, 1.3
     )
+
+    job, baseline = "300 float boards to MP4", "A table piped to imageio-ffmpeg"
+    floats: Command = [sys.executable, "-m", "benchmarks.own_runs", "floats", "300", mp4]
+    ours, theirs = in_turn(floats, [*BASELINE, "imageio_mp4", their_mp4, "floats"], min(repeats, 3))
+    check_colours(mp4)
+    yield faster(job, baseline, ours, theirs, 2)
+    yield smaller(f"{job}: file", baseline, mp4.stat().st_size, their_mp4.stat().st_size, 1.3)
 
     film = measure([*LIFEANIM, "render", *ACORN, "-o", mp4], min(repeats, 3))
     check("1920x1080, 1,800 frames, 30 s" in film.output, film.output)
@@ -75,3 +93,14 @@ def check_cells(*paths: Path) -> None:
             for frame, board in zip(film.decode(video=0), baselines.boards(), strict=True):
                 centres = frame.to_ndarray(format="gray")[2 :: baselines.CELL, 2 :: baselines.CELL]
                 check(np.array_equal(centres > 127, board), f"{path} shows the wrong cells")
+
+
+def check_colours(path: Path) -> None:
+    """Check that every frame of the float boards has nearly the colours that the table gives."""
+    with av.open(path) as film:
+        for frame, expected in zip(film.decode(video=0), baselines.float_frames(), strict=True):
+            shown = frame.to_ndarray(format="rgb24", src_colorspace="ITU709")
+            check(
+                np.abs(shown[::8, ::8].astype(int) - expected[::8, ::8]).mean() < 4,
+                f"{path} has other colours",
+            )

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,7 @@ class EncodeSettings:
     plays: int | None = None  # None is forever
     quality: str = "standard"
     extra_crf: int = 0  # added to a video's CRF, to meet a size
+    cell: Fraction | None = None  # pixels, if all cells have one size
     comment: str | None = None  # in ASCII: it carries the recipe
     threads: int = DEFAULT_THREADS  # for compressing pictures
     # Only a page uses these.

@@ -19,8 +19,18 @@ from lifeanim.render.frame import Frame, Pixels
 
 RGB, BT709, BT601 = 0, 1, 5  # FFmpeg's numbers for matrices. It is 1 for BT.709's primaries and transfer too.
 LARGE_PICTURE = 1_500_000  # pixels: above this, standard quality spends bytes to keep up with the clock
+SMALL_CELL = 4  # pixels
 HUGE_PICTURE = 4096 * 2304  # pixels: above this, the frames that VP9 would look ahead at take gigabytes
 HIGHEST_X264_CRF, HIGHEST_VP9_CRF = 51, 63
+X264_SETTINGS = {  # CRF, preset and tuning
+    "high": (14, "medium", ()),
+    "standard": (23, "veryfast", ()),
+    # Cells too small for a grid appear and vanish more than they move, so a fine search gains little.
+    "small cells": (24, "veryfast", ("subme=1", "me=dia", "weightp=0", "aq-strength=0.9")),
+    # The cheapest search, with the two tools that make it High profile.
+    "large picture": (23, "ultrafast", ("cabac=1", "8x8dct=1")),
+    "draft": (28, "ultrafast", ("cabac=1", "8x8dct=1")),
+}
 THREADS = 4  # fixed, because the encoders' output depends on it
 
 
@@ -181,19 +191,23 @@ class Mp4Plugin(VideoPlugin):
     codec = "libx264"
 
     def codec_options(self, pixels: int) -> dict[str, str]:
-        crf = {"draft": 28, "standard": 23, "high": 14}[self.settings.quality] + self.settings.extra_crf
-        # Without cpu-independent, x264's AVX-512 code gives other bytes from one run to the next.
-        options = {
-            "crf": str(min(crf, HIGHEST_X264_CRF)),
+        name, extra_crf, cell = self.settings.quality, self.settings.extra_crf, self.settings.cell
+        if name == "standard" and not extra_crf:  # else bytes matter more than time
+            name = (
+                "large picture"
+                if pixels > LARGE_PICTURE
+                else "small cells"
+                if cell and cell <= SMALL_CELL
+                else name
+            )
+        crf, preset, tuning = X264_SETTINGS[name]
+        return {
+            "crf": str(min(crf + extra_crf, HIGHEST_X264_CRF)),
+            "preset": preset,
             "profile": "high",
-            "x264-params": "cpu-independent=1",
+            # Without cpu-independent, x264's AVX-512 code gives other bytes from one run to the next.
+            "x264-params": ":".join(["cpu-independent=1", *tuning]),
         }
-        if self.settings.quality == "high":
-            return options | {"preset": "medium"}
-        if self.settings.quality == "standard" and (pixels <= LARGE_PICTURE or self.settings.extra_crf):
-            return options | {"preset": "veryfast"}
-        # The cheapest search, with the two tools that make it High profile.
-        return options | {"preset": "ultrafast", "x264-params": "cpu-independent=1:cabac=1:8x8dct=1"}
 
 
 class WebmPlugin(VideoPlugin):
