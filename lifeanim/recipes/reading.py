@@ -16,8 +16,9 @@ from lifeanim.clips.composites.sequence import Sequence, read_fade
 from lifeanim.clips.composites.sheet import Sheet
 from lifeanim.clips.shot import Shot, StoredPlan
 from lifeanim.errors import LifeanimError, UsageError
-from lifeanim.life.notation import parse_rule
+from lifeanim.life.notation import is_built_in
 from lifeanim.life.pattern import Pattern
+from lifeanim.life.rule.rule_file import HEADING
 from lifeanim.options import Scene, merge, parsers
 from lifeanim.options.limits import MAX_FRAMES, MAX_PARTS, MAX_PIXELS, MAX_SIDE
 from lifeanim.recipes.format import MADE_BY_USERS_CODE, MOST_RLE_BYTES, VERSION, Data, unpacked
@@ -25,7 +26,8 @@ from lifeanim.recipes.migrations import migrated
 from lifeanim.recipes.plans import plan_from_data
 from lifeanim.recipes.workload import check_workload
 from lifeanim.sources import FileContent, is_soup, load, rule_file_for
-from lifeanim.sources.rule_files import HEADING, split_suffix
+from lifeanim.sources.depictions import KINDS, Depiction
+from lifeanim.sources.rule_files import split_suffix
 
 log = logging.getLogger("lifeanim")
 
@@ -103,10 +105,7 @@ def _options(stored: Data) -> Scene:
 
 def _needs_no_file(rule: str | None) -> bool:
     """Return whether a stored rule is built in, or is the whole text of a rule file."""
-    try:
-        return rule is None or bool(HEADING.search(rule) or parse_rule(split_suffix(rule)[0]))
-    except LifeanimError:
-        return False
+    return rule is None or bool(HEADING.search(rule)) or is_built_in(split_suffix(rule)[0])
 
 
 def _is_installed_family(font: str) -> bool:
@@ -119,7 +118,7 @@ def _is_installed_family(font: str) -> bool:
         return False
 
 
-def _source(data: Data) -> str | Pattern:
+def _source(data: Data) -> str | Pattern | Depiction:
     """Return the soup or the pattern that a recipe holds."""
     if "soup" in data:
         if not re.fullmatch(r"[\w: \u00d7]+", data["soup"]) or not is_soup(data["soup"]):
@@ -129,4 +128,4 @@ def _source(data: Data) -> str | Pattern:
     content = FileContent("its pattern", text)
     if rule_file_for(content):
         raise LifeanimError(_NAMES_A_FILE)
-    return load(content)
+    return Depiction(load(content), data["depicts"]) if data.get("depicts") in KINDS else load(content)

@@ -26,6 +26,7 @@ from lifeanim.recipes.plans import plan_to_data
 from lifeanim.render.colours.theme import DEFAULT_THEME
 from lifeanim.simulations.rule import RuleSimulation
 from lifeanim.sources import is_soup, rle
+from lifeanim.sources.depictions import kind_depicted
 
 MOST_PLAIN_BYTES = 2_000  # longer RLE is compressed,
 MOST_PACKED_BYTES = 48_000  # and if it is still longer than this, left out
@@ -83,6 +84,8 @@ def _shot(shot: Shot) -> Data:
         return data
     else:
         data["options"] = {name: value for name, value in options.items() if name not in _IN_THE_CELLS}
+    if kind := kind_depicted(simulation.source, shot.scene.alive, shot.scene.world()["light_cells"]):
+        data["depicts"] = kind
     if shot.is_of_image:
         bounds, seen = pattern.cells.bounds, shot.plan.camera.view_at(0).cells
         shows_all = not shot.scene.start and (not bounds or bounds.overlap(seen) == bounds)

@@ -15,7 +15,7 @@ from lifeanim.sources.generators.soup import (
     is_soup,
 )
 from lifeanim.sources.images import SHADES
-from lifeanim.sources.loading import Source, load, read_bytes, rule_file_for, snapshot
+from lifeanim.sources.loading import Source, load, rule_file_for, snapshot
 from lifeanim.sources.rule_files import portable_rule
 
 __all__ = [
@@ -31,7 +31,6 @@ __all__ = [
     "is_soup",
     "load",
     "portable_rule",
-    "read_bytes",
     "rle",
     "rule_file_for",
     "snapshot",

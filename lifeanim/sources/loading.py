@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 
 from lifeanim import guesses
 from lifeanim.errors import LifeanimError, ParseError, UsageError, excerpt, suggestion
-from lifeanim.life.notation import parse_rule
+from lifeanim.life.notation import is_built_in
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule import Rule
 from lifeanim.sources import catalogue, images
+from lifeanim.sources.depictions import Depiction
 from lifeanim.sources.files import PATTERN_SUFFIXES, FileContent, content_of, expanded
 from lifeanim.sources.formats import apgcode, arrays
 from lifeanim.sources.generators import lettering, soup
@@ -29,6 +30,7 @@ Source = (
     | os.PathLike[str]
     | FileContent
     | Pattern
+    | Depiction
     | NDArray[Any]
     | Sequence[Sequence[float]]
     | Sequence[Sequence[str]]
@@ -80,11 +82,6 @@ def load(
         if value is not None:
             raise UsageError(f"{option} is only for soups, such as soup:64x48. Leave it out for this source.")
     return _load(_reader(source, options), overrides, options)
-
-
-def read_bytes(data: bytes, name: str, **options: Any) -> Pattern:
-    """Return the pattern in a file's content, as `load` does. `name` stands for the file in messages."""
-    return load(FileContent(name, data), **options)
 
 
 def snapshot(source: Source) -> Source:
@@ -152,6 +149,8 @@ def _checked_against(parsed: ParsedSource, options: ReadOptions) -> ParsedSource
 
 def _reader(source: object, options: ReadOptions) -> _Reader:
     """Choose the reader for a source that is not a soup or a path."""
+    if isinstance(source, Depiction):
+        source = source.in_theme(options.light_cells)
     if isinstance(source, Pattern):
         return source.name or "The pattern", lambda: _parsed_from(source)
     if isinstance(source, FileContent):
@@ -220,8 +219,7 @@ def _not_found(source: str) -> LifeanimError:
     shown = source if source.isprintable() and len(source) < 300 else excerpt(source)
     names = [name for entry in catalogue.entries() for name in (entry.name, *entry.aliases)]
     hint = guesses.answer(shown) or suggestion(shown.lower(), names)
-    with suppress(LifeanimError):
-        parse_rule(source)
+    if is_built_in(source):
         hint = f" It is a rule, and needs cells to run on: lifeanim soup:64x48 --rule {shown}"
     hint = hint or " `lifeanim patterns` lists the names."
     return LifeanimError(f"{shown}: There is no such file, and no such pattern in the catalogue.{hint}")

@@ -3,11 +3,12 @@ import io
 
 import numpy as np
 import pytest
+from reading import read_bytes
 
 from lifeanim.errors import LifeanimError
 from lifeanim.life.quadtree import Quadtree
 from lifeanim.life.topology import Topology
-from lifeanim.sources import load, read_bytes
+from lifeanim.sources import load
 
 GLIDER = [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
 GLIDERS = {

@@ -6,11 +6,12 @@ import re
 import numpy as np
 import pytest
 from PIL import Image
+from reading import read_bytes
 
 import lifeanim as la
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.topology import PLANE, Topology
-from lifeanim.sources import load, read_bytes
+from lifeanim.sources import load
 
 GLIDER = [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
 FRAMED = np.pad(GLIDER, 2)
@@ -173,6 +174,17 @@ def test_a_film_of_a_photo_is_no_negative_and_its_recipe_remakes_it(theme, tmp_p
     assert pixels.shape == (20, 80)
     assert pixels[:, :20].mean() < 64 < 192 < pixels[:, -20:].mean()
     assert np.array_equal(la.load(tmp_path / "film.png").to_array(), next(film.frames()).cells)
+
+
+@pytest.mark.parametrize(("alive", "is_negative"), [(None, False), ("light", True)])
+def test_a_photo_stays_positive_from_film_to_film_unless_alive_was_given(alive, is_negative, folder):
+    RAMP.save("ramp.png")
+    la.animate("ramp.png", board="80x", theme="mono", alive=alive, cell=1).save("dark.png")
+    la.animate("dark.png", theme="wiki").save("light.png")
+    la.animate("light.png", theme="mono").save("again.png")
+    dark, light, again = (np.asarray(Image.open(f"{n}.png").convert("L")) for n in ("dark", "light", "again"))
+    assert (light[:, :20].mean() > light[:, -20:].mean()) == is_negative
+    assert np.array_equal(dark, again)
 
 
 def test_alive_is_a_shade_for_an_image():

@@ -7,10 +7,11 @@ import tracemalloc
 import numpy as np
 import pytest
 from PIL import Image
+from reading import read_bytes
 
 import lifeanim as la
 from lifeanim.errors import LifeanimError
-from lifeanim.sources import load, read_bytes, rle
+from lifeanim.sources import load, rle
 
 
 def npy_header(shape):

@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from reading import read_bytes
 
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.topology import PLANE, Topology
-from lifeanim.sources import load, read_bytes, rle
+from lifeanim.sources import load, rle
 
 GLIDER = [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
 PAIRS = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]

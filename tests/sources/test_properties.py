@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
+from reading import read_bytes
 
 from lifeanim.errors import LifeanimError
 from lifeanim.life.cells import Cells
@@ -15,7 +16,7 @@ from lifeanim.life.limits import MAX_COORDINATE
 from lifeanim.life.notation import parse_rule
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.topology import PLANE
-from lifeanim.sources import load, read_bytes, rle
+from lifeanim.sources import load, rle
 from lifeanim.sources.parsing import runs
 
 RULES = ["B3/S23", "B03/S23", "B2-a/S12", "B2/S34H", "/2/3", "23/3/256"]

@@ -7,7 +7,7 @@ import numpy as np
 
 from lifeanim.errors import UsageError
 from lifeanim.life.cells import Grid
-from lifeanim.sources.images.decoding import GreyImage, decode
+from lifeanim.sources.images.decoding import SIGNATURE, GreyImage, decode
 from lifeanim.sources.images.enlarged import EnlargedGrid, find_grid
 from lifeanim.sources.parsing.checks import check_area, check_population
 from lifeanim.sources.parsing.parsed import ParsedSource, ReadOptions
@@ -60,8 +60,8 @@ def read(data: bytes, options: ReadOptions) -> ParsedSource:
 
 
 def is_photo(data: bytes) -> bool:
-    """Return whether an image file is a photo, whose live cells follow the theme unless `alive` is given."""
-    return _is_photo(decode(data))
+    """Return whether a file is a photo, whose live cells follow the theme unless `alive` is given."""
+    return bool(SIGNATURE.match(data)) and _is_photo(decode(data))
 
 
 def _is_photo(image: GreyImage) -> bool:
