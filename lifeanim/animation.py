@@ -309,5 +309,4 @@ def open_world(source: AnySource, options: Mapping[str, Any]) -> Shot:
     for name in options:
         if name in OPTIONS and OPTIONS[name].group != "World":
             raise UsageError(f"{name} is an option of animations, and has no meaning here.")
-    # With no film to match, dark pixels are alive.
-    return open_shot(source, {**options, "theme": "paper"}, for_cells=True)
+    return open_shot(source, options, for_cells=True)

@@ -27,7 +27,8 @@ def open_clip(
 
     `within` holds the film files that led to this source. `for_cells` says that no film will be made.
     """
-    given = merge(options)
+    # With no film to match, a photo's dark pixels are alive. A recipe keeps the cells of its own film.
+    given = merge(options, {"theme": "paper"} if for_cells else {})
     if not isinstance(source, str | os.PathLike):
         return Shot.of(source, given)
     path = expanded(source)
