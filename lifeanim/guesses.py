@@ -21,6 +21,7 @@ ANSWERS = {
     "until=(end|stable|done|dead|auto)": "Did you mean settled?",
     "reversed? backwards? bounce boomerang ping_?pong": "Use {order}, which takes reverse or bounce.",
     # Picture
+    "colou?rbar cbar key": "Use {legend}.",
     r"(\w+_)?colou?rs? cmap colou?rmap palette style background bg foreground fg dark light invert":
         "Use {theme}: a name, a colormap, or colours such as black,gold.",
     r"theme=(black|white|red|green|blue|yellow|orange|purple|gold|cyan|#\w+)":
@@ -32,7 +33,7 @@ ANSWERS = {
     "resolution res figsize dpi dimensions aspect ratio square vertical portrait":
         "Use {size}, such as 1280x720, 720p or 9:16.",
     "width height w s": "Use {size} for the picture in pixels, or {board} for the world in cells: WxH.",
-    "vmin vmax clim norm range": "Use {value_range} for the values at both ends of the colours: LOW,HIGH.",
+    "vmin vmax clim norm range": "Use {value_range} for the colours' ends, or {params} for a parameter.",
     "crop viewport window region extent [xy]lim padding margin": "Use {view} for a window: X,Y,W,H in cells.",
     "follow track fit pan cent(er|re)": "Use {camera}, which takes fit or track.",
     "camera=(follow|auto|zoom)": "fit follows the action, and track a spaceship.",
@@ -40,7 +41,7 @@ ANSWERS = {
     "(grid_?)?lines show_grid": "Use {grid}.",
     "text words message": "Lettering is a source, as in text:HELLO. {title} and {caption} add text.",
     "counter stats hud population": "Use {caption}, with fields such as {{generation}} and {{population}}.",
-    "plot chart": "Use {graph}.",
+    "plot chart": "Use {graph}, or {curves} for the names to plot.",
     "alpha": "Use {transparent}.",
     r"(cell|fps)=[\d.]+(px|fps)": "Leave out the unit.",
     # World
@@ -54,6 +55,11 @@ ANSWERS = {
     "r rulestring birth survive": "Use {rule}, such as B36/S23.",
     "pattern source input i file image": "The source comes first and has no name, as in `lifeanim glider`.",
     "https?://.*": "lifeanim downloads nothing. Save the file, and give its path.",
+    # Models
+    "parameters? args kwargs set": "Use {params}, such as growth=0.02,size=100.",
+    "(state_)?names n_?states": "Use {states} to name them, such as empty,tree,fire.",
+    "update evolve step_?(fn|func|function)": "In Python, give the step function as rule.",
+    "axis": "Use {time_axis} for the axis that is time, or {axes} to draw axes.",
     # Output
     "o out(put|file)? filename save format gif mp4 video png webp":
         "A file's name sets its format: `lifeanim glider -o a.mp4`, or .save('a.mp4') in Python.",

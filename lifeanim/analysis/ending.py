@@ -7,7 +7,7 @@ cells themselves.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -18,7 +18,7 @@ from lifeanim.analysis.puffers import Puffer, find_puffer
 from lifeanim.analysis.repeats import find_cycle, first_repeat
 from lifeanim.analysis.rhythm import Populations, find_rhythm, steady_from
 from lifeanim.engines import launch
-from lifeanim.engines.universe import Universe
+from lifeanim.engines.world import Universe
 from lifeanim.life.marks import without_marks
 from lifeanim.life.pattern import Pattern
 
@@ -97,14 +97,20 @@ def examine(
         stride = _next_stride(pattern, populations, limit, effort)
         if not stride and populations[-1]:
             return Findings(Ending("unknown"), populations, universe)
-        parts = [populations]
-        for left in range(stride, 0, -(PROGRESS_STRIDE if progress else limit)):
-            parts.append(universe.populations(min(left, PROGRESS_STRIDE) if progress else left))
-            if progress:
-                progress(universe.generation, limit)
-        populations = np.concatenate(parts)
+        populations = np.concatenate([populations, *_run(universe, stride, limit, progress)])
         if findings := _findings_by_now(pattern, first, universe, populations, limit):
             return findings
+
+
+def _run(
+    universe: Universe, generations: int, limit: int, progress: Progress | None
+) -> Iterator[Populations]:
+    """Yield the populations of the next generations, in parts between which progress is reported."""
+    longest = PROGRESS_STRIDE if progress else limit
+    for left in range(generations, 0, -longest):
+        yield universe.populations(min(left, longest))
+        if progress:
+            progress(universe.generation, limit)
 
 
 def _next_stride(pattern: Pattern, populations: Populations, limit: int, effort: float) -> int:

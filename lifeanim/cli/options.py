@@ -27,7 +27,7 @@ def scene_options(*groups: str) -> Callable[[Callable[..., Any]], Callable[..., 
 
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         for name, option in reversed(OPTIONS.items()):
-            if groups and option.group not in groups:
+            if option.metavar == "FUNCTION" or (groups and option.group not in groups):  # only Python has one
                 continue
             flag = name.replace("_", "-")
             spelling = f"--{flag}" if option.metavar else f"--{flag}/--no-{flag}"

@@ -13,15 +13,15 @@ from lifeanim.analysis import DEFAULT_LIMIT
 from lifeanim.cli import console
 from lifeanim.cli.options import SOURCES_HELP, given, scene_options, sources_argument
 from lifeanim.cli.usage import GroupedCommand
+from lifeanim.clips import Shot
 from lifeanim.engines import Universe, launch
 from lifeanim.errors import LifeanimError
 from lifeanim.export.encoding import Progress
 from lifeanim.life.notation import rule_text
-from lifeanim.options import Scene, check_options
+from lifeanim.options import check_options, merge
 from lifeanim.pattern import Pattern, pattern_of
 
 Facts = dict[str, Any]
-_json = click.option("--json", "as_json", is_flag=True, help="One line of JSON for each source.")
 _limit = click.option(
     "--limit",
     metavar="N",
@@ -30,37 +30,84 @@ _limit = click.option(
 )
 
 
-@click.command(
-    cls=GroupedCommand, epilog=f"{SOURCES_HELP}\n\n\b\nExamples:\n  lifeanim info acorn --start 1e15"
-)
-@sources_argument
+def _command(example: str) -> Callable[[Callable[..., int]], click.Command]:
+    """Return a decorator that makes a command of SOURCE..., `--json` and the World options."""
+    command = click.command(cls=GroupedCommand, epilog=f"{SOURCES_HELP}\n\n\b\nExamples:\n  {example}")
+    as_json = click.option("--json", "as_json", is_flag=True, help="One line of JSON for each source.")
+    return lambda function: command(sources_argument(as_json(scene_options("World")(function))))
+
+
+@_command("lifeanim info acorn --start 1e15")
 @click.option("--start", metavar="N", help="The generation to describe. Default: 0.")
-@_json
-@scene_options("World")
-def info(sources: tuple[str, ...], as_json: bool, **options: Any) -> int:
+def info(start: str | None, **arguments: Any) -> int:
     """Give the rule, population and bounding box of each SOURCE."""
-    start = Scene(**options).start or 0
+    return _report(partial(_facts_at, merge({"start": start}).start or 0), _described, **arguments)
 
-    def facts(source: str, progress: Progress | None) -> Facts:
-        """Return what is to be said of one source."""
-        shot = animation.open_world(source, given(options | {"start": None}))
-        pattern = pattern_of(shot)
-        now: Pattern | Universe = pattern
-        if not shot.simulation.pattern:
-            now = pattern.after(start)
-        elif start:  # a snapshot of a vast world could not be taken
-            (now := launch(pattern, shot.scene.engine)).advance(start)
-        return {
-            "name": pattern.name,
-            "rule": rule_text(pattern.rule, pattern.topology)
-            if shot.simulation.pattern
-            else shot.simulation.rule_name,
-            "generation": start,
-            "population": now.population,
-            "bbox": now.bounds,
-        }
 
-    return _report(sources, facts, None if as_json else _described)
+@_command("lifeanim identify glider r-pentomino")
+@_limit
+def identify(limit: str, **arguments: Any) -> int:
+    """Say what each SOURCE ends as: its kind, period, displacement and settling time."""
+    generations = animation.read_limit(limit)
+    return _report(
+        lambda shot, progress: asdict(shot.simulation.ending(generations, progress)),
+        partial(_identified, limit=generations),
+        **arguments,
+    )
+
+
+@_command("lifeanim census r-pentomino acorn")
+@_limit
+def census(limit: str, **arguments: Any) -> int:
+    """Count the objects that each SOURCE ends as, by name or apgcode."""
+    generations = animation.read_limit(limit)
+    return _report(
+        lambda shot, progress: {"objects": animation.census_of(generations, shot, progress)},
+        _counted,
+        **arguments,
+    )
+
+
+def _report(
+    facts: Callable[[Shot, Progress | None], Facts],
+    wording: Callable[[Facts], str],
+    sources: tuple[str, ...],
+    as_json: bool,
+    **options: Any,
+) -> int:
+    """Print the facts of each source, and return the exit status. One that fails does not stop the others."""
+    check_options(options)  # wrong usage is one error, not one for each source
+    failed = False
+    for source in sources:
+        try:
+            with console.progress_bar("Generations", quiet=console.is_typed_in([source])) as progress:
+                found = {"source": source} | facts(animation.open_world(source, given(options)), progress)
+        except LifeanimError as error:
+            failed, found = True, {"source": source, "error": str(error)}
+        if as_json:
+            console.say(json.dumps(found))
+        elif "error" in found:
+            console.complain(found["error"])
+        else:
+            console.say(f"{source}: {wording(found)}")
+    return int(failed)
+
+
+def _facts_at(generation: int, shot: Shot, progress: Progress | None) -> Facts:
+    """Return what `info` says of a shot's world at a generation."""
+    pattern, is_model = pattern_of(shot), shot.simulation.pattern is None
+    now: Pattern | Universe = pattern
+    if is_model:
+        now = pattern.after(generation)
+    elif generation:  # a snapshot of a vast world could not be taken
+        (now := launch(pattern, shot.scene.engine)).advance(generation)
+    return {
+        "name": pattern.name,
+        "rule": shot.simulation.rule_name if is_model else rule_text(pattern.rule, pattern.topology),
+        "generation": generation,
+        "population": now.population,
+        "bbox": now.bounds,
+    }
 
 
 def _described(facts: Facts) -> str:
@@ -71,29 +118,9 @@ def _described(facts: Facts) -> str:
         f"rule {facts['rule']}",
         f"generation {facts['generation']:,}",
         f"population {facts['population']:,}",
+        box and f"{box.width:,} x {box.height:,} cells from ({box.x}, {box.y})",
     ]
-    parts.append(box and f"{box.width:,} x {box.height:,} cells from ({box.x}, {box.y})")
     return ", ".join(part for part in parts if part and part != facts["source"])
-
-
-@click.command(
-    cls=GroupedCommand, epilog=f"{SOURCES_HELP}\n\n\b\nExamples:\n  lifeanim identify glider r-pentomino"
-)
-@sources_argument
-@_limit
-@_json
-@scene_options("World")
-def identify(sources: tuple[str, ...], limit: str, as_json: bool, **options: Any) -> int:
-    """Say what each SOURCE ends as: its kind, period, displacement and settling time."""
-    check_options(options)  # wrong usage is one error, not one for each source
-    generations = animation.read_limit(limit)
-
-    def facts(source: str, progress: Progress | None) -> Facts:
-        """Return the ending of one source."""
-        shot = animation.open_world(source, given(options))
-        return asdict(shot.simulation.ending(generations, progress))
-
-    return _report(sources, facts, None if as_json else partial(_identified, limit=generations))
 
 
 def _identified(facts: Facts, limit: int) -> str:
@@ -108,48 +135,6 @@ def _identified(facts: Facts, limit: int) -> str:
     return ", ".join([*parts, f"from generation {facts['settles_at']:,}"])
 
 
-@click.command(
-    cls=GroupedCommand, epilog=f"{SOURCES_HELP}\n\n\b\nExamples:\n  lifeanim census r-pentomino acorn"
-)
-@sources_argument
-@_limit
-@_json
-@scene_options("World")
-def census(sources: tuple[str, ...], limit: str, as_json: bool, **options: Any) -> int:
-    """Count the objects that each SOURCE ends as, by name or apgcode."""
-    check_options(options)  # wrong usage is one error, not one for each source
-    generations = animation.read_limit(limit)
-
-    def facts(source: str, progress: Progress | None) -> Facts:
-        """Return the objects of one source."""
-        shot = animation.open_world(source, given(options))
-        return {"objects": animation.census_of(generations, shot, progress)}
-
-    return _report(sources, facts, None if as_json else _counted)
-
-
 def _counted(facts: Facts) -> str:
     """Return a census in words."""
     return ", ".join(f"{count:,} {name}" for name, count in facts["objects"].items()) or "nothing"
-
-
-def _report(
-    sources: tuple[str, ...],
-    facts: Callable[[str, Progress | None], Facts],
-    wording: Callable[[Facts], str] | None,
-) -> int:
-    """Print the facts of each source, and return the exit status. One that fails does not stop the others."""
-    failed = False
-    for source in sources:
-        try:
-            with console.progress_bar("Generations", quiet=console.is_typed_in([source])) as progress:
-                found = {"source": source} | facts(source, progress)
-        except LifeanimError as error:
-            failed, found = True, {"source": source, "error": str(error)}
-        if not wording:
-            console.say(json.dumps(found))
-        elif "error" in found:
-            console.complain(found["error"])
-        else:
-            console.say(f"{source}: {wording(found)}")
-    return int(failed)

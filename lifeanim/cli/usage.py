@@ -60,7 +60,8 @@ class GroupedCommand(click.Command):
             if others:
                 return f"{name} is not an option of {self.name}, but of {', '.join(others)}."
             hint = guesses.hint(name, [flag for flag in _flags(self) if len(flag) > 2], as_flags=True)
-        return f"Unknown option {name}.{hint or f' `{ctx.command_path} --help` lists them.'}"
+        hint = hint or f" `{ctx.command_path} --help` lists them. A model's parameters go in --params."
+        return f"Unknown option {name}.{hint}"
 
 
 def check_sources(ctx: click.Context, sources: Sequence[str]) -> None:

@@ -3,7 +3,7 @@
 from lifeanim.engines.checks import obstacle
 from lifeanim.engines.choice import ENGINES, launch
 from lifeanim.engines.loading import expect_much_work
-from lifeanim.engines.universe import Universe
+from lifeanim.engines.world import Universe
 from lifeanim.life.kernel import evolve
 
 __all__ = ["ENGINES", "Universe", "evolve", "expect_much_work", "launch", "obstacle"]

@@ -1,4 +1,4 @@
-"""What every engine refuses, in the same words."""
+"""The checks and limits that every engine shares."""
 
 import os
 

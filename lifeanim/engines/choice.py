@@ -1,9 +1,9 @@
-"""Starting a universe on the engine asked for."""
+"""Starts a universe on the engine asked for."""
 
 from lifeanim.engines.auto import Auto
 from lifeanim.engines.checks import check_reach, obstacle
 from lifeanim.engines.padded import Padded
-from lifeanim.engines.universe import Universe
+from lifeanim.engines.world import Universe
 from lifeanim.errors import LifeanimError, UsageError, suggestion
 from lifeanim.life.pattern import Pattern
 

@@ -1,8 +1,8 @@
-"""Noticing that a world has come back to the same cells, so that a long jump can skip whole periods."""
+"""Notices that a world has come back to the same cells, so that a long jump can skip whole periods."""
 
 from typing import NamedTuple
 
-from lifeanim.engines.universe import Universe
+from lifeanim.engines.world import Universe
 from lifeanim.life.pattern import Pattern
 
 # Looking every so many generations finds a multiple of the period, and sooner if they share factors.

@@ -1,4 +1,4 @@
-"""Whether a compiled engine is worth what it costs this process to get it.
+"""Decides whether a compiled engine is worth the time that it takes to load.
 
 Work is in units of roughly a nanosecond. An engine that has never been compiled takes many seconds, so
 unless the work ahead is longer still, another process compiles it while this one carries on without it.

@@ -1,4 +1,4 @@
-"""Compiling an engine into the cache. `loading` runs this module as a process of its own."""
+"""Compiles an engine into the cache. `loading` runs this module as a process of its own."""
 
 import sys
 from contextlib import suppress

@@ -70,4 +70,5 @@ def _overlaid(scene: Scene, options: Mapping[str, Any]) -> Scene:
 def _check_known(name: str) -> None:
     """Refuse an option that does not exist, and name the one that was probably meant."""
     if name not in OPTIONS:
-        raise UsageError(f"Unknown option {name!r}.{guesses.hint(str(name), OPTIONS)}")
+        hint = guesses.hint(str(name), OPTIONS) or " A model's parameters go in params."
+        raise UsageError(f"Unknown option {name!r}.{hint}")

@@ -21,6 +21,7 @@ from lifeanim.life.limits import MAX_COORDINATE
 from lifeanim.options.limits import MAX_PIXELS, MAX_SIDE
 
 Parser = Callable[[Any], Any]
+Units = Mapping[str, int | Fraction]  # what a number is multiplied by, for each suffix
 _NUMBER = re.compile(
     r"[-+]?(\d{1,40}/0*[1-9]\d{0,39}|(\d{1,40}\.?\d{0,40}|\.\d{1,40})(e[-+]?\d{1,2})?)", re.I
 )
@@ -28,7 +29,8 @@ NAMED_SIZES = {
     **{"360p": (640, 360), "480p": (854, 480), "720p": (1280, 720), "1080p": (1920, 1080)},
     **{"1440p": (2560, 1440), "2160p": (3840, 2160), "4k": (3840, 2160)},
 }
-_SECONDS = {"": 1, "ms": Fraction(1, 1000), "s": 1, "sec": 1, "seconds": 1, "m": 60, "min": 60, "h": 3600}
+_SHARES: Units = {"": 1, "%": Fraction(1, 100)}
+_SECONDS: Units = {"": 1, "ms": Fraction(1, 1000), "s": 1, "sec": 1, "m": 60, "min": 60, "h": 3600}
 _BYTES = {"": 1, "b": 1, "k": 10**3, "kb": 10**3, "m": 10**6, "mb": 10**6, "g": 10**9, "gb": 10**9}
 _BYTES |= {"kib": 2**10, "mib": 2**20, "gib": 2**30}
 
@@ -67,7 +69,7 @@ def _exact(value: object) -> Fraction | None:
     return None
 
 
-def _amount(value: object, units: Mapping[str, int | Fraction]) -> Fraction | None:
+def _amount(value: object, units: Units) -> Fraction | None:
     """Return a number times the unit that follows it, or None if it is no number or has an unknown unit."""
     if not isinstance(value, str):
         return _exact(value)
@@ -81,7 +83,7 @@ def number(low: float, high: float) -> Callable[[object], Fraction]:
     """Return a parser of numbers from `low` to `high`."""
 
     def parser(value: object) -> Fraction:
-        exact = _amount(value, {"": 1, "%": Fraction(1, 100)} if high == 1 else {"": 1})
+        exact = _amount(value, _SHARES) if high == 1 else _exact(value)
         if exact is None or not Fraction(str(low)) <= exact <= high:
             raise ValueError(f"a number from {low:,} to {high:,}")
         return exact

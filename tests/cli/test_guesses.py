@@ -17,6 +17,8 @@ from lifeanim.options import OPTIONS
         ("zoom", "cell"),
         ("resolution", "size"),
         ("vmin", "value_range"),
+        ("colorbar", "legend"),
+        ("parameters", "params"),
         ("Frames", "frames"),
     ],
 )
@@ -59,6 +61,7 @@ def test_a_source_or_a_value_is_answered_by_its_meaning(cli, source, options, me
         ("glider --max_size 1MB", "--max-size"),
         ("glider --grid false", "--no-grid"),
         ("gosper glider gun", "gosper-gun"),
+        ("glider --temperature 2", "--params"),
         ("glider preview", "lifeanim preview"),
         ("identify glider --theme paper", "not an option of identify, but of render"),
         ("batch glider -o films", "--out"),

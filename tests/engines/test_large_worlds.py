@@ -15,7 +15,7 @@ import lifeanim as la
 from lifeanim.engines import ENGINES, auto, launch
 from lifeanim.engines.compiled import tile_steps
 from lifeanim.engines.hashlife.engine import HashLife
-from lifeanim.engines.tiles import tile_threads
+from lifeanim.engines.tiles import threads
 from lifeanim.engines.tiles.engine import Tiles
 
 
@@ -65,8 +65,8 @@ def test_a_world_that_outgrows_its_memory_is_refused(engine):
 
 @pytest.mark.parametrize("rule", ["B3/S23", "345/2/4", "B3/S2-i34q"])
 def test_threads_change_no_cell(rule, monkeypatch):
-    monkeypatch.setattr(tile_threads, "TILES_A_THREAD", 4)
-    monkeypatch.setattr(tile_threads, "_CORES", 3)
+    monkeypatch.setattr(threads, "TILES_A_THREAD", 4)
+    monkeypatch.setattr(threads, "_CORES", 3)
     workers, compute = set(), tile_steps.compute
     monkeypatch.setattr(
         tile_steps, "compute", lambda *part: workers.add(threading.get_ident()) or compute(*part)

@@ -20,7 +20,7 @@ KEY, TOP, BOTTOM, BITS, TILES_X, TILES_Y, DOWN, RIGHT = range(8)
 _STAIRS = np.repeat(np.array([-1, 0], np.int64), LANES)
 
 
-class Shape(NamedTuple):
+class Geometry(NamedTuple):
     """What the rule and the topology fix. A side of 0 is infinite."""
 
     width: int
@@ -30,10 +30,10 @@ class Shape(NamedTuple):
     planes: int  # one for the live cells; under Generations, more for a dying cell's state - 1, in binary
 
 
-class Field(NamedTuple):
+class TileField(NamedTuple):
     """Every tile of a universe. Tile 0 is always empty, and stands for every tile that has not been made."""
 
-    shape: Shape
+    geometry: Geometry
     seams: Words  # [seam, column], in order of key
     words: Words  # [tile, parity of the generation, plane, row]
     places: Words  # [tile, column]
@@ -46,9 +46,9 @@ class Field(NamedTuple):
 
 
 @inner
-def start_of(shape: Shape, tile: int, parity: int) -> int:
+def start_of(geometry: Geometry, tile: int, parity: int) -> int:
     """Return where a tile's rows for a generation start in `words`."""
-    return (2 * tile + parity) * shape.planes * LANES
+    return (2 * tile + parity) * geometry.planes * LANES
 
 
 @inner
@@ -58,17 +58,17 @@ def on_board(places: Words, tile: int) -> Rows:
 
 
 @inner
-def occupied(field: Field, tile: int, parity: int) -> Rows:
+def occupied(field: TileField, tile: int, parity: int) -> Rows:
     """Return the cells of a tile that are on the board and not dead."""
-    start = start_of(field.shape, tile, parity)
+    start = start_of(field.geometry, tile, parity)
     cells = load(field.words, start)
-    for plane in range(1, field.shape.planes):
+    for plane in range(1, field.geometry.planes):
         cells = cells | load(field.words, start + plane * LANES)
     return cells & on_board(field.places, tile)
 
 
 @inner
-def slot_of(field: Field, x: int, y: int) -> int:
+def slot_of(field: TileField, x: int, y: int) -> int:
     """Return the slot that holds the tile at (x, y), or the free one that would."""
     slot = (x * 0x2545F4914F6CDD1D + y) * 0x61C8864680B583EB >> 36
     while True:
@@ -80,12 +80,12 @@ def slot_of(field: Field, x: int, y: int) -> int:
 
 
 @inner
-def _wrapped(shape: Shape, x: int, y: int) -> tuple[int, int]:
+def _wrapped(geometry: Geometry, x: int, y: int) -> tuple[int, int]:
     """Return a tile's position, brought back onto a torus of whole tiles."""
-    if shape.wraps and shape.width:
-        x %= shape.width // TILE_WIDTH
-    if shape.wraps and shape.height:
-        y %= shape.height // TILE_HEIGHT
+    if geometry.wraps and geometry.width:
+        x %= geometry.width // TILE_WIDTH
+    if geometry.wraps and geometry.height:
+        y %= geometry.height // TILE_HEIGHT
     return x, y
 
 
@@ -96,25 +96,25 @@ def _extent(start: int, side: int, full: int) -> int:
 
 
 @inner
-def tile_at(field: Field, x: int, y: int) -> int:
+def tile_at(field: TileField, x: int, y: int) -> int:
     """Return the tile at (x, y), made if need be; 0 if there is no room for it."""
-    shape, places, links = field.shape, field.places, field.links
-    x, y = _wrapped(shape, x, y)
+    geometry, places, links = field.geometry, field.places, field.links
+    x, y = _wrapped(geometry, x, y)
     slot, tile = slot_of(field, x, y), field.state[COUNT]
     if field.slots[slot] or tile == len(places):
         return widened(field.slots[slot])
     field.slots[slot] = tile
     field.state[COUNT] += 1
     places[tile, X], places[tile, Y] = x, y
-    places[tile, COLUMNS] = low_bits(_extent(x * TILE_WIDTH, shape.width, TILE_WIDTH))
-    places[tile, HEIGHT] = _extent(y * TILE_HEIGHT, shape.height, TILE_HEIGHT)
+    places[tile, COLUMNS] = low_bits(_extent(x * TILE_WIDTH, geometry.width, TILE_WIDTH))
+    places[tile, HEIGHT] = _extent(y * TILE_HEIGHT, geometry.height, TILE_HEIGHT)
     # A tile off the board only holds padding. Marked as queued for good, it is never computed.
     field.queued[tile] = 0 if places[tile, COLUMNS] and places[tile, HEIGHT] else 2
-    key = ((y if shape.height else 0) << 32) + (x if shape.width else 0)
+    key = ((y if geometry.height else 0) << 32) + (x if geometry.width else 0)
     links[tile, FIRST_SEAM] = _first_seam(field.seams, key)
     links[tile, END_SEAM] = _first_seam(field.seams, key + 1)
     for side in range(9):
-        near_x, near_y = _wrapped(shape, x + side % 3 - 1, y + side // 3 - 1)
+        near_x, near_y = _wrapped(geometry, x + side % 3 - 1, y + side // 3 - 1)
         near = links[tile, side] = field.slots[slot_of(field, near_x, near_y)]
         if near:
             links[near, 8 - side] = tile

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from lifeanim.engines.compiled.forest import BIT_LEAF_SIDE, BYTE_LEAF_LEVEL, BYTE_LEAF_SIDE, Forest
 from lifeanim.engines.compiled.jit import entry, inner
-from lifeanim.engines.compiled.paint import View, low_bits, paint
+from lifeanim.engines.compiled.paint import BlockRegion, low_bits, paint
 from lifeanim.engines.compiled.words import Words, bit_count, bit_length, lowest_bit, widened
 
 # `facts[square]`: the empty lines along each side, the population, and the level. Leaves count from the end.
@@ -81,10 +81,10 @@ def _leaf_row(forest: Forest, square: int, y: int, counted: int) -> int:
 
 @entry
 def draw_states(
-    forest: Forest, facts: Words, root: int, view: View, picture: NDArray[np.uint8], stack: Words
+    forest: Forest, facts: Words, root: int, region: BlockRegion, picture: NDArray[np.uint8], stack: Words
 ) -> bool:
-    """Draw the state of each cell in view."""
-    return _draw(forest, facts, root, _STATES, view, picture, stack)
+    """Draw the state of each cell in the region."""
+    return _draw(forest, facts, root, _STATES, region, picture, stack)
 
 
 @entry
@@ -93,17 +93,23 @@ def draw_counts(
     facts: Words,
     root: int,
     counted: int,
-    view: View,
+    region: BlockRegion,
     picture: NDArray[np.float32],
     stack: Words,
 ) -> bool:
-    """Draw the population of each block in view, and return whether every count is exact."""
-    return _draw(forest, facts, root, counted, view, picture, stack)
+    """Draw the population of each block in the region, and return whether every count is exact."""
+    return _draw(forest, facts, root, counted, region, picture, stack)
 
 
 @inner
 def _draw(
-    forest: Forest, facts: Words, root: int, counted: int, view: View, picture: NDArray[Any], stack: Words
+    forest: Forest,
+    facts: Words,
+    root: int,
+    counted: int,
+    region: BlockRegion,
+    picture: NDArray[Any],
+    stack: Words,
 ) -> bool:
     """Draw populations or `_STATES`, and return whether they are exact. The root is centred on the origin."""
     stack[0, 0] = root
@@ -113,28 +119,28 @@ def _draw(
         depth -= 1
         square, x, y = stack[depth, 0], stack[depth, 1], stack[depth, 2]
         level = facts[square, LEVEL]
-        if level <= view.shift and square != root:
+        if level <= region.shift and square != root:
             population = facts[square, POPULATION]
-            picture[(y >> view.shift) - view.row, (x >> view.shift) - view.column] += population
+            picture[(y >> region.shift) - region.row, (x >> region.shift) - region.column] += population
             exact &= population < TOO_MANY
         elif square < 0:
-            columns = low_bits(view.right - x) & ~low_bits(view.left - x)
-            for line in range(max(view.top - y, 0), min(view.bottom - y, 1 << level)):
+            columns = low_bits(region.right - x) & ~low_bits(region.left - x)
+            for line in range(max(region.top - y, 0), min(region.bottom - y, 1 << level)):
                 if counted == _STATES and level == BYTE_LEAF_LEVEL:
-                    for at in range(max(view.left - x, 0), min(view.right - x, BYTE_LEAF_SIDE)):
+                    for at in range(max(region.left - x, 0), min(region.right - x, BYTE_LEAF_SIDE)):
                         state = forest.leaves[-square, line] >> 8 * at & 0xFF
-                        picture[y + line - view.row, x + at - view.column] = state
+                        picture[y + line - region.row, x + at - region.column] = state
                 else:
-                    paint(picture, view, _leaf_row(forest, square, line, counted) & columns, x, y + line, 1)
+                    paint(picture, region, _leaf_row(forest, square, line, counted) & columns, x, y + line, 1)
         else:
             half = 1 << level - 1
             for corner in range(4):
                 left, top = x + corner % 2 * half, y + corner // 2 * half
                 seen = (
-                    left < view.right
-                    and top < view.bottom
-                    and view.left - half < left
-                    and view.top - half < top
+                    left < region.right
+                    and top < region.bottom
+                    and region.left - half < left
+                    and region.top - half < top
                 )
                 if seen and forest.nodes[square, corner]:
                     stack[depth, 0], stack[depth, 1] = widened(forest.nodes[square, corner]), left

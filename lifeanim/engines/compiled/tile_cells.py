@@ -11,7 +11,7 @@ from lifeanim.engines.compiled.field import (
     COUNT,
     TILE_HEIGHT,
     TILE_WIDTH,
-    Field,
+    TileField,
     X,
     Y,
     occupied,
@@ -20,7 +20,7 @@ from lifeanim.engines.compiled.field import (
     tile_at,
 )
 from lifeanim.engines.compiled.jit import entry, inner
-from lifeanim.engines.compiled.paint import View, low_bits, paint
+from lifeanim.engines.compiled.paint import BlockRegion, low_bits, paint
 from lifeanim.engines.compiled.tile_steps import seen_from
 from lifeanim.engines.compiled.words import (
     LANES,
@@ -39,7 +39,7 @@ _FAR = 2**62
 
 @entry
 def add_cells(
-    field: Field, xs: Words, ys: Words, states: NDArray[np.uint8], tiles: Words, places: Words
+    field: TileField, xs: Words, ys: Words, states: NDArray[np.uint8], tiles: Words, places: Words
 ) -> bool:
     """Fill an empty field with cells, and with whole `tiles` at `places`. Return whether they fit."""
     words, tile = field.words, 0
@@ -48,15 +48,15 @@ def add_cells(
         if not tile:
             return False
         for word in range(tiles.shape[1]):
-            words[start_of(field.shape, tile, 0) + word] = tiles[n, word]
+            words[start_of(field.geometry, tile, 0) + word] = tiles[n, word]
     for n in range(len(xs)):
         x, y = xs[n] // TILE_WIDTH, ys[n] // TILE_HEIGHT
         if not tile or field.places[tile, X] != x or field.places[tile, Y] != y:
             tile = tile_at(field, x, y)
             if not tile:
                 return False
-        word = start_of(field.shape, tile, 0) + ys[n] % TILE_HEIGHT
-        planes = 1 if states[n] == 1 else 2 * (states[n] - 1) & (1 << field.shape.planes) - 1
+        word = start_of(field.geometry, tile, 0) + ys[n] % TILE_HEIGHT
+        planes = 1 if states[n] == 1 else 2 * (states[n] - 1) & (1 << field.geometry.planes) - 1
         while planes:
             words[word + lowest_bit(planes) * LANES] |= 1 << xs[n] % TILE_WIDTH
             planes &= planes - 1
@@ -69,7 +69,7 @@ def add_cells(
 
 
 @entry
-def measure(field: Field, parity: int, populations: Words) -> tuple[int, int, int, int, int]:
+def measure(field: TileField, parity: int, populations: Words) -> tuple[int, int, int, int, int]:
     """Return the population, left, top, right and bottom. Fill in each tile's population, if asked."""
     population, left, top, right, bottom = 0, _FAR, _FAR, -_FAR, -_FAR
     for tile in range(1, field.state[COUNT]):
@@ -91,25 +91,25 @@ def measure(field: Field, parity: int, populations: Words) -> tuple[int, int, in
 
 
 @entry
-def draw_states(field: Field, view: View, picture: NDArray[np.uint8]) -> None:
-    """Draw the state of each cell in view."""
-    _draw(field, view, picture, field.shape.planes)
+def draw_states(field: TileField, region: BlockRegion, picture: NDArray[np.uint8]) -> None:
+    """Draw the state of each cell in the region."""
+    _draw(field, region, picture, field.geometry.planes)
 
 
 @entry
-def draw_counts(field: Field, view: View, picture: NDArray[np.float32]) -> None:
-    """Draw the population of each block in view."""
-    _draw(field, view, picture, 1)
+def draw_counts(field: TileField, region: BlockRegion, picture: NDArray[np.float32]) -> None:
+    """Draw the population of each block in the region."""
+    _draw(field, region, picture, 1)
 
 
 @inner
-def _draw(field: Field, view: View, picture: NDArray[Any], planes: int) -> None:
-    """Add 1 to the picture for each cell in view, and what its other `planes` add to its state."""
+def _draw(field: TileField, region: BlockRegion, picture: NDArray[Any], planes: int) -> None:
+    """Add 1 to the picture for each cell in the region, and what its other `planes` add to its state."""
     parity = field.state[AGE] & 1
-    first_x, first_y = view.left // TILE_WIDTH, view.top // TILE_HEIGHT
-    across = (view.right - 1) // TILE_WIDTH - first_x + 1
-    down = (view.bottom - 1) // TILE_HEIGHT - first_y + 1
-    # Look up the places in view or go through all the tiles, whichever is quicker.
+    first_x, first_y = region.left // TILE_WIDTH, region.top // TILE_HEIGHT
+    across = (region.right - 1) // TILE_WIDTH - first_x + 1
+    down = (region.bottom - 1) // TILE_HEIGHT - first_y + 1
+    # Look up the places in the region or go through all the tiles, whichever is quicker.
     look_up = across < field.state[COUNT] // 4 // down
     for n in range(across * down if look_up else field.state[COUNT]):
         tile = (
@@ -118,21 +118,21 @@ def _draw(field: Field, view: View, picture: NDArray[Any], planes: int) -> None:
             else n
         )
         x, y = field.places[tile, X] * TILE_WIDTH, field.places[tile, Y] * TILE_HEIGHT
-        columns = low_bits(view.right - x) & ~low_bits(view.left - x)
-        if not tile or not columns or y >= view.bottom or y + TILE_HEIGHT <= view.top:
+        columns = low_bits(region.right - x) & ~low_bits(region.left - x)
+        if not tile or not columns or y >= region.bottom or y + TILE_HEIGHT <= region.top:
             continue
-        cells, start = occupied(field, tile, parity) & columns, start_of(field.shape, tile, parity)
+        cells, start = occupied(field, tile, parity) & columns, start_of(field.geometry, tile, parity)
         if not merged(cells):
             continue
-        for line in range(max(view.top - y, 0), min(view.bottom - y, TILE_HEIGHT)):
-            paint(picture, view, row(cells, line), x, y + line, 1)
+        for line in range(max(region.top - y, 0), min(region.bottom - y, TILE_HEIGHT)):
+            paint(picture, region, row(cells, line), x, y + line, 1)
             for plane in range(1, planes):
                 word = field.words[start + plane * LANES + line] & columns
-                paint(picture, view, word, x, y + line, 1 << plane - 1)
+                paint(picture, region, word, x, y + line, 1 << plane - 1)
 
 
 @entry
-def list_cells(field: Field, tiles: Words, xs: Words, ys: Words, states: NDArray[np.uint8]) -> None:
+def list_cells(field: TileField, tiles: Words, xs: Words, ys: Words, states: NDArray[np.uint8]) -> None:
     """Write out the cells in reading order, given the tiles in reading order."""
     parity, count, first = field.state[AGE] & 1, 0, 0
     while first < len(tiles):
@@ -142,10 +142,10 @@ def list_cells(field: Field, tiles: Words, xs: Words, ys: Words, states: NDArray
         for line in range(TILE_HEIGHT):
             for n in range(first, end):
                 word = row(occupied(field, tiles[n], parity), line)
-                start = start_of(field.shape, tiles[n], parity) + line
+                start = start_of(field.geometry, tiles[n], parity) + line
                 while word:
                     x, state = lowest_bit(word), 1
-                    for plane in range(1, field.shape.planes):
+                    for plane in range(1, field.geometry.planes):
                         state += (field.words[start + plane * LANES] >> x & 1) << plane - 1
                     xs[count], ys[count] = field.places[tiles[n], X] * TILE_WIDTH + x, y * TILE_HEIGHT + line
                     states[count] = state

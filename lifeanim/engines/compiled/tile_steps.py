@@ -1,4 +1,4 @@
-"""Stepping tiles.
+"""Steps tiles.
 
 A tile is 64x16 cells and holds two generations, so each new one overwrites the one before last. If they
 are equal, nothing around the tile needs computing on its account: the answer from two generations ago is
@@ -30,7 +30,7 @@ from lifeanim.engines.compiled.field import (
     TILES_Y,
     TOP,
     WORK,
-    Field,
+    TileField,
     X,
     Y,
     occupied,
@@ -62,7 +62,7 @@ _AHEAD = 4  # how many tiles early to ask memory for one
 
 
 @entry
-def run(field: Field, circuit: Circuit, until: int, work: int, populations: Words) -> bool:
+def run(field: TileField, circuit: Circuit, until: int, work: int, populations: Words) -> bool:
     """Step up to the age `until`, or until about `work` tiles are computed. False if the field is full.
 
     `populations`, unless empty, ends at `until`, and already holds the two generations before each to come.
@@ -83,7 +83,7 @@ def run(field: Field, circuit: Circuit, until: int, work: int, populations: Word
 
 
 @inner
-def _finish(field: Field, active: int, growth: int, until: int, populations: Words) -> None:
+def _finish(field: TileField, active: int, growth: int, until: int, populations: Words) -> None:
     """Note that a generation is done, and its population if that is wanted."""
     age = field.state[AGE]
     if len(populations):
@@ -93,7 +93,7 @@ def _finish(field: Field, active: int, growth: int, until: int, populations: Wor
 
 
 @inner
-def _spread(field: Field, parity: int) -> int:
+def _spread(field: TileField, parity: int) -> int:
     """Fill the next generation's queue and return its length, or -1 if the field is full."""
     links, places, seams = field.links, field.places, field.seams
     length = 0
@@ -121,7 +121,7 @@ def _spread(field: Field, parity: int) -> int:
             if not tile:
                 return -1
             changes = _sew(
-                field, seam, start_of(field.shape, source, parity), start_of(field.shape, tile, parity)
+                field, seam, start_of(field.geometry, source, parity), start_of(field.geometry, tile, parity)
             )
             seam += 1
     if length * _BUSY > field.state[COUNT]:
@@ -134,7 +134,7 @@ def _spread(field: Field, parity: int) -> int:
 
 
 @inner
-def _sew(field: Field, seam: int, source: int, target: int) -> int:
+def _sew(field: TileField, seam: int, source: int, target: int) -> int:
     """Copy a seam's live cells into the padding, and return the changes."""
     words, seams = field.words, field.seams
     right, left = max(seams[seam, RIGHT], 0), max(-seams[seam, RIGHT], 0)
@@ -160,16 +160,16 @@ def _sides(word: int) -> int:
 
 
 @inner
-def _compute(field: Field, circuit: Circuit, age: int, first: int, end: int, counting: bool) -> int:
+def _compute(field: TileField, circuit: Circuit, age: int, first: int, end: int, counting: bool) -> int:
     """Step part of the queue on from `age`. If `counting`, return the growth over two generations."""
-    shape, words = field.shape, field.words
+    geometry, words = field.geometry, field.words
     parity, growth = age & 1, load(words, 0)  # tile 0 is all zeros
-    has_rim = bool(shape.width or shape.height) and not shape.wraps
+    has_rim = bool(geometry.width or geometry.height) and not geometry.wraps
     regardless = (age == 0) << SELF
     for n in range(first, end):
         tile = widened(field.queues[1 - parity, n])
         field.queued[tile] = 0
-        soon = start_of(shape, field.queues[1 - parity, min(n + _AHEAD, end - 1)], 0)
+        soon = start_of(geometry, field.queues[1 - parity, min(n + _AHEAD, end - 1)], 0)
         for line in range(4):
             prefetch(words, soon + 8 * line)
         north, middle, south = (
@@ -184,10 +184,10 @@ def _compute(field: Field, circuit: Circuit, age: int, first: int, end: int, cou
             alive = apply(circuit, parity, slide(north, middle, _LAST), middle, slide(middle, south, 1))
         if counting:
             growth = growth - row_counts(occupied(field, tile, 1 - parity))
-        target = start_of(shape, tile, 1 - parity)
+        target = start_of(geometry, tile, 1 - parity)
         before = load(words, target)
         changed = alive ^ before
-        if shape.planes > 1:
+        if geometry.planes > 1:
             alive, aged = _age(field, tile, parity, alive)
             changed = (alive ^ before) | aged
         if has_rim:
@@ -201,28 +201,28 @@ def _compute(field: Field, circuit: Circuit, age: int, first: int, end: int, cou
 
 
 @inner
-def _line(field: Field, tile: int, first: int, parity: int) -> Line:
+def _line(field: TileField, tile: int, first: int, parity: int) -> Line:
     """Return the middle one of three tiles side by side, which are the links of `tile` from `first` on."""
-    west = load(field.words, start_of(field.shape, field.links[tile, first], parity))
-    centre = load(field.words, start_of(field.shape, field.links[tile, first + 1], parity))
-    east = load(field.words, start_of(field.shape, field.links[tile, first + 2], parity))
+    west = load(field.words, start_of(field.geometry, field.links[tile, first], parity))
+    centre = load(field.words, start_of(field.geometry, field.links[tile, first + 1], parity))
+    east = load(field.words, start_of(field.geometry, field.links[tile, first + 2], parity))
     return centre << 1 | west >> 63, centre, centre >> 1 | east << 63
 
 
 @inner
-def _age(field: Field, tile: int, parity: int, wanted: Rows) -> tuple[Rows, Rows]:
+def _age(field: TileField, tile: int, parity: int, wanted: Rows) -> tuple[Rows, Rows]:
     """Count the dying cells on by one. Return the live cells, and where the counts changed."""
-    shape, words = field.shape, field.words
-    source, target = start_of(shape, tile, parity), start_of(shape, tile, 1 - parity)
+    geometry, words = field.geometry, field.words
+    source, target = start_of(geometry, tile, parity), start_of(geometry, tile, 1 - parity)
     dying = changed = wanted & 0
     spent = ~dying
-    for plane in range(1, shape.planes):
+    for plane in range(1, geometry.planes):
         bit = load(words, source + plane * LANES)
         dying = dying | bit
-        spent = spent & (bit ^ ((shape.states - 2 >> plane - 1 & 1) - 1))
+        spent = spent & (bit ^ ((geometry.states - 2 >> plane - 1 & 1) - 1))
     alive = wanted & ~dying
     carry = (dying | load(words, source)) & ~alive & on_board(field.places, tile)
-    for plane in range(1, shape.planes):
+    for plane in range(1, geometry.planes):
         bit = load(words, source + plane * LANES)
         counted = (bit ^ carry) & ~spent
         carry = carry & bit

@@ -22,11 +22,11 @@ from lifeanim.engines.compiled.forest import BIT_LEAF_LEVEL, BYTE_LEAF_LEVEL, DE
 from lifeanim.engines.compiled.hash_cells import LEVEL, POPULATION, TOO_MANY
 from lifeanim.engines.compiled.hash_steps import FRAME, HEADROOM, NODE, STEP, descend
 from lifeanim.engines.compiled.logic import circuit_for
+from lifeanim.engines.compiled.paint import region_of
 from lifeanim.engines.hashlife.outcomes import OutcomeCache
 from lifeanim.engines.hashlife.store import Store
 from lifeanim.engines.hashlife.trees import cells_under, root_of
 from lifeanim.engines.jumps import watched
-from lifeanim.engines.views import view_of
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Grid
@@ -183,11 +183,11 @@ class HashLife:
 
     def _drawn(self, picture: NDArray[Any], blocks: Box, shift: int) -> NDArray[Any]:
         """Return a picture of zeros with the blocks drawn in it: states if it is of bytes, or else counts."""
-        if self._root and (view := view_of(blocks, shift)):
+        if self._root and (region := region_of(blocks, shift)):
             store, stack = self._store, np.empty((4 * LEVELS, 3), np.int64)
             tree = store.forest, store.facts(self._root), self._root
             if picture.dtype == np.uint8:
-                hash_cells.draw_states(*tree, view, picture, stack)
-            elif not hash_cells.draw_counts(*tree, store.counted, view, picture, stack):
+                hash_cells.draw_states(*tree, region, picture, stack)
+            elif not hash_cells.draw_counts(*tree, store.counted, region, picture, stack):
                 raise LifeanimError(f"A pixel would hold more than {TOO_MANY:,} cells. Zoom in.")
         return picture

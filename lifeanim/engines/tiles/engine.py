@@ -29,17 +29,17 @@ from lifeanim.engines.compiled.field import (
     TILE_HEIGHT,
     TILE_WIDTH,
     WORK,
-    Field,
-    Shape,
+    Geometry,
+    TileField,
     X,
     Y,
 )
 from lifeanim.engines.compiled.logic import circuit_for
+from lifeanim.engines.compiled.paint import region_of
 from lifeanim.engines.compiled.words import LANES, Words, zeroed_words
 from lifeanim.engines.jumps import watched
-from lifeanim.engines.tiles import tile_threads
+from lifeanim.engines.tiles import threads
 from lifeanim.engines.tiles.seams import seams_of, wraps_whole_tiles
-from lifeanim.engines.views import view_of
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells, Grid
 from lifeanim.life.limits import MAX_COORDINATE
@@ -65,7 +65,7 @@ class Tiles:
         self._circuit = circuit_for(self._rule.phases)
         planes = 1 + (self._rule.states - 2).bit_length()
         width, height = int(self._topology.width), int(self._topology.height)
-        self._shape = Shape(width, height, wraps_whole_tiles(self._topology), self._rule.states, planes)
+        self._geometry = Geometry(width, height, wraps_whole_tiles(self._topology), self._rule.states, planes)
         self._most_tiles = memory // (2 * planes * LANES * 8 + 104)
         self._tile_cost: int = 30 + 30 * planes + 3 * self._circuit.gates.shape[1]
         self._earlier_work = 0
@@ -134,11 +134,11 @@ class Tiles:
         picture = np.zeros((blocks.height, blocks.width), np.float32)
         if shift <= _EXACT_SHIFT:
             return self._drawn(picture, blocks, shift)
-        if view := view_of(blocks, shift):
+        if region := region_of(blocks, shift):
             tiles, populations = self._occupied()
             xs, ys = self._field.places[tiles, X] * TILE_WIDTH, self._field.places[tiles, Y] * TILE_HEIGHT
-            seen = (xs >= view.left) & (xs < view.right) & (ys >= view.top) & (ys < view.bottom)
-            pixels = ((ys >> view.shift) - view.row) * blocks.width + (xs >> view.shift) - view.column
+            seen = (xs >= region.left) & (xs < region.right) & (ys >= region.top) & (ys < region.bottom)
+            pixels = ((ys >> region.shift) - region.row) * blocks.width + (xs >> region.shift) - region.column
             lit, pixel = np.unique(pixels[seen], return_inverse=True)
             picture.flat[lit] = np.bincount(pixel, populations[seen])
         return picture
@@ -156,8 +156,8 @@ class Tiles:
         """Return an independent universe at the same generation."""
         twin = copy.copy(self)
         twin._circuit = circuit_for(self._rule.phases)
-        shape, seams, words, *others = self._field
-        twin._field = Field(shape, seams, zeroed_words(len(words)), *map(np.copy, others))  # type: ignore[arg-type]
+        geometry, seams, words, *others = self._field
+        twin._field = TileField(geometry, seams, zeroed_words(len(words)), *map(np.copy, others))  # type: ignore[arg-type]
         twin._field.words[:] = words
         return twin
 
@@ -176,8 +176,8 @@ class Tiles:
                 populations[done - 2] = tile_cells.measure(self._field, ~age & 1, _NOTHING)[0]
                 populations[done - 1] = self.population
             arguments = age + remaining, _WORK_PER_CALL // self._tile_cost, populations
-            if (threads := tile_threads.threads_for(self._field)) > 1:
-                has_room = tile_threads.run(self._field, self._rule.phases, threads, *arguments)
+            if (count := threads.threads_for(self._field)) > 1:
+                has_room = threads.run(self._field, self._rule.phases, count, *arguments)
             else:
                 has_room = tile_steps.run(self._field, self._circuit, *arguments)
             if len(populations):
@@ -196,9 +196,9 @@ class Tiles:
 
     def _drawn(self, picture: NDArray[Any], blocks: Box, shift: int) -> NDArray[Any]:
         """Return a picture of zeros with the blocks drawn in it: states if it is of bytes, or else counts."""
-        if view := view_of(blocks, shift):
+        if region := region_of(blocks, shift):
             draw = tile_cells.draw_states if picture.dtype == np.uint8 else tile_cells.draw_counts
-            draw(self._field, view, picture)
+            draw(self._field, region, picture)
         return picture
 
     def _occupied(self) -> tuple[Words, Words]:
@@ -217,25 +217,25 @@ class Tiles:
         capacity = 3 * len(tiles) + 256 if age >= LANES else 2 * len(field.places)
         if age < LANES and len(field.places) >= self._most_tiles:
             raise self._out_of_room()
-        planes = field.words.reshape(len(field.places), 2, self._shape.planes, LANES)[tiles, age & 1]
+        planes = field.words.reshape(len(field.places), 2, self._geometry.planes, LANES)[tiles, age & 1]
         _, _, columns, heights = field.places[tiles].T
         planes[:, 0] &= columns[:, None] * (np.arange(LANES) < heights[:, None])
-        words = planes.reshape(len(tiles), self._shape.planes * LANES)
+        words = planes.reshape(len(tiles), self._geometry.planes * LANES)
         new_field = self._new_field(capacity, _NO_CELLS, words, field.places[tiles])
         rule = self._rule.after(age)
         self._earlier_work, self._first_generation = self.work, self.generation
         self._field, self._rule, self._circuit = new_field, rule, circuit_for(rule.phases)
 
-    def _new_field(self, capacity: int, cells: Cells, tiles: Words, places: Words) -> Field:
+    def _new_field(self, capacity: int, cells: Cells, tiles: Words, places: Words) -> TileField:
         """Return a new field that holds these cells and these whole tiles."""
         # One layout for every array, or numba would compile again for each.
         listed: list[Any] = [np.require(one, None, ("C", "W")) for one in (cells.xs, cells.ys, cells.states)]
         while True:
             capacity = min(capacity, self._most_tiles)
-            field = Field(
-                self._shape,
+            field = TileField(
+                self._geometry,
                 seams_of(self._topology),
-                words=zeroed_words(capacity * 2 * self._shape.planes * LANES),
+                words=zeroed_words(capacity * 2 * self._geometry.planes * LANES),
                 places=np.zeros((capacity, 4), np.int64),
                 links=np.zeros((capacity, END_SEAM + 1), np.uint32),
                 slots=np.zeros(2 << capacity.bit_length(), np.uint32),

@@ -1,11 +1,11 @@
-"""Stepping a very busy field of tiles on several threads."""
+"""Steps a very busy field of tiles on several threads."""
 
 import os
 from concurrent.futures import ThreadPoolExecutor
 from itertools import repeat
 
 from lifeanim.engines.compiled import tile_steps
-from lifeanim.engines.compiled.field import ACTIVE, AGE, WORK, Field
+from lifeanim.engines.compiled.field import ACTIVE, AGE, WORK, TileField
 from lifeanim.engines.compiled.logic import circuit_for
 from lifeanim.engines.compiled.words import Words
 
@@ -14,13 +14,13 @@ TILES_A_THREAD = 6000
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def threads_for(field: Field) -> int:
+def threads_for(field: TileField) -> int:
     """Return how many threads a field is busy enough for."""
     return min(int(field.state[ACTIVE]) // TILES_A_THREAD, _CORES)
 
 
 def run(
-    field: Field, phases: tuple[bytes, ...], threads: int, until: int, work: int, populations: Words
+    field: TileField, phases: tuple[bytes, ...], threads: int, until: int, work: int, populations: Words
 ) -> bool:
     """Step as `tile_steps.run` does. A tile reads one generation and writes the other, so none clash."""
     state, circuits = field.state, [circuit_for(phases) for _ in range(threads)]
