@@ -3,42 +3,18 @@
 import functools
 import http.server
 import json
-import os
-import shutil
 import threading
 from collections import Counter
 from pathlib import Path
 
 import pandas
 import pytest
-from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
 import lifeanim as la
 
 HOSTILE = '<img src=x onerror="document.title=1"></script>'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (program and driver):
-        pytest.skip("needs chromium and chromedriver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = program
-    quiet = ("gpu", "quic", "background-networking", "component-update", "sync", "dev-shm-usage")
-    for flag in (
-        "--headless",
-        "--no-first-run",
-        "--window-size=1280,900",
-        *(f"--disable-{x}" for x in quiet),
-    ):
-        options.add_argument(flag)
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chrome:
-        yield chrome
 
 
 @pytest.fixture(scope="module")
@@ -326,3 +302,15 @@ def test_many_entries_load_only_the_thumbnails_in_reach(browser, folder):
     count = "return [...document.querySelectorAll('article img')].filter(image => image.naturalWidth).length"
     assert len(titles(browser)) == 500
     assert 0 < WebDriverWait(browser, 30).until(lambda _: browser.execute_script(count)) < 300
+
+
+def test_a_film_that_is_also_a_page_opens_with_its_controls(browser, folder):
+    la.batch("glider", formats="gif,html", out="paged")
+    browser.get((folder / "paged/index.html").as_uri())
+    find(browser, "#cards article a").click()
+    browser.switch_to.frame(find(browser, "#stage iframe"))
+    until(browser, lambda: find(browser, "[aria-label=Pause]")).click()
+    assert find(browser, "#play").get_attribute("aria-label") == "Play"
+    press(browser, Keys.ESCAPE)
+    browser.switch_to.default_content()
+    until(browser, lambda: viewed(browser) is None)

@@ -21,6 +21,7 @@ MOST_FAILURES = 1000
 _PLAYERS = {
     **dict.fromkeys(("gif", "webp", "apng", "png", "svg", SEQUENCE), "img"),
     **dict.fromkeys(("mp4", "webm"), "video"),
+    "html": "iframe",
 }
 
 
@@ -102,5 +103,5 @@ def _link(media: Mapping[str, Any]) -> dict[str, Any]:
         "href": f"{media['file']}/{FRAME_NAME % 0}" if suffix == SEQUENCE else media["file"],
         "format": suffix,
         "player": player,
-        "moves": bool(player) and suffix != SEQUENCE and media["seconds"] is not None,
+        "moves": player in ("img", "video") and suffix != SEQUENCE and media["seconds"] is not None,
     }

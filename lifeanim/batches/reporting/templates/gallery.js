@@ -120,7 +120,8 @@ function view(card) {
   byId("next").ariaDisabled = place < 0 || place === shown.length - 1;
   for (const look of ["class", "style"]) stage.setAttribute(look, card.querySelector(".screen").getAttribute(look) ?? "");
   const formats = [...details.querySelectorAll("[data-player]")];
-  const format = formats.find((one) => one.dataset.key === chosenFormat) ?? details.querySelector("[data-moves]") ?? formats[0];
+  const named = (key) => formats.find((one) => one.dataset.key === key);
+  const format = named(chosenFormat) ?? named("html") ?? details.querySelector("[data-moves]") ?? formats[0];
   if (format) play(format);
   else stage.replaceChildren(card.querySelector(".screen > *").cloneNode(true));
   if (!viewer.contains(document.activeElement)) (details.querySelector(`[data-key="${focused}"]`) ?? byId("next")).focus();
@@ -176,6 +177,9 @@ let pressed = null;
 on(viewer, "pointerdown", ({ target }) => (pressed = target));
 on(viewer, "click", ({ target }) => target === viewer && pressed === viewer && closeViewer());
 on(viewer, "close", () => viewed && !viewer.open && closeViewer()); // by Escape
+on(window, "message", ({ source, data }) => {
+  if (data === "lifeanim: escape" && source === stage.querySelector("iframe")?.contentWindow) closeViewer();
+});
 on(document, "keydown", (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (by && viewer.open && isUnmodified(event) && !event.target.matches("video")) step(by);

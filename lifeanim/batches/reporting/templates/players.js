@@ -6,6 +6,7 @@ const LEAST_FILL = 0.72;
 function player(kind, address) {
   const element = document.createElement(kind);
   if (kind === "video") Object.assign(element, { muted: true, loop: true, autoplay: true, playsInline: true });
+  if (kind === "iframe") Object.assign(element, { title: "The film, with its controls", sandbox: "allow-scripts" });
   element.src = address;
   return element;
 }

@@ -7,6 +7,7 @@ const last = frames - 1;
 const length = frames / fps + pause + hold;
 
 let wanted = 0, shown = -1, painting = null; // frames, and the promise of reaching the wanted one
+let chapter = -1;
 let playing = false, seconds = 0, played = 0, lastTick = null, request = 0;
 
 const startOf = (frame) => (frame ? frame / fps + pause : 0);
@@ -18,7 +19,7 @@ const chapterAt = (frame) => chapters.findLastIndex(([first]) => first <= frame)
 function show(frame) {
   scrubber.value = wanted = frame;
   byId("track").style.setProperty("--at", last ? frame / last : 1);
-  chapterMenu.selectedIndex = chapterAt(frame);
+  if (chapter !== chapterAt(frame)) chapterMenu.selectedIndex = chapter = chapterAt(frame); // or it upsets an open menu
   if (shown !== wanted) painting ??= paintWanted().finally(() => (painting = null));
 }
 
@@ -120,13 +121,14 @@ const KEYS = {
   ArrowLeft: () => step(-1), ",": () => step(-1), ArrowRight: () => step(1), ".": () => step(1),
   "[": () => skipChapter(-1), PageUp: () => skipChapter(-1), "]": () => skipChapter(1), PageDown: () => skipChapter(1),
   "-": () => changeSpeed(-1), "+": () => changeSpeed(1), "=": () => changeSpeed(1),
+  Escape: () => parent.postMessage("lifeanim: escape", "*"), // so that a gallery can close the film
   Home: () => seek(0), End: () => (setPlaying(false), seek(last)),
 };
 addEventListener("keydown", (event) => {
   const pressesControl = event.key === " " && event.target.matches("button, select");
   const altGr = event.ctrlKey && event.altKey; // which types [ and ] on many keyboards
   if (!KEYS[event.key] || pressesControl || event.metaKey || ((event.ctrlKey || event.altKey) && !altGr)) return;
-  event.preventDefault();
+  if (event.key !== "Escape") event.preventDefault();
   KEYS[event.key]();
 });
 // After a click on a button, Space should still play and pause.
