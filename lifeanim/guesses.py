@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterable
-
-from lifeanim.errors import suggestion
+from difflib import get_close_matches
 
 # A key is regular expressions, apart by spaces: for a wrong option, source or command, or for OPTION=VALUE.
 # An answer has options in braces, so that each can be spelled as its reader would type it.
@@ -92,9 +91,10 @@ def answer(guess: str, as_flags: bool = False) -> str:
 def hint(name: str, known: Iterable[str], as_flags: bool = False) -> str:
     """Return a sentence to append to the error for an unknown name: by its meaning, or else its spelling."""
     spellings = {_plain(one): one for one in known}
-    if meant := spellings.get(_plain(name)):
-        return f" Did you mean {meant}?"
-    return answer(name, as_flags) or suggestion(name.lower(), spellings.values())
+    if _plain(name) not in spellings and (sentence := answer(name, as_flags)):
+        return sentence
+    close = get_close_matches(_plain(name), spellings, n=1, cutoff=0.7)
+    return f" Did you mean {spellings[close[0]]}?" if close else ""
 
 
 def flag(option: str) -> str:
