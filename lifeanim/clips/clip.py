@@ -35,6 +35,9 @@ class Contents(NamedTuple):
             raise UsageError(f"This animation is no single pattern or model, so it has no {wanted}.")
         return self.simulation
 
+    shots: int = 1  # with cards and panels, however deeply nested
+    depth: int = 0  # of composites within each other
+
 
 class Chapter(NamedTuple):
     """A shot or a cue. It lasts until the next one."""

@@ -9,16 +9,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lifeanim import sources
-from lifeanim.clips.clip import OPTIONS_THAT_KEEP_THE_PLAN, Chapter, Clip, Contents, Info
+from lifeanim.clips.clip import OPTIONS_THAT_KEEP_THE_PLAN, Clip, Contents, Info
 from lifeanim.clips.filming.drawing import Drawer
 from lifeanim.clips.filming.frames import Filming
 from lifeanim.clips.filming.labelling import Labels
+from lifeanim.clips.narration import narration
 from lifeanim.clips.timing import Timing
 from lifeanim.clips.wrapped import LastFrame
 from lifeanim.direction.curves import curve_colours
 from lifeanim.direction.hexagons import on_hexagons
 from lifeanim.direction.labels import plan_labels
 from lifeanim.direction.layout import Layout, lay_out
+from lifeanim.direction.pacing import with_step
 from lifeanim.direction.plan import Plan, plan_shot, warn_if_hard_to_see
 from lifeanim.direction.reduction import UNREDUCED, Reduction
 from lifeanim.direction.simulation import Simulation
@@ -26,18 +28,16 @@ from lifeanim.direction.style import choose_style
 from lifeanim.models.kinds import AnySource
 from lifeanim.models.parameters import default_options
 from lifeanim.options import Scene, merge, with_preset
+from lifeanim.options.limits import MAX_CELL
 from lifeanim.options.merge import preset_values, revise
 from lifeanim.render.cells.raster import RasterStyle
 from lifeanim.render.frame import Frame
-from lifeanim.render.overlays.fields import field_names, fill_fields
 from lifeanim.render.picture import Picture
 from lifeanim.render.view import Size
 from lifeanim.simulations import open_simulation, uses_seed
 from lifeanim.sources import images
 
 log = logging.getLogger("lifeanim")
-
-SMOOTH_STEP = Fraction(1, 8)  # when `smooth` is given and nothing sets the pace
 
 
 class StoredPlan(NamedTuple):
@@ -67,7 +67,7 @@ class Shot(Clip):
         if uses_seed(source) and given.seed is None:
             given = merge({"seed": sources.draw_seed()}, base=given)
             log.warning("Drew seed %d. Give it as the seed to get this again.", given.seed)
-        simulation = open_simulation(source, _in_force(given))
+        simulation = open_simulation(source, with_step(with_preset(given)))
         file = simulation.source
         is_of_image = isinstance(file, sources.FileContent) and bool(images.SIGNATURE.match(file.data))
         return cls(given, simulation, is_of_image=is_of_image)._with(given, stored)
@@ -89,7 +89,8 @@ class Shot(Clip):
     @cached_property
     def plan(self) -> Plan:
         """Every choice that the options left open."""
-        plan = replace(self.square_plan, labels=plan_labels(self.simulation, self.square_plan.timeline))
+        labels, cues = plan_labels(self.simulation, self.square_plan.timeline), self.scene.cues or ()
+        plan = replace(self.square_plan, labels=labels, sayings=tuple(cue.get("say", "") for cue in cues))
         return (
             on_hexagons(self.scene, plan) if (self.scene.shape or self.simulation.lattice) == "hex" else plan
         )
@@ -100,7 +101,12 @@ class Shot(Clip):
         simulation, plan = self.simulation, self.plan
         inks = [*curve_colours(simulation).values(), *[simulation.scale.theme.text] * bool(simulation.peers)]
         return choose_style(
-            self.scene, simulation.scale, plan.reduction.colour_reduction, plan.camera.zooms, inks
+            self.scene,
+            simulation.scale,
+            plan.reduction.colour_reduction,
+            plan.camera.zooms,
+            inks,
+            plan.grid_contrast,
         )
 
     @cached_property
@@ -115,7 +121,7 @@ class Shot(Clip):
         """What draws each frame."""
         simulation, plan, layout = self.simulation, self.plan, self.layout
         return Drawer(
-            simulation, layout, Labels(simulation, plan, layout, self.style.palette) if plan.labels else None
+            simulation, layout, Labels(simulation, plan, layout, self.style) if plan.labels else None
         )
 
     @property
@@ -143,13 +149,15 @@ class Shot(Clip):
             "grid": view.zoom >= self.style.grid_from,
             "shades": len(set(palette.of_state.tolist())) > 64,
         }
+        chapters, subtitles = narration(self.simulation, plan.timeline)
         return Info(
             layout.cell_area,
             None if palette.scale.has_own_colours else palette.rgba,
             loops=plan.timeline.loop is not None,
             camera_moves=plan.camera.moves,
             block_size=self._block_size,
-            chapters=(Chapter(0, self._first_title, self.scene.count_from or 0),),
+            chapters=chapters,
+            subtitles=subtitles,
             reduction=plan.reduction,
             cell=view.zoom if view.zoom >= 1 and not plan.camera.zooms else None,
             features=frozenset(name for name in has if has[name]),
@@ -166,7 +174,9 @@ class Shot(Clip):
     def with_options(self, options: Mapping[str, Any]) -> "Shot":
         given = revise(self.given, options)
         before, after = (merge(OPTIONS_THAT_KEEP_THE_PLAN, base=one) for one in (self.given, given))
-        return self._with(given, self.stored if self.stored and before == after else None)
+        shot = self._with(given, self.stored if self.stored and before == after else None)
+        is_resized = self.scene.keyframes and "camera" not in options and shot.scene.size != self.scene.size
+        return shot._framed_as(self) if is_resized else shot
 
     def with_defaults(self, options: Mapping[str, Any]) -> "Shot":
         return self.with_options(options_for_source(self.simulation.source, options))
@@ -204,25 +214,20 @@ class Shot(Clip):
             return self
         return self._with(self.given, self.stored, is_still=True)
 
+    def _framed_as(self, original: "Shot") -> "Shot":
+        """Return the shot with its keyframes' zooms scaled, so that it shows all that the original does."""
+        scale = min(map(Fraction, self.layout.cell_area[2:], original.layout.cell_area[2:]))
+        keys = [replace(key, zoom=min(key.zoom * scale, Fraction(MAX_CELL))) for key in self.scene.keyframes]
+        return self.with_options({"camera": keys})
+
     def _with(self, given: Scene, stored: StoredPlan | None, is_still: bool = False) -> "Shot":
         """Return the full-sized shot under other options."""
-        scene = _in_force(merge({"frames": 1}, base=given) if is_still else given)
+        scene = with_step(with_preset(merge({"frames": 1}, base=given) if is_still else given))
         timeline = stored.plan.timeline if stored and stored.is_still == is_still else None
         simulation = self.simulation.with_scene(scene, timeline)
         return replace(
             self, given=given, simulation=simulation, stored=stored, is_still=is_still, reduction=UNREDUCED
         )
-
-    @property
-    def _first_title(self) -> str:
-        """The title of the first frame, or else the name of what is shown."""
-        if not (title := self.scene.title):
-            return self.simulation.name or ""
-        if not field_names(title):
-            return fill_fields(title, {})
-        world, start = self.simulation.launcher()(), self.plan.timeline.start
-        world.advance(start)
-        return fill_fields(title, self.simulation.text_values(world, start))
 
     @property
     def _block_size(self) -> int:
@@ -249,11 +254,3 @@ def options_for_source(source: AnySource, options: Mapping[str, Any]) -> dict[st
     )
     unusable = {*sources.SOUP_OPTIONS, "params"} - usable
     return {name: value for name, value in options.items() if name not in unusable}
-
-
-def _in_force(given: Scene) -> Scene:
-    """Return the options with those of any preset, and the step that `smooth` implies."""
-    scene = with_preset(given)
-    step_follows = scene.until is not None and (scene.frames or scene.duration)
-    has_pace = scene.step or step_follows or scene.has_speeds
-    return replace(scene, step=SMOOTH_STEP) if scene.smooth and not has_pace else scene

@@ -10,13 +10,22 @@ from numpy.typing import NDArray
 from lifeanim.direction import taste
 from lifeanim.direction.curves import curves_of
 from lifeanim.direction.simulation import Simulation
+from lifeanim.errors import naming
 from lifeanim.life.box import Box
+from lifeanim.options import Scene
 from lifeanim.render.colours.palette import Palette
 from lifeanim.render.overlays.bars import Bar, Span, TextBar
 from lifeanim.render.overlays.fields import field_names, fill_fields
 from lifeanim.render.overlays.graph import Plot, Sparkline
 from lifeanim.render.overlays.legend import FieldNames, Legend
-from lifeanim.render.overlays.text import CAPTION_TYPE, LEGEND_TYPE, TITLE_TYPE, TextStyle, type_size
+from lifeanim.render.overlays.text import (
+    CAPTION_TYPE,
+    LEGEND_TYPE,
+    SUBTITLE_TYPE,
+    TITLE_TYPE,
+    TextStyle,
+    type_size,
+)
 from lifeanim.render.view import Size, View
 
 
@@ -48,7 +57,7 @@ class BarMaker:
             above.append(FieldNames(self.room[0], self.palette, self._style(CAPTION_TYPE), self._spans))
         if scene.has_legend and "legend" not in shared:
             below.append(self.legend())
-        if scene.caption or has_sparkline:
+        if scene.caption or scene.sayings or has_sparkline:
             below.append(caption := self.caption(scene.caption or ""))
         if has_sparkline:
             caption.height -= caption.pad * 3 // 4  # the two belong together
@@ -64,9 +73,15 @@ class BarMaker:
         return TextBar(self.room, self.palette, style, template, longest_text(template, self.simulation))
 
     def caption(self, template: str) -> TextBar:
-        """Return the text under the cells."""
-        style = self._style(CAPTION_TYPE)
-        return TextBar(self.room, self.palette, style, template, longest_text(template, self.simulation))
+        """Return the text under the cells, with room for all that any cues say."""
+        scene, sayings = self.simulation.scene if self.simulation else Scene(), {}
+        style = self._style(SUBTITLE_TYPE if scene.sayings else CAPTION_TYPE)
+        for number, cue in enumerate(scene.cues or (), 1):
+            with naming(f"cue {number}: "):
+                sayings[cue.get("say", "")] = longest_text(cue.get("say", ""), self.simulation)
+        return TextBar(
+            self.room, self.palette, style, template, longest_text(template, self.simulation), sayings
+        )
 
     def legend(self) -> Bar:
         """Return the key to the colours."""

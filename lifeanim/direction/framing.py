@@ -2,11 +2,12 @@
 
 import math
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 
 from lifeanim.analysis import DEFAULT_LIMIT
 from lifeanim.analysis.ships import AT_REST, Velocity
 from lifeanim.direction import taste
+from lifeanim.direction.cues import cued_camera
 from lifeanim.direction.fitting import fitting_camera
 from lifeanim.direction.genre import has_room_to_grow, is_small_part
 from lifeanim.direction.layout import board_margin
@@ -20,6 +21,7 @@ from lifeanim.options import Scene
 from lifeanim.render.camera import Camera, FixedCamera, KeyframeCamera, TrackingCamera
 from lifeanim.render.view import Size, View
 
+MOST_SAMPLES = 200  # generations at which a cue's cells are measured
 SHIP_SEARCH = DEFAULT_LIMIT // 10  # generations in which `camera track` looks for a ship
 
 
@@ -83,12 +85,24 @@ def camera_within(scene: Scene, simulation: Simulation, widest: View) -> Camera:
 
 
 def zooming_camera(scene: Scene, simulation: Simulation, picture: Size, scale: Fraction) -> Camera:
-    """Return the `fit` camera, or that of the user's keyframes with their zooms times `scale`."""
+    """Return the `fit` camera, the cues', or that of the user's keyframes with their zooms times `scale`."""
+    if scene.has_cued_views:
+        return cued_camera(scene, simulation.timeline, picture, partial(_subject_during, simulation))
     if scene.keyframes:
         return KeyframeCamera(scene.keyframes, simulation.timeline.fps, picture, scale)
     return fitting_camera(
         _action_boxes(simulation), simulation.timeline.source_frames, float(simulation.timeline.fps), picture
     )
+
+
+def _subject_during(simulation: Simulation, frames: range) -> Box:
+    """Return the cells to hold during some source frames, and the one before."""
+    if board := simulation.topology.board:
+        return board
+    first, last = (simulation.timeline.generation(max(frame, 0)) for frame in (frames.start - 1, frames[-1]))
+    count = min(last - first, len(frames), MOST_SAMPLES) + 1
+    part = Timeline(first, Fraction(last - first, max(count - 1, 1)), count, simulation.timeline.fps)
+    return choose_subject(simulation.scene, simulation.with_scene(simulation.scene, part))
 
 
 def _whole_run(scene: Scene, simulation: Simulation) -> Box:

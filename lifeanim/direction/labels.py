@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from fractions import Fraction
 from typing import NamedTuple
 
+from lifeanim.direction.cues import with_frames
 from lifeanim.direction.following import Course, find_course
 from lifeanim.direction.simulation import Simulation
 from lifeanim.direction.timeline import Timeline
@@ -30,12 +31,19 @@ class PlannedLabel(NamedTuple):
 
 
 def plan_labels(simulation: Simulation, timeline: Timeline) -> tuple[PlannedLabel, ...]:
-    """Return a shot's labels, in the order in which they were given."""
-    frames = range(timeline.source_frames)
-    return tuple(
-        _planned(f"label {number}", Label.of(table), frames, simulation, timeline)
-        for number, table in enumerate(simulation.scene.labels or (), 1)
-    )
+    """Return a shot's labels, and then its cues'. One that the next cue has too stays on."""
+    scene, whole = simulation.scene, range(timeline.source_frames)
+    spans = [(f"label {number}", Label.of(one), whole) for number, one in enumerate(scene.labels or (), 1)]
+    showing: dict[Label, int] = {}  # the labels of the cue before, by their places in `spans`
+    for cue_number, (cue, frames) in enumerate(with_frames(scene, timeline), 1):
+        before, showing = showing, {}
+        for number, label in enumerate(map(Label.of, cue.get("labels", ())), 1):
+            if (place := before.get(label)) is None:
+                place = len(spans)
+                spans.append((f"cue {cue_number}: label {number}", label, frames))
+            spans[place] = (spans[place][0], label, range(spans[place][2].start, frames.stop))
+            showing[label] = place
+    return tuple(_planned(*span, simulation, timeline) for span in spans)
 
 
 def _planned(
@@ -44,7 +52,7 @@ def _planned(
     """Plan a label that shows in those of `frames` that are within its own generations."""
     course = Course()
     if label.follow:
-        first, last = (timeline.generation(frame) for frame in (frames[0], frames[-1]))
+        first, last = (timeline.generation(frame) for frame in (max(frames.start - 1, 0), frames[-1]))
         world = simulation.launcher()()
         world.advance(first if label.first is None else label.first)
         with naming(f"{name}: "):

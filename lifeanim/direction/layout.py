@@ -116,7 +116,9 @@ def with_margins(scene: Scene, size: Size, sign: int = 1) -> Size:
 
 def width_for_text(scene: Scene, width: int) -> int:
     """Return a picture's width, or a greater one if that would be too narrow for its text."""
-    cramped = (scene.title or scene.caption or scene.graph) and width < taste.NARROWEST_CAPTIONED
+    cramped = (
+        scene.title or scene.caption or scene.sayings or scene.graph
+    ) and width < taste.NARROWEST_CAPTIONED
     return taste.WIDENED_CAPTIONED if cramped else width
 
 
@@ -133,7 +135,7 @@ def _close_to_board(layout: Layout, scene: Scene, view: View, board: Box) -> Lay
     """Return a layout whose bars lie next to a board that does not fill the picture's height."""
     if scene.axes or view.hexagonal:
         return layout
-    free = ROOM_FOR_LABELS * type_size(layout.size, LABEL_TYPE) if scene.labels else 2
+    free = ROOM_FOR_LABELS * type_size(layout.size, LABEL_TYPE) if scene.all_labels else 2
     top, bottom = (round(view.pixel_at(view.left, Fraction(y))[1]) for y in (board.y, board.bottom))
     is_text_next = not layout.below or isinstance(layout.below[0], TextBar)
     free_below = free if is_text_next else max(free, type_size(layout.size, LEGEND_TYPE) // 3)

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from lifeanim.analysis import DEFAULT_LIMIT, GROWING_KINDS
 from lifeanim.direction import story, taste
+from lifeanim.direction.cues import cued_timeline
 from lifeanim.direction.genre import choose_genre
 from lifeanim.direction.loop import find_loop, time_loop
 from lifeanim.direction.survey import Survey
@@ -19,7 +20,28 @@ from lifeanim.options import Scene
 from lifeanim.options.limits import MAX_FRAMES
 from lifeanim.render.camera import Keyframe, speed_at
 
+SMOOTH_STEP = Fraction(1, 8)  # when `smooth` is given and nothing sets the pace
+FASTEST_RATE = 50  # frames a second: a GIF plays no faster
 MOST_SPEEDS = 10_000  # that are worked out between two keyframes. Over more frames, several share one.
+
+
+def with_step(scene: Scene) -> Scene:
+    """Return the options with the step that `speed` or `smooth` implies."""
+    if scene.cues:
+        return scene
+    if speed := scene.speed:
+        fps = scene.fps or _even_rate(speed)
+        return replace(scene, fps=fps, step=speed / fps)
+    step_follows = scene.until is not None and (scene.frames or scene.duration)
+    has_pace = scene.step or step_follows or scene.has_speeds
+    return replace(scene, step=SMOOTH_STEP) if scene.smooth and not has_pace else scene
+
+
+def _even_rate(speed: Fraction) -> Fraction:
+    """Return a frame rate near the usual one at which every generation, or every frame, is like the next."""
+    if speed <= FASTEST_RATE:
+        return speed * math.ceil(taste.DEFAULT_FPS / speed)
+    return speed / round(speed / taste.DEFAULT_FPS)
 
 
 def choose_timeline(scene: Scene, survey: Survey, history_length: int) -> Timeline:
@@ -45,6 +67,8 @@ def given_timeline(scene: Scene) -> Timeline:
     timeline = Timeline(scene.start or 0, scene.step or Fraction(1), length or taste.OPEN_ENDED, fps)
     if isinstance(scene.until, int):
         timeline = _up_to(scene.until, timeline, length)
+    elif scene.cues:
+        timeline = cued_timeline(scene, fps)
     elif scene.keyframes:
         timeline = _keyframed(scene, timeline, length)
     check_limits(timeline)

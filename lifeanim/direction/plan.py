@@ -2,6 +2,7 @@
 
 import logging
 import math
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -11,7 +12,7 @@ from lifeanim.direction import framing, layout, taste
 from lifeanim.direction.labels import PlannedLabel
 from lifeanim.direction.reduction import UNREDUCED, Reduction
 from lifeanim.direction.simulation import Simulation
-from lifeanim.direction.style import choose_style
+from lifeanim.direction.style import COUNTED_GRID_CONTRAST, choose_style
 from lifeanim.direction.timeline import Timeline
 from lifeanim.direction.zoom import on_blocks, reduced_zoom, size_at, usual_zoom
 from lifeanim.life.box import Box
@@ -36,14 +37,18 @@ class Cue(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    """Every choice that was made for a film, as plain data. A recipe stores it: see `stored.py`."""
+    """Every choice that was made for a film, as plain data. A recipe stores it: see `recipes/plans.py`."""
 
     timeline: Timeline
     camera: Camera
     room: Size  # what `lay_out` shares out
     crop: Box | None  # nothing is drawn outside it
     reduction: Reduction = UNREDUCED
-    labels: tuple[PlannedLabel, ...] = ()  # these follow from the options, so no recipe stores them
+    outline_margin: Fraction = Fraction(0)  # cells between a label's box and its outline
+    grid_contrast: Fraction = COUNTED_GRID_CONTRAST  # with counts; at 0 the grid is the theme's own
+    # These follow from the options, so no recipe stores them:
+    labels: tuple[PlannedLabel, ...] = ()
+    sayings: tuple[str, ...] = ()  # one for each of the timeline's cues
 
     def cue(self, frame: int) -> Cue:
         """Return what a frame of the film shows."""
@@ -53,6 +58,7 @@ class Plan:
             timeline.fractional_generation(at),
             self.camera.view_at(at),
             {number: float(one.opacity.at(at)) for number, one in enumerate(self.labels) if at in one.frames},
+            self.sayings[bisect_right(timeline.cue_ends, at)] if self.sayings else "",
             progress=at / max(timeline.source_frames - 1, 1),
         )
 
@@ -79,7 +85,7 @@ def plan_shot(simulation: Simulation, reduction: Reduction = UNREDUCED) -> Plan:
         if first.left < subject.x and timeline.loop and not (crop or camera.moves):
             crop = subject  # it was widened for its text, but a gun repeats only this far
     timeline = _in_whole_blocks(scene, timeline, camera.view_at(0).zoom)
-    keeps_duration = scene.duration or scene.keyframes
+    keeps_duration = scene.duration or scene.keyframes or scene.cues or scene.speed
     slowest = Fraction(0) if keeps_duration else scene.fps or taste.DEFAULT_FPS
     return Plan(timeline.thinned(reduction.frame_stride, slowest), camera, room, crop, reduction)
 
@@ -98,7 +104,7 @@ def warn_if_hard_to_see(scene: Scene, plan: Plan) -> None:
             "counts are not drawn: they need %d pixels a cell. Raise cell, or give a view.",
             SMALLEST_COUNTED_CELL,
         )
-    if frames > 1 and not scene.step and plan.timeline.elapsed(frames) * zoom < 1:
+    if frames > 1 and not (scene.step or scene.cues) and plan.timeline.elapsed(frames) * zoom < 1:
         log.warning(
             "A pixel is %s cells wide, so little will move. Try a long step, or a view.",
             f"{round(1 / zoom):,}",

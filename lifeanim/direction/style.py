@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import replace
+from fractions import Fraction
 
 from lifeanim.direction.taste import (
     ASKED_GRID_FROM,
@@ -13,32 +14,47 @@ from lifeanim.direction.taste import (
 )
 from lifeanim.options import Scene
 from lifeanim.render.cells.raster import RasterStyle
-from lifeanim.render.colours.mixing import Colour
+from lifeanim.render.colours.mixing import Colour, mix
 from lifeanim.render.colours.palette import MOST_ENTRIES, Palette
 from lifeanim.render.colours.scale import Scale
 from lifeanim.render.colours.theme import PAPER_THEME, THEMES, Theme, find_theme
 from lifeanim.render.overlays.counts import count_overprints
 from lifeanim.render.overlays.labels import Label
 
+COUNTED_GRID_CONTRAST = Fraction(3, 10)  # of the text's, which survives the compression of a video
 RAMP_LEVELS = (MOST_ENTRIES, 64, 32)  # at each level of a size budget's reduction of colours
 
 
 def choose_style(
-    scene: Scene, scale: Scale, colour_reduction: int = 0, zooms: bool = False, inks: Iterable[Colour] = ()
+    scene: Scene,
+    scale: Scale,
+    colour_reduction: int = 0,
+    zooms: bool = False,
+    inks: Iterable[Colour] = (),
+    grid_contrast: Fraction = COUNTED_GRID_CONTRAST,
 ) -> RasterStyle:
     """Return how the cells are drawn. `zooms` is whether the camera does, and `inks` are those of curves."""
     theme, transparent = scale.theme.with_fewer_colours(colour_reduction), bool(scene.transparent)
-    has_text = scene.title or scene.caption or scene.has_legend or scene.has_graph or len(scale.key) > 1
+    if has_clear_grid := bool(scene.counts and grid_contrast and scene.grid is not False):
+        theme = replace(theme, lined=True, grid=mix(theme.background, theme.text, float(grid_contrast)))
+    has_text = (
+        scene.title
+        or scene.caption
+        or scene.sayings
+        or scene.has_legend
+        or scene.has_graph
+        or len(scale.key) > 1
+    )
     palette = Palette(
         replace(
             scale, theme=replace(theme, trail=()) if scene.envelope or scene.counts else theme
         ),  # it would obscure them
         transparent,
-        gaps=transparent and not scene.grid,
+        gaps=transparent and not (scene.grid or has_clear_grid),
         with_envelope=bool(scene.envelope) or scale.has_envelope,
         overprints=[
             *(count_overprints(theme) if scene.counts else ()),
-            *(Label.of(table).colours(theme) for table in scene.labels or ()),
+            *(pair for table in scene.all_labels for pair in Label.of(table).overprints(theme)),
         ],
         inks=[*[theme.text] * bool(has_text), *inks, *scale.inks],
         most_colours=MOST_ENTRIES if scale.is_sparse else RAMP_LEVELS[min(colour_reduction, 2)],

@@ -1,6 +1,7 @@
 """Which generation each frame shows."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -40,6 +41,7 @@ class Timeline:
     pace: Track | None = None
     frames_kept: int | None = None  # the number of source frames shown, if not all
     genre: Genre | None = None  # what it was timed as, if no length or step was given
+    cue_ends: tuple[int, ...] = ()  # the source frame after each cue of the `cues` option
 
     @property
     def frames(self) -> int:
@@ -58,6 +60,14 @@ class Timeline:
         if self.loop:
             return frame * self.source_frames // self.frames_kept
         return frame * (self.source_frames - 1) // (self.frames_kept - 1)
+
+    def frames_among(self, source_frames: range) -> range:
+        """Return the frames of the film that show any of some source frames."""
+        frames = range(self.frames)
+        first, stop = (
+            bisect_left(frames, at, key=self.source_frame) for at in (source_frames.start, source_frames.stop)
+        )
+        return frames[first:stop]
 
     def generation(self, source_frame: int) -> int:
         """Return the generation of a source frame."""

@@ -1,4 +1,4 @@
-"""Parsers for the options that have parts of their own: camera, theme, text and labels."""
+"""Parsers for the options that have parts of their own: camera and theme."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from lifeanim.errors import UsageError, suggestion
-from lifeanim.life.limits import MAX_COORDINATE, MAX_GENERATION
+from lifeanim.life.limits import MAX_COORDINATE
 from lifeanim.options import parsers
-from lifeanim.options.limits import MAX_CELL, MAX_LABELS, MAX_SECONDS, MAX_TEXT
+from lifeanim.options.limits import MAX_CELL, MAX_SECONDS
 from lifeanim.render.camera import EASINGS, Keyframe
 from lifeanim.render.colours.mixing import colour, hex_of
 from lifeanim.render.colours.theme import COLORMAP_LEVELS, ThemeChoice, colormap_as_data, find_theme
@@ -22,7 +22,7 @@ CAMERAS = ("fixed", "fit", "track")
 _SPELLINGS = {"center": "centre", "color": "colour"}
 
 
-def _point(value: object) -> tuple[Fraction, ...]:
+def point(value: object) -> tuple[Fraction, ...]:
     """Parse [x, y]."""
     point = tuple(map(parsers.number(-MAX_COORDINATE, MAX_COORDINATE), parsers.parts(value, ",")))
     if len(point) != 2:
@@ -32,7 +32,7 @@ def _point(value: object) -> tuple[Fraction, ...]:
 
 _KEYFRAME_PARSERS: dict[str, parsers.Parser] = {
     "time": parsers.seconds(0, MAX_SECONDS),
-    "centre": _point,
+    "centre": point,
     "zoom": parsers.number(1e-13, MAX_CELL),
     "easing": parsers.one_of(EASINGS),
     "speed": parsers.number(0, 10**15),
@@ -58,7 +58,7 @@ def _keyframe(name: str, table: object, previous: Keyframe | None) -> Keyframe:
     """Parse one keyframe. What it leaves out stays as in the one before."""
     if not isinstance(table, Mapping):
         raise UsageError(f"{name} must be a table with time, centre and zoom.")
-    given = _table(name, table, _KEYFRAME_PARSERS)
+    given = parse_table(name, table, _KEYFRAME_PARSERS)
     if missing := [
         key for key in (("time",) if previous else ("time", "centre", "zoom")) if key not in given
     ]:
@@ -98,39 +98,7 @@ def _colour_names(given: Any) -> Any:
     return hex_of(colour(parts)) if parts and isinstance(parts[0], Real) else list(map(_colour_names, parts))
 
 
-def labels(value: object) -> tuple[dict[str, Any], ...]:
-    """Parse a list of labels, or one by itself."""
-    value = parsers.structured(value)
-    tables = [value] if isinstance(value, Mapping) else value
-    if not isinstance(tables, list | tuple) or len(tables) > MAX_LABELS:
-        raise ValueError(f'a list of at most {MAX_LABELS} tables, such as [{{"text": "Here", "at": [3, 4]}}]')
-    return tuple(_label(f"labels: label {number}", table) for number, table in enumerate(tables, 1))
-
-
-def _label(name: str, table: object) -> dict[str, Any]:
-    """Parse one label."""
-    if not isinstance(table, Mapping):
-        raise UsageError(f"{name} must be a table with text, and at or box.")
-    generation = parsers.whole(0, MAX_GENERATION)
-    keys = {"text": parsers.text(MAX_TEXT), "at": _point, "box": parsers.box, "colour": _colour}
-    given = _table(name, table, keys | {"from": generation, "to": generation, "follow": parsers.switch})
-    if ("at" in given) == ("box" in given):
-        raise UsageError(f"{name} needs one place: at = [x, y], or box = [x, y, width, height].")
-    if given.get("from", 0) > given.get("to", MAX_GENERATION):
-        raise UsageError(f"{name}: to ({given['to']}) is before from ({given['from']}).")
-    return {"text": ""} | given
-
-
-def _colour(value: object) -> str:
-    """Check a colour's name."""
-    try:
-        colour(name := parsers.text(50)(value))
-    except (UsageError, ValueError):
-        raise ValueError("#rrggbb or a CSS name") from None
-    return name
-
-
-def _table(name: str, table: Mapping[Any, Any], keys: Mapping[str, parsers.Parser]) -> dict[str, Any]:
+def parse_table(name: str, table: Mapping[Any, Any], keys: Mapping[str, parsers.Parser]) -> dict[str, Any]:
     """Parse each value of a table, and refuse an unknown key."""
     given = {}
     for key, value in table.items():

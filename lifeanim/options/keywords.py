@@ -51,6 +51,8 @@ class Options(WorldOptions, total=False):
     start: Number
     count_from: Number
     step: Number
+    speed: Number
+    cues: str | Sequence[Mapping[str, Any]] | None
     frames: Number
     duration: Number
     until: Number

@@ -11,4 +11,5 @@ MAX_LABELS = 100
 MAX_PARTS = 1024  # panels side by side, shots in a sequence, or frames on a sheet
 MAX_SHOTS = 4096  # shots, cards and panels in all, those of films within the film included
 MAX_NESTING = 16  # films and panels within each other
-MAX_CUES = 1000
+MAX_LABEL_CELLS = 10_000
+MAX_CUES = 1000  # and labels in all the cues of a shot

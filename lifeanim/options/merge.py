@@ -58,9 +58,10 @@ def _overlaid(scene: Scene, options: Mapping[str, Any]) -> Scene:
             merged.pop(displaced, None)
     merged |= options
     has_length = merged.get("frames") is not None or merged.get("duration") is not None
-    if has_length and merged.get("until") is not None and merged.get("step") is not None:
+    if has_length and merged.get("until") is not None and (merged.get("step") or merged.get("speed")):
         # Any two of step, end and length fix the third, so one that this layer did not give goes.
-        for name in {"frames", "duration"} - options.keys() if "step" in options else {"step"}:
+        pace = {"step", "speed"}
+        for name in {"frames", "duration"} - options.keys() if pace & options.keys() else pace:
             merged.pop(name, None)
     if "edges" in merged and "edges" not in options and Scene(board=merged.get("board")).board == "infinite":
         del merged["edges"]

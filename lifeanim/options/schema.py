@@ -14,6 +14,7 @@ from lifeanim.life.box import Box
 from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_GENERATION
 from lifeanim.life.rule.rule_file import MAX_RULE_FILE
 from lifeanim.options import compound, models, parsers
+from lifeanim.options import cues as cue_parsers
 from lifeanim.options.compound import CAMERAS
 from lifeanim.options.limits import (
     MAX_CELL,
@@ -113,8 +114,17 @@ class Scene:
         "Time", "N", _generation, "The number that {generation} shows for generation 0. Default: 0."
     )
     step: Fraction | None = _option(
-        "Time", "N", number(1e-6, MAX_GENERATION), "Generations per frame, such as 10 or 1/8. Default: 1."
+        "Time", "N", number(1e-6, MAX_GENERATION), "Generations per frame, such as 10 or 1/8. Default: 1.",
+        displaces=("speed",),
+    )  # fmt: skip
+    speed: Fraction | None = _option(
+        "Time", "N", cue_parsers.speed, "Generations a second, whatever `fps` is.", displaces=("step",)
     )
+    cues: tuple[dict[str, Any], ...] | None = _option(
+        "Time", "JSON", cue_parsers.cues,
+        "A story in order: a list with `to`, `seconds` or `speed`, `view`, `say` and `labels` in each.",
+        displaces=("frames", "duration", "until", "step", "seamless"),
+    )  # fmt: skip
     frames: int | None = _option(
         "Time", "N", whole(1, MAX_FRAMES), "The length in frames.", displaces=("duration",)
     )
@@ -209,8 +219,8 @@ class Scene:
         "Text under the cells, with {generation}, {population}, {rule}, {name}, and any count or value.",
     )  # fmt: skip
     labels: tuple[dict[str, Any], ...] | None = _option(
-        "Picture", "JSON", compound.labels,
-        "A list of labels, each with `text`, and `at` or `box`; also `colour`, `from`, `to` and `follow`.",
+        "Picture", "JSON", cue_parsers.labels,
+        "A list of labels, each with `at`, `box`, `cells` or `arrow`; also `text`, `fill` and `spotlight`.",
     )  # fmt: skip
     counts: bool | None = _option(
         "Picture", None, switch, "Each cell shows its number of live neighbours, coloured by its fate."
@@ -300,9 +310,24 @@ class Scene:
         return bool(self.keyframes) and self.keyframes[0].speed is not None
 
     @property
+    def has_cued_views(self) -> bool:
+        """Whether the cues move the camera."""
+        return any("view" in cue for cue in self.cues or ())
+
+    @property
+    def all_labels(self) -> list[dict[str, Any]]:
+        """The shot's own labels, and those of its cues."""
+        return [*(self.labels or ()), *(label for cue in self.cues or () for label in cue.get("labels", ()))]
+
+    @property
+    def sayings(self) -> list[str]:
+        """What the cues say."""
+        return [cue["say"] for cue in self.cues or () if cue.get("say")]
+
+    @property
     def has_length(self) -> bool:
         """Whether the film's length was given, in any way."""
-        return bool(self.frames or self.duration) or self.until is not None
+        return bool(self.frames or self.duration or self.cues) or self.until is not None
 
     @property
     def is_timed(self) -> bool:
@@ -322,10 +347,16 @@ class Scene:
     @property
     def zooms(self) -> bool:
         """Whether the camera asked for changes its zoom."""
-        return self.camera == "fit" or bool(self.keyframes)
+        return self.camera == "fit" or bool(self.keyframes) or self.has_cued_views
 
     def _contradiction(self) -> str | None:
         """Return a message that names two options which cannot both hold, if there are any."""
+        if fault := cue_parsers.fault_in_cues(self.given()):
+            return fault
+        if self.step and self.speed and self.step * (self.fps or 0) != self.speed:
+            return "step and speed both set the pace. Give one."
+        if self.speed and self.until is not None and (self.frames or self.duration):
+            return "until and a length (frames or duration) already set speed. Leave one of the three out."
         if self.frames and self.duration:
             return "frames and duration both set the length. Give one."
         if self.until is not None and self.step and (self.frames or self.duration):
@@ -340,8 +371,8 @@ class Scene:
             return "view is a fixed window, so the camera cannot move. Leave out view or camera."
         if self.cell and self.zooms:
             return "This camera chooses its own zoom. Give size instead of cell."
-        if self.has_speeds and (self.step or self.until is not None):
-            return "The camera's keyframes set the speed. Leave out step and until."
+        if self.has_speeds and (self.step or self.speed or self.until is not None):
+            return "The camera's keyframes set the speed. Leave out step, speed and until."
         return None
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-_TEXT_KEYS = ("title", "caption", "card", "text")  # "text" is a label's
+_TEXT_KEYS = ("title", "caption", "card", "say", "text")  # "text" is a label's
 _FIELD_OR_BRACE = re.compile(r"(\{(?:generation|population|rule|name)\})|([{}])")
 
 

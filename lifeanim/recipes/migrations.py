@@ -40,6 +40,10 @@ def _from_version_2(recipe: Table) -> None:
         options["theme"] = options["theme"].removesuffix("_r")
     if "camera" not in plan:
         return
+    plan |= {
+        "outline_margin": 0.4,
+        "grid_contrast": 0,
+    }  # outlines stood off, and counts had no grid of their own
     if "kept" in plan:
         plan["frames_kept"] = plan.pop("kept")
     if "steps" in plan:

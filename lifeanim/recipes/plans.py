@@ -13,7 +13,7 @@ from lifeanim.direction.reduction import UNREDUCED, Reduction
 from lifeanim.direction.timeline import Loop, Timeline
 from lifeanim.direction.track import Track
 from lifeanim.life.limits import MAX_COORDINATE, MAX_GENERATION
-from lifeanim.options import Scene, parsers
+from lifeanim.options import Scene, compound, parsers
 from lifeanim.options.limits import MAX_CELL, MAX_FRAMES, MAX_SIDE
 from lifeanim.recipes.format import Data, packed, unpacked
 from lifeanim.render.camera import Camera, FixedCamera, KeyframeCamera, PathCamera, TrackingCamera
@@ -50,7 +50,10 @@ def plan_to_data(plan: Plan) -> dict[str, Any]:
         "frames_kept": timeline.frames_kept,
         "pace": timeline.pace and track_to_data(timeline.pace),
         "loop": loop and {"period": loop.period, "displacement": loop.displacement, "lead": loop.lead},
-        "camera": _camera_to_data(plan.camera),
+        "camera": _camera_to_data(plan.camera, with_keys=bool(timeline.cue_ends)),
+        "cue_ends": timeline.cue_ends or None,
+        "outline_margin": plan.outline_margin or None,
+        "grid_contrast": plan.grid_contrast,
         "room": plan.room,
         "crop": plan.crop,
         "reduction": None
@@ -67,8 +70,14 @@ def plan_from_data(data: Data, scene: Scene) -> Plan:
     reduction = Reduction(
         **{name: _REDUCTION[name](value) for name, value in data.get("reduction", {}).items()}
     )
+    ends = timeline.cue_ends
+    if len(ends) != len(scene.cues or ()) or (
+        ends and (list(ends) != sorted({*ends}) or ends[-1] != timeline.source_frames)
+    ):
+        raise ValueError
+    looks = (parsers.number(0, 1)(data.get(name, 0)) for name in ("outline_margin", "grid_contrast"))
     crop = _optional(parsers.box, data.get("crop"))
-    return Plan(timeline, _camera(data["camera"], scene), _size(data["room"]), crop, reduction)
+    return Plan(timeline, _camera(data["camera"], scene), _size(data["room"]), crop, reduction, *looks)
 
 
 def track_to_data(track: Track) -> str:
@@ -82,8 +91,8 @@ def _track(text: str) -> Track:
     return Track.through(zip(*map(accumulate, steps), strict=True))
 
 
-def _camera_to_data(camera: Camera) -> dict[str, Any]:
-    """Return a camera as JSON data. Keyframes are among the options, so they are not stored again."""
+def _camera_to_data(camera: Camera, with_keys: bool) -> dict[str, Any]:
+    """Return a camera as JSON data. The user's own keyframes are among the options already."""
     match camera:
         case FixedCamera(view):
             return _view_to_data(view)
@@ -96,8 +105,8 @@ def _camera_to_data(camera: Camera) -> dict[str, Any]:
                 "frames": frames,
                 "size": size,
             }
-        case KeyframeCamera(_, fps, size, scale):
-            return {"fps": fps, "size": size, "scale": scale}
+        case KeyframeCamera(keys, fps, size, scale):
+            return {"fps": fps, "size": size, "scale": scale, "keys": keys if with_keys else None}
     raise TypeError(camera)
 
 
@@ -123,9 +132,9 @@ def _camera(data: Data, scene: Scene) -> Camera:
             raise ValueError
         x, y = map(_whole_coordinate, data["origin"])
         return PathCamera((x, y), points, _frame_count(data["frames"]), _size(data["size"]))
-    if not scene.keyframes:
+    if not isinstance(keys := compound.camera(data.get("keys", scene.keyframes)), tuple):
         raise ValueError
-    return KeyframeCamera(scene.keyframes, _fps(data["fps"]), _size(data["size"]), _share(data["scale"]))
+    return KeyframeCamera(keys, _fps(data["fps"]), _size(data["size"]), _share(data["scale"]))
 
 
 def _timeline(data: Data) -> Timeline:
@@ -146,6 +155,7 @@ def _timeline(data: Data) -> Timeline:
         loop,
         _optional(_track, data.get("pace")),
         _optional(parsers.whole(2, frames), data.get("frames_kept")),
+        cue_ends=tuple(map(_frame_count, data.get("cue_ends", ()))),
     )
 
 

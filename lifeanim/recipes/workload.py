@@ -8,6 +8,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from lifeanim.direction.pacing import given_timeline, with_step
 from lifeanim.errors import LifeanimError
 from lifeanim.options import merge, parsers, with_preset
 from lifeanim.options.limits import MAX_FRAMES
@@ -42,7 +43,7 @@ class _Estimate:
         wanted = {
             name: value for name, value in data["options"].items() if name not in ("font", "rule", "rules")
         }
-        scene, chosen = with_preset(merge(wanted)), data.get("resolved", {})
+        scene, chosen = with_step(with_preset(merge(wanted))), data.get("resolved", {})
         number: parsers.Parser = parsers.number(0, 10**20)
         fps, step = (
             number(chosen.get("fps", scene.fps or USUAL_FPS)),
@@ -51,6 +52,9 @@ class _Estimate:
         seconds = scene.duration or (scene.keyframes[-1].time if scene.keyframes else 0)
         until = scene.until if isinstance(scene.until, int) else 0
         asked = scene.frames or seconds * fps or (until / scene.step if scene.step else 0)
+        if scene.cues:
+            timeline = given_timeline(scene)
+            asked, until = timeline.source_frames, timeline.generations_spanned[-1]
         self.frames = min(max(number(chosen.get("frames", 0)), asked) or USUAL_FRAMES, MAX_FRAMES)
         self.repeated_frames = ((scene.pause or 0) + (scene.hold or 0)) * fps
         self.plays = scene.plays if isinstance(scene.plays, int) else 1

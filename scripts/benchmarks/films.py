@@ -7,17 +7,18 @@ from benchmarks.export import STANDARD
 from benchmarks.harness import LIFEANIM, Command, Row, check, in_turn, leaner, measure, no_slower
 
 EXPLAINER = Path(__file__).parents[2] / "examples/explainer.toml"
+EXPLAINER_FRAMES = 1477
 
 
 def rows(folder: Path, repeats: int) -> Iterator[Row]:
     """Yield this group's rows."""
     job = "The 1080p explainer"
     explainer: Command = [*LIFEANIM, "render", EXPLAINER, "-o", folder / "a.mp4"]
-    whole = measure(explainer, min(repeats, 3))
-    check("1920x1080, 1,800 frames, 60 s" in whole.output, whole.output)
-    yield Row(job, "Its own length", f"{whole.seconds:.1f} s", "60 s", 60 / whole.seconds, 2)
+    whole, length = measure(explainer, min(repeats, 3)), EXPLAINER_FRAMES / 30
+    check(f"1920x1080, {EXPLAINER_FRAMES:,} frames" in whole.output, whole.output)
+    yield Row(job, "Its own length", f"{whole.seconds:.1f} s", f"{length:.0f} s", length / whole.seconds, 2)
     yield leaner(
-        f"{job}: memory", "Its shots cut to 2 s", whole, measure([*explainer, "--duration", "2"], 1), 1.2
+        f"{job}: memory", "A tenth of its frames", whole, measure([*explainer, "--fps", "3"], 1), 1.2
     )
 
     job = "3,000 frames in reverse"

@@ -177,3 +177,13 @@ def test_columns_lays_out_the_panels_of_a_recipe_anew(cli):
     assert cli("render blinker toad --columns 1 --cell 4 -o column.gif")[0] == 0
     assert cli("render row.gif --columns 1 -o again.gif")[0] == 0
     assert np.array_equal(frames("again.gif"), frames("column.gif"))
+
+
+def test_films_that_nest_past_the_limits_are_refused_as_they_are_put_together():
+    wide = deep = glider()
+    with pytest.raises(la.LifeanimError, match="10,000 shots"):
+        for _ in range(7):
+            wide = la.sequence(*[wide] * 10)
+    with pytest.raises(la.LifeanimError, match="nested deeper"):
+        for _ in range(399):
+            deep = la.sequence(deep)

@@ -99,14 +99,21 @@ def test_a_fault_is_named_before_any_frame_is_drawn(folder, text, words):
 
 
 @pytest.mark.parametrize("size", [(480, 270), (270, 480)])
-def test_the_explainer_lasts_a_minute_wide_or_upright(folder, size, caplog):
-    (saved,) = la.animate(EXAMPLES / "explainer.toml", size=size, fps=4, step=0.5, quality="draft").save(
-        "a.mp4"
-    )
-    assert (saved.size, saved.seconds) == (size, 60)
+def test_the_explainer_is_true_to_the_rules_wide_or_upright(size, caplog):
+    clip = la.animate(EXAMPLES / "explainer.toml", size=size)._clip
+    assert (clip.size, clip.timing.seconds < 60) == (size, True)
+    # What each sentence is about: whether the cell lives, its live neighbours, and whether it lives after.
+    for words, fate in {
+        "2 or 3": (1, 3, 1),
+        "4 or more": (1, 4, 0),
+        "born": (0, 3, 1),
+        "none": (1, 1, 0),
+    }.items():
+        said = next(one for one in clip.info.subtitles if words in one.text)
+        before, after = (oracle.run(GLIDER, next(clip.frames(at)).generation) for at in said[:2])
+        neighbours = sum((1 + dx, 2 + dy) in before for dx, dy in oracle.AROUND)
+        assert ((1, 2) in before, neighbours, (1, 2) in after) == fate
     assert not caplog.records
-    amber = [(np.abs(one.astype(int) - (255, 209, 102)).max(axis=2) < 25).any() for one in frames("a.mp4")]
-    assert not any(amber[: 17 * 4]) and amber[34 * 4] and not any(amber[38 * 4 :])
 
 
 @pytest.mark.skipif(not shutil.which("pdftoppm"), reason="needs Poppler")

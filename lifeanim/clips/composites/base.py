@@ -27,7 +27,7 @@ from lifeanim.options import (
     merge,
     with_preset,
 )
-from lifeanim.options.limits import MAX_FRAMES, MAX_PARTS
+from lifeanim.options.limits import MAX_FRAMES, MAX_NESTING, MAX_PARTS, MAX_SHOTS
 from lifeanim.options.merge import preset_values, revise
 from lifeanim.render.frame import Frame, Pixels
 from lifeanim.render.view import Size
@@ -56,6 +56,12 @@ class Composite(Clip):
         """Refuse parts that cannot be put together."""
         if not 1 <= len(self.parts) <= MAX_PARTS:
             raise UsageError(f"Give from 1 to {MAX_PARTS:,} {self.part_name}s, not {len(self.parts):,}.")
+        if self.contents.shots > MAX_SHOTS:
+            raise UsageError(
+                f"That is {self.contents.shots:,} shots and panels in all, and the limit is {MAX_SHOTS:,}."
+            )
+        if self.contents.depth > MAX_NESTING + 1:  # which leaves room for a sheet of the deepest film
+            raise UsageError(f"Films and panels are nested deeper than the limit of {MAX_NESTING}.")
         if any(part.scene.axes for part in self.parts):
             raise UsageError(f"axes cannot be drawn around one {self.part_name} of several. Leave out axes.")
 
@@ -99,12 +105,15 @@ class Composite(Clip):
         fastest = self.scene.fps or max(part.timing.fps for part in _without_cards(self.fitted_parts, "fps"))
         return fastest / self.wanted_reduction.frame_stride
 
-    @property
+    @cached_property
     def contents(self) -> Contents:
-        files = (path for part in self.parts for path in part.contents.files)
-        name, _, simulation = self.parts[0].contents
+        parts = [part.contents for part in self.parts]
         return Contents(
-            self.scene.title or name, (*self.own_files, *files), None if self.parts[1:] else simulation
+            self.scene.title or parts[0].name,
+            tuple(dict.fromkeys([*self.own_files, *(path for part in parts for path in part.files)])),
+            None if parts[1:] else parts[0].simulation,
+            shots=sum(part.shots for part in parts),
+            depth=1 + max(part.depth for part in parts),
         )
 
     @cached_property

@@ -71,7 +71,7 @@ class Drawer:
         """
         simulation, view, world, scene = self.simulation, cue.view, painter.world, self.simulation.scene
         phase = float(cue.generation % 1) if ahead else 0
-        has_text = all_values or self.labels or scene.title or scene.caption
+        has_text = all_values or self.labels or scene.title or scene.caption or cue.say
         values = simulation.text_values(world, int(cue.generation)) if has_text else {}
         cells = self._between(painter, ahead, view, phase) if ahead else painter.cells(view)
         marks = [
@@ -83,7 +83,7 @@ class Drawer:
             Picture((view.width, view.height), painter.style.palette, cells, tuple(marks)),
             simulation.own_colours(world, view.cells),
             self.layout,
-            Moment(values, float(cue.generation) + (scene.count_from or 0), cue.progress),
+            Moment(values, float(cue.generation) + (scene.count_from or 0), cue.progress, cue.say),
         )
 
     def _between(self, now: Painter, ahead: Painter, view: View, phase: float) -> ShadedCells:

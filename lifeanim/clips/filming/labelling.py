@@ -15,12 +15,13 @@ from lifeanim.direction.labels import PlannedLabel
 from lifeanim.direction.layout import Layout
 from lifeanim.direction.plan import Cue, Plan
 from lifeanim.direction.simulation import Simulation
+from lifeanim.errors import naming
 from lifeanim.life.box import Box
 from lifeanim.life.topology import Topology
 from lifeanim.render.cells.raster import RasterStyle
-from lifeanim.render.colours.palette import BACKGROUND, Palette
+from lifeanim.render.colours.palette import BACKGROUND
 from lifeanim.render.overlays.fields import fill_fields
-from lifeanim.render.overlays.labels import Side, Tag, moved_inside
+from lifeanim.render.overlays.labels import Pointer, Side, Tag, moved_inside, spotlight_marks
 from lifeanim.render.overlays.marks import Mark
 from lifeanim.render.painter import Painter
 from lifeanim.render.view import View
@@ -28,6 +29,7 @@ from lifeanim.render.view import View
 log = logging.getLogger("lifeanim")
 
 SAMPLES = 24  # frames in which the sides are compared, beside the middle one of each label
+MOST_SAMPLES = 40  # of them all, that one label is tried in
 COARSENESS = 8  # pixels of a frame to each one of a sample
 # Each side, and what it costs before anything is in its way. Above reads best, and near is better than far.
 SIDES = {
@@ -46,48 +48,61 @@ class _Sample(NamedTuple):
     """One frame, as far as it matters to where labels lie."""
 
     targets: dict[int, Box]  # the outline or dot of each label that shows
+    tags: list[Box]  # of the labels that have been placed so far, with room around them
     occupied: NDArray[np.bool_]  # whether there are cells, for each `COARSENESS` pixels
 
 
 class Labels:
     """The labels of a shot. A frame's marks depend on no other frame, so the shot can start anywhere."""
 
-    def __init__(self, simulation: Simulation, plan: Plan, layout: Layout, palette: Palette) -> None:
-        self._plan, self._palette, self._topology = plan, palette, simulation.topology
+    def __init__(self, simulation: Simulation, plan: Plan, layout: Layout, style: RasterStyle) -> None:
+        self._plan, self._style, self._topology = plan, style, simulation.topology
+        self._palette = style.palette
         self._picture, (above, below) = layout.cell_area[2:], layout.insets
         self._room = Box.between(0, above, self._picture[0], self._picture[1] - below)  # for tags
-        longest = (longest_text(one.label.text, simulation) for one in plan.labels)
-        self._tags = [
-            Tag(one.label, text, self._picture, layout.size, simulation.scene.font)
-            for one, text in zip(plan.labels, longest, strict=True)
-        ]
+        self._tags: list[Tag] = []
+        for one in plan.labels:
+            with naming(f"{one.name}: "):
+                longest = longest_text(one.label.text, simulation)
+            self._tags.append(Tag(one.label, longest, self._picture, layout.size, simulation.scene.font))
         self._sides: list[Side] = []
         samples = list(self._samples(simulation))
-        for number, one in enumerate(plan.labels):
+        for number, (one, tag) in enumerate(zip(plan.labels, self._tags, strict=True)):
             shown = [sample for sample in samples if number in sample.targets]
             if not shown:
                 self._warn_unseen(one)
-            self._sides.append(self._best_side(number, shown))
+            tried = shown[:: len(shown) // (MOST_SAMPLES + 1) + 1] if tag.has_words else []
+            self._sides.append(side := tag.arrow_side() or self._best_side(number, tried))
+            for sample in shown if tag.has_words else ():
+                box = tag.kept_clear(tag.beside(sample.targets[number], side), self._room)
+                sample.tags.append(box.grown(tag.em // 2))
 
     def marks(self, cue: Cue, values: Mapping[str, object]) -> list[Mark]:
         """Return the labels that a cue shows, with `values` in their texts."""
-        size = cue.view.width, cue.view.height
+        size, palette = (cue.view.width, cue.view.height), self._palette
         room = self._room if size == self._picture else Box(0, 0, *size)
-        boxes, pointers, words = list[Box](), list[Mark](), list[Mark]()
+        boxes, lit = list[Box](), list[tuple[Pointer, float]]()
+        fills, pointers, words = list[Mark](), list[Mark](), list[Mark]()
         for number, opacity in cue.labels.items():
-            tag, (target, nearness) = self._tags[number], self._target(number, cue.view, cue.generation)
-            if opacity := opacity * nearness:
-                boxes.append(box := tag.kept_clear(tag.beside(target, self._sides[number]), room, boxes))
-                pointers += tag.pointer_marks(target, box, self._palette, opacity)
-                words += tag.tag_marks(fill_fields(tag.label.text, values), box, self._palette, opacity)
-        return pointers + words
+            tag, (pointer, nearness) = self._tags[number], self._pointer(number, cue.view, cue.generation)
+            if not (opacity := opacity * nearness):
+                continue
+            box = tag.beside(pointer.target, self._sides[number])
+            if tag.has_words:
+                boxes.append(box := tag.kept_clear(box, room, boxes))
+                words += tag.tag_marks(fill_fields(tag.label.text, values), box, palette, opacity)
+            lit += [(pointer, opacity)] * tag.label.spotlight
+            fills += tag.fill_marks(pointer, palette, opacity)
+            pointers += tag.pointer_marks(pointer, box, palette, opacity)
+        return [*spotlight_marks(lit, size), *fills, *pointers, *words]
 
-    def _target(self, number: int, view: View, time: Fraction) -> tuple[Box, float]:
-        """Return a label's outline or dot, and an opacity that falls to 0 as that leaves the picture."""
+    def _pointer(self, number: int, view: View, time: Fraction) -> tuple[Pointer, float]:
+        """Return where a label points, and an opacity that falls to 0 as that leaves the picture."""
         em, picture = self._tags[number].em, Box(0, 0, view.width, view.height)
-        target = self._tags[number].target(
-            view, _distance_moved(self._plan.labels[number], time, self._topology)
-        )
+        shift = _distance_moved(self._plan.labels[number], time, self._topology)
+        line, margin = self._style.line_width(view.zoom), self._plan.outline_margin
+        pointer = self._tags[number].pointer(view, shift, line, margin)
+        target = pointer.bounds
         shown = picture
         if (crop := self._plan.crop) and not view.hexagonal:
             corners = (
@@ -102,7 +117,8 @@ class Labels:
             target.y - shown.bottom,
             0,
         )
-        return target.overlap(picture.grown(2 * em)) or target, max(em - away, 0) / em
+        near = pointer.target.overlap(picture.grown(2 * em + pointer.line))
+        return pointer._replace(target=near or pointer.target), max(em - away, 0) / em
 
     def _samples(self, simulation: Simulation) -> Iterator[_Sample]:
         """Yield frames from all through the shot, with at least one of each label."""
@@ -116,34 +132,34 @@ class Labels:
             coarse = replace(view, zoom=view.zoom / COARSENESS, width=width, height=height)
             pixels = Painter(world, RasterStyle(self._palette), plan.crop).paint(coarse)
             found = {
-                number: self._target(number, view, Fraction(generation))
+                number: self._pointer(number, view, Fraction(generation))
                 for number, one in enumerate(plan.labels)
                 if frame in one.frames
             }
-            targets = {number: target for number, (target, nearness) in found.items() if nearness}
-            yield _Sample(targets, ~np.isin(pixels, (BACKGROUND, self._palette.of_state[0])))
+            targets = {number: pointer.target for number, (pointer, nearness) in found.items() if nearness}
+            yield _Sample(targets, [], ~np.isin(pixels, (BACKGROUND, self._palette.of_state[0])))
 
     def _best_side(self, number: int, samples: Sequence[_Sample]) -> Side:
         """Return the side on which a label hides least, given those that have been placed before it."""
-        costs, one, room = dict(SIDES), self._tags[number], self._room
+        one, costs = self._tags[number], np.array(list(SIDES.values()), float)
         for sample in samples:
-            own, targets = sample.targets[number], list(sample.targets.values())
-            tags = [
-                other.kept_clear(other.beside(sample.targets[at], side), room).grown(other.em // 2)
-                for at, (other, side) in enumerate(zip(self._tags, self._sides, strict=False))
-                if at in sample.targets
-            ]
-            for side in costs:
-                tag = one.kept_clear(wanted := one.beside(own, side), room)
-                pointer = _box_of_pointer(own, tag)
-                cost = OFF_PICTURE_COST * math.dist(tag[:2], wanted[:2]) / one.em
-                cost += ON_CELLS_COST * _share_on_cells(tag.grown(one.em // 3), sample)
-                cost += ON_CELLS_COST * _share_on_cells(pointer, sample) / 10
-                on_targets = _share_on(tag.grown(one.em // 2), targets)
-                cost += ON_TARGET_COST * on_targets + ON_TAG_COST * _share_on(tag, tags)
-                tags_crossed = sum(map(bool, map(pointer.overlap, tags)))
-                costs[side] += (cost + tags_crossed) / len(samples)
-        return min(costs, key=costs.__getitem__)
+            own = sample.targets[number]
+            wanted = [one.beside(own, side) for side in SIDES]
+            tags = [one.kept_clear(box, self._room) for box in wanted]
+            lines = [_box_of_pointer(own, tag) for tag in tags]
+            roomy = [tag.grown(one.em // 2) for tag in tags]
+            cost = np.array([
+                OFF_PICTURE_COST * math.dist(tag[:2], box[:2]) / one.em
+                + ON_CELLS_COST * _share_on_cells(tag.grown(one.em // 3), sample)
+                + ON_CELLS_COST * _share_on_cells(line, sample) / 10
+                for box, tag, line in zip(wanted, tags, lines, strict=True)
+            ])  # fmt: skip
+            cost += (
+                ON_TARGET_COST * _overlaps(roomy, list(sample.targets.values())).sum(axis=1) / roomy[0].area
+            )
+            cost += ON_TAG_COST * _overlaps(tags, sample.tags).sum(axis=1) / tags[0].area
+            costs += (cost + np.count_nonzero(_overlaps(lines, sample.tags), axis=1)) / len(samples)
+        return list(SIDES)[costs.argmin()]
 
     def _warn_unseen(self, one: PlannedLabel) -> None:
         """Warn of a label that no frame shows."""
@@ -179,9 +195,14 @@ def _box_of_pointer(target: Box, tag: Box) -> Box:
     return start.union(moved_inside(start, target))
 
 
-def _share_on(tag: Box, others: Sequence[Box]) -> float:
-    """Return the share of a tag that lies on other boxes."""
-    return sum(common.area for other in others if (common := tag.overlap(other))) / tag.area
+def _overlaps(boxes: Sequence[Box], others: Sequence[Box]) -> NDArray[np.float64]:
+    """Return the area that each box shares with each of the others."""
+    rows, columns = np.array(boxes, float)[:, None], np.array(others, float).reshape(1, -1, 4)
+    ends = np.minimum(rows[..., :2] + rows[..., 2:], columns[..., :2] + columns[..., 2:])
+    areas: NDArray[np.float64] = np.maximum(ends - np.maximum(rows[..., :2], columns[..., :2]), 0).prod(
+        axis=2
+    )
+    return areas
 
 
 def _share_on_cells(tag: Box, sample: _Sample) -> float:

@@ -27,6 +27,7 @@ class Moment(NamedTuple):
     values: Mapping[str, object]  # for the fields of a text
     generation: float = 0  # as {generation} counts, with any fraction
     progress: float = 1  # through the shot, from 0 to 1
+    say: str = ""  # what a cue says in place of the caption
 
 
 class Bar:
@@ -70,37 +71,48 @@ class TextBar(Bar):
     """A title or a caption, in the middle of its strip."""
 
     def __init__(
-        self, picture: Size, palette: Palette, style: TextStyle, template: str, longest: str
+        self,
+        picture: Size,
+        palette: Palette,
+        style: TextStyle,
+        template: str,
+        longest: str,
+        sayings: Mapping[str, str] | None = None,
     ) -> None:
-        """Make room for the `longest` that the template becomes in the film."""
+        """Make room for the `longest` that the template becomes in the film, and so for any `sayings`."""
         super().__init__(picture[0], palette)
         self.pad, self._template = min(round(style.size * PADDING), self.width // 12), template
-        self._text_width = self.width - 2 * self.pad
+        self._text_width, texts = self.width - 2 * self.pad, {**(sayings or {}), template: longest}
         tallest = max(round(picture[1] * TALLEST_TEXT), style.line_height)
-        self.style = style.shrunk_to_fit(longest, (self._text_width, tallest))
-        self._longest_lines = self.style.wrap(longest, self._text_width)
-        self.height = even(2 * self.pad + len(self._longest_lines) * self.style.line_height)
+        for text in texts.values():
+            style = style.shrunk_to_fit(text, (self._text_width, tallest))
+        self.style, self._sayings = style, sayings or {}
+        self._longest_lines = {one: style.wrap(text, self._text_width) for one, text in texts.items()}
+        self._rows = max(map(len, self._longest_lines.values()))
+        self.height = even(2 * self.pad + self._rows * style.line_height)
         self._drawn: tuple[str, Indices] | None = None
 
     def marks(self, moment: Moment) -> list[Mark]:
-        """Return the text's lines. Each starts where the longest does, so a counter does not shake it."""
-        style, marks = self.style, list[Mark]()
-        lines = style.wrap(self._text(moment), self._text_width)
-        for row, (line, longest) in enumerate(zip(lines, self._longest_lines, strict=False)):
+        """Return the lines of the text. Each starts where the longest does, so no counter shakes it."""
+        style, marks, template = self.style, list[Mark](), self._template_at(moment)
+        lines = style.wrap(fill_fields(template, moment.values), self._text_width)
+        longest_lines = self._longest_lines[template]
+        top = self.pad + (self._rows - len(longest_lines)) * style.line_height // 2
+        for row, (line, longest) in enumerate(zip(lines, longest_lines, strict=False)):
             counts = 0 <= style.width(longest) - style.width(line) <= LONGEST_COUNT * style.size
             x = (self.width - style.width(longest if counts else line)) // 2
-            marks.append(Text(line, style, x, self.pad + row * style.line_height, self.palette.text))
+            marks.append(Text(line, style, x, top + row * style.line_height, self.palette.text))
         return marks
 
     def draw(self, moment: Moment) -> Indices:
-        text, drawn = self._text(moment), self._drawn
+        text, drawn = fill_fields(self._template_at(moment), moment.values), self._drawn
         if not drawn or drawn[0] != text:
             self._drawn = drawn = text, self._inked(self.marks(moment))
         return drawn[1]
 
-    def _text(self, moment: Moment) -> str:
-        """Return the text of a frame."""
-        return fill_fields(self._template, moment.values)
+    def _template_at(self, moment: Moment) -> str:
+        """Return the text of a frame, with its fields."""
+        return moment.say if moment.say and self._sayings else self._template
 
 
 def even(pixels: int) -> int:

@@ -239,6 +239,7 @@ class Session:
             not (isinstance(clip, Shot) and is_editable)
             or clip.scene.order in ("reverse", "bounce")
             or clip.scene.smooth
+            or clip.scene.cues
         ):
             return Document(ClipPlayer(in_order(clip), self.waiter), None, origin)
         player = WorldPlayer(clip, self.waiter)

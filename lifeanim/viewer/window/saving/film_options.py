@@ -22,7 +22,7 @@ FASTEST_FILM = 60  # frames a second. Faster play becomes a longer step,
 FAST_FILM = Fraction(50)  # at the fastest rate that a GIF can keep.
 UNMARKED_SECONDS = 15  # of a clip with no end in sight
 _FRAMING = ("cell", "size", "view", "camera")
-_WHICH_GENERATIONS = ("start", "step", "frames", "duration", "until", "seamless", "fps")
+_WHICH_GENERATIONS = ("start", "step", "speed", "frames", "duration", "until", "seamless", "fps")
 
 
 @dataclass(frozen=True)
