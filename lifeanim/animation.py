@@ -42,8 +42,8 @@ class Animation:
     It is immutable, and nothing runs until it is used. As the last line of a notebook's cell, it plays.
     """
 
-    def __init__(self, source: AnySource, **options: Unpack[Options]) -> None:
-        self._clip: Clip = open_clip(source, options)
+    def __init__(self, source: AnySource, *, trust: bool = False, **options: Unpack[Options]) -> None:
+        self._clip: Clip = open_clip(source, options, trust=trust is True)
 
     @documented()
     def replace(self, **options: Unpack[Options]) -> "Animation":
@@ -132,7 +132,7 @@ class Animation:
 
 
 @documented()
-def animate(source: AnySource, **options: Unpack[Options]) -> Animation:
+def animate(source: AnySource, *, trust: bool = False, **options: Unpack[Options]) -> Animation:
     """Return an `Animation` of a pattern. Whatever no option gives is chosen to suit the pattern.
 
     Parameters
@@ -141,13 +141,16 @@ def animate(source: AnySource, **options: Unpack[Options]) -> Animation:
         A name from `lifeanim patterns`, a file, RLE text, an apgcode, "soup:64x48", "text:HELLO", a
         `Pattern`, or an array of cells. For your own model: an array or an iterable of boards, a
         generator function, an object with a `step` method, or one board with a function as `rule`.
+        "FILE.py" or "FILE.py:NAME" runs that file for its model.
+    trust
+        Let a film file run the Python files that it names.
 
     Examples
     --------
     >>> lifeanim.animate("gosper-gun").save("gun.gif")
     >>> lifeanim.animate("soup:80x60", seed=1, theme="ember", duration=10).save("soup.mp4")
     """
-    return Animation(source, **options)
+    return Animation(source, trust=trust, **options)
 
 
 @overload

@@ -14,6 +14,7 @@ from lifeanim.clips.composites.panels import Panels, read_columns
 from lifeanim.clips.composites.sequence import Sequence, read_fade
 from lifeanim.clips.shot import options_for_source
 from lifeanim.errors import LifeanimError, UsageError, naming, suggestion
+from lifeanim.models.files import split_name
 from lifeanim.options import OPTIONS, OUTPUT_OPTIONS, check_options, merge, with_preset
 from lifeanim.options.limits import MAX_NESTING, MAX_SHOTS
 from lifeanim.options.toml_file import read_toml
@@ -166,4 +167,4 @@ def _located(folder: Path, key: str, value: Any) -> Any:
         return located_rule(value, folder)
     path = folder / expanded(value)
     is_there = os.path.isdir if key == "rules" else os.path.isfile  # these accept any text
-    return str(path) if is_there(path) else value
+    return str(path) if is_there(split_name(str(path))[0]) else value

@@ -13,6 +13,7 @@ from lifeanim.clips.shot import options_for_source
 from lifeanim.errors import UsageError, naming
 from lifeanim.export.embedded import embedded_recipe
 from lifeanim.film_file import is_film_file, read_film
+from lifeanim.models.files import names_python_file, read_model_file, untrusted
 from lifeanim.models.kinds import AnySource
 from lifeanim.options import check_options, merge
 from lifeanim.recipes.reading import read_recipe
@@ -21,21 +22,29 @@ from lifeanim.sources.files import expanded
 
 
 def open_clip(
-    source: AnySource, options: Mapping[str, Any], within: tuple[Path, ...] = (), for_cells: bool = False
+    source: AnySource,
+    options: Mapping[str, Any],
+    within: tuple[Path, ...] = (),
+    for_cells: bool = False,
+    trust: bool = False,
 ) -> Clip:
     """Return the clip of any source. The options go on top of those of a film file or a recipe.
 
     `within` holds the film files that led to this source. `for_cells` says that no film will be made.
+    `trust` lets a film file run the Python files that it names.
     """
     # With no film to match, a photo's dark pixels are alive. A recipe keeps the cells of its own film.
     given = merge(options, {"theme": "paper"} if for_cells else {})
+    if within and names_python_file(source) and not trust:
+        raise untrusted(source)
+    source = read_model_file(source) or source
     if not isinstance(source, str | os.PathLike):
         return Shot.of(source, given)
     path = expanded(source)
     if is_film_file(source):
         if path.resolve() in within:
             raise UsageError(f"source: {path.name} cannot be a shot of itself. Give another source.")
-        return read_film(path, options, partial(open_clip, within=(*within, path.resolve())))
+        return read_film(path, options, partial(open_clip, within=(*within, path.resolve()), trust=trust))
     wants_pixels = given.alive or given.dither or (isinstance(given.board, tuple) and None in given.board)
     if wants_pixels or not (text := embedded_recipe(path)):
         return Shot.of(source, given)
@@ -52,16 +61,18 @@ def open_shot(source: AnySource, options: Mapping[str, Any], for_cells: bool = F
     return clip
 
 
-def open_panels(sources: Sequence[AnySource], columns: object, options: Mapping[str, Any]) -> Clip:
+def open_panels(
+    sources: Sequence[AnySource], columns: object, options: Mapping[str, Any], trust: bool = False
+) -> Clip:
     """Return several sources side by side. One source that is itself panels is laid out anew."""
     check_options(options)
     own, handed_down = Panels.split_options(options)
+    sources = [read_model_file(source) or source for source in sources]
     any_seed, parts = any(map(uses_seed, sources)), []
     for number, source in enumerate(sources, 1):
         with naming(f"{Panels.part_name} {number}: "):
-            parts.append(
-                open_clip(source, options_for_source(source, handed_down) if any_seed else handed_down)
-            )
+            usable = options_for_source(source, handed_down) if any_seed else handed_down
+            parts.append(open_clip(source, usable, trust=trust))
     if len(parts) == 1 and isinstance(parts[0], Panels):
         return replace(parts[0].with_options(own), columns=read_columns(columns), stored=None)
     return Panels(tuple(parts), merge(own), columns=read_columns(columns))

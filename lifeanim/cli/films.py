@@ -9,7 +9,7 @@ import click
 from lifeanim.animation import animate, animation_of
 from lifeanim.cli import console
 from lifeanim.cli.default_output import default_output
-from lifeanim.cli.options import SOURCES_HELP, given, scene_options, sources_argument
+from lifeanim.cli.options import SOURCES_HELP, given, scene_options, sources_argument, trust_option
 from lifeanim.cli.usage import GroupedCommand
 from lifeanim.export.encoding import Saved
 from lifeanim.export.formats import FORMATS
@@ -41,6 +41,7 @@ Examples:
 @click.option(
     "--columns", metavar="N", help="With several sources: the panels in a row. Default: what fits best."
 )
+@trust_option
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each file.")
 @click.option("--quiet", is_flag=True, help="Print no progress and no summary.")
 @scene_options()
@@ -48,6 +49,7 @@ def render(
     sources: tuple[str, ...],
     outputs: tuple[str, ...],
     columns: str | None,
+    trust: bool,
     as_json: bool,
     quiet: bool,
     **options: Any,
@@ -59,9 +61,9 @@ def render(
     ) as progress:
         read = [_standard_input(targets) if source == "-" else source for source in sources]
         if len(sources) > 1 or columns is not None:
-            animation = animation_of(open_panels(read, columns, given(options)))
+            animation = animation_of(open_panels(read, columns, given(options), trust))
         else:
-            animation = animate(read[0], **given(options))
+            animation = animate(read[0], trust=trust, **given(options))
         if outputs:
             results = animation.save(*outputs, progress=progress)
         else:

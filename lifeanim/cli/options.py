@@ -9,6 +9,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from lifeanim.cli.usage import check_sources
+from lifeanim.models.files import built_in_models, names_python_file
 from lifeanim.options import OPTIONS
 from lifeanim.shell import unescaped
 from lifeanim.sources import catalogue
@@ -17,6 +18,7 @@ SOURCES_HELP = """\b
 A source is one of:
   glider, gosper-gun, ...  a name from `lifeanim patterns`
   FILE, or - for stdin     RLE or another Life format, a grid, a list of cells, an image or a .npy
+  FILE.py, FILE.py:NAME    a model of your own, such as `lifeanim new` writes
   old.gif                  a GIF, PNG or video made by lifeanim
   'bo$2bo$3o!', xq4_153    RLE text or an apgcode
   soup:64x48, text:HELLO   random cells, or lettering"""
@@ -62,12 +64,14 @@ def _read_sources(
         return sources
     # click's own expansion would eat the `$` of RLE.
     matches = (sorted(iglob(source.replace("[", "[[]"), recursive=True)) for source in sources)  # noqa: PTH207
-    return tuple(name for source, found in zip(sources, matches, strict=True) for name in found or [source])
+    safe = ([name for name in found if not names_python_file(name)] for found in matches)
+    return tuple(name for source, found in zip(sources, safe, strict=True) for name in found or [source])
 
 
 def complete_source(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
     """Complete a source: as catalogue names where some match and no file does, and else as file names."""
-    names = [entry.name for entry in catalogue.entries() if typed and entry.name.startswith(typed)]
+    known = (*(entry.name for entry in catalogue.entries()), *built_in_models())
+    names = [name for name in known if typed and name.startswith(typed)]
     if names and not any(iglob(escape(typed) + "*")):  # noqa: PTH207
         return [CompletionItem(name) for name in names]
     return [CompletionItem(typed, type="file")]
@@ -80,6 +84,9 @@ sources_argument = click.argument(
     metavar="SOURCE...",
     callback=_read_sources,
     shell_complete=complete_source,
+)
+trust_option = click.option(
+    "--trust", is_flag=True, help="Run the Python files that a film file, a manifest or a table names."
 )
 
 

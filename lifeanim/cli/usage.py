@@ -9,6 +9,7 @@ import click
 from lifeanim import guesses
 from lifeanim.errors import UsageError
 from lifeanim.export.formats import FORMATS
+from lifeanim.models.files import built_in_model
 from lifeanim.options import OPTIONS
 from lifeanim.sources import PATTERN_SUFFIXES, catalogue
 
@@ -92,7 +93,8 @@ def check_sources(ctx: click.Context, sources: Sequence[str]) -> None:
 def _names_nothing(word: str) -> bool:
     """Return whether a word is no file and no name in the catalogue. It may still be a pattern's text."""
     is_text = any(mark in word for mark in ":$!\n")
-    return not (is_text or os.path.lexists(os.path.expanduser(word)) or catalogue.find(word))  # noqa: PTH111
+    is_built_in = catalogue.find(word) or built_in_model(word)
+    return not (is_text or is_built_in or os.path.lexists(os.path.expanduser(word)))  # noqa: PTH111
 
 
 def _commands(ctx: click.Context) -> dict[str, click.Command]:

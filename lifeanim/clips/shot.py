@@ -25,6 +25,7 @@ from lifeanim.direction.plan import Plan, plan_shot, warn_if_hard_to_see
 from lifeanim.direction.reduction import UNREDUCED, Reduction
 from lifeanim.direction.simulation import Simulation
 from lifeanim.direction.style import choose_style
+from lifeanim.models.files import function_of, names_model
 from lifeanim.models.kinds import AnySource
 from lifeanim.models.parameters import default_options
 from lifeanim.options import Scene, merge, with_preset
@@ -62,8 +63,10 @@ class Shot(Clip):
     @classmethod
     def of(cls, source: AnySource, given: Scene, stored: StoredPlan | None = None) -> "Shot":
         """Open a source, under any options that it has as a model. A seed that is drawn is reported."""
-        if defaults := default_options(source):
-            given = merge(defaults, preset_values(given.given()), given.given())
+        if defaults := default_options(function_of(source)):
+            # A length replaces the model's, and keeps its step.
+            no_length = dict.fromkeys(("frames", "duration", "until") if given.has_length else ())
+            given = merge(defaults, no_length, preset_values(given.given()), given.given())
         if uses_seed(source) and given.seed is None:
             given = merge({"seed": sources.draw_seed()}, base=given)
             log.warning("Drew seed %d. Give it as the seed to get this again.", given.seed)
@@ -249,7 +252,7 @@ def options_for_source(source: AnySource, options: Mapping[str, Any]) -> dict[st
         {*sources.SOUP_OPTIONS}
         if sources.is_soup(source)
         else {"seed", "params"}
-        if callable(source)
+        if callable(source) or names_model(source)
         else set()
     )
     unusable = {*sources.SOUP_OPTIONS, "params"} - usable

@@ -17,6 +17,7 @@ from lifeanim.life.pattern import Pattern
 from lifeanim.models import parameters
 from lifeanim.models.arrays import ArrayFile, boards_in, read_array_file
 from lifeanim.models.board import ONLY_FIELD, Board, named_arrays
+from lifeanim.models.files import ModelFile
 from lifeanim.models.model import Model, StepFunction
 from lifeanim.models.recording import MAX_BOARDS, RecordedBoard
 
@@ -28,7 +29,9 @@ class Steppable(Protocol):
         """Move on by one generation."""
 
 
-AnySource = sources.Source | Iterable[Any] | Callable[..., Any] | Mapping[str, Any] | Board | Steppable
+AnySource = (
+    sources.Source | Iterable[Any] | Callable[..., Any] | Mapping[str, Any] | Board | Steppable | ModelFile
+)
 Given = Mapping[str, Any]  # the options that decide which boards there are, if they were given
 
 # The frames for which the end of a run is awaited, when no length is given and it may have none.
@@ -45,6 +48,8 @@ def open_model(source: AnySource, given: Given, load_pattern: Callable[[Any], Pa
     if not model:
         return None
     for name in sorted(given.keys() - usable):
+        if name in model.params:
+            raise UsageError(f"{name} is a parameter of this model. Give it in params, as {name}=VALUE.")
         raise UsageError(f"{name} has no meaning for this kind of model. Leave it out.")
     if observe := given.get("observe"):
         states = model.boards
@@ -78,6 +83,8 @@ def _of_any_kind(
 ) -> tuple[Model | None, set[str]]:
     """Return the model of a source, and the options that its kind takes."""
     for_code = {"seed", "observe"}
+    if isinstance(source, ModelFile):
+        return _of_file(source, given), {"params", *for_code}
     if callable(step := given.get("rule")):
         if _is_a_pattern(source) or "board" in given:
             pattern = load_pattern(source)
@@ -130,6 +137,26 @@ def _of_function(function: Callable[..., Any], given: Given) -> Model:
         f"The model {name}", states, code, patience, repeatable=True, params=params, name=name,
         rule_name=f"{name}()",
     )  # fmt: skip
+
+
+def _of_file(file: ModelFile, given: Given) -> Model:
+    """Return the model in a Python file, which each run loads for itself, under its seed."""
+
+    def states() -> Iterator[object]:
+        run, end = None, object()
+        while True:
+            with file.importing_neighbours():
+                run = run or _of_function(file.function_for_a_run(), given).boards()
+                state = next(run, end)
+            if state is end:
+                return
+            yield state
+
+    model = _of_function(file.function, given)
+    name = file.built_in or model.name
+    return replace(
+        model, label=f"The model {name}", boards=states, identity=(file.data, name), name=name, path=file.path
+    )
 
 
 def _states_in(run: Any) -> Iterator[object]:

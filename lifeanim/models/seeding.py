@@ -1,5 +1,6 @@
 """Makes a seed hold for code that uses `random` or `numpy.random`, without disturbing other code."""
 
+import pickle
 import random
 import threading
 from collections.abc import Iterator
@@ -20,6 +21,9 @@ class RandomStates:
         if seed is not None:
             words = seed if seed < 2**32 else divmod(seed, 2**32)
             self._states = random.Random(seed).getstate(), np.random.RandomState(words).get_state()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, RandomStates) and pickle.dumps(self._states) == pickle.dumps(other._states)
 
     @contextmanager
     def in_use(self) -> Iterator[None]:

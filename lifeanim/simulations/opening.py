@@ -2,6 +2,7 @@
 
 from lifeanim import sources
 from lifeanim.direction.simulation import Simulation
+from lifeanim.models.files import read_model_file
 from lifeanim.models.kinds import AnySource
 from lifeanim.models.parameters import takes_rng
 from lifeanim.options import Scene
@@ -19,4 +20,6 @@ def open_simulation(source: AnySource, scene: Scene) -> Simulation:
 
 def uses_seed(source: AnySource) -> bool:
     """Return whether a source needs a seed: it is a soup, or a model that asks for random numbers."""
+    if file := read_model_file(source):
+        return takes_rng(file.function) or b"random" in file.data
     return sources.is_soup(source) or takes_rng(source)
