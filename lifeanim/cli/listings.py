@@ -4,11 +4,11 @@ from itertools import groupby
 
 import click
 
+from lifeanim.animation import animate, panels
 from lifeanim.cli import console
 from lifeanim.cli.films import summary
 from lifeanim.cli.usage import GroupedCommand
 from lifeanim.errors import LifeanimError
-from lifeanim.export.contact_sheet import save_contact_sheet
 from lifeanim.render.colours.theme import DEFAULT_THEME, THEMES
 from lifeanim.sources import catalogue
 
@@ -44,7 +44,12 @@ def patterns(word: str) -> None:
 def themes(output: str | None) -> None:
     """List the built-in themes."""
     if output:
-        console.say(summary(save_contact_sheet(output)))
+        samples = (
+            animate("soup:32x32", seed=1, start=60, frames=1, cell=7, theme=name, caption=name)
+            for name in [*THEMES, "viridis"]  # which stands for all of matplotlib's colormaps
+        )
+        (saved,) = panels(*samples, columns=4, recipe=False).save(output)
+        console.say(summary(saved))
         return
     width = max(map(len, THEMES))
     for name, theme in THEMES.items():
