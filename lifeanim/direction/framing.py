@@ -20,6 +20,7 @@ from lifeanim.life.box import Box
 from lifeanim.options import Scene
 from lifeanim.render.camera import Camera, FixedCamera, KeyframeCamera, TrackingCamera
 from lifeanim.render.view import Size, View
+from lifeanim.sources.depictions import is_lettering
 
 MOST_SAMPLES = 200  # generations at which a cue's cells are measured
 SHIP_SEARCH = DEFAULT_LIMIT // 10  # generations in which `camera track` looks for a ship
@@ -46,6 +47,8 @@ def choose_subject(scene: Scene, simulation: Simulation) -> Box:
         box = simulation.extent(AT_REST)
         part = without_sliver(scene, box.grown(margin_for(box))).overlap(board)
         return part if part and is_small_part(box, board) else board
+    if words := _lettering_to_fill(scene, simulation):
+        return words.grown(margin_for(words))
     if loop and loop.subject:
         return loop.subject
     if _follows_story(scene, simulation):
@@ -124,11 +127,18 @@ def _whole_run(scene: Scene, simulation: Simulation) -> Box:
     return action.grown(margin_for(action)).overlap(box) or box
 
 
+def _lettering_to_fill(scene: Scene, simulation: Simulation) -> Box | None:
+    """Return the box of words that are to fill a given size, however far their debris spreads."""
+    if scene.camera or scene.cell or scene.start or scene.has_cued_views or simulation.topology.board:
+        return None
+    return simulation.first_bounds if scene.size and is_lettering(simulation.source) else None
+
+
 def _follows_story(scene: Scene, simulation: Simulation) -> bool:
     """Return whether the camera is free to hold only where things happen, as they unfold."""
     if simulation.topology.board and not _may_show_part(scene, simulation):
         return False
-    is_free = not (scene.camera or scene.view)
+    is_free = not (scene.camera or scene.view or _lettering_to_fill(scene, simulation))
     return is_free and simulation.timeline.genre in ("reaction", "methuselah", "growth")
 
 

@@ -222,3 +222,13 @@ def test_ascii_keeps_the_pixel_font_on_a_board_with_both_sides():
 def test_letters_too_small_to_read_are_a_warning(caplog):
     load("text:A rather long line of words", board=(40, None))
     assert "too small" in caplog.text
+
+
+def test_lettering_fills_the_size_that_it_is_given_and_so_does_its_recipe(folder):
+    la.animate("text:HELLO", size=(320, 180), frames=60, theme="mono", grid=False).save("a.gif")
+    for film in (la.animate("a.gif"), la.animate("a.gif", size=(640, 200))):
+        first = next(film.frames()).rgb()
+        left, top, right, bottom = Image.fromarray(first[..., 0] > 127).getbbox()
+        height, width = first.shape[:2]
+        assert max((right - left) / width, (bottom - top) / height) > 0.5
+        assert abs(left + right - width) < width / 20 and abs(top + bottom - height) < height / 10
