@@ -4,10 +4,9 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 from lifeanim.errors import ParseError
 from lifeanim.life.notation import is_built_in
@@ -33,8 +32,6 @@ _STATED_RULE = re.compile(
     r"""(?:(?i:rule)(?<!\w....)["']? *+[:=]|#[Rr] (?![-0-9 ]*+\n)) *+["']?([\w/].{0,199})"""
 )
 
-Reader = Callable[[], ParsedSource]
-
 
 def read(data: bytes, options: ReadOptions) -> ParsedSource:
     """Read the content of a file, in any format."""
@@ -55,29 +52,31 @@ def _read_text(text: str, alive: str | None) -> ParsedSource:
     text = text.rstrip("\x1a")  # the end-of-file mark of DOS, which old collections still carry
     if not text or text.isspace():
         raise ParseError("It is empty.")
-    if reader := _format_reader(text, alive):
-        return reader()
+    if parsed := _read_format(text, alive):
+        return parsed
     refusals.refuse_web_page(text)
-    readers = _readers(text, alive)
-    if not (reader := next(readers, None)):
+    patterns = _patterns(text, alive)
+    if not (parsed := next(patterns, None)):
         raise refusals.no_pattern(text)
-    parsed = reader()
     with suppress(ParseError):  # a fault in what follows the pattern does not matter
-        parsed = parsed.warning(SEVERAL_PATTERNS) if next(readers, None) else parsed
+        parsed = parsed.warning(SEVERAL_PATTERNS) if next(patterns, None) else parsed
     return parsed if parsed.rule.value else _with_stated_rule(parsed, text, alive)
 
 
-def _readers(text: str, alive: str | None) -> Iterator[Reader]:
-    """Yield a reader for each block of code, or stretch of text between them, that holds a pattern."""
+def _patterns(text: str, alive: str | None) -> Iterator[ParsedSource]:
+    """Yield the first pattern of each block of code, and of each stretch of text between them."""
     for block, lines_before in markup.blocks(text):
-        if reader := _any_reader(block, alive):  # then again, so that messages give the file's line numbers
-            yield (lines_before and _any_reader("\n" * lines_before + block, alive)) or reader
+        with suppress(ParseError):
+            if lines_before and not _read_first(block, alive):
+                continue  # without the padding, which gives messages the file's own line numbers
+        if parsed := _read_first("\n" * lines_before + block, alive):
+            yield parsed
 
 
 def _with_stated_rule(parsed: ParsedSource, text: str, alive: str | None) -> ParsedSource:
     """Take the rule from the text around a pattern, unless it is stated for a later pattern."""
     found = _STATED_RULE.search(text)
-    if not found or (SEVERAL_PATTERNS in parsed.warnings and any(_readers(text[: found.start()], alive))):
+    if not found or (SEVERAL_PATTERNS in parsed.warnings and any(_patterns(text[: found.start()], alive))):
         return parsed
     phrase = re.split(r"""["`]|'(?!s )|[,;] """, found[1])[0].rstrip(" \t.,;")
     word = phrase.split()[0]
@@ -85,73 +84,58 @@ def _with_stated_rule(parsed: ParsedSource, text: str, alive: str | None) -> Par
     return replace(parsed, rule=Comment(rule, line_at(text, found.start())))
 
 
-def _format_reader(text: str, alive: str | None) -> Reader | None:
-    """Return a reader if the text is in a Life program's format from its start."""
+def _read_format(text: str, alive: str | None) -> ParsedSource | None:
+    """Read the text if it is in a Life program's format from its start."""
     for signature, read_format in _SIGNATURES:
         if opening := re.match(r"\s*+" + signature, text, re.IGNORECASE):
-            if second := _SIGNATURE_LINE.search(text, opening.end()):
-                return _with_warnings(partial(read_format, text[: second.start()]), SEVERAL_PATTERNS)
-            return partial(read_format, text)
+            second = _SIGNATURE_LINE.search(text, opening.end())
+            return (
+                read_format(text[: second.start()]).warning(SEVERAL_PATTERNS) if second else read_format(text)
+            )
     start = rle.end_of_comments(text)
-    has_header = text.startswith(("x", "X"), start) and rle.find_header(
-        text[start : start + 200].split("\n")[0]
-    )
-    if (has_header or rle.BARE_RUNS.match(text, start)) and not _has_two_symbols(text):
-        return partial(rle.read, text)
-    if life.BLOCK.search(text, 0, start) and text.startswith((".", *ALIVE), start):
-        return partial(life.read_105, text)
-    if text.startswith((".", *ALIVE), start) and not alive and plaintext.matches(text):
-        return partial(plaintext.read, text)
-    is_dblife = dblife.matches(text) and not _has_two_symbols(text)
-    return partial(dblife.read, text) if is_dblife else None
+    first_line = text[start : start + 200].partition("\n")[0]
+    if (rle.find_header(first_line) or rle.BARE_RUNS.match(text, start)) and not _has_two_symbols(text):
+        return rle.read(text)
+    if first_line.startswith((".", *ALIVE)):
+        if life.BLOCK.search(text, 0, start):
+            return life.read_105(text)
+        if not alive and plaintext.matches(text):
+            return plaintext.read(text)
+    return dblife.read(text) if dblife.matches(text) and not _has_two_symbols(text) else None
 
 
-def _any_reader(text: str, alive: str | None) -> Reader | None:
-    """Return a reader for the first pattern in the text, whatever comes above it."""
-    if reader := _format_reader(text, alive):
-        return reader
-    header = None if _has_two_symbols(text) else rle.find_header(text)
+def _read_first(text: str, alive: str | None) -> ParsedSource | None:
+    """Read the first pattern in the text, whatever comes above it."""
+    if parsed := _read_format(text, alive):
+        return parsed
     marks = (
-        header,
+        header := rle.find_header(text),
         _SIGNATURE_LINE.search(text),
         "$" in text and rle.LINE_OF_RUNS.search(text),  # each test spares a slow scan
         "#P" in text and life.FIRST_BLOCK.search(text),
     )
     start = min((mark.start() for mark in marks if mark), default=None)
     if start is None or _has_two_symbols(text):
-        return _typed_reader(text, alive)
-    if _THREE_ROWS.search(text, 0, start) and (reader := _typed_reader(text[:start], alive)):
-        return _with_warnings(reader, SEVERAL_PATTERNS)
+        return _read_typed(text, alive)
+    if _THREE_ROWS.search(text, 0, start) and (parsed := _read_typed(text[:start], alive)):
+        return parsed.warning(SEVERAL_PATTERNS)
     if header and header.start() == start:
-        return partial(rle.read, text)
-    reader = _format_reader("\n" * text.count("\n", 0, start) + text[start:], alive)
+        return rle.read(text)
+    parsed = _read_format("\n" * text.count("\n", 0, start) + text[start:], alive)
     titles = [(n, line) for n, line in enumerate(text[:start].split("\n"), 1) if line.strip()]
-    return reader and _with_warnings(reader, *layout.left_out_warning(titles))
+    return parsed and parsed.warning(*layout.left_out_warning(titles))
 
 
-def _typed_reader(text: str, alive: str | None) -> Reader | None:
-    """Return a reader for rows in brackets, of symbols or of numbers."""
+def _read_typed(text: str, alive: str | None) -> ParsedSource | None:
+    """Read the first rows in brackets, of symbols or of numbers."""
     check_rows(text)
     if (start := literals.find_start(text)) is not None:
-        return partial(literals.read, text, start, alive)
+        return literals.read(text, start, alive)
     if not (body := layout.find_body(text)):
         return None
-
-    def read_body() -> ParsedSource:
-        """Read the rows, with what the lines above say of them."""
-        if body.symbols:
-            parsed = drawings.read(body.lines, body.first_line, body.symbols, alive)
-        else:
-            parsed = tables.read_lines(body, alive)
-        above = "\n".join(text.split("\n", body.first_line)[: body.first_line - 1])
-        return plaintext.described(parsed, above).warning(*body.warnings)
-
-    return read_body
-
-
-def _with_warnings(reader: Reader, *warnings: str) -> Reader:
-    """Return a reader that also gives these warnings."""
-    return lambda: reader().warning(*warnings)
+    parsed = drawings.read(body, alive) if body.symbols else tables.read_lines(body, alive)
+    above = "\n".join(text.split("\n", body.first_line)[: body.first_line - 1])
+    return plaintext.described(parsed, above).warning(*body.warnings)
 
 
 def _has_two_symbols(text: str) -> bool:

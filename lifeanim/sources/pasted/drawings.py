@@ -11,17 +11,18 @@ from lifeanim.life.topology import Topology
 from lifeanim.sources.parsing.checks import check_area
 from lifeanim.sources.parsing.parsed import ParsedSource
 from lifeanim.sources.parsing.rows import first_pattern, places_of
+from lifeanim.sources.pasted.layout import Body
 from lifeanim.sources.pasted.symbols import choose_alive
 from lifeanim.sources.pasted.tables import has_tabs_between_cells, uneven_row
 
 _BLOCKS = frozenset(" \u2588\u2591\u2592\u2593")  # terminals print these twice, to make a cell square
 
 
-def read(lines: list[str], first_line: int, symbols: frozenset[str], alive: str | None) -> ParsedSource:
+def read(body: Body, alive: str | None) -> ParsedSource:
     """Read a drawing. One in 0 and 1 is a grid on a torus, and any other lies on the plane."""
-    top = next(n for n, line in enumerate(lines) if line.strip())
-    rows, first_line = "\n".join(lines[top:]).rstrip().split("\n"), first_line + top
-    rows, warnings = _one_character_a_cell(rows, first_line, symbols)
+    top = next(n for n, line in enumerate(body.lines) if line.strip())
+    rows, first_line = "\n".join(body.lines[top:]).rstrip().split("\n"), body.first_line + top
+    rows, warnings = _one_character_a_cell(rows, first_line, body.symbols)
     drawn = "".join(rows)
     is_digits = " " not in drawn and not drawn.strip("01")
     # Where rows stop at their last live cell, an empty line is a dead row.

@@ -21,7 +21,7 @@ class Body:
     lines: list[str]
     first_line: int  # its number in the file, from 1
     heading: str  # the nearest line above, which may name the columns
-    symbols: frozenset[str] | None  # of a drawing; None for a table of numbers
+    symbols: frozenset[str]  # of a drawing; empty for a table of numbers
     warnings: tuple[str, ...]
 
 
@@ -56,7 +56,7 @@ def find_body(text: str) -> Body | None:
     warnings = left_out_warning([(n + 1, lines[n]) for n in (*above, *below) if kinds[n] in (TEXT, ROW)])
     if len(long_runs) > 1:
         warnings.append(SEVERAL_PATTERNS)
-    return Body(body, top + 1, lines[top - 1] if top else "", symbols, tuple(warnings))
+    return Body(body, top + 1, lines[top - 1] if top else "", symbols or frozenset(), tuple(warnings))
 
 
 def left_out_warning(lines: list[tuple[int, str]]) -> list[str]:
