@@ -34,7 +34,7 @@ def open_clip(
     `trust` lets a film file run the Python files that it names.
     """
     # With no film to match, a photo's dark pixels are alive. A recipe keeps the cells of its own film.
-    given = merge(options, {"theme": "paper"} if for_cells else {})
+    given = merge({**options, "theme": "paper"} if for_cells else options)
     if within and names_python_file(source) and not trust:
         raise untrusted(source)
     source = read_model_file(source) or source
