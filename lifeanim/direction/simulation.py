@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import KW_ONLY, dataclass
+from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from lifeanim.analysis import Ending, Progress
 from lifeanim.analysis.action import Action
 from lifeanim.analysis.ships import Velocity
 from lifeanim.direction.timeline import Timeline
+from lifeanim.direction.track import Track
 from lifeanim.engines.world import World
 from lifeanim.errors import UsageError, suggestion
 from lifeanim.life.box import Box
@@ -41,6 +43,7 @@ class Simulation(ABC):
     _: KW_ONLY
     peers: tuple["Simulation", ...] = ()  # those of the panels whose scale and axes it shares
     shared_bars: frozenset[str] = frozenset()  # of "legend" and "graph", those that a composite draws for it
+    generations: tuple[int, ...] = ()  # those of its frames, if a sheet lists them
     on_paper: bool = False  # it is in a figure, whose page is white by default
 
     @abstractmethod
@@ -119,6 +122,9 @@ class Simulation(ABC):
     @cached_property
     def timeline(self) -> Timeline:
         """The generation of each frame."""
+        if listed := self.generations:
+            pace = Track.through(enumerate(generation - listed[0] for generation in listed))
+            return Timeline(listed[0], Fraction(1), len(listed), Fraction(1), pace=pace)
         return self.stored_timeline or self._choose_timeline()
 
     @abstractmethod

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 from lifeanim.clips import Clip
 from lifeanim.clips.composites.sheet import Sheet
+from lifeanim.clips.figures import on_paper
 from lifeanim.clips.order import in_order
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.export.atomic import Staging, remove_abandoned, write_failure
@@ -188,15 +189,16 @@ def _runs(clip: Clip, targets: list[Target]) -> list[tuple[Clip, list[Target]]]:
     """
     patterns = [target for target in targets if target.kind == "pattern"]
     beside_film = any(target.kind not in ("still", "pattern") for target in targets)
-    still, film = clip, in_order(clip)
-    if any(target.kind == "still" for target in targets):
-        still = Sheet.of(clip) if clip.scene.sheet else clip.still(beside_film)
-    elif clip.scene.sheet and not isinstance(clip, Sheet):
+    film, stills = in_order(clip), {}
+    for is_vector in {target.format.is_vector for target in targets if target.kind == "still"}:
+        shown = on_paper(clip) if is_vector else clip
+        stills[is_vector] = Sheet.of(shown) if clip.scene.sheet else shown.still(beside_film)
+    if not stills and clip.scene.sheet and not isinstance(clip, Sheet):
         log.warning("sheet is only for a .png, .svg or .pdf file, and none is being saved.")
     runs: dict[tuple[Clip, object], list[Target]] = {}
     for target in targets:
         if target not in patterns:
-            shown = still if target.kind == "still" else film
+            shown = stills[target.format.is_vector] if target.kind == "still" else film
             unlimited = clip.scene.preset == "wiki" and target.kind == "video"
             runs.setdefault((shown, target if clip.scene.max_size else unlimited), []).append(target)
     return [(shown, group) for (shown, _), group in runs.items()] + [(clip, patterns)] * bool(patterns)

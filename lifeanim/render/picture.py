@@ -45,6 +45,7 @@ class Picture:
     marks: tuple[Mark, ...] = ()
     parts: tuple["Part", ...] = ()
     fields: Mapping[str, object] = field(default_factory=dict)  # what {generation} and the like stand for
+    millimetres: float = 0  # its width on paper, if a pixel is not to be a point
 
 
 class Part(NamedTuple):

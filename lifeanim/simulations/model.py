@@ -276,8 +276,10 @@ class ModelSimulation(Simulation):
     @cached_property
     def _generations(self) -> range:
         """The generations of the film, shown or not, all of which have been recorded."""
-        record_film(self.recording, self.timeline)
-        return self.timeline.generations_spanned
+        generations = self.timeline.generations_spanned
+        if (last := record_film(self.recording, self.timeline)) < generations[-1]:
+            raise UsageError(f"There is no generation {generations[-1]:,} to show: the run ends at {last:,}.")
+        return generations
 
     @cached_property
     def _row_count(self) -> int:

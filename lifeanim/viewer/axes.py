@@ -14,6 +14,7 @@ from lifeanim.direction.layout import margins, with_margins
 from lifeanim.direction.style import choose_theme
 from lifeanim.life.box import Box
 from lifeanim.render.colours.palette import BACKGROUND, MOST_ENTRIES
+from lifeanim.render.colours.theme import Theme
 from lifeanim.render.frame import Frame, Pixels, RgbaFrame, subject_of
 from lifeanim.render.view import Size
 
@@ -23,6 +24,12 @@ INK_LEVELS = 32  # for the edges of ticks and their numbers
 def as_saved(clip: Clip) -> Clip:
     """Return the clip that a file gets. Only one with axes needs a canvas, and so matplotlib."""
     return WithAxes(clip) if clip.scene.axes else clip
+
+
+def page_theme(clip: Clip) -> Theme:
+    """Return the colours of the page around a clip, and of any text on it."""
+    simulation = clip.contents.simulation
+    return simulation.scale.theme if simulation and not simulation.pattern else choose_theme(clip.scene)
 
 
 def places_in_margins(clip: Clip) -> tuple[Box, Box, Box]:
@@ -85,7 +92,7 @@ class WithAxes(WrappedClip):
     @cached_property
     def _inks(self) -> Pixels:
         """The RGBA of a pixel that the axes cover by 0 to 255."""
-        theme, shares = choose_theme(self.scene), np.linspace(0, 1, 256)[:, None]
+        theme, shares = page_theme(self.inner), np.linspace(0, 1, 256)[:, None]
         paper = (*theme.text, 0) if self.scene.transparent else (*theme.background, 255)
         return np.rint((1 - shares) * paper + shares * (*theme.text, 255)).astype(np.uint8)
 

@@ -16,11 +16,10 @@ from lifeanim.clips import Clip
 from lifeanim.clips.clip import Cursor
 from lifeanim.clips.timing import Timing
 from lifeanim.direction.layout import with_margins
-from lifeanim.direction.style import choose_theme
 from lifeanim.life.box import Box
 from lifeanim.render.frame import Frame, Pixels, rows_of, subject_of
 from lifeanim.viewer.artist import FrameArtist
-from lifeanim.viewer.axes import places_in_margins
+from lifeanim.viewer.axes import page_theme, places_in_margins
 from lifeanim.viewer.event_source import ManualEventSource
 
 DPI = 128  # a power of two, so that pixels to inches and back is exact
@@ -118,7 +117,7 @@ class _Player(FrameArtist):
 def _figure_settings(clip: Clip) -> dict[str, Any]:
     """Return the arguments for a figure of exactly the clip's pixels, margins included."""
     width, height = with_margins(clip.scene, clip.size)
-    background = (*choose_theme(clip.scene).background, 0 if clip.scene.transparent else 255)
+    background = (*page_theme(clip).background, 0 if clip.scene.transparent else 255)
     colour = tuple(channel / 255 for channel in background)
     return {"figsize": (width / DPI, height / DPI), "dpi": DPI, "facecolor": colour, "layout": "none"}
 
@@ -145,7 +144,7 @@ def _fill(figure: Figure, clip: Clip) -> _Player:
 
 def _style(ax: Axes, clip: Clip) -> None:
     """Draw the ticks and the frame in the theme's colour for text."""
-    ink = tuple(channel / 255 for channel in choose_theme(clip.scene).text)
+    ink = tuple(channel / 255 for channel in page_theme(clip).text)
     ax.set_facecolor("none")
     ax.tick_params(colors=ink, labelsize=7.5, length=3, width=0.6)
     for axis in (ax.xaxis, ax.yaxis):

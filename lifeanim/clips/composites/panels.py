@@ -232,9 +232,10 @@ class Panels(Composite):
         )
         shared = first.simulation.shared_bars if first else ()
         above = [maker.title(self.scene.title)] if self.scene.title else []
-        below = [maker.legend()] if "legend" in shared else []
+        below = [maker.legend()] if first and "legend" in shared and first.scene.has_legend else []
         below += [maker.caption(self._shared_caption)] if self._shared_caption else []
-        return above, [*below, *([maker.plot()] if "graph" in shared else [])]
+        below += [maker.plot()] if first and "graph" in shared and first.simulation.curve_names else []
+        return above, below
 
     def _legend_type(self, room: Size) -> int:
         """Return the size of the bars' small type, or 0 for the usual one."""

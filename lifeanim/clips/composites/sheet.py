@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -13,18 +14,22 @@ from lifeanim.clips.composites import sequence
 from lifeanim.clips.composites.base import WHOLE_FILM_OPTIONS, Composite
 from lifeanim.clips.composites.grid import Grid
 from lifeanim.clips.composites.panels import USUAL_ROOM, Panels
+from lifeanim.clips.figures import with_each_shot
 from lifeanim.clips.shot import Shot
 from lifeanim.direction.bars import longest_text
 from lifeanim.errors import UsageError
-from lifeanim.options import merge
+from lifeanim.options import Scene, merge
 from lifeanim.render.drawing import draw_rgba
 from lifeanim.render.frame import Frame, RgbaFrame
 from lifeanim.render.overlays.bars import Moment, TextBar
 from lifeanim.render.overlays.fields import has_fields
-from lifeanim.render.overlays.text import CAPTION_TYPE, TextStyle, type_size
+from lifeanim.render.overlays.text import CAPTION_TYPE, SMALLEST_TYPE, TextStyle, type_size
 from lifeanim.render.picture import Part, Picture
+from lifeanim.render.view import Size
 
 EMS_A_SHEET = 56  # across it: on a page 16 cm wide, a caption is then in type of 8 points
+TEXT_WIDTH = 160  # millimetres: of a figure that was given no size
+MOST_COLUMNS = 5  # of square frames, where only their generations were given
 SMALLEST_CELL = 2  # pixels: a sheet that is too large takes smaller cells, down to this
 
 
@@ -47,6 +52,8 @@ class Sheet(Panels):
         # The sheet sets a shot's text itself, since that has to be sized for the whole.
         texts = {name: given.get(name) for name in ("title", "caption") if isinstance(film, Shot)}
         texts = {name: text for name, text in texts.items() if name == "caption" or not has_fields(str(text))}
+        if _generations_of(film.scene) and not (given.get("caption") or has_fields(given.get("title", ""))):
+            texts |= {"caption": "generation {generation}"} if isinstance(film, Shot) else {}
         return cls(
             (film.with_options(dict.fromkeys([*texts, "sheet"])),), merge(own, texts), own_files=source_files
         )._with_film_cut()
@@ -75,22 +82,47 @@ class Sheet(Panels):
     def _with_film_cut(self) -> Self:
         """Return the sheet with its film cut to a frame for each tile, and cells no larger than needed."""
         (film,) = self.parts
-        if not _has_several_shots(film):
+        if generations := _generations_of(self.scene):
+            if _has_several_shots(film):
+                raise UsageError("sheet: a film of several shots has no one run. Give COLUMNSxROWS.")
+            film = with_each_shot(film, partial(_at_generations, generations))
+        elif not _has_several_shots(film):
             film = _with_frame_count(film, self._tile_count)
         if isinstance(film, Shot) and not (self.scene.size or film.scene.cell or film.scene.zooms):
-            whole = Grid.of(self._tile_count, self._columns_in(USUAL_ROOM), film.size).size
+            whole = Grid.of(self._tile_count, self._columns_in(USUAL_ROOM), _as_tile(film).size).size
             scale = min(room / taken for room, taken in zip(USUAL_ROOM, whole, strict=True))
-            if (cell := math.floor(film.plan.camera.view_at(0).zoom * min(scale, 1))) >= SMALLEST_CELL:
+            if (
+                cell := math.floor(_as_tile(film).plan.camera.view_at(0).zoom * min(scale, 1))
+            ) >= SMALLEST_CELL:
                 film = film.with_options({"cell": cell})
         return replace(self, parts=(film,))
 
     @property
     def _tile_count(self) -> int:
-        return math.prod(self.scene.sheet or ())
-
-    def _columns_in(self, room: tuple[int, int]) -> int:
         assert self.scene.sheet
-        return self.scene.sheet[0]
+        return len(_generations_of(self.scene)) or math.prod(map(int, self.scene.sheet))
+
+    @cached_property
+    def _matched_parts(self) -> tuple[Clip, ...]:
+        return tuple(_as_tile(part) if isinstance(part, Shot) else part for part in self.parts)
+
+    def _legend_type(self, room: Size) -> int:
+        return max(room[0] // EMS_A_SHEET, SMALLEST_TYPE) if self._first_shot else 0
+
+    @property
+    def _moment(self) -> Moment:
+        """The graph is lit to its end, and has a dot for each frame."""
+        if not (shot := self._first_shot):
+            return Moment({})
+        shown = tuple(one + (shot.scene.count_from or 0) for one in shot.simulation.timeline.generations())
+        return Moment({}, shown[-1], marked=shown)
+
+    def _columns_in(self, room: Size) -> int:
+        if not isinstance(self.scene.sheet, str):
+            return self.scene.sheet[0] if self.scene.sheet else 1
+        (width, height), count = self._matched_parts[0].size, self._tile_count
+        most = max(round(MOST_COLUMNS * min(height / width, 1)), 1)
+        return math.ceil(count / math.ceil(count / most))
 
     @property
     def _frame_count(self) -> int:
@@ -111,7 +143,10 @@ class Sheet(Panels):
             parts.append(Part(x, y, tile))
             if bar:
                 parts.append(Part(x, y + tile.size[1], bar.picture(Moment(tile.fields))))
-        return [replace(self._backdrop, parts=(*self._backdrop.parts, *parts))]
+        is_figure = not self.scene.size and isinstance(film, Shot) and film.simulation.on_paper
+        return [
+            replace(self._backdrop, parts=(*self._backdrop.parts, *parts), millimetres=TEXT_WIDTH * is_figure)
+        ]
 
     @property
     def _shared_caption(self) -> None:
@@ -124,8 +159,8 @@ class Sheet(Panels):
         grid = super()._choose_grid()
         if not (self.scene.size or self.stored):
             # Frames look alike, so they need a wider gap to tell them apart.
-            width, height = (side + _closing_line(self.parts[0]) for side in grid.tile)
-            grid = grid._replace(tile=(width, height), gap=2 * grid.gap)
+            width, height = (side + _closing_line(self._matched_parts[0]) for side in grid.tile)
+            grid = grid._replace(tile=(width, height), gap=grid.gap * (1 if self._first_shot else 2))
         if not (bar := self._caption_bar(grid)):
             return grid
         width, height = grid.tile
@@ -140,11 +175,37 @@ class Sheet(Panels):
         if not caption or not isinstance(film, Shot):
             return None
         longest = longest_text(caption, film.simulation)
-        size = max(grid.size[0] // EMS_A_SHEET, type_size((width, width), CAPTION_TYPE))
+        size = self._legend_type(grid.size) or max(
+            grid.size[0] // EMS_A_SHEET, type_size((width, width), CAPTION_TYPE)
+        )
         return TextBar((width, width), self._own_palette, TextStyle(size, self.scene.font), caption, longest)
 
     def _naming(self, number: int) -> AbstractContextManager[None]:
         return nullcontext()
+
+
+def _generations_of(scene: Scene) -> tuple[int, ...]:
+    """Return the generations that `sheet` lists, if it does."""
+    return tuple(map(int, scene.sheet.split(","))) if isinstance(scene.sheet, str) else ()
+
+
+def _at_generations(generations: tuple[int, ...], shot: Shot) -> Shot:
+    """Return a shot with a frame for each of these generations."""
+    untimed = dict.fromkeys(
+        ("step", "until", "seamless", "smooth", "pause", "hold", "order", "cues", "speed")
+    )
+    untimed |= {"camera": None} if shot.scene.keyframes else {}
+    cut = shot.with_options(untimed | {"start": generations[0], "frames": len(generations)})
+    return cut.with_simulation(generations=generations)
+
+
+def _as_tile(shot: Shot) -> Shot:
+    """Return a shot without its legend and its curves, which the sheet draws once."""
+    return (
+        shot.with_simulation(shared_bars=frozenset({"legend", "graph"}))
+        if shot.simulation.has_margin
+        else shot
+    )
 
 
 def _has_several_shots(film: Clip) -> bool:
@@ -156,7 +217,9 @@ def _closing_line(film: Clip) -> int:
     """Return the pixels to add to a board or a view so that its grid has a line on all four sides."""
     if not (isinstance(film, Shot) and film.plan.crop):
         return 0
-    return max(2 * math.ceil(film.style.line_width(film.plan.camera.view_at(0).zoom)) - 1, 0)
+    return (not film.simulation.has_margin) * max(
+        2 * math.ceil(film.style.line_width(film.plan.camera.view_at(0).zoom)) - 1, 0
+    )
 
 
 def _with_frame_count(film: Clip, frames: int) -> Clip:

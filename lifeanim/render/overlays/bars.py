@@ -28,6 +28,7 @@ class Moment(NamedTuple):
     generation: float = 0  # as {generation} counts, with any fraction
     progress: float = 1  # through the shot, from 0 to 1
     say: str = ""  # what a cue says in place of the caption
+    marked: tuple[float, ...] = ()  # generations that a graph marks, in place of the present one
 
 
 class Bar:

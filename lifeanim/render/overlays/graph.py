@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -206,8 +207,10 @@ class Plot(Graph):
         return marks
 
     def _pointers(self, moment: Moment) -> list[Mark]:
-        x, side, marks = self._now(moment), 2 * round(1.5 * self._stroke) + 1, list[Mark]()
-        for xs, ys, ink in self._traces:
+        side, marks = 2 * round(1.5 * self._stroke) + 1, list[Mark]()
+        for x, (xs, ys, ink) in product(
+            [*map(self._x_of, moment.marked)] or [self._now(moment)], self._traces
+        ):
             after = min(int(np.searchsorted(xs, x)), len(xs) - 1)
             near = slice(max(after - 1, 0), after + 1)
             y = np.interp(x, xs[near], ys[near])

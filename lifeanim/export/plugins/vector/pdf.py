@@ -1,4 +1,4 @@
-"""PDF, which matplotlib writes. A pixel is a point, and fonts are embedded as TrueType, as journals ask."""
+"""PDF, which matplotlib writes. Fonts are embedded as TrueType, as journals ask."""
 
 import io
 import pathlib
@@ -31,7 +31,7 @@ from lifeanim.export.plugins.vector.shapes import (
 from lifeanim.export.plugins.vector.tracing import Points
 from lifeanim.render.picture import Picture
 
-POINTS_AN_INCH = 72
+POINTS_AN_INCH, MILLIMETRES_A_POINT = 72, 25.4 / 72
 # On top of matplotlib's defaults, since the user's own settings could crop the page or call TeX.
 _SETTINGS = {"pdf.fonttype": 42, "pdf.compression": 9, "path.simplify": False, "text.parse_math": False}
 
@@ -40,17 +40,16 @@ class PdfPlugin(WriterPlugin):
     """Writes one picture as a PDF of one page."""
 
     def write(self, picture: Picture) -> None:  # type: ignore[override]
-        width, height = picture.size
+        scale = picture.millimetres / MILLIMETRES_A_POINT / picture.size[0] or 1
+        width, height = (side * scale for side in picture.size)
         with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")  # which has been reported already
             figure = Figure((width / POINTS_AN_INCH, height / POINTS_AN_INCH), POINTS_AN_INCH, frameon=False)
             for layer in layers_of(picture):
-                on_page = Affine2D().translate(*layer.origin).scale(1, -1).translate(0, height)
-                window = Bbox(
-                    np.sort(on_page.transform(Bbox.from_bounds(*layer.window).get_points()), axis=0)
-                )
+                on_page = Affine2D().translate(*layer.origin).scale(scale, -scale).translate(0, height)
+                window = _on_page(layer.window, on_page)
                 for shape in layer.shapes:
-                    artist = _artist(shape, window)
+                    artist = _artist(shape, on_page, scale)
                     artist.set(transform=on_page, clip_box=window, clip_on=True, zorder=0)
                     figure.add_artist(artist)
             facts = {"Creator": "lifeanim", "CreationDate": None, "Keywords": self.settings.comment}
@@ -59,28 +58,37 @@ class PdfPlugin(WriterPlugin):
         self.file.write(document.getbuffer())
 
 
-def _artist(shape: Shape, window: Bbox) -> Artist:
-    """Return the artist that draws a shape."""
+def _artist(shape: Shape, on_page: Affine2D, scale: float) -> Artist:
+    """Return the artist that draws a shape, at `scale` points a pixel."""
     match shape:
         case Area(polygons, paint):
             return PathPatch(_path(polygons), **_patch_style(paint, 0))
         case Strokes(lines, width, paint):
-            return PathPatch(_path(lines), **_patch_style(paint, width))
+            return PathPatch(_path(lines), **_patch_style(paint, width * scale))
         case Discs(centres, radius, paint):
             circle: Any = Path.unit_circle()
             points = (centres[:, None] + circle.vertices * radius).reshape(-1, 2)
             return PathPatch(Path(points, np.tile(circle.codes, len(centres))), **_patch_style(paint, 0))
         case Rounded((x, y, width, height), radius, stroke, paint):
             return FancyBboxPatch(
-                (x, y), width, height, f"round,pad=0,rounding_size={radius}", **_patch_style(paint, stroke)
+                (x, y),
+                width,
+                height,
+                f"round,pad=0,rounding_size={radius}",
+                **_patch_style(paint, stroke * scale),
             )
         case Words(text, x, y, style, paint):
-            font = FontProperties(fname=pathlib.Path(style.file), size=style.size)
+            font = FontProperties(fname=pathlib.Path(style.file), size=style.size * scale)
             return Text(x, y, text, color=_rgba(paint), horizontalalignment="center", fontproperties=font)
     assert isinstance(shape, Bitmap)
-    image = BboxImage(window, interpolation="none")
+    image = BboxImage(_on_page(shape.box, on_page), interpolation="none")
     image.set_data(shape.pixels)
     return image
+
+
+def _on_page(box: tuple[float, float, float, float], on_page: Affine2D) -> Bbox:
+    """Return where a box lies on the page, whose y runs upwards."""
+    return Bbox(np.sort(on_page.transform(Bbox.from_bounds(*box).get_points()), axis=0))
 
 
 def _path(lines: list[Points]) -> Path:

@@ -22,6 +22,7 @@ from lifeanim.render.view import ROW_PITCH, View
 log = logging.getLogger("lifeanim")
 
 MAX_VECTOR_CELLS = 2_000_000  # that are not of the background's colour, in one view
+MOST_TRACED_SHADES = 16  # a model's board with more is a pixel a cell, as `imshow` embeds it
 Paint = tuple[int, int, int, float]  # red, green and blue to 255, and opacity to 1
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
 _HEXAGON = np.array([(0, -4), (3, -2), (3, 2), (0, 4), (-3, 2), (-3, -2)]) * (1 / 6, float(ROW_PITCH) / 6)
@@ -70,9 +71,10 @@ class Words(NamedTuple):
 
 
 class Bitmap(NamedTuple):
-    """RGBA pixels, for a picture of which nothing else is known."""
+    """RGBA pixels that fill a box, each as a crisp square."""
 
     pixels: Pixels
+    box: tuple[float, float, float, float]
 
 
 Shape = Area | Strokes | Discs | Rounded | Words | Bitmap
@@ -90,8 +92,9 @@ def layers_of(picture: Picture, x: int = 0, y: int = 0, beneath: Paint | None = 
     """Yield the layers of a picture whose corner is at (x, y), on a background of the paint `beneath`."""
     whole, content, paper = (0, 0, *picture.size), picture.content, _paint(picture.palette, BACKGROUND)
     if isinstance(content, np.ndarray):
-        log.warning("A frame with axes, from map or in a fade is pixels, so it is embedded as an image.")
-        yield Layer((x, y), whole, [Bitmap(content)])
+        if not picture.palette.scale.has_own_colours:
+            log.warning("A frame with axes, from map or in a fade is pixels, so it is embedded as an image.")
+        yield Layer((x, y), whole, [Bitmap(content, whole)])
         return
     if paper != beneath and paper[3]:
         yield Layer((x, y), whole, [Area([(_SQUARE + 0.5) * picture.size], paper)])
@@ -125,6 +128,12 @@ def _cell_shapes(cells: ShadedCells) -> Iterator[Shape]:
         yield from _cell_shapes(ShadedCells(cells.shades, pooled, RasterStyle(palette)))
         return
     shades, line = cropped(cells.shades, view.cells, cells.crop), style.line_width(view.zoom)
+    is_plain = not (line or view.hexagonal or style.draws_discs(view.zoom) or cells.growths)
+    if is_plain and not palette.scale.is_sparse and len(_shades_in(shades)) > MOST_TRACED_SHADES:
+        left, top = (_centres(cells, np.zeros(1), np.zeros(1))[0] - float(view.zoom) / 2).tolist()
+        width, height = (float(side * view.zoom) for side in view.cells[2:])
+        yield Bitmap(palette.rgba[shades], (left, top, width, height))
+        return
     if np.count_nonzero(shades) > MAX_VECTOR_CELLS:
         raise UsageError(
             f"A vector file holds at most {MAX_VECTOR_CELLS:,} cells in a picture. "

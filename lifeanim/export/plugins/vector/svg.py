@@ -36,12 +36,12 @@ class SvgPlugin(WriterPlugin):
     """Writes one picture as SVG."""
 
     def write(self, picture: Picture) -> None:  # type: ignore[override]
-        width, height = map(str, picture.size)
+        (width, height), aspect = map(str, picture.size), picture.size[1] / picture.size[0]
         root = Element(
             "svg",
             xmlns="http://www.w3.org/2000/svg",
-            width=width,
-            height=height,
+            width=f"{picture.millimetres:g}mm" if picture.millimetres else width,
+            height=f"{picture.millimetres * aspect:.2f}mm" if picture.millimetres else height,
             viewBox=f"0 0 {width} {height}",
         )
         if self.settings.comment:
@@ -87,11 +87,9 @@ def _element(shape: Shape) -> Element:
             element.text = _NOT_IN_XML.sub("\ufffd", text)
             return element
     assert isinstance(shape, Bitmap)
-    image = Image.fromarray(shape.pixels)
-    image.save(png := io.BytesIO(), "PNG")
-    return Element(
-        "image", _numbers(width=image.width, height=image.height), href=_data_url("image/png", png)
-    )
+    Image.fromarray(shape.pixels).save(png := io.BytesIO(), "PNG")
+    place = _numbers(**dict(zip(("x", "y", "width", "height"), shape.box, strict=True)))
+    return Element("image", place, href=_data_url("image/png", png), style="image-rendering:pixelated")
 
 
 def _path(points: Points) -> str:
