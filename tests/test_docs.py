@@ -17,6 +17,10 @@ from lifeanim.options import OPTIONS, PRESETS
 from lifeanim.render.colours.theme import THEMES
 from lifeanim.viewer.window.commands import BINDINGS
 
+PROGRAMS = sorted(
+    {*ROOT.glob("examples/*.py")} - {ROOT / "examples/mesa_schelling.py"}
+)  # that has its own test
+
 
 def page(name):
     return (ROOT / "docs" / name).read_text("utf-8")
@@ -64,7 +68,7 @@ def test_the_tables_match_the_code():
     assert all(f"`{name}" in page("python.md") for name in la.__all__)
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.name)
 def test_an_example_program_makes_a_film(path, folder):
     python(path)
     assert len(frames(f"{path.stem}.gif")) > 10

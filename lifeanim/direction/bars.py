@@ -44,12 +44,8 @@ class BarMaker:
     def all_bars(self) -> tuple[list[Bar], list[Bar]]:
         """Return the bars of one shot: those above its cells, and those below."""
         assert self.simulation
-        scene, shared, above, below = (
-            self.simulation.scene,
-            self.simulation.shared_bars,
-            list[Bar](),
-            list[Bar](),
-        )
+        scene, shared = self.simulation.scene, self.simulation.shared_bars
+        above, below = list[Bar](), list[Bar]()
         has_sparkline = scene.has_graph and not self.simulation.curve_names
         if scene.title:
             above.append(self.title(scene.title))
@@ -90,13 +86,13 @@ class BarMaker:
             self.room[0], self.palette, self._style(LEGEND_TYPE), self.simulation.scale.key, self._spans
         )
 
-    def plot(self) -> Bar:
+    def plot(self, height: int = 0) -> Bar:
         """Return the curves on their axes, as wide as the board unless that is narrow."""
         assert self.simulation
         style, generations = self._style(LEGEND_TYPE), self.simulation.plotted_series()["generation"]
         left, right = min(self._spans.values())[0], max(self._spans.values())[1]
         span = (left, right) if right - left >= taste.NARROWEST_PLOT * style.size else self._usual_span
-        return Plot(self.room[0], self.palette, style, generations, curves_of(self.simulation), span)
+        return Plot(self.room[0], self.palette, style, generations, curves_of(self.simulation), span, height)
 
     def _style(self, at_full_hd: int) -> TextStyle:
         """Return the type of one kind of text."""
@@ -132,13 +128,8 @@ class BarMaker:
 def longest_text(template: str, simulation: Simulation | None) -> str:
     """Return a text with the numbers of the film that make it longest."""
     names = field_names(template)
-    return max(
-        (
-            fill_fields(template, values)
-            for values in (simulation.extreme_values(names) if simulation and names else [{}])
-        ),
-        key=len,
-    )
+    extremes = simulation.extreme_values(names) if simulation and names else [{}]
+    return max((fill_fields(template, values) for values in extremes), key=len)
 
 
 def _peaks_by_frame(simulation: Simulation) -> NDArray[Any]:

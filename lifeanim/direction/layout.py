@@ -34,10 +34,8 @@ class Layout:
     cell_area: Box  # the pixels that show cells
     above: tuple[Bar, ...] = ()
     below: tuple[Bar, ...] = ()
-    insets: tuple[int, int] = (
-        0,
-        0,
-    )  # how far the bars above move down, and those below up, over empty pixels
+    beside: tuple[Bar, ...] = ()  # to the right
+    insets: tuple[int, int] = (0, 0)  # how far those above move down and those below up, over empty pixels
 
     @classmethod
     def stacked(cls, room: Size, is_whole: bool, above: list[Bar], below: list[Bar]) -> "Layout":
@@ -48,26 +46,32 @@ class Layout:
 
     def pixels(self, cells: Indices, moment: Moment) -> Indices:
         """Return the pixels of a frame, given those of its cell area."""
-        if not (self.above or self.below):
+        if not (self.above or self.below or self.beside):
             return cells
         pixels = np.zeros(self.size[::-1], np.uint8)
-        pixels[self.cell_area.y : self.cell_area.bottom] = cells
-        for top, bar in self.bars():
-            pixels[top : top + bar.height] = bar.draw(moment)
+        pixels[self.cell_area.slices_in(Box(0, 0, *self.size))] = cells
+        for left, top, bar in self.bars():
+            pixels[top : top + bar.height, left:] = bar.draw(moment)
         return pixels
 
     def picture(self, cells: Picture, moment: Moment) -> Picture:
         """Return the picture of a frame, given that of its cell area."""
-        bars = (Part(0, top, bar.picture(moment)) for top, bar in self.bars())
+        bars = (Part(left, top, bar.picture(moment)) for left, top, bar in self.bars())
         return Picture(
             self.size, cells.palette, parts=(Part(*self.cell_area[:2], cells), *bars), fields=moment.values
         )
 
-    def bars(self) -> Iterator[tuple[int, Bar]]:
-        """Yield each bar with its y."""
-        for top, bars in ((self.insets[0], self.above), (self.cell_area.bottom - self.insets[1], self.below)):
+    def bars(self) -> Iterator[tuple[int, int, Bar]]:
+        """Yield each bar with its x and y."""
+        area = self.cell_area
+        middle = area.y + (area.height - sum(bar.height for bar in self.beside)) // 2
+        for left, top, bars in (
+            (0, self.insets[0], self.above),
+            (0, area.bottom - self.insets[1], self.below),
+            (area.right, middle, self.beside),
+        ):
             for bar in bars:
-                yield top, bar
+                yield left, top, bar
                 top += bar.height
 
 
@@ -81,6 +85,13 @@ def lay_out(simulation: Simulation, palette: Palette, room: Size, view: View | N
     maker = BarMaker(room, palette, scene.font, simulation, view=view if crop else None, crop=crop)
     above, below = maker.all_bars() if min(room) > 0 else ([], [])
     layout = Layout.stacked(room, bool(scene.size), above, below)
+    if (
+        scene.size
+        and crop
+        and simulation.curve_names
+        and not (scene.axes or simulation.shared_bars or simulation.field_boxes)
+    ):
+        layout = _with_graph_beside(maker, layout, crop) or layout
     least_height = scene.size[1] / (3 if simulation.has_margin else 2) if scene.size else 0
     if scene.size and (2 * room[0] < scene.size[0] or layout.cell_area.height < least_height):
         raise UsageError(
@@ -129,6 +140,30 @@ def check_size(size: Size) -> None:
             f"The picture would be {size[0]:,}x{size[1]:,} pixels, and the limit is {MAX_SIDE:,} a side and "
             f"{MAX_PIXELS:,} in all. Lower cell, or give size or view."
         )
+
+
+def _with_graph_beside(maker: BarMaker, stacked: Layout, board: Box) -> Layout | None:
+    """Return the layout with the legend and the graph to the right, if that makes the board much larger."""
+    assert maker.simulation
+    (width, _), margin = maker.room, 2 * board_margin(maker.simulation, maker.room)
+    across = replace(maker, simulation=replace(maker.simulation, shared_bars=frozenset({"legend", "graph"})))
+    layout = Layout.stacked(maker.room, True, *across.all_bars())
+    height = layout.cell_area.height
+    zoom = min((width * taste.WIDEST_BESIDE_GRAPH - margin) / board.width, (height - margin) / board.height)
+    if zoom < taste.GAIN_BESIDE_GRAPH * min(
+        (width - margin) / board.width, (stacked.cell_area.height - margin) / board.height
+    ):
+        return None
+    taken = even(max(round(board.width * (int(zoom) or zoom)) + margin, width // 2))
+    side = replace(
+        maker, room=(width - taken, height), legend_type=type_size(maker.room, LEGEND_TYPE), view=None
+    )
+    beside = (
+        *([side.legend()] if maker.simulation.scene.has_legend else []),
+        side.plot(min(height // 2, width // 4)),
+    )
+    fits = sum(bar.height for bar in beside) <= height
+    return replace(layout, cell_area=layout.cell_area._replace(width=taken), beside=beside) if fits else None
 
 
 def _close_to_board(layout: Layout, scene: Scene, view: View, board: Box) -> Layout:

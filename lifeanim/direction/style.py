@@ -41,6 +41,7 @@ def choose_style(
         scene.title
         or scene.caption
         or scene.sayings
+        or scene.axes
         or scene.has_legend
         or scene.has_graph
         or len(scale.key) > 1

@@ -1,6 +1,7 @@
 """Parsers for the options that have parts of their own: camera and theme."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from enum import Enum
 from fractions import Fraction
@@ -11,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from lifeanim.errors import UsageError, suggestion
-from lifeanim.life.limits import MAX_COORDINATE
+from lifeanim.life.limits import MAX_COORDINATE, MAX_GENERATION
 from lifeanim.options import parsers
-from lifeanim.options.limits import MAX_CELL, MAX_SECONDS
+from lifeanim.options.limits import MAX_CELL, MAX_PARTS, MAX_SECONDS
 from lifeanim.render.camera import EASINGS, Keyframe
 from lifeanim.render.colours.mixing import colour, hex_of
 from lifeanim.render.colours.theme import COLORMAP_LEVELS, ThemeChoice, colormap_as_data, find_theme
@@ -108,3 +109,15 @@ def parse_table(name: str, table: Mapping[Any, Any], keys: Mapping[str, parsers.
         if value is not None:
             given[key] = parsers.parse(f"{name}: {key}", keys[key], value)
     return given
+
+
+def sheet(value: object) -> tuple[int, int] | str:
+    """Parse COLUMNSxROWS, or a list of generations, which stays text to tell the two apart."""
+    listed = parsers.parts(value, ",")
+    if len(listed) < 2 or (len(listed) == 2 and not isinstance(value, str) and listed[0] != 0):
+        return parsers.dimensions(MAX_PARTS, MAX_PARTS)(value)
+    with suppress(ValueError):
+        generations = list(map(parsers.whole(0, MAX_GENERATION), listed))
+        if len(generations) <= MAX_PARTS and all(a < b for a, b in pairwise(generations)):
+            return ",".join(map(str, generations))
+    raise ValueError(f"COLUMNSxROWS, or up to {MAX_PARTS:,} generations that rise, such as 0,10,50")

@@ -19,11 +19,10 @@ from lifeanim.options.compound import CAMERAS
 from lifeanim.options.limits import (
     MAX_CELL,
     MAX_FRAMES,
-    MAX_PARTS,
     MAX_SECONDS,
     MAX_TEXT,
 )
-from lifeanim.options.parsers import dimensions, number, offering, one_of, switch, whole, word_or
+from lifeanim.options.parsers import number, offering, one_of, switch, whole, word_or
 from lifeanim.render.camera import Keyframe
 from lifeanim.render.colours.theme import THEMES, ThemeChoice, find_theme
 from lifeanim.shell import escaped
@@ -90,7 +89,7 @@ class Scene:
     )
     alive: str | None = _option(
         "World", "WHICH", offering(SHADES, parsers.symbol),
-        "What is alive: an image's `dark`, `light` or `opaque` pixels, or a grid's symbol. Default: guessed.",
+        "What is alive: an image's `dark`, `light` or `opaque` pixels, or a grid's symbol. Default: chosen.",
     )  # fmt: skip
     dither: bool | None = _option("World", None, switch, "Turn an image's greys into densities of cells.")
     font: str | None = _option(
@@ -237,9 +236,9 @@ class Scene:
     transparent: bool | None = _option("Picture", None, switch, "No background. MP4 cannot do this.")
     axes: bool | None = _option("Picture", None, switch, "Draw in a matplotlib figure, with axes and ticks.")
 
-    sheet: tuple[int, int] | None = _option(
-        "Output", "COLUMNSxROWS", dimensions(MAX_PARTS, MAX_PARTS),
-        "For .png, .svg and .pdf: that many frames from `start`, `step` apart, each with its caption.",
+    sheet: tuple[int, int] | str | None = _option(
+        "Output", "COLUMNSxROWS", compound.sheet,
+        "For .png, .svg and .pdf: that many frames from `start`, `step` apart; or generations: 0,10,50.",
     )  # fmt: skip
     quality: str | None = _option(
         "Output", "NAME", one_of(("draft", "standard", "high")),

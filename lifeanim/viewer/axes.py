@@ -32,9 +32,14 @@ def page_theme(clip: Clip) -> Theme:
     return simulation.scale.theme if simulation and not simulation.pattern else choose_theme(clip.scene)
 
 
+def rows_of_cells(clip: Clip) -> Box:
+    """Return the pixels of a frame that show cells, with any graph that lies beside them."""
+    return clip.info.cell_area._replace(width=clip.size[0])
+
+
 def places_in_margins(clip: Clip) -> tuple[Box, Box, Box]:
     """Return where a frame's rows go in its figure: any text above the cells, the cells, and any below."""
-    (left, top, _, bottom), picture = margins(clip.scene), clip.info.cell_area
+    (left, top, _, bottom), picture = margins(clip.scene), rows_of_cells(clip)
     return (
         Box(left, 0, picture.width, picture.y),
         picture.moved(left, top),

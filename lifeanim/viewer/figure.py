@@ -19,7 +19,7 @@ from lifeanim.direction.layout import with_margins
 from lifeanim.life.box import Box
 from lifeanim.render.frame import Frame, Pixels, rows_of, subject_of
 from lifeanim.viewer.artist import FrameArtist
-from lifeanim.viewer.axes import page_theme, places_in_margins
+from lifeanim.viewer.axes import page_theme, places_in_margins, rows_of_cells
 from lifeanim.viewer.event_source import ManualEventSource
 
 DPI = 128  # a power of two, so that pixels to inches and back is exact
@@ -124,7 +124,7 @@ def _figure_settings(clip: Clip) -> dict[str, Any]:
 
 def _fill(figure: Figure, clip: Clip) -> _Player:
     """Lay a clip out on a figure made for it: the cells on axes, and text above and below their margins."""
-    (width, height), picture = with_margins(clip.scene, clip.size), clip.info.cell_area
+    (width, height), picture = with_margins(clip.scene, clip.size), rows_of_cells(clip)
     above, cells, below = places_in_margins(clip)
 
     def share(box: Box) -> tuple[float, float, float, float]:

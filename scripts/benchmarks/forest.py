@@ -43,7 +43,9 @@ def with_matplotlib(path: str) -> None:
     above, below = figure.add_axes((0.034, 0.275, 0.932, 0.7)), figure.add_axes((0.12, 0.06, 0.85, 0.15))
     image = above.imshow(run[0], cmap=ListedColormap(COLOURS), vmin=0, vmax=2, interpolation="nearest")
     above.set_axis_off()
-    lines = [below.plot([], [], color=colour, label=name)[0] for name, colour in zip(STATES, COLOURS, strict=True)]
+    lines = [
+        below.plot([], [], color=colour, label=name)[0] for name, colour in zip(STATES, COLOURS, strict=True)
+    ]
     below.set(xlim=(0, FRAMES - 1), ylim=(0, counts.max()), xlabel="generation")
     below.legend(ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1))
 

@@ -20,7 +20,9 @@ pytestmark = pytest.mark.usefixtures("folder")
 RED, BLUE = (255, 0, 0), (0, 0, 255)
 # Of 100 cells, one more is recovered in each generation. The infected are 10, but for a spike of 60.
 SICK = np.where(np.arange(31) == 7, 60, 10)
-RUN = np.array([np.repeat([0, 1, 2], [100 - n - sick, sick, n]).reshape(10, 10) for n, sick in enumerate(SICK)])
+RUN = np.array(
+    [np.repeat([0, 1, 2], [100 - n - sick, sick, n]).reshape(10, 10) for n, sick in enumerate(SICK)]
+)
 SIR = {"states": "susceptible,infected,recovered", "theme": "white,red,blue", "cell": 10}
 WIRE = "x=12,y=3,rule=WireWorld\n.BA3C$C5.6C$.5C!"
 
@@ -97,7 +99,9 @@ def test_a_colour_bar_runs_through_the_colormap_over_its_ticks():
 
 
 def test_a_curve_has_its_states_colour_and_shows_a_spike_between_frames():
-    film = la.animate(RUN, step=10, curves="infected", legend=False, states=SIR["states"], theme="white,red,blue", cell=30)
+    film = la.animate(
+        RUN, step=10, curves="infected", legend=False, states=SIR["states"], theme="white,red,blue", cell=30
+    )
     first, *_, last = (where(frame.rgb()[350:], RED) for frame in film.frames())
     ys, xs = np.nonzero(last[np.flatnonzero(last.sum(axis=1) > 100)[0] - 90 :])
     assert abs((xs[ys.argmin()] - xs.min()) / np.ptp(xs) - 7 / 30) < 0.03
@@ -111,12 +115,14 @@ def test_a_graph_is_of_the_values_or_else_the_states_or_else_the_mean():
     assert "flow" in (found := words(la.animate(valued, **SIR, **options))) and "infected" not in found
     assert "infected" in words(la.animate(RUN, **SIR, **options))
     assert "mean" in words(la.animate(RUN, **options))
-    with pytest.raises(la.LifeanimError, match="no curve named 'infectd'.*Did you mean infected"):
+    with pytest.raises(la.LifeanimError, match=r"no curve named 'infectd'.*Did you mean infected"):
         la.animate(RUN, curves="infectd", **SIR).to_bytes()
 
 
 def test_under_a_wide_size_the_graph_lies_beside_a_large_board():
-    film = la.animate(np.full((2, 10, 10), [[[1]], [[2]]]), **SIR | {"cell": None}, graph=True, size="640x360")
+    film = la.animate(
+        np.full((2, 10, 10), [[[1]], [[2]]]), **SIR | {"cell": None}, graph=True, size="640x360"
+    )
     picture = next(film.frames()).rgb()
     board = np.nonzero(where(picture, RED)[:, :380])
     assert np.ptp(board[0]) > 300 and where(picture, BLUE)[:, 380:].any()
@@ -141,7 +147,9 @@ def test_every_format_and_the_users_axes_have_the_legend_and_the_curves(suffix):
 
 
 def test_a_figure_has_its_generations_one_legend_and_one_graph_on_a_white_page():
-    film = la.animate(RUN, states=SIR["states"], graph=True, sheet="0,7,30", caption="{generation}: {infected}")
+    film = la.animate(
+        RUN, states=SIR["states"], graph=True, sheet="0,7,30", caption="{generation}: {infected}"
+    )
     root, found = ElementTree.fromstring(film.to_bytes("svg")), words(film)
     assert root.get("width") == "160mm"
     assert [found.count(text) for text in ("0: 10", "7: 60", "30: 10", "infected", "generation")] == [1] * 5
@@ -154,7 +162,9 @@ def test_a_figure_has_its_generations_one_legend_and_one_graph_on_a_white_page()
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs Poppler")
 def test_a_figure_as_a_pdf_has_real_text_and_the_width_of_a_text_column():
     la.animate(np.random.default_rng(0).random((3, 30, 30)), legend=True, sheet=[0, 2]).save("a.pdf")
-    text, facts = (subprocess.check_output(line.split(), text=True) for line in ("pdftotext a.pdf -", "pdfinfo a.pdf"))
+    text, facts = (
+        subprocess.check_output(line.split(), text=True) for line in ("pdftotext a.pdf -", "pdfinfo a.pdf")
+    )
     assert "generation 2" in text and "0.4" in text
     assert round(float(re.search(r"Page size: +([\d.]+)", facts)[1]) / 72 * 25.4) == 160
 

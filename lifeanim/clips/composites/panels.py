@@ -255,7 +255,7 @@ class Panels(Composite):
     def _backdrop(self) -> Picture:
         """The picture without its panels."""
         bars = Layout.stacked(self.size, True, *self._bars).bars()
-        parts = tuple(Part(0, top, bar.picture(self._moment)) for top, bar in bars)
+        parts = tuple(Part(left, top, bar.picture(self._moment)) for left, top, bar in bars)
         return Picture(self.size, self._own_palette, marks=self._dividers(), parts=parts)
 
     def _dividers(self) -> tuple[Mark, ...]:

@@ -123,8 +123,9 @@ class Plot(Graph):
         generations: Numbers,
         curves: Sequence[Curve],
         span: Span,
+        height: int = 0,
     ) -> None:
-        """Lay it out between the first and the last x of `span`."""
+        """Lay it out between the first and the last x of `span`. `height` is that of all its plots."""
         super().__init__(width, palette)
         self._style = small = small_type(style)
         self._stroke, self._tick = max(style.size / 8, 1.34), round(TICK_LENGTH * style.size)
@@ -133,7 +134,9 @@ class Plot(Graph):
         ranges = [_range_of(group) for group in groups]
         y_ticks = [
             round_ticks(
-                *limits, 4 if len(groups) == 1 else 3, all(one.numbers.dtype.kind == "i" for one in group)
+                *limits,
+                (4 if len(groups) == 1 else 3) + 2 * bool(height),
+                all(one.numbers.dtype.kind == "i" for one in group),
             )
             for group, limits in zip(groups, ranges, strict=True)
         ]
@@ -141,7 +144,9 @@ class Plot(Graph):
         self._left = span[0] + widest + 2 * self._tick
         self._right = max(span[1] - round(2 * self._stroke), self._left + 2)
         self._marks, self._traces, bottom = [], list[_Trace](), 0
-        height = round(style.size * (PLOT_HEIGHT if len(groups) == 1 else STACKED_HEIGHT))
+        height = height // len(groups) or round(
+            style.size * (PLOT_HEIGHT if len(groups) == 1 else STACKED_HEIGHT)
+        )
         for group, (low, high), ticks in zip(groups, ranges, y_ticks, strict=True):
             top = self._add_names(group, bottom + style.size // 3) + small.size // 2
             bottom = top + height
