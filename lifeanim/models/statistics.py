@@ -73,7 +73,7 @@ class FieldStatistics:
         if self._is_counting:
             self._counts.append(counts)
         measures = _Measures()
-        if counts:
+        if counts and self._is_counting:
             lowest, mean = min(counts), sum(value * count for value, count in counts.items()) / values.size
             measures = _Measures(values.size, lowest, max(counts), mean, counts[lowest], counts.get(0, 0))
         elif values.size:
