@@ -74,10 +74,12 @@ class Drawer:
         has_text = all_values or self.labels or scene.title or scene.caption or cue.say
         values = simulation.text_values(world, int(cue.generation)) if has_text else {}
         cells = self._between(painter, ahead, view, phase) if ahead else painter.cells(view)
+        fills, labels = self.labels.marks(cue, values) if self.labels else ([], [])
         marks = [
             *self._outlines(painter, view),
+            *fills,
             *simulation.marks(painter, view, ahead, phase),
-            *(self.labels.marks(cue, values) if self.labels else ()),
+            *labels,
         ]
         return Drawing(
             Picture((view.width, view.height), painter.style.palette, cells, tuple(marks)),

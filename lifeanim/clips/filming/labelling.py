@@ -77,8 +77,8 @@ class Labels:
                 box = tag.kept_clear(tag.beside(sample.targets[number], side), self._room)
                 sample.tags.append(box.grown(tag.em // 2))
 
-    def marks(self, cue: Cue, values: Mapping[str, object]) -> list[Mark]:
-        """Return the labels that a cue shows, with `values` in their texts."""
+    def marks(self, cue: Cue, values: Mapping[str, object]) -> tuple[list[Mark], list[Mark]]:
+        """Return the fills of a cue's labels, which lie under any counts, and their other marks."""
         size, palette = (cue.view.width, cue.view.height), self._palette
         room = self._room if size == self._picture else Box(0, 0, *size)
         boxes, lit = list[Box](), list[tuple[Pointer, float]]()
@@ -94,7 +94,7 @@ class Labels:
             lit += [(pointer, opacity)] * tag.label.spotlight
             fills += tag.fill_marks(pointer, palette, opacity)
             pointers += tag.pointer_marks(pointer, box, palette, opacity)
-        return [*spotlight_marks(lit, size), *fills, *pointers, *words]
+        return fills, [*spotlight_marks(lit, size), *pointers, *words]
 
     def _pointer(self, number: int, view: View, time: Fraction) -> tuple[Pointer, float]:
         """Return where a label points, and an opacity that falls to 0 as that leaves the picture."""

@@ -30,7 +30,7 @@ WIDEST_TAG, TALLEST_TAG = 0.6, 0.4  # shares of the picture
 FOLLOWING_MARGIN = Fraction(1)  # cells. A ship's shape sways as it moves.
 # Pixels a cell. An outline would hide smaller cells, so it stands off from them, and it hugs larger ones.
 STANDS_OFF_UP_TO, HUGS_FROM = 6, 10
-FILL_OPACITY, DIMMING = 3 / 8, 6 / 8
+FILL_OPACITY, DIMMING = 5 / 8, 6 / 8
 
 
 @dataclass(frozen=True)

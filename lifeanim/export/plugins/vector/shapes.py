@@ -228,8 +228,9 @@ def _mark_shapes(mark: Mark, palette: Palette) -> Iterator[Shape]:
             yield Rounded(box, max(min(radius, width / 2, height / 2) - stroke / 2, 0), stroke, paint)
         case Region():
             bounds, mask = mark.mask()
-            # Over a transparent background a spotlight dims with that background's colour.
-            yield Area([one + bounds[:2] for one in outlines(mask)], (*paint[:3], mark.opacity))
+            if mark.colour == BACKGROUND and not paint[3]:  # a spotlight with no background dims to paper
+                paint = (255, 255, 255, mark.opacity)
+            yield Area([one + bounds[:2] for one in outlines(mask)], paint)
         case Line(points, stroke):
             yield Strokes([np.array(points)], stroke, paint) if stroke else Area([np.array(points)], paint)
 

@@ -26,4 +26,4 @@ def marks_over(shot: Shot, run: Run, painter: Painter, generation: int, view: Vi
 @lru_cache(maxsize=1)
 def _labels(shot: Shot, style: RasterStyle) -> Labels:
     """Return a shot's labels in the colours of a style."""
-    return Labels(shot.simulation, shot.plan, shot.layout, style.palette)
+    return Labels(shot.simulation, shot.plan, shot.layout, style)
