@@ -50,7 +50,11 @@ class BarMaker:
         if scene.title:
             above.append(self.title(scene.title))
         if self.simulation.field_boxes:
-            above.append(FieldNames(self.room[0], self.palette, self._style(CAPTION_TYPE), self._spans))
+            style = self._style(CAPTION_TYPE)
+            style = replace(
+                style, size=max(style.size, self.room[0] // 28 * ("graph" in shared))
+            )  # a sheet is shrunk
+            above.append(FieldNames(self.room[0], self.palette, style, self._spans))
         if scene.has_legend and "legend" not in shared:
             below.append(self.legend())
         if scene.caption or scene.sayings or has_sparkline:
@@ -83,7 +87,12 @@ class BarMaker:
         """Return the key to the colours."""
         assert self.simulation
         return Legend(
-            self.room[0], self.palette, self._style(LEGEND_TYPE), self.simulation.scale.key, self._spans
+            self.room[0],
+            self.palette,
+            self._style(LEGEND_TYPE),
+            self.simulation.scale.key,
+            self._spans,
+            bool(self.crop),
         )
 
     def plot(self, height: int = 0) -> Bar:

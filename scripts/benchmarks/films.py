@@ -1,10 +1,15 @@
-"""A film of several shots, and a film played backwards."""
+"""A model with its legend and curves, a film of several shots, and a film played backwards."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+from PIL import Image, ImageColor, ImageSequence
+
+from benchmarks import forest
 from benchmarks.export import STANDARD
-from benchmarks.harness import LIFEANIM, Command, Row, check, in_turn, leaner, measure, no_slower
+from benchmarks.harness import LIFEANIM, Command, Row, check, faster, in_turn, leaner, measure, no_slower
 
 EXPLAINER = Path(__file__).parents[2] / "examples/explainer.toml"
 EXPLAINER_FRAMES = 1477
@@ -12,6 +17,17 @@ EXPLAINER_FRAMES = 1477
 
 def rows(folder: Path, repeats: int) -> Iterator[Row]:
     """Yield this group's rows."""
+    job, baseline, gif = (
+        "A forest fire with legend and curves",
+        "A FuncAnimation saved by Pillow",
+        folder / "a.gif",
+    )
+    ours = measure([sys.executable, "-m", "benchmarks.forest", "ours", gif], repeats, warm=True)
+    check_forest(gif)
+    theirs = measure([sys.executable, "-m", "benchmarks.forest", "matplotlib", gif], 1)
+    yield faster(job, baseline, ours, theirs, 15)
+    yield leaner(f"{job}: memory", baseline, ours, theirs, 0.25)
+
     job = "The 1080p explainer"
     explainer: Command = [*LIFEANIM, "render", EXPLAINER, "-o", folder / "a.mp4"]
     whole, length = measure(explainer, min(repeats, 3)), EXPLAINER_FRAMES / 30
@@ -27,3 +43,17 @@ def rows(folder: Path, repeats: int) -> Iterator[Row]:
     check("3,000 frames" in ours.output, ours.output)
     yield no_slower(f"{job}: time", "Forward", ours, theirs, 2)
     yield leaner(f"{job}: memory", "Forward", ours, theirs, 1.5)
+
+
+def check_forest(path: Path) -> None:
+    """Check every cell of every frame of the forest fire."""
+    colours = np.array([ImageColor.getrgb(name) for name in forest.COLOURS])
+    with Image.open(path) as film:
+        check(getattr(film, "n_frames", 0) == forest.FRAMES, f"{path} has too few frames")
+        margin = (film.width - forest.SIDE * forest.CELL) // 2
+        cells = slice(margin, film.width - margin, forest.CELL)
+        for frame, board in zip(ImageSequence.Iterator(film), forest.boards(), strict=False):
+            check(
+                np.array_equal(np.asarray(frame.convert("RGB"))[cells, cells], colours[board]),
+                f"{path} is wrong",
+            )

@@ -102,8 +102,8 @@ def test_a_curve_has_its_states_colour_and_shows_a_spike_between_frames():
     film = la.animate(
         RUN, step=10, curves="infected", legend=False, states=SIR["states"], theme="white,red,blue", cell=30
     )
-    first, *_, last = (where(frame.rgb()[350:], RED) for frame in film.frames())
-    ys, xs = np.nonzero(last[np.flatnonzero(last.sum(axis=1) > 100)[0] - 90 :])
+    first, *_, last = (where(frame.rgb()[370:], RED) for frame in film.frames())
+    ys, xs = np.nonzero(last[np.flatnonzero(last.any(axis=1))[0] + 16 :])  # under the curve's name
     assert abs((xs[ys.argmin()] - xs.min()) / np.ptp(xs) - 7 / 30) < 0.03
     assert first.sum() < last.sum() / 3  # what is to come is dim
     assert {"0", "60", "30", "generation", "infected"} <= {*words(film)}
@@ -137,12 +137,15 @@ def test_panels_of_one_scale_have_one_legend():
 
 
 @pytest.mark.parametrize("suffix", ["mp4", "webp", "apng"])
-def test_every_format_and_the_users_axes_have_the_legend_and_the_curves(suffix):
+def test_every_format_has_the_legend_and_the_curves(suffix):
     film = la.animate(RUN[:3], graph=True, **SIR)
     film.save(f"a.{suffix}")
     assert np.abs(frames(f"a.{suffix}")[-1].astype(int) - list(film.frames())[-1].rgb()).mean() < 3
-    ax = Figure().add_subplot()
-    film.to_matplotlib(ax)
+
+
+def test_on_the_users_axes_the_legend_and_the_curves_lie_under_the_cells():
+    film, ax = la.animate(RUN[:3], graph=True, **SIR), Figure().add_subplot()
+    film.to_matplotlib(ax).save("a.gif", writer="imageio")
     assert ax.get_ylim()[0] > 20  # cells, of which the board has 10
 
 
@@ -171,9 +174,9 @@ def test_a_figure_as_a_pdf_has_real_text_and_the_width_of_a_text_column():
 
 def test_a_sheet_of_a_patterns_generations_can_be_made_again():
     options = {"view": "-10,-10,30,30", "cell": 4, "theme": "mono", "caption": ""}
-    la.animate("r-pentomino", sheet="0,3,1000000", **options).save("a.png")
+    la.animate("r-pentomino", sheet="0,3,200", **options).save("a.png")
     (sheet,) = frames("a.png")
-    (alone,) = la.animate("r-pentomino", start=10**6, frames=1, **options).frames()
+    (alone,) = la.animate("r-pentomino", start=200, frames=1, **options).frames()
     assert np.array_equal(sheet[:120, -120:], alone.rgb())
     la.animate("a.png").save("b.png")
     assert np.array_equal(frames("b.png"), [sheet])

@@ -63,7 +63,7 @@ class Panels(Composite):
     @cached_property
     def size(self) -> Size:
         width, height = self._grid.size
-        size = self.scene.size or (width, height + sum(self._bar_heights))
+        size = self.scene.size or (self._room[0], self._room[1] + sum(self._bar_heights))
         check_size(size)
         if width > size[0] or height + sum(self._bar_heights) > size[1]:
             raise LifeanimError(
@@ -219,10 +219,20 @@ class Panels(Composite):
             return first.reduced(self._part_reduction).style.palette
         return choose_style(self.scene, Scale(first.simulation.scale.theme)).palette
 
+    @property
+    def _room(self) -> Size:
+        """The size that was given, or else that of the grid, with a margin if its frames have none."""
+        if self.scene.size:
+            return self.scene.size
+        simulation = self._first_shot.simulation if self._first_shot else None
+        needs_margin = simulation and "graph" in simulation.shared_bars and not simulation.on_paper
+        margin = 2 * self._grid.gap if needs_margin else 0
+        return self._grid.size[0] + margin, self._grid.size[1] + margin
+
     @cached_property
     def _bars(self) -> tuple[list[Bar], list[Bar]]:
         """The bars over all the panels, and under them."""
-        room, first = self.scene.size or self._grid.size, self._first_shot
+        room, first = self._room, self._first_shot
         maker = BarMaker(
             room,
             self._own_palette,

@@ -160,7 +160,10 @@ class Sheet(Panels):
         if not (self.scene.size or self.stored):
             # Frames look alike, so they need a wider gap to tell them apart.
             width, height = (side + _closing_line(self._matched_parts[0]) for side in grid.tile)
-            grid = grid._replace(tile=(width, height), gap=grid.gap * (1 if self._first_shot else 2))
+            grid = grid._replace(
+                tile=(width, height),
+                gap=grid.gap * (1 if self._first_shot and not self._first_shot.simulation.field_boxes else 2),
+            )
         if not (bar := self._caption_bar(grid)):
             return grid
         width, height = grid.tile

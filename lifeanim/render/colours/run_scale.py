@@ -141,7 +141,11 @@ def _colouring(name: str, values: RunValues, style: RunStyle, theme: Theme) -> C
             theme, table=(*(one for one in usual.items() if one[1] not in given.values()), *theme.table)
         )
     spare = distinct_colours(theme.background, [*first, *(given for _, given in theme.table)])
-    return choose_colouring(own, theme, names, style.value_range, chain([ground], first, spare))
+    colouring = choose_colouring(own, theme, names, style.value_range, chain([ground], first, spare))
+    if style.has_margin and any(isinstance(entry, ColourBar) and not entry.steps for entry in colouring.key):
+        # Its bar needs every colour of the ramp, and not only those that cells have.
+        return choose_colouring(own._replace(distinct=None), theme, names, style.value_range, ())
+    return colouring
 
 
 def _with_page(values: RunValues, style: RunStyle) -> Theme:

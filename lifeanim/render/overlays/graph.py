@@ -128,7 +128,7 @@ class Plot(Graph):
         """Lay it out between the first and the last x of `span`. `height` is that of all its plots."""
         super().__init__(width, palette)
         self._style = small = small_type(style)
-        self._stroke, self._tick = max(style.size / 8, 1.34), round(TICK_LENGTH * style.size)
+        self._stroke, self._tick = max(style.size / 8, 2), round(TICK_LENGTH * style.size)
         self._first, self._last = float(generations[0]), float(max(generations[-1], generations[0] + 1))
         groups = _by_size(curves)
         ranges = [_range_of(group) for group in groups]

@@ -23,14 +23,23 @@ class Legend(Bar):
     """Swatches with their names, and colour bars with ticks. The bar of a field lies under that field."""
 
     def __init__(
-        self, width: int, palette: Palette, style: TextStyle, key: Key, spans: Mapping[str, Span]
+        self,
+        width: int,
+        palette: Palette,
+        style: TextStyle,
+        key: Key,
+        spans: Mapping[str, Span],
+        is_lined_up: bool,
     ) -> None:
-        """`spans` has the first and the last x of each field."""
+        """`spans` has the first and the last x of each field. Unless it `is_lined_up`, bars need names."""
         super().__init__(width, palette)
         self._style, marks = style, list[Mark]()
         bars = [entry for entry in key if isinstance(entry, ColourBar)]
         top = round(style.size * 0.35)
         if under_fields := [bar for bar in bars if bar.name in spans and len(spans) > 1]:
+            for bar in () if is_lined_up else under_fields:
+                marks += centred_lines([bar.name], style, sum(spans[bar.name]) / 2, top, palette.text)
+            top += 0 if is_lined_up else style.line_height
             for bar in under_fields:
                 marks += self._colour_bar(bar, spans[bar.name], top)
             top += self._bar_height
@@ -78,7 +87,7 @@ class Legend(Bar):
         free_from = -self.width
         for share, label in ticks:
             x, width = left + round(share * (right - left - 1)), style.width(label)
-            start = min(max(x - width // 2, left - style.size // 2), right + style.size // 2 - width)
+            start = min(max(x - width // 2, left - style.size // 4), right + style.size // 4 - width)
             if start >= free_from:
                 marks.append(RoundedBox(x, top + height, 1, tick, 0, palette.text, QUIET))
                 marks.append(Text(label, style, start, top + height + tick, palette.text, QUIET))
