@@ -209,4 +209,4 @@ def _share_on_cells(tag: Box, sample: _Sample) -> float:
     """Return the share of a tag that lies on cells."""
     left, top, right, bottom = (max(edge, 0) // COARSENESS for edge in (*tag[:2], tag.right, tag.bottom))
     under = sample.occupied[top : bottom + 1, left : right + 1]
-    return float(under.mean()) if under.size else 0
+    return np.count_nonzero(under) / under.size if under.size else 0

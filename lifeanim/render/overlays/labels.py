@@ -177,9 +177,11 @@ class Tag:
         if not any(map(tag.overlap, taken)):
             return tag
         lefts, tops, widths, heights = np.array(taken).T
-        xs, in_x, crosses_x = _places(tag.x, tag.width, lefts, widths, (room.x, room.right))
-        ys, in_y, crosses_y = _places(tag.y, tag.height, tops, heights, (room.y, room.bottom))
-        distances = np.where(crosses_x @ crosses_y.T, np.inf, (xs[:, None] - tag.x) ** 2 + (ys - tag.y) ** 2)
+        xs, in_x, columns = _places(tag.x, tag.width, lefts, widths, (room.x, room.right))
+        ys, in_y, rows = _places(tag.y, tag.height, tops, heights, (room.y, room.bottom))
+        distances = (xs[:, None] - tag.x) ** 2.0 + (ys - tag.y) ** 2.0
+        for blocked in zip(columns, rows, strict=True):
+            distances[blocked] = np.inf
         across, down = np.unravel_index(distances.argmin(), distances.shape)
         return (
             tag._replace(x=int(in_x[across]), y=int(in_y[down])) if distances[across, down] < np.inf else tag
@@ -300,9 +302,9 @@ def _clipped(ends: NDArray[np.float64], box: Box) -> tuple[Point, Point] | None:
 
 def _places(
     wanted: int, side: int, starts: NDArray[np.int64], sides: NDArray[np.int64], room: tuple[int, int]
-) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.float32]]:
-    """Return, along one axis: the places beside other tags, those within the room, and what each crosses."""
-    places = np.unique([wanted, *(starts - side), *(starts + sides)])
+) -> tuple[NDArray[np.int64], NDArray[np.int64], list[slice]]:
+    """Return, along one axis: the places beside other tags, those within the room, and which each blocks."""
+    places = np.unique(np.concatenate([[wanted], starts - side, starts + sides]))
     inside = np.maximum(np.minimum(places, room[1] - side), room[0])
-    crosses = (inside[:, None] < starts + sides) & (starts < inside[:, None] + side)
-    return places, inside, crosses.astype(np.float32)
+    firsts, ends = inside.searchsorted(starts - side, "right"), inside.searchsorted(starts + sides)
+    return places, inside, list(map(slice, firsts.tolist(), ends.tolist()))
