@@ -98,8 +98,9 @@ class LargerThanLife(Rule):
         """Return the sum over the neighbourhood, centre included, of each cell inside the padding."""
         span = 2 * self.radius + 1
         if self.shape == "M":
-            along_rows = _sliding_sums(live.astype(np.min_scalar_type(span), copy=False), span, 1)
-            return _sliding_sums(along_rows.astype(self._count_type, copy=False), span, flat.stride)
+            # Columns come first, since that drops the rows of padding from all later work.
+            columns = _sliding_sums(live.astype(np.min_scalar_type(span), copy=False), span, flat.stride)
+            return _sliding_sums(columns.astype(self._count_type, copy=False), span, 1)
         reaches = _row_reaches(self.radius, self.shape)
         if self.radius <= _LARGEST_RADIUS_BY_ROWS:
             return _sums_by_rows(live.astype(self._count_type, copy=False), reaches, flat)
@@ -193,15 +194,18 @@ def _within(counts: Counts, ranges: Ranges, shift: int) -> NDArray[np.bool_]:
 def _sliding_sums(cells: Counts, span: int, apart: int) -> Counts:
     """Return the sum of the `span` cells that start at each place and lie `apart` places apart.
 
-    Each binary digit of `span` doubles the number of cells in the sums, so the cost hardly grows with it.
+    A sum is that of two halves, so the cost hardly grows with `span`. If it is odd, the halves leave out
+    its middle cell or share it, whichever makes them even.
     """
-    sums, summed = cells, 1
-    for digit in f"{span:b}"[1:]:
-        sums, summed = sums[: -summed * apart] + sums[summed * apart :], 2 * summed
-        if digit == "1":
-            sums = sums[:-apart]
-            sums += cells[summed * apart :]
-            summed += 1
+    if span == 1:
+        return cells
+    share_middle = span % 4 == 3 and span > 3
+    half = span // 2 + share_middle
+    halves, between = _sliding_sums(cells, half, apart), (span - half) * apart
+    sums = halves[:-between] + halves[between:]
+    if span % 2:
+        middles = cells[span // 2 * apart :][: len(sums)]
+        (np.subtract if share_middle else np.add)(sums, middles, out=sums)
     return sums
 
 
