@@ -86,7 +86,7 @@ class Shot(Clip):
             return plan_shot(self.simulation, self.reduction)
         follows_recipe = self.stored and self.stored.is_still == self.is_still
         plan = self.stored.plan if self.stored and follows_recipe else plan_shot(self.simulation)
-        warn_if_hard_to_see(self.scene, plan)
+        warn_if_hard_to_see(self.simulation, plan)
         return plan
 
     @cached_property

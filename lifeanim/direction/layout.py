@@ -111,7 +111,9 @@ def choose_crop(simulation: Simulation) -> Box | None:
 def board_margin(simulation: Simulation, size: Size) -> int:
     """Return the pixels of page to leave around a board that is about this large."""
     margin = even(round(taste.MARGIN_EMS * type_size(size, LEGEND_TYPE)))
-    return (2 if "graph" in simulation.shared_bars else margin) * simulation.has_margin
+    return (2 if "graph" in simulation.shared_bars else margin) * (
+        simulation.has_margin and not simulation.scene.axes
+    )
 
 
 def margins(scene: Scene) -> tuple[int, int, int, int]:

@@ -90,8 +90,9 @@ def plan_shot(simulation: Simulation, reduction: Reduction = UNREDUCED) -> Plan:
     return Plan(timeline.thinned(reduction.frame_stride, slowest), camera, room, crop, reduction)
 
 
-def warn_if_hard_to_see(scene: Scene, plan: Plan) -> None:
+def warn_if_hard_to_see(simulation: Simulation, plan: Plan) -> None:
     """Warn of what was asked for but will not show: the grid, the counts, smoothing or any motion."""
+    scene = simulation.scene
     if scene.smooth and plan.timeline.pace is None and plan.timeline.step >= 1:
         log.warning("smooth does nothing at this pace. Give a step below 1, such as 1/8.")
     if plan.camera.zooms:
@@ -104,7 +105,12 @@ def warn_if_hard_to_see(scene: Scene, plan: Plan) -> None:
             "counts are not drawn: they need %d pixels a cell. Raise cell, or give a view.",
             SMALLEST_COUNTED_CELL,
         )
-    if frames > 1 and not (scene.step or scene.cues) and plan.timeline.elapsed(frames) * zoom < 1:
+    if (
+        simulation.pattern
+        and frames > 1
+        and not (scene.step or scene.cues)
+        and plan.timeline.elapsed(frames) * zoom < 1
+    ):
         log.warning(
             "A pixel is %s cells wide, so little will move. Try a long step, or a view.",
             f"{round(1 / zoom):,}",

@@ -189,3 +189,11 @@ def test_a_real_mesa_model_is_filmed_until_it_stops_running():
     assert not example["model"].running
     assert example["film"].series()["happy"].tolist() == happy
     assert len(frames("mesa_schelling.gif")) == len(happy)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "tick"),
+    [(0.5, 0.5, "0.5"), (-3e-7, 3e-7, "0"), (-4000, 0, "\N{MINUS SIGN}2,000"), (1, 1.0004, "1.0002")],
+)
+def test_ticks_can_be_read_at_any_scale(low, high, tick):
+    assert tick in words(la.animate([np.linspace(low, high, 900).reshape(30, 30)], legend=True))

@@ -99,7 +99,12 @@ def run_scale(values: RunValues, style: RunStyle) -> RunScale:
         fields[name] = colouring, len(colours)
         clear = colouring.colours[0] if style.transparent else None
         colours += [theme.background if one == clear else one for one in colouring.colours]
-        key += () if is_life else (_named_for(name, entry, len(colourings)) for entry in colouring.key)
+        is_blank = values.fields[name].distinct == (0,) and not style.names
+        key += (
+            ()
+            if is_life or is_blank
+            else (_named_for(name, entry, len(colourings)) for entry in colouring.key)
+        )
     colours += [theme.alive[-1]] * (2 - len(colours))
     if not is_life:
         theme = ageless(
@@ -122,7 +127,8 @@ def _is_like_life(values: RunValues, style: RunStyle) -> bool:
     (only, *others), theme = values.fields.values(), style.theme
     is_asked = theme.listed or theme.colormap or theme.table or style.names or style.value_range
     is_binary = only.are_whole and len(only.distinct or ()) <= 2 and not only.are_colours
-    return is_binary and style.may_age and not (others or is_asked)
+    has_agents = values.agent_names or values.agent_numbers != ValueSet()
+    return is_binary and style.may_age and not (others or is_asked or has_agents)
 
 
 def _colouring(name: str, values: RunValues, style: RunStyle, theme: Theme) -> Colouring:
@@ -179,12 +185,7 @@ def _with_agents(scale: RunScale, values: RunValues) -> RunScale:
     theme, numbers = scale.theme, values.agent_numbers
     swatches = {entry.name: entry.colour for entry in scale.key if isinstance(entry, Swatch)}
     on_ramps = [one for entry in scale.key if isinstance(entry, ColourBar) for one in entry.colours]
-    taken = (
-        [*swatches.values(), *on_ramps]
-        if scale.colours
-        else theme.alive * bool(next(iter(values.fields.values())).highest)
-    )
-    spare = distinct_colours(theme.background, [*taken, *(given for _, given in theme.table)])
+    spare = distinct_colours(theme.background, [*swatches.values(), *on_ramps, *dict(theme.table).values()])
     given = swatches | dict(theme.table)
     by_name = {name: given.get(name) or next(spare) for name in values.agent_names}
     key = [*scale.key, *(Swatch(name, one, True) for name, one in by_name.items() if name not in swatches)]

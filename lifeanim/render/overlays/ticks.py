@@ -17,21 +17,13 @@ def round_ticks(low: float, high: float, most: int, whole: bool = False) -> list
     """Return round values from `low` to `high`, with at most so many gaps between them, and their labels."""
     from matplotlib.ticker import MaxNLocator
 
-    locator = MaxNLocator(max(most, 2), steps=[1, 2, 2.5, 5, 10], integer=whole)
-    slack = (high - low) * 1e-6
+    low, high, slack = float(low), float(high), float(high - low) * 1e-6
+    found = MaxNLocator(max(most, 2), steps=[1, 2, 2.5, 5, 10], integer=whole).tick_values(low, high)
     values = [
-        one + 0.0 for one in map(float, locator.tick_values(low, high)) if low - slack <= one <= high + slack
+        0 if abs(one) < slack else one for one in map(float, found) if low - slack <= one <= high + slack
     ]
-    values = [round(value) if abs(value) < slack else value for value in values] if low < high else [low]
-    extent = max(map(abs, values), default=0)
-    if extent and not 1e-3 <= extent < 1e9:
-        specs = [f".{digits}g" for digits in range(3, 16)]
-    else:
-        specs = [f",.{decimals}f" for decimals in range(16)]
-    exact = (
-        spec
-        for spec in specs
-        if all(abs(float(format(one, spec.lstrip(","))) - one) <= slack for one in values)
-    )
-    spec = next(exact, ".3g")
-    return [(value, format(value, spec).replace("-", "\N{MINUS SIGN}", value < 0)) for value in values]
+    values = values if low < high and values else [low]
+    is_plain = 1e-3 <= (max(map(abs, values)) or 1) < 1e9
+    specs = (f".{digits}f" if is_plain else f".{digits + 3}g" for digits in range(15))
+    spec = next((one for one in specs if all(abs(float(format(v, one)) - v) <= slack for v in values)), ".3g")
+    return [(value, format(value, "," + spec).replace("-", "\N{MINUS SIGN}", value < 0)) for value in values]
