@@ -11,11 +11,11 @@ from lifeanim.clips import Clip, Shot
 from lifeanim.clips.composites.panels import Panels, read_columns
 from lifeanim.clips.shot import options_for_source
 from lifeanim.errors import UsageError, naming
-from lifeanim.export.embedded import embedded_recipe
 from lifeanim.film_file import is_film_file, read_film
 from lifeanim.models.files import names_python_file, read_model_file, untrusted
 from lifeanim.models.kinds import AnySource
 from lifeanim.options import check_options, merge
+from lifeanim.recipes.embedded import embedded_recipe
 from lifeanim.recipes.reading import read_recipe
 from lifeanim.simulations import uses_seed
 from lifeanim.sources.files import expanded

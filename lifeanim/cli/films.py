@@ -13,7 +13,7 @@ from lifeanim.cli.options import SOURCES_HELP, given, scene_options, sources_arg
 from lifeanim.cli.usage import GroupedCommand
 from lifeanim.export.encoding import Saved
 from lifeanim.export.formats import FORMATS
-from lifeanim.export.saving import source_would_be_lost
+from lifeanim.export.source_guard import source_would_be_lost
 from lifeanim.export.target import Target
 from lifeanim.opening import open_panels
 from lifeanim.sources.files import FileContent, content_of

@@ -1,17 +1,84 @@
 """Meets a size budget by trying smaller and smaller clips."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
+from pathlib import Path
 
 from lifeanim.clips import Clip
 from lifeanim.direction.reduction import EVERY_CELL, LADDER, Reduction
 from lifeanim.direction.taste import DEFAULT_GIF_BYTES
 from lifeanim.errors import LifeanimError, UsageError
+from lifeanim.export.atomic import Staging
+from lifeanim.export.encoding import OverBudget, Progress, Saved, encode
+from lifeanim.export.formats import Kind
 from lifeanim.export.target import Target
+from lifeanim.recipes.writing import write_recipe
+
+log = logging.getLogger("lifeanim")
 
 _WITHOUT = {"trails": "no trails", "ages": "one colour of cell", "grid": "no grid", "shades": "fewer shades"}
 WIKI_PIXELS = 12_500_000  # width x height x frames: above it, MediaWiki shows a still thumbnail
+
+
+class BudgetedWriter:
+    """Writes clips into one staging, and makes each smaller until its files meet their budget."""
+
+    def __init__(self, staging: Staging, progress: Progress | None, threads: int) -> None:
+        self._staging, self._progress, self._threads = staging, progress, threads
+        self._kept: dict[Target, list[Path]] = {}  # the files of each target's best attempt so far
+        self.reasons_for_no_recipe: set[str] = set()
+
+    def write(self, clip: Clip, targets: list[Target]) -> list[Saved]:
+        """Write one run of a clip to these targets."""
+        limit = clip.scene.max_size
+        saved = self._attempt(clip, targets, limit) if suits_preset(clip, targets) else None
+        saved = saved or self._write_smaller(clip, targets, limit)
+        if not saved:
+            smallest = [clip, *smaller_clips(clip, targets, has_size_limit=True)][-1]
+            tried = ", ".join(changes(smallest, clip))
+            raise LifeanimError(
+                f"{targets[0].path.name} cannot be brought within max_size, {limit:,} bytes"
+                f"{', even with ' + tried if tried else ''}. Allow more, or give a shorter run or a view."
+            )
+        # Only the GIF that turns out too large is made again, so that a video beside it stays as it is.
+        for number, target in enumerate(targets):
+            if (cap := default_cap(clip, target)) and saved[number].bytes > cap:
+                (saved[number],) = self._write_smaller(clip, [target], cap) or [saved[number]]
+        return saved
+
+    def _write_smaller(self, clip: Clip, targets: list[Target], limit: int | None) -> list[Saved] | None:
+        """Write the best reduction of a clip that fits, if any does, and say what it gave up."""
+        clips = smaller_clips(clip, targets, has_size_limit=bool(limit))
+        best, low, high = None, 0, len(clips)
+        while low < high:  # a bisection, off centre since a film is seldom far too large
+            middle = low + (high - low) // 3
+            if saved := self._attempt(clips[middle], targets, limit):
+                best, high = saved, middle
+            else:
+                low = middle + 1
+        if best:
+            goal = f"stay under {limit // 10**6} MB" if limit and not clip.scene.max_size else "fit"
+            log.warning(
+                "To make %s %s: %s.", targets[0].path.name, goal, ", ".join(changes(clips[high], clip))
+            )
+        return best
+
+    def _attempt(self, clip: Clip, targets: list[Target], limit: int | None) -> list[Saved] | None:
+        """Write a clip, and keep its files in place of any earlier ones if none is over `limit` bytes."""
+        recipe, why_not = write_recipe(clip)
+        self.reasons_for_no_recipe |= {why_not} if why_not else set()
+        with suppress(OverBudget), Staging() as attempt:
+            saved = encode(clip, targets, recipe, attempt, self._progress, self._threads, limit)
+            for target, one in zip(targets, saved, strict=True):
+                for file in self._kept.get(target, ()):
+                    self._staging.withdraw(file)
+                self._kept[target] = target.files(one.frames)
+            self._staging.take_over(attempt)
+            return saved
+        return None
 
 
 def default_cap(clip: Clip, target: Target) -> int | None:
@@ -58,21 +125,6 @@ def smaller_clips(clip: Clip, targets: Sequence[Target], has_size_limit: bool) -
     return list(found.values())
 
 
-def first_that_fits(clips: list[Clip], fits: Callable[[Clip], bool]) -> Clip | None:
-    """Return the best clip that fits, by bisection.
-
-    The last call of `fits` that was true is the one for the clip returned.
-    """
-    best, low, high = None, 0, len(clips)
-    while low < high:
-        middle = low + (high - low) // 3  # a film is seldom far too large
-        if fits(clips[middle]):
-            best, high = clips[middle], middle
-        else:
-            low = middle + 1
-    return best
-
-
 def changes(smaller: Clip, full: Clip) -> list[str]:
     """Return, in words, what was given up."""
     was, now, said = full.info, smaller.info, []
@@ -86,7 +138,7 @@ def changes(smaller: Clip, full: Clip) -> list[str]:
 
 
 def _reductions(
-    clip: Clip, steps: Iterable[Reduction], has_size_limit: bool, kinds: set[str]
+    clip: Clip, steps: Iterable[Reduction], has_size_limit: bool, kinds: set[Kind]
 ) -> Iterator[Clip]:
     """Yield the clip under each reduction, without the parts of a step that would gain nothing."""
     for step in steps:

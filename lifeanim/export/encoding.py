@@ -17,7 +17,7 @@ Progress = Callable[[int, int], None]  # frames done, and frames in all
 
 @dataclass(frozen=True)
 class Saved:
-    """What was written. `size` is in pixels, and None for RLE; `seconds` is None for what does not play."""
+    """What was written. `size` is in pixels, and None for text; `seconds` is None for what does not play."""
 
     path: Path
     size: tuple[int, int] | None

@@ -2,14 +2,14 @@
 
 from typing import Literal, NamedTuple
 
-Kind = Literal["animation", "video", "still", "sequence", "pattern"]
+Kind = Literal["animation", "video", "still", "sequence", "data"]
 
 
 class Format(NamedTuple):
     """How one kind of file is written."""
 
     kind: Kind
-    plugin: str  # "module:class" in `plugins`: named, so that a GIF does not wait for PyAV to load
+    plugin: str = ""  # "module:class" in `plugins`: named, so that a GIF does not wait for PyAV to load
     can_be_transparent: bool = True
     is_vector: bool = False  # its plugin takes a `Picture`, not pixels
 
@@ -25,6 +25,7 @@ FORMATS = {
     ".png": Format("still", "png:PngPlugin"),
     ".svg": Format("still", "vector.svg:SvgPlugin", is_vector=True),
     ".pdf": Format("still", "vector.pdf:PdfPlugin", is_vector=True),
-    ".rle": Format("pattern", ""),
-    ".csv": Format("pattern", ""),
+    ".rle": Format("data"),
+    ".csv": Format("data"),
+    ".srt": Format("data"),
 }

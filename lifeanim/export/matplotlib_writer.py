@@ -52,7 +52,7 @@ class ImageioWriter(AbstractMovieWriter):
         self._output: Output | None = None
         is_m4v = str(outfile).endswith(".m4v")  # what `to_html5_video` calls an MP4
         self._target = Target.checked(outfile, ".mp4" if is_m4v else None)
-        if self._target.kind == "pattern" or self._target.format.is_vector:
+        if self._target.kind == "data" or self._target.format.is_vector:
             raise UsageError(
                 f"The imageio writer saves pixels, which {self._target.path.suffix} does not hold. "
                 "Give a name such as a.gif or a.mp4, or use savefig for one frame."

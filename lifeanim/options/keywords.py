@@ -10,6 +10,7 @@ import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
 from fractions import Fraction
+from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypedDict, TypeVar
 
@@ -116,6 +117,7 @@ def documented(*groups: str, others: Iterable[str] = ()) -> Callable[[Function],
     return decorate
 
 
+@cache  # several functions share each, and wrapping text would slow every start
 def _entry(name: str, metavar: str | None, meaning: str) -> str:
     """Return one option's help, laid out as numpy's docstrings are."""
     return f"{name} : {metavar or 'bool'}\n{textwrap.indent(textwrap.fill(meaning, 90), '    ')}"

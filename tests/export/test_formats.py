@@ -221,3 +221,21 @@ def test_a_name_is_only_a_name(name):
     Path("z.zip").mkdir()
     soup().save(name)
     assert frames(Path(name))[0].shape == (120, 180, 3)
+
+
+def test_subtitles_have_the_times_of_the_video_and_stay_text():
+    cues = [
+        {"seconds": 1, "say": "<b>Bold</b> & 1 < 2\n\né"},
+        {"to": 4, "seconds": 0.5},
+        {"seconds": 61, "say": "End"},
+    ]
+    shot = la.animate("glider", cues=cues, fps=10, size="320x240")
+    la.sequence(la.card("A", duration=2), shot, pause=0.5, plays=2).save("a.srt")
+    with av.open("a.srt") as subtitles:
+        packets = [packet for packet in subtitles.demux() if packet.size]
+        spans = [(packet.pts, packet.pts + packet.duration) for packet in packets]
+        texts = [packet.decode()[0].dialogue.decode().replace("\u2060", "") for packet in packets]
+    assert spans == [(2500, 3500), (4000, 65000), (67500, 68500), (69000, 130000)]
+    assert texts == ["<b>Bold</b> & 1 < 2\né", "End"] * 2
+    with pytest.raises(la.LifeanimError, match="no subtitles"):
+        soup().save("b.gif", "b.srt")

@@ -193,3 +193,12 @@ def test_a_page_is_remade_from_its_recipe_and_meets_a_budget():
         > 30_000
         >= len(soup(frames=200, max_size="30kB").to_bytes("html"))
     )
+
+
+def test_cues_are_chapters_and_a_screen_reader_is_told_what_they_say(reader):
+    cues = [{"seconds": 0.2, "say": "First"}, {"to": 4, "seconds": 0.2, "say": "<i>Then</i>"}]
+    reader.open(la.animate("glider", cues=cues, fps=10))
+    assert [option.text for option in Select(reader["Chapter"]).options] == ["1. First", "2. <i>Then</i>"]
+    reader.press("]", reaching=2)
+    spoken = reader.browser.find_element("css selector", "[aria-live]")
+    assert spoken.get_attribute("textContent") == "<i>Then</i>"

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from media import frames
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 import lifeanim as la
 from lifeanim.clips import shot
@@ -227,3 +228,15 @@ def test_a_damaged_plan_is_an_error_or_a_film_and_never_a_traceback(source):
                     refused += 1
             table[key] = good
     assert refused > 50
+
+
+def test_an_edited_png_is_told_from_one_that_was_only_saved_again(caplog):
+    la.animate("glider").save("a.png")
+    with Image.open("a.png") as image:
+        (info := PngInfo()).add_text("Comment", image.info["Comment"])
+        copy = image.convert("RGB")
+    for is_edited in (False, True):
+        copy.save("b.png", pnginfo=info)
+        assert la.load("b.png").population == 5
+        assert ("was edited" in caplog.text) == is_edited
+        copy.putpixel((3, 3), (255, 0, 0))

@@ -11,8 +11,8 @@ from PIL.PngImagePlugin import PngInfo, putchunk
 from lifeanim.export.plugins.base import WriterPlugin
 from lifeanim.export.plugins.patches import Patch, PatchPlugin
 from lifeanim.life.box import Box
+from lifeanim.recipes.embedded import PNG_KEY, with_checksum
 
-RECIPE_KEY = "Comment"
 INDEXED, TRUE_COLOUR_WITH_ALPHA = 3, 6
 
 
@@ -20,10 +20,10 @@ class PngPlugin(WriterPlugin):
     """Writes one PNG."""
 
     def write(self, ndimage: Any) -> None:
-        info = PngInfo()
+        image, info = self.settings.image(ndimage), PngInfo()
         if self.settings.comment:
-            info.add_text(RECIPE_KEY, self.settings.comment)
-        self.settings.image(ndimage).save(self.file, "PNG", pnginfo=info)
+            info.add_text(PNG_KEY, with_checksum(self.settings.comment, image))
+        image.save(self.file, "PNG", pnginfo=info)
 
 
 class ApngPlugin(PatchPlugin):
@@ -47,7 +47,7 @@ class ApngPlugin(PatchPlugin):
             if self.settings.transparent:
                 putchunk(self.file, b"tRNS", palette[:, 3].tobytes())
         if self.settings.comment:
-            putchunk(self.file, b"tEXt", f"{RECIPE_KEY}\0{self.settings.comment}".encode("ascii"))
+            putchunk(self.file, b"tEXt", f"{PNG_KEY}\0{self.settings.comment}".encode("ascii"))
 
     def compress(self, patch: Patch) -> bytes:
         unfiltered_rows = np.pad(patch.pixels.reshape(patch.box.height, -1), ((0, 0), (1, 0)))

@@ -1,37 +1,32 @@
 """Finds the recipe in a picture, a video or a page that lifeanim wrote."""
 
 import html
-import io
+import logging
 import re
-from collections.abc import Iterator
-from itertools import zip_longest
+import zlib
+from contextlib import suppress
 from pathlib import Path
 
+from PIL import Image
+
 from lifeanim.errors import LifeanimError
+from lifeanim.options.limits import MAX_PIXELS
 from lifeanim.recipes.format import MOST_COMPOSITE_BYTES, OPENING
+
+log = logging.getLogger("lifeanim")
+
+PNG_KEY = "Comment"
+
+
+def with_checksum(comment: str, image: Image.Image) -> str:
+    """Return a PNG's recipe with a checksum of its pixels, since editors keep a picture's comment."""
+    return f'{comment[:-1]},"pixels":{_checksum(image)}}}' if comment.startswith(OPENING) else comment
 
 
 def embedded_recipe(path: Path) -> str | None:
     """Return the text of a file's recipe, or None if it has none."""
     text = _embedded_text(path)
     return text if text.startswith(OPENING) else None
-
-
-def holds_same_film(path: Path, content: bytes) -> bool:
-    """Return whether a file has this content, or the same frames as an earlier release would code them."""
-    from PIL import Image, ImageSequence
-
-    def frames(image: Image.Image) -> Iterator[object]:
-        for frame in ImageSequence.Iterator(image):
-            yield frame.convert("RGBA").tobytes(), frame.size, frame.info.get("duration")
-
-    if path.read_bytes() == content:
-        return True
-    try:
-        with Image.open(path) as old, Image.open(io.BytesIO(content)) as new:
-            return all(one == other for one, other in zip_longest(frames(old), frames(new)))
-    except (OSError, Image.DecompressionBombError):
-        return False
 
 
 def _embedded_text(path: Path) -> str:
@@ -87,8 +82,6 @@ def _image_comment(path: Path) -> str:
     """Return the comment of a GIF, a PNG or a WebP."""
     from PIL import GifImagePlugin, PngImagePlugin, WebPImagePlugin
 
-    from lifeanim.export.plugins.png import RECIPE_KEY
-
     # The format classes read only the header, so Pillow's limit on decoded pixels does not apply.
     for image_class in (
         GifImagePlugin.GifImageFile,
@@ -98,15 +91,34 @@ def _image_comment(path: Path) -> str:
         try:
             with image_class(path) as image:
                 info = image.info
+                _warn_if_edited(path, image)
         except Exception:  # another format, or damaged, which the image reader reports
             continue
         in_xmp = re.search(r"<dc:source>(.*)</dc:source>", info.get("xmp", b"").decode("latin-1"))
         return str(
-            info.get(RECIPE_KEY)
+            info.get(PNG_KEY)
             or info.get("comment", b"").decode("latin-1")
             or html.unescape(in_xmp[1] if in_xmp else "")
         )
     return ""
+
+
+def _warn_if_edited(path: Path, image: Image.Image) -> None:
+    """Warn of a PNG whose pixels are no longer those that its recipe was saved with."""
+    stored = re.search(r',"pixels":(\d{1,10})}$', str(image.info.get(PNG_KEY)))
+    if stored and image.width * image.height <= MAX_PIXELS:
+        with suppress(OSError):  # the recipe of a picture that is cut short is still good
+            if _checksum(image) != int(stored[1]):
+                log.warning(
+                    "%s was edited after lifeanim made it, and its recipe knows nothing of that. "
+                    "To read its pixels instead, give --alive dark or --alive light.",
+                    path,
+                )
+
+
+def _checksum(image: Image.Image) -> int:
+    """Return a number that changes with any pixel's colour."""
+    return zlib.crc32(image.convert("RGBA").tobytes())
 
 
 def _video_comment(path: Path, container_format: str) -> str:

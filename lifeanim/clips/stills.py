@@ -1,0 +1,21 @@
+"""Chooses what a still file shows of a film: one frame, or a sheet of several."""
+
+import logging
+
+from lifeanim.clips.clip import Clip
+from lifeanim.clips.composites.sheet import Sheet
+from lifeanim.clips.figures import on_paper
+
+log = logging.getLogger("lifeanim")
+
+
+def still_of(clip: Clip, is_vector: bool, beside_film: bool) -> Clip:
+    """Return the clip whose first frame is a film's still. `beside_film` if both are being saved."""
+    shown = on_paper(clip) if is_vector else clip
+    return Sheet.of(shown) if clip.scene.sheet else shown.still(beside_film)
+
+
+def warn_if_sheet_is_unused(clip: Clip) -> None:
+    """Warn of the `sheet` option of a film that is saved with no still."""
+    if clip.scene.sheet and not isinstance(clip, Sheet):
+        log.warning("sheet is only for a .png, .svg or .pdf file, and none is being saved.")
