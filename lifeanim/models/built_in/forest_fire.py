@@ -6,25 +6,28 @@ import numpy as np
 
 import lifeanim as la
 
-EMPTY, TREE, FIRE = range(3)
+EMPTY, TREE, FIRE, EMBERS = range(4)
 
 
 @la.model(
-    states=["empty", "tree", "fire"],
-    theme={"empty": "#0e1310", "tree": "#1f6b45", "fire": "#ff9d2e"},
-    curves=["tree", "fire"],
-    frames=240,
+    states=["empty", "tree", "fire", "embers"],
+    theme={"empty": "#0e1310", "tree": "#1b5e3f", "fire": "#ffd75e", "embers": "#d8431f"},
+    curves=["tree"],
+    frames=200,
 )
 def forest_fire(
-    rng: np.random.Generator, growth: float = 0.01, lightning: float = 1e-5, size: int = 150
+    rng: np.random.Generator, growth: float = 0.03, lightning: float = 5e-6, size: int = 150
 ) -> Iterator[la.Board]:
     """At each step, a tree sprouts with the chance `growth`, and is struck with the chance `lightning`."""
-    forest = np.where(rng.random((size, size)) < 0.6, TREE, EMPTY)
+    forest = np.where(rng.random((size, size)) < 0.75, TREE, EMPTY)
+    forest.flat[rng.choice(forest.size, 4)] = FIRE
+    glow = np.zeros(forest.shape)  # of cells that have just burnt: it is only for the eye
     while True:
-        yield la.Board(forest)
+        yield la.Board(np.where((forest == EMPTY) & (glow > 0), EMBERS, forest))
 
         burning, trees, luck = forest == FIRE, forest == TREE, rng.random(forest.shape)
-        near_fire = sum(np.roll(burning, (y, x), (0, 1)) for y in (-1, 0, 1) for x in (-1, 0, 1)) > 0
+        near_fire = sum(np.roll(burning, shift, axis) for shift in (-1, 1) for axis in (0, 1)) > 0
         forest[(forest == EMPTY) & (luck < growth)] = TREE
         forest[trees & (near_fire | (luck < lightning))] = FIRE
         forest[burning] = EMPTY
+        glow = np.where(burning, rng.integers(1, 5, forest.shape), glow - 1)

@@ -16,7 +16,7 @@ def laplacian(field: np.ndarray) -> np.ndarray:
     return sum(np.roll(field, shift, axis) for shift in (-1, 1) for axis in (0, 1)) - 4 * field
 
 
-@la.model(theme="magma", legend=True, step=60, frames=80)
+@la.model(theme="magma", legend=True, step=80, frames=61, fps=15, hold=1)
 def gray_scott(
     rng: np.random.Generator, feed: float = 0.055, kill: float = 0.062, size: int = 128
 ) -> Iterator[la.Board]:

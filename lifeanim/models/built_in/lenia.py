@@ -15,14 +15,14 @@ def bell(x: np.ndarray, middle: float, width: float) -> np.ndarray:
     return np.exp(-(((x - middle) / width) ** 2) / 2)
 
 
-@la.model(theme="inferno", value_range=(0, 1), step=2, frames=150)
+@la.model(theme="inferno", value_range=(0, 1), step=2, frames=100)
 def lenia(
     rng: np.random.Generator,
     mu: float = 0.15,
     sigma: float = 0.016,
     creatures: int = 5,
     radius: int = 18,
-    size: int = 200,
+    size: int = 180,
 ) -> Iterator[la.Board]:
     """A cell grows if the mean of the ring around it is within about `sigma` of `mu`, and else it fades."""
     offsets = np.fft.fftfreq(size, 1 / size)  # from the corner, the short way round the board
