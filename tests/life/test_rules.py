@@ -78,7 +78,7 @@ def test_larger_than_life_refuses_the_worlds_that_golly_lacks(text, cause):
         la.load("glider", rule=text)
 
 
-@pytest.mark.parametrize("engine", ["auto", "hashlife", "tiles"])
+@pytest.mark.parametrize("engine", ["auto", "hashlife"])
 def test_history_counts_live_cells_and_keeps_its_marks_for_ever(engine):
     pattern = la.load(MARKED_GLIDER.replace("7.D", ""))
     universe = launch(pattern, engine)

@@ -29,7 +29,7 @@ class Stamp:
     @cache
     def of_entry(cls, entry: Entry) -> "Stamp":
         """Return the stamp of a pattern in the catalogue."""
-        pattern = sources.read_bytes(entry.rle.encode(), entry.name, rule=entry.rule)
+        pattern = sources.load(sources.FileContent(entry.name, entry.rle.encode()), rule=entry.rule)
         return cls(pattern.cells.expanded(), entry.name, pattern.rule, entry)
 
     @classmethod
