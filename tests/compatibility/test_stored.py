@@ -23,11 +23,15 @@ def test_a_recipe_gives_the_pictures_that_are_stored_with_it(name, folder):
 EXACT_RECIPES = """loop.gif puffer.apng fit.gif paced.gif rule.webp still.png keyframes.gif speeds.gif
     speeds-smooth.gif labels.gif smooth.gif reverse.gif bounce.gif reduced.gif colour-list.gif
     colour-list-states.gif colormap.gif"""
+EXACT_RECIPES_3 = "cues.gif loop.gif reduced.gif speeds.gif fit.gif"
 
 
-@pytest.mark.parametrize("name", EXACT_RECIPES.split())
+@pytest.mark.parametrize(
+    "name",
+    [*(f"v2-{one}" for one in EXACT_RECIPES.split()), *(f"v3-{one}" for one in EXACT_RECIPES_3.split())],
+)
 def test_a_recipe_with_its_plan_gives_the_very_same_frames(name, folder):
-    stored = STORED / f"recipe-v2-{name}"
+    stored = STORED / f"recipe-{name}"
     la.animate(stored).save(name)
     for (made, delay), (kept, kept_delay) in zip(timed_frames(name), timed_frames(stored), strict=True):
         assert np.array_equal(made, kept)
@@ -53,6 +57,9 @@ def test_a_film_file_and_the_recipe_of_its_film(name, folder):
         ("film-v1-escapes.toml", "recipe-v2-escapes.gif"),
         ("recipe-v2-film-keyframes.gif", "recipe-v2-film-keyframes.gif"),
         ("film-v1-keyframes.toml", "recipe-v2-film-keyframes.gif"),
+        ("recipe-v3-counts.gif", "recipe-v3-counts.gif"),
+        ("recipe-v3-film-cues.gif", "recipe-v3-film-cues.gif"),
+        ("film-v1-cues.toml", "recipe-v3-film-cues.gif"),
     ],
 )
 def test_a_film_with_letters_gives_its_frames_but_for_their_edges(source, expected, folder):
