@@ -14,6 +14,7 @@ import lifeanim as la
 from lifeanim.clips import shot
 from lifeanim.direction.reduction import Reduction
 from lifeanim.fonts import find_font
+from lifeanim.simulations import rule
 
 pytestmark = pytest.mark.usefixtures("folder")
 KEYS = [{"time": 0, "centre": [1.5, 0], "zoom": 8, "speed": 4}, {"time": 0.5, "zoom": "1/3", "easing": "in"}]
@@ -160,13 +161,13 @@ def test_an_image_option_reads_the_pixels_of_a_file_that_has_a_recipe():
 @pytest.fixture
 def later_release(monkeypatch):
     """Call it to get a lifeanim with another default theme, another pace and another framing."""
-    plan, pace = shot.plan_shot, shot.choose_timeline
+    plan, pace = shot.plan_shot, rule.choose_timeline
 
     def upgrade():
         tiny = Reduction(Fraction(1, 7))
-        monkeypatch.setattr(shot, "plan_shot", lambda *given: plan(*(*given, tiny)[:4]))
-        monkeypatch.setattr(shot, "choose_timeline", lambda *given: replace(pace(*given), fps=Fraction(7)))
-        monkeypatch.setattr("lifeanim.direction.style.DEFAULT_THEME", "paper")
+        monkeypatch.setattr(shot, "plan_shot", lambda *given: plan(*(*given, tiny)[:2]))
+        monkeypatch.setattr(rule, "choose_timeline", lambda *given: replace(pace(*given), fps=Fraction(7)))
+        monkeypatch.setattr("lifeanim.render.colours.theme.DEFAULT_THEME", "paper")
 
     return upgrade
 

@@ -18,6 +18,8 @@ from lifeanim.export.plugins.base import EncodeSettings, WriterPlugin, stored_fo
 from lifeanim.export.plugins.page import packing
 from lifeanim.export.plugins.patches import changed_box, plane_of
 from lifeanim.life.box import Box
+from lifeanim.render.colours.palette import BACKGROUND
+from lifeanim.render.colours.quantise import quantise
 from lifeanim.render.frame import Frame, Pixels
 
 # A group ends at either of these, which bound the time that a seek takes.
@@ -138,12 +140,10 @@ def _in_script(json_text: str) -> str:
 
 def _colours(first: Pixels, palette: Pixels | None) -> str:
     """Return the CSS that suits the page to the film: dark or light, with its strongest colour as accent."""
-    sample = first[:: len(first) // 64 + 1, :: first.shape[1] // 64 + 1]
-    rgba = sample.reshape(-1, 4) if palette is None else palette[sample.ravel()]
-    colours, counts = np.unique(rgba, axis=0, return_counts=True)
-    background = colours[counts.argmax(), :3]
+    if palette is None:  # make one of a sample, whose commonest colour stands for the background
+        palette = quantise(first[:: len(first) // 64 + 1, :: first.shape[1] // 64 + 1])[1]
+    background, choices = palette[BACKGROUND, :3], palette[:, :3].astype(int)
     is_dark = background @ LUMA < 128
-    choices = (colours if palette is None else palette)[:, :3].astype(int)
     choices = choices[np.abs(choices @ LUMA - (15 if is_dark else 245)) >= LEAST_ACCENT_CONTRAST]
     accent = choices[np.ptp(choices, axis=1).argmax()] if len(choices) else np.full(3, 235 if is_dark else 30)
     return (
