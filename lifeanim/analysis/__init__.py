@@ -1,15 +1,7 @@
 """What becomes of a pattern: its kind, period, displacement and settling time, and the objects it leaves."""
 
 from lifeanim.analysis.census import count_objects, objects_in
-from lifeanim.analysis.ending import (
-    DEFAULT_LIMIT,
-    GROWING_KINDS,
-    Ending,
-    Findings,
-    Progress,
-    examine,
-    find_ending,
-)
+from lifeanim.analysis.ending import DEFAULT_LIMIT, GROWING_KINDS, Ending, Findings, Progress, examine
 
 __all__ = [
     "DEFAULT_LIMIT",
@@ -19,6 +11,5 @@ __all__ = [
     "Progress",
     "count_objects",
     "examine",
-    "find_ending",
     "objects_in",
 ]

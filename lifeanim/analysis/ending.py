@@ -65,18 +65,6 @@ class Findings:
         return None if self.ending.settles_at is None else int(self.populations[self.ending.settles_at])
 
 
-def find_ending(
-    pattern: Pattern,
-    limit: int = DEFAULT_LIMIT,
-    engine: str | None = None,
-    effort: float = math.inf,
-    progress: Progress | None = None,
-) -> tuple[Ending, int | None]:
-    """Return a pattern's ending, and its population at `settles_at`. The arguments are those of `examine`."""
-    findings = examine(pattern, limit, engine, effort, progress)
-    return findings.ending, findings.population
-
-
 def examine(
     pattern: Pattern,
     limit: int = DEFAULT_LIMIT,

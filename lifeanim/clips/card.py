@@ -10,6 +10,7 @@ from typing import Any
 
 from lifeanim.clips.clip import Chapter, Clip, Contents, Info
 from lifeanim.clips.timing import Timing
+from lifeanim.direction.bars import phone_margins
 from lifeanim.direction.reduction import Reduction
 from lifeanim.direction.style import text_palette
 from lifeanim.direction.taste import DEFAULT_FPS
@@ -18,6 +19,7 @@ from lifeanim.life.box import Box
 from lifeanim.options import OUTPUT_OPTIONS, Scene, merge, parsers, with_preset
 from lifeanim.options.limits import MAX_FRAMES, MAX_TEXT
 from lifeanim.options.merge import revise
+from lifeanim.options.sizes import Aspect
 from lifeanim.render.colours.palette import Palette
 from lifeanim.render.drawing import draw_indexed
 from lifeanim.render.frame import Frame
@@ -59,7 +61,12 @@ class Card(Clip):
 
     @cached_property
     def scene(self) -> Scene:
-        return with_preset(self.given)
+        scene = with_preset(self.given)
+        return (
+            replace(scene, size=scene.size.in_place_of(USUAL_SIZE))
+            if isinstance(scene.size, Aspect)
+            else scene
+        )
 
     @property
     def size(self) -> Size:
@@ -156,7 +163,8 @@ class Card(Clip):
     def _typeset(self, text: str, usual_type: int, share: float, bold: bool) -> tuple[TextStyle, list[str]]:
         """Return the style and the lines in which a text fits its share of the card's height."""
         text = without_fields(text)
-        room = round(self.size[0] * TEXT_WIDTH), round(self.size[1] * share)
+        width = self.size[0] - 2 * phone_margins(self.scene).side
+        room = min(round(self.size[0] * TEXT_WIDTH), width), round(self.size[1] * share)
         style = TextStyle(type_size(self.size, usual_type), self.scene.font, bold).shrunk_to_fit(text, room)
         return style, style.wrap(text, room[0])
 

@@ -19,7 +19,7 @@ from lifeanim.clips.wrapped import LastFrame
 from lifeanim.direction.curves import curve_colours
 from lifeanim.direction.hexagons import on_hexagons
 from lifeanim.direction.labels import plan_labels
-from lifeanim.direction.layout import Layout, lay_out
+from lifeanim.direction.layout import Layout, lay_out, with_margins
 from lifeanim.direction.pacing import with_step
 from lifeanim.direction.plan import Plan, plan_shot, warn_if_hard_to_see
 from lifeanim.direction.reduction import UNREDUCED, Reduction
@@ -31,6 +31,7 @@ from lifeanim.models.parameters import default_options
 from lifeanim.options import Scene, merge, with_preset
 from lifeanim.options.limits import MAX_CELL
 from lifeanim.options.merge import preset_values, revise
+from lifeanim.options.sizes import Aspect
 from lifeanim.render.cells.raster import RasterStyle
 from lifeanim.render.frame import Frame
 from lifeanim.render.picture import Picture
@@ -225,6 +226,9 @@ class Shot(Clip):
 
     def _with(self, given: Scene, stored: StoredPlan | None, is_still: bool = False) -> "Shot":
         """Return the full-sized shot under other options."""
+        if isinstance(aspect := given.size, Aspect):
+            unshaped = self._with(replace(given, size=None), None, is_still)
+            given = replace(given, size=aspect.around(with_margins(given, unshaped.size)))
         scene = with_step(with_preset(merge({"frames": 1}, base=given) if is_still else given))
         timeline = stored.plan.timeline if stored and stored.is_still == is_still else None
         simulation = self.simulation.with_scene(scene, timeline)

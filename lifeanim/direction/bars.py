@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from lifeanim.errors import naming
 from lifeanim.life.box import Box
 from lifeanim.options import Scene
 from lifeanim.render.colours.palette import Palette
-from lifeanim.render.overlays.bars import Bar, Span, TextBar
+from lifeanim.render.overlays.bars import Bar, Gap, Inset, Span, TextBar, even
 from lifeanim.render.overlays.fields import field_names, fill_fields
 from lifeanim.render.overlays.graph import Plot, Sparkline
 from lifeanim.render.overlays.legend import FieldNames, Legend
@@ -27,6 +27,25 @@ from lifeanim.render.overlays.text import (
     type_size,
 )
 from lifeanim.render.view import Size, View
+
+Bars = tuple[list[Bar], list[Bar]]  # those above the cells, and those below
+
+
+class PhoneMargins(NamedTuple):
+    """The pixels at a picture's edges that a phone app covers with its controls."""
+
+    side: int = 0
+    top: int = 0
+    bottom: int = 0
+
+
+def phone_margins(scene: Scene) -> PhoneMargins:
+    """Return the margins that text keeps out of. Only an upright picture of the `short` preset has any."""
+    width, height = scene.size or (0, 0)
+    if scene.preset != "short" or width >= height:
+        return PhoneMargins()
+    shares = zip((width, height, height), taste.PHONE_MARGINS, strict=True)
+    return PhoneMargins(*(even(round(pixels * share)) for pixels, share in shares))
 
 
 @dataclass(frozen=True)
@@ -41,8 +60,30 @@ class BarMaker:
     view: View | None = None  # with these two, bars line up with the board
     crop: Box | None = None
 
-    def all_bars(self) -> tuple[list[Bar], list[Bar]]:
-        """Return the bars of one shot: those above its cells, and those below."""
+    def all_bars(self) -> Bars:
+        """Return the bars of one shot."""
+        assert self.simulation
+        scene = self.simulation.scene
+        bars = self.narrowed(scene)._bars_of_shot()
+        return self.with_phone_margins(scene, bars) if any(bars) or scene.all_labels else bars
+
+    def narrowed(self, scene: Scene) -> "BarMaker":
+        """Return a maker of bars that fit between any phone margins."""
+        if not (side := phone_margins(scene).side):
+            return self
+        room, view = (self.room[0] - 2 * side, self.room[1]), self.view and self.view.panned(side, 0)
+        return replace(self, room=room, view=view)
+
+    def with_phone_margins(self, scene: Scene, bars: Bars) -> Bars:
+        """Return bars that `narrowed` made, with the margins around them."""
+        side, *heights = phone_margins(scene)
+        if not side:
+            return bars
+        top, bottom = (Gap(self.room[0], self.palette, height) for height in heights)
+        return [top, *(Inset(bar, side) for bar in bars[0])], [*(Inset(bar, side) for bar in bars[1]), bottom]
+
+    def _bars_of_shot(self) -> Bars:
+        """Return the bars that a shot's options ask for."""
         assert self.simulation
         scene, shared = self.simulation.scene, self.simulation.shared_bars
         above, below = list[Bar](), list[Bar]()

@@ -89,6 +89,7 @@ NARROWEST_PLOT = 16  # ems: a graph under a narrower board takes the picture's w
 WIDEST_BESIDE_GRAPH = 0.6  # of a wide picture, for the board
 GAIN_BESIDE_GRAPH = 1.2  # by which the board must grow, for its graph to move beside it
 BOARD_SHARE = 3 / 4  # of its usual side, for a board that shares the picture with a legend or a graph
+PHONE_MARGINS = (1 / 8, 1 / 8, 1 / 5)  # of a short video, for apps' controls: each side, top and bottom
 NARROWEST_CAPTIONED = 60  # pixels: a narrower picture with a caption or a graph is widened
 WIDENED_CAPTIONED = 110  # pixels: to this
 GRID_FROM = 5  # pixels a cell: under this, the default grid would hide the cells

@@ -10,6 +10,7 @@ from typing import Any
 from lifeanim import guesses
 from lifeanim.errors import UsageError
 from lifeanim.options.schema import OPTIONS, PRESETS, Scene
+from lifeanim.options.sizes import Aspect, is_aspect
 
 
 def merge(*layers: Mapping[str, Any], base: Scene | None = None) -> Scene:
@@ -46,7 +47,8 @@ def with_preset(scene: Scene) -> Scene:
 
 def displaced_by(name: str, value: object) -> tuple[str, ...]:
     """Return the options of weaker layers that giving this one drops."""
-    return () if value is None or value is False else OPTIONS[name].displaces
+    drops_nothing = value is None or value is False or (name == "size" and is_aspect(value))
+    return () if drops_nothing else OPTIONS[name].displaces
 
 
 def _overlaid(scene: Scene, options: Mapping[str, Any]) -> Scene:
@@ -57,6 +59,10 @@ def _overlaid(scene: Scene, options: Mapping[str, Any]) -> Scene:
         for displaced in displaced_by(name, value):
             merged.pop(displaced, None)
     merged |= options
+    if is_aspect(options.get("size")):
+        aspect, weaker = Scene(size=options["size"]).size, scene.size or preset_values(merged).get("size")
+        if isinstance(aspect, Aspect) and not is_aspect(weaker) and (chosen := Scene(size=weaker).size):
+            merged["size"] = aspect.in_place_of(chosen)
     has_length = merged.get("frames") is not None or merged.get("duration") is not None
     if has_length and merged.get("until") is not None and (merged.get("step") or merged.get("speed")):
         # Any two of step, end and length fix the third, so one that this layer did not give goes.

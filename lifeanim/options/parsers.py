@@ -18,6 +18,7 @@ from lifeanim import fonts, guesses
 from lifeanim.errors import UsageError, suggestion
 from lifeanim.life.box import Box
 from lifeanim.life.limits import MAX_COORDINATE
+from lifeanim.options import sizes
 from lifeanim.options.limits import MAX_PIXELS, MAX_SIDE
 
 Parser = Callable[[Any], Any]
@@ -25,10 +26,6 @@ Units = Mapping[str, int | Fraction]  # what a number is multiplied by, for each
 _NUMBER = re.compile(
     r"[-+]?(\d{1,40}/0*[1-9]\d{0,39}|(\d{1,40}\.?\d{0,40}|\.\d{1,40})(e[-+]?\d{1,2})?)", re.I
 )
-NAMED_SIZES = {
-    **{"360p": (640, 360), "480p": (854, 480), "720p": (1280, 720), "1080p": (1920, 1080)},
-    **{"1440p": (2560, 1440), "2160p": (3840, 2160), "4k": (3840, 2160)},
-}
 _SHARES: Units = {"": 1, "%": Fraction(1, 100)}
 _SECONDS: Units = {"": 1, "ms": Fraction(1, 1000), "s": 1, "sec": 1, "m": 60, "min": 60, "h": 3600}
 _BYTES = {"": 1, "b": 1, "k": 10**3, "kb": 10**3, "m": 10**6, "mb": 10**6, "g": 10**9, "gb": 10**9}
@@ -215,12 +212,26 @@ def dimensions(longest_side: int, largest_area: int) -> Callable[[object], tuple
 
 
 def size(value: object) -> tuple[int, int]:
-    """Parse a picture's size: WIDTHxHEIGHT, or a name such as 720p."""
-    text = value.strip().lower() if isinstance(value, str) else ""
+    """Parse WIDTHxHEIGHT, a name or an aspect."""
+    if sizes.is_aspect(value):
+        return _aspect(str(value))
     try:
-        return NAMED_SIZES.get(text) or dimensions(MAX_SIDE, MAX_PIXELS)(value)
+        named = isinstance(value, str) and sizes.NAMED_SIZES.get(value.strip().lower())
+        return named or dimensions(MAX_SIDE, MAX_PIXELS)(value)
     except ValueError as error:
-        raise ValueError(*error.args, f" It may also be one of {', '.join(NAMED_SIZES)}.") from None
+        others = f" It may also be an aspect such as 9:16, or one of {', '.join(sizes.NAMED_SIZES)}."
+        raise ValueError(*error.args, others) from None
+
+
+def _aspect(text: str) -> sizes.Aspect:
+    """Parse WIDTH:HEIGHT."""
+    try:
+        width, height = map(number(0.001, MAX_SIDE), text.split(":"))
+        ratio = number(1, sizes.LONGEST_ASPECT)(max(width, height) / min(width, height))
+    except ValueError:
+        raise ValueError(f"an aspect from 1:{sizes.LONGEST_ASPECT} to {sizes.LONGEST_ASPECT}:1") from None
+    long, short = ratio.limit_denominator(sizes.LARGEST_TERM).as_integer_ratio()
+    return sizes.Aspect(long, short) if width > height else sizes.Aspect(short, long)
 
 
 def board(largest_area: int) -> Callable[[object], tuple[int | None, ...]]:
@@ -290,6 +301,8 @@ def plain(value: Any) -> Any:
         return float(value) if Fraction(str(float(value))) == value else str(value)
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items() if item is not None}
+    if isinstance(value, sizes.Aspect):
+        return str(value)
     if isinstance(value, tuple) and None in value:  # a board with one side; TOML has no None
         return "x".join(str(side or "") for side in value)
     if isinstance(value, list | tuple):

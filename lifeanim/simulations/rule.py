@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeanim import sources
-from lifeanim.analysis import Ending, Progress, find_ending
+from lifeanim.analysis import Ending, Progress, examine
 from lifeanim.analysis.action import Action
 from lifeanim.analysis.ships import Velocity
 from lifeanim.direction.pacing import choose_timeline
@@ -127,7 +127,7 @@ class RuleSimulation(Simulation):
         return partial(launch, self.pattern.moved(*shift) if any(shift) else self.pattern, self.scene.engine)
 
     def ending(self, limit: int, progress: Progress | None = None) -> Ending:
-        return find_ending(self.pattern, limit, self.scene.engine, progress=progress)[0]
+        return examine(self.pattern, limit, self.scene.engine, progress=progress).ending
 
     def actions(self) -> list[Action]:
         return self.survey.actions(self.timeline)

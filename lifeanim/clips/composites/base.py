@@ -29,6 +29,7 @@ from lifeanim.options import (
 )
 from lifeanim.options.limits import MAX_FRAMES, MAX_NESTING, MAX_PARTS, MAX_SHOTS
 from lifeanim.options.merge import preset_values, revise
+from lifeanim.options.sizes import Aspect, is_aspect
 from lifeanim.render.frame import Frame, Pixels
 from lifeanim.render.view import Size
 
@@ -53,7 +54,7 @@ class Composite(Clip):
     own_files: tuple[Path, ...] = ()  # the film file, if there is one
 
     def __post_init__(self) -> None:
-        """Refuse parts that cannot be put together."""
+        """Refuse parts that cannot be put together, and turn an aspect into pixels."""
         if not 1 <= len(self.parts) <= MAX_PARTS:
             raise UsageError(f"Give from 1 to {MAX_PARTS:,} {self.part_name}s, not {len(self.parts):,}.")
         if self.contents.shots > MAX_SHOTS:
@@ -64,6 +65,9 @@ class Composite(Clip):
             raise UsageError(f"Films and panels are nested deeper than the limit of {MAX_NESTING}.")
         if any(part.scene.axes for part in self.parts):
             raise UsageError(f"axes cannot be drawn around one {self.part_name} of several. Leave out axes.")
+        if isinstance(aspect := self.given.size, Aspect):
+            unshaped = replace(self, given=replace(self.given, size=None))
+            object.__setattr__(self, "given", replace(self.given, size=aspect.around(unshaped.size)))
 
     @property
     @abstractmethod
@@ -160,7 +164,9 @@ class Composite(Clip):
         """Return the options that are the composite's own, and those that it hands down to its parts."""
         own = {name: options[name] for name in options.keys() & (WHOLE_FILM_OPTIONS | _SHARED_OPTIONS)}
         every = {**preset_values(options), **options}
-        dropped = {"cell": None} if every.get("size") else {}  # as size does for one shot
+        dropped = (
+            {"cell": None} if every.get("size") and not is_aspect(every["size"]) else {}
+        )  # as for one shot
         return own, dropped | {name: value for name, value in every.items() if name not in WHOLE_FILM_OPTIONS}
 
     def fitted(self, size: Size) -> Self:

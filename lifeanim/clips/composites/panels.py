@@ -13,7 +13,7 @@ from lifeanim.clips.clip import Clip
 from lifeanim.clips.composites.base import Composite
 from lifeanim.clips.composites.grid import Grid, best_columns
 from lifeanim.clips.shot import Shot
-from lifeanim.direction.bars import BarMaker
+from lifeanim.direction.bars import BarMaker, phone_margins
 from lifeanim.direction.layout import Layout, check_size
 from lifeanim.direction.style import choose_style, text_palette
 from lifeanim.errors import LifeanimError
@@ -144,7 +144,7 @@ class Panels(Composite):
             grid = Grid.of(panels, self.stored["columns"], self.stored["tile"])
             return grid._replace(gap=self.stored["gap"])
         if size := self.scene.size:
-            room = size[0], size[1] - sum(self._bar_heights)
+            room = size[0] - 2 * phone_margins(self.scene).side, size[1] - sum(self._bar_heights)
             return Grid.within(panels, self._columns_in(room), room)
         grid = Grid.of(panels, self._columns_in(USUAL_ROOM), self._natural_size)
         if any(part.scene.size or part.scene.cell for part in self.parts):
@@ -233,19 +233,19 @@ class Panels(Composite):
     def _bars(self) -> tuple[list[Bar], list[Bar]]:
         """The bars over all the panels, and under them."""
         room, first = self._room, self._first_shot
-        maker = BarMaker(
+        whole = BarMaker(
             room,
             self._own_palette,
             self.scene.font,
             first.simulation if first else None,
             self._legend_type(room),
         )
-        shared = first.simulation.shared_bars if first else ()
+        maker, shared = whole.narrowed(self.scene), first.simulation.shared_bars if first else ()
         above = [maker.title(self.scene.title)] if self.scene.title else []
         below = [maker.legend()] if first and "legend" in shared and first.scene.has_legend else []
         below += [maker.caption(self._shared_caption)] if self._shared_caption else []
         below += [maker.plot()] if first and "graph" in shared and first.simulation.curve_names else []
-        return above, below
+        return whole.with_phone_margins(self.scene, (above, below))
 
     def _legend_type(self, room: Size) -> int:
         """Return the size of the bars' small type, or 0 for the usual one."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -14,7 +15,7 @@ from lifeanim.clips.clip import Clip
 from lifeanim.clips.composites.base import Composite
 from lifeanim.direction.style import text_palette
 from lifeanim.errors import UsageError
-from lifeanim.options import parsers
+from lifeanim.options import merge, parsers
 from lifeanim.render.colours.shared_palette import indices_in, merged_palette
 from lifeanim.render.frame import Frame, Pixels, RgbaFrame, rgba_of, subject_of
 from lifeanim.render.picture import Picture
@@ -35,6 +36,13 @@ class Sequence(Composite):
     part_name = "shot"
 
     fade: Fraction = Fraction(0)  # seconds
+
+    @classmethod
+    def split_options(cls, options: abc.Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Split the options. Each shot fills the picture, so it has to know of a phone's margins."""
+        own, handed_down = super().split_options(options)
+        is_short = merge({"preset": options.get("preset")}).preset == "short"
+        return own, handed_down | ({"preset": "short"} if is_short else {})
 
     @cached_property
     def size(self) -> Size:

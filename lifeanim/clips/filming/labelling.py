@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.direction.bars import longest_text
+from lifeanim.direction.bars import longest_text, phone_margins
 from lifeanim.direction.labels import PlannedLabel
 from lifeanim.direction.layout import Layout
 from lifeanim.direction.plan import Cue, Plan
@@ -59,7 +59,8 @@ class Labels:
         self._plan, self._style, self._topology = plan, style, simulation.topology
         self._palette = style.palette
         self._picture, (above, below) = layout.cell_area[2:], layout.insets
-        self._room = Box.between(0, above, self._picture[0], self._picture[1] - below)  # for tags
+        side = phone_margins(simulation.scene).side
+        self._room = Box.between(side, above, self._picture[0] - side, self._picture[1] - below)  # for tags
         self._tags: list[Tag] = []
         for one in plan.labels:
             with naming(f"{one.name}: "):

@@ -11,7 +11,7 @@ from lifeanim.render.colours.palette import Indices, Palette
 from lifeanim.render.overlays.fields import fill_fields
 from lifeanim.render.overlays.marks import Mark, Text, draw_marks
 from lifeanim.render.overlays.text import SMALLEST_TYPE, TextStyle
-from lifeanim.render.picture import Picture
+from lifeanim.render.picture import Part, Picture
 from lifeanim.render.view import Size
 
 Span = tuple[int, int]  # the first x of something, and the first past it
@@ -114,6 +114,29 @@ class TextBar(Bar):
     def _template_at(self, moment: Moment) -> str:
         """Return the text of a frame, with its fields."""
         return moment.say if moment.say and self._sayings else self._template
+
+
+class Gap(Bar):
+    """An empty strip."""
+
+    def __init__(self, width: int, palette: Palette, height: int) -> None:
+        super().__init__(width, palette)
+        self.height, self._marks = height, []
+
+
+class Inset(Bar):
+    """A narrower bar, with an empty margin at each side."""
+
+    def __init__(self, inner: Bar, margin: int) -> None:
+        super().__init__(inner.width + 2 * margin, inner.palette)
+        self.height, self._inner, self._margin = inner.height, inner, margin
+
+    def picture(self, moment: Moment) -> Picture:
+        part = Part(self._margin, 0, self._inner.picture(moment))
+        return Picture((self.width, self.height), self.palette, parts=(part,))
+
+    def draw(self, moment: Moment) -> Indices:
+        return np.pad(self._inner.draw(moment), ((0, 0), (self._margin, self._margin)))
 
 
 def even(pixels: int) -> int:
