@@ -7,16 +7,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from lifeanim import guesses
 from lifeanim.clips import Clip
 from lifeanim.clips.card import Card, options_for_card
 from lifeanim.clips.composites.base import Composite
 from lifeanim.clips.composites.panels import Panels, read_columns
 from lifeanim.clips.composites.sequence import Sequence, read_fade
 from lifeanim.clips.shot import options_for_source
-from lifeanim.errors import LifeanimError, UsageError, naming, suggestion
+from lifeanim.errors import LifeanimError, UsageError, naming
 from lifeanim.models.files import split_name
 from lifeanim.options import OPTIONS, OUTPUT_OPTIONS, check_options, merge, with_preset
 from lifeanim.options.limits import MAX_NESTING, MAX_SHOTS
+from lifeanim.options.merge import preset_values
 from lifeanim.options.toml_file import read_toml
 from lifeanim.render.view import Size
 from lifeanim.sources.files import expanded
@@ -48,6 +50,7 @@ def is_film_file(source: object) -> bool:
 def read_film(path: Path, options: Table, open_source: Opener) -> Clip:
     """Return the film in a file, with `options` on top of all that it says."""
     check_options(options)  # so that a fault in these is not blamed on the file
+    options = {**preset_values(options), **options}
     with naming(f"{path}: "):
         document = read_toml(path, VERSION)
         if "job" in document:
@@ -109,7 +112,7 @@ class _Reader:
     def options_in(self, table: Table, other_keys: tuple[str, ...]) -> Table:
         """Return a table's options, and refuse a wrong value or an unknown key."""
         for key in table.keys() - OPTIONS.keys() - {*other_keys}:
-            hint = suggestion(key.lower(), [*other_keys, *OPTIONS])
+            hint = guesses.hint(key, [*other_keys, *OPTIONS])
             raise UsageError(
                 f"Unknown key {key!r}.{' Put it under [[shot]].' if key in _SHOT_KEYS else hint}"
             )

@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from lifeanim.direction import taste
-from lifeanim.direction.bars import BarMaker
+from lifeanim.direction.bars import BarMaker, phone_margins
 from lifeanim.direction.simulation import Simulation
 from lifeanim.errors import UsageError
 from lifeanim.life.box import Box
@@ -92,7 +92,8 @@ def lay_out(simulation: Simulation, palette: Palette, room: Size, view: View | N
         and not (scene.axes or simulation.shared_bars or simulation.field_boxes)
     ):
         layout = _with_graph_beside(maker, layout, crop) or layout
-    least_height = scene.size[1] / (3 if simulation.has_margin else 2) if scene.size else 0
+    _, top, bottom = phone_margins(scene)
+    least_height = (scene.size[1] - top - bottom) / (3 if simulation.has_margin else 2) if scene.size else 0
     if scene.size and (2 * room[0] < scene.size[0] or layout.cell_area.height < least_height):
         raise UsageError(
             f"At size {scene.size[0]}x{scene.size[1]}, the title, caption, legend, graph or axes would take "

@@ -54,7 +54,10 @@ class Composite(Clip):
     own_files: tuple[Path, ...] = ()  # the film file, if there is one
 
     def __post_init__(self) -> None:
-        """Refuse parts that cannot be put together, and turn an aspect into pixels."""
+        """Turn an aspect into pixels, and refuse parts that cannot be put together."""
+        if isinstance(aspect := self.given.size, Aspect):
+            unshaped = replace(self, given=replace(self.given, size=None))
+            object.__setattr__(self, "given", replace(self.given, size=aspect.around(unshaped.size)))
         if not 1 <= len(self.parts) <= MAX_PARTS:
             raise UsageError(f"Give from 1 to {MAX_PARTS:,} {self.part_name}s, not {len(self.parts):,}.")
         if self.contents.shots > MAX_SHOTS:
@@ -65,9 +68,6 @@ class Composite(Clip):
             raise UsageError(f"Films and panels are nested deeper than the limit of {MAX_NESTING}.")
         if any(part.scene.axes for part in self.parts):
             raise UsageError(f"axes cannot be drawn around one {self.part_name} of several. Leave out axes.")
-        if isinstance(aspect := self.given.size, Aspect):
-            unshaped = replace(self, given=replace(self.given, size=None))
-            object.__setattr__(self, "given", replace(self.given, size=aspect.around(unshaped.size)))
 
     @property
     @abstractmethod
