@@ -16,6 +16,7 @@ ANSWERS = {
     "skip every stride": "Use {step} for the generations a frame, or {start} to skip the first ones.",
     "interval delay rate frame_?rate": "Use {fps} for the frames a second.",
     "(no_)?(loops?|repeat) once": "Use {plays} for how often it plays, or {seamless} for a perfect loop.",
+    r"speed=(fast|slow|[\d.]+x|[\d.]+/s)": "Give the generations a second, such as 5 or 100.",
     "plays=(0|inf|infinite|loop|always)": "Did you mean forever?",
     "until=(end|stable|done|dead|auto)": "Did you mean settled?",
     "reversed? backwards? bounce boomerang ping_?pong": "Use {order}, which takes reverse or bounce.",
@@ -68,7 +69,7 @@ ANSWERS = {
     "preset=github": "Did you mean readme?",
     "q silent": "On the command line, {quiet} prints only warnings and errors.",
     # Commands
-    "list ls catalog(ue)? examples search (gun|ship|spaceship|oscillator|puffer|methuselah)s?":
+    "list ls catalog(ue)? examples search models? (gun|ship|spaceship|oscillator|puffer|methuselah)s?":
         "`lifeanim patterns` lists the built-in patterns, and `lifeanim patterns gun` those with that word.",
     "show play view open gui interactive live edit":
         "`lifeanim preview`, or .show() in Python, opens a window.",

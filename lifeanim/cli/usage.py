@@ -9,7 +9,7 @@ import click
 from lifeanim import guesses
 from lifeanim.errors import UsageError
 from lifeanim.export.formats import FORMATS
-from lifeanim.models.files import built_in_model
+from lifeanim.models.files import built_in_model, built_in_models
 from lifeanim.options import OPTIONS
 from lifeanim.sources import PATTERN_SUFFIXES, catalogue
 
@@ -76,6 +76,8 @@ def check_sources(ctx: click.Context, sources: Sequence[str]) -> None:
             advice = f" The command comes first: lifeanim {word} ..."
         elif equals and name in OPTIONS:
             advice = f" Write {guesses.flag(name)} {value}."
+        elif equals and place and name.isidentifier() and not guesses.answer(name):
+            advice = f" For a model's parameter, write --params {word}."
         elif place and suffix in FORMATS.keys() - PATTERN_SUFFIXES and ctx.command.name == DEFAULT_COMMAND:
             advice = f" To write it, give -o {word}."
         elif place and word.lower() in ("true", "false", "yes", "no", "on", "off"):
@@ -84,6 +86,8 @@ def check_sources(ctx: click.Context, sources: Sequence[str]) -> None:
             advice = " A number follows an option, as in --until 100."
         elif len(sources) > 1 and (entry := catalogue.find(" ".join(sources))):
             advice = f" Did you mean {entry.name}?"
+        elif models := get_close_matches(word.lower(), built_in_models(), n=1, cutoff=0.7):
+            advice = f" Did you mean {models[0]}?"
         else:
             advice = guesses.answer(name, as_flags=True)
         if advice:

@@ -27,7 +27,12 @@ _NUMBER = re.compile(
     r"[-+]?(\d{1,40}/0*[1-9]\d{0,39}|(\d{1,40}\.?\d{0,40}|\.\d{1,40})(e[-+]?\d{1,2})?)", re.I
 )
 _SHARES: Units = {"": 1, "%": Fraction(1, 100)}
-_SECONDS: Units = {"": 1, "ms": Fraction(1, 1000), "s": 1, "sec": 1, "m": 60, "min": 60, "h": 3600}
+_SECONDS: Units = {
+    "ms": Fraction(1, 1000),
+    **dict.fromkeys(("", "s", "sec", "second", "seconds"), 1),
+    **dict.fromkeys(("m", "min", "minute", "minutes"), 60),
+    "h": 3600,
+}
 _BYTES = {"": 1, "b": 1, "k": 10**3, "kb": 10**3, "m": 10**6, "mb": 10**6, "g": 10**9, "gb": 10**9}
 _BYTES |= {"kib": 2**10, "mib": 2**20, "gib": 2**30}
 

@@ -62,6 +62,8 @@ def test_a_source_or_a_value_is_answered_by_its_meaning(cli, source, options, me
         ("glider --grid false", "--no-grid"),
         ("gosper glider gun", "gosper-gun"),
         ("glider --temperature 2", "--params"),
+        ("ising temperature=2", "--params temperature=2"),
+        ("forest fire", "forest-fire"),
         ("glider preview", "lifeanim preview"),
         ("identify glider --theme paper", "not an option of identify, but of render"),
         ("batch glider -o films", "--out"),
