@@ -10,9 +10,10 @@ from lifeanim.direction import taste
 from lifeanim.direction.timeline import Timeline
 from lifeanim.direction.track import Track
 from lifeanim.direction.zoom import zoom_to_fill
+from lifeanim.errors import UsageError
 from lifeanim.life.box import Box
 from lifeanim.options import Scene
-from lifeanim.options.limits import MAX_CELL
+from lifeanim.options.limits import MAX_CELL, MAX_FRAMES
 from lifeanim.render.camera import Camera, FixedCamera, Keyframe, KeyframeCamera
 from lifeanim.render.view import Size, View
 
@@ -29,12 +30,16 @@ def cued_timeline(scene: Scene, fps: Fraction) -> Timeline:
     """Return the timeline in which each cue's last frame shows its generation."""
     start = generation = scene.start or 0
     knots, ends, time = [(0, 0)], [0], Fraction(0)
-    for cue in scene.cues or ():
+    for number, cue in enumerate(scene.cues or (), 1):
         run = cue.get("to", generation) - generation
         opening = int(not ends[-1] and run > 0)  # a frame for the start, before the first step
         time += _seconds(cue, run, scene) + (0 if "seconds" in cue else opening / fps)
         generation += run
         ends.append(max(round(time * fps), ends[-1] + 1 + opening))
+        if ends[-1] > MAX_FRAMES:
+            raise UsageError(
+                f"cues: cue {number} ends after {ends[-1]:,} frames, and the limit is {MAX_FRAMES:,}."
+            )
         knots.append((ends[-1] - 1, generation - start))
     return Timeline(start, Fraction(1), ends[-1], fps, pace=Track.through(knots), cue_ends=tuple(ends[1:]))
 
@@ -80,9 +85,10 @@ def _seconds(cue: Table, generations: int, scene: Scene) -> Fraction:
     characters = len(cue.get("say", "")) + sum(len(label["text"]) for label in cue.get("labels", ()))
     reading = NOTICING_SECONDS + Fraction(characters, CHARACTERS_A_SECOND)
     following = min(
-        Fraction(generations, COUNTED_SPEED if scene.counts else FOLLOWED_SPEED), LONGEST_RUN_SECONDS
+        Fraction(generations, COUNTED_SPEED if scene.counts else FOLLOWED_SPEED),
+        Fraction(LONGEST_RUN_SECONDS),
     )
-    return Fraction(max(reading, following, SHORTEST_SECONDS))
+    return max(reading, following, Fraction(SHORTEST_SECONDS))
 
 
 def _holding(box: Box, picture: Size) -> View:

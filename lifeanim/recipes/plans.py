@@ -75,9 +75,13 @@ def plan_from_data(data: Data, scene: Scene) -> Plan:
         ends and (list(ends) != sorted({*ends}) or ends[-1] != timeline.source_frames)
     ):
         raise ValueError
-    looks = (parsers.number(0, 1)(data.get(name, 0)) for name in ("outline_margin", "grid_contrast"))
+    margin, contrast = (
+        parsers.number(0, 1)(data.get(name, 0)) for name in ("outline_margin", "grid_contrast")
+    )
     crop = _optional(parsers.box, data.get("crop"))
-    return Plan(timeline, _camera(data["camera"], scene), _size(data["room"]), crop, reduction, *looks)
+    return Plan(
+        timeline, _camera(data["camera"], scene), _size(data["room"]), crop, reduction, margin, contrast
+    )
 
 
 def track_to_data(track: Track) -> str:

@@ -12,6 +12,7 @@ import pytest
 from media import GLIDER, frames, live_cells
 
 import lifeanim as la
+from lifeanim.clips.composites.sheet import Sheet
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -106,6 +107,7 @@ def test_speed_is_generations_a_second_whatever_fps_is(fps):
         ({"to": 3}, {}, "cue 2 goes back to generation 3 from 5"),
         ({"seconds": 1}, {"start": 9}, "cue 1 goes back"),
         ({"to": 9, "seconds": 1, "speed": 4}, {}, "cue 2: seconds and speed"),
+        ({"to": 10**9, "speed": 1}, {}, "cue 2 ends after.*limit"),
         ({"speed": 4}, {}, "cue 2 has a speed, but stands still"),
         ({"sey": "a"}, {}, "cue 2: unknown key 'sey'.*say"),
         ({"say": "{nope}"}, {}, "cue 2.*nope"),
@@ -116,7 +118,7 @@ def test_speed_is_generations_a_second_whatever_fps_is(fps):
         ({"labels": [{"cells": [1, 2]}]}, {}, "cue 2: label 1: cells"),
         ({"labels": [{"at": [40, 40], "follow": True}]}, {}, "cue 2: label 1: There is no live cell"),
         (
-            {},
+            {"seconds": 1},
             {"camera": [{"time": 0, "centre": [0, 0], "zoom": 4}]},
             "cue 1 cannot come with camera keyframes",
         ),
@@ -142,6 +144,12 @@ def test_a_film_file_gives_chapters_and_subtitles_and_its_recipe_the_same_frames
     assert info.subtitles == ((10, 14, "Still"), (19, 20, "At 8"))
     film.save("a.gif")
     assert np.array_equal(pictures(la.animate("a.gif")), pictures(film))
+
+
+def test_a_sheet_has_a_frame_for_each_cue():
+    film = la.animate("glider", cues=STORY, sheet="3x1", theme="mono", fps=10)
+    (sheet,) = Sheet.of(film._clip).pictures([0])
+    assert [part.picture.fields["generation"] for part in sheet.parts] == [0, 3, 16]
 
 
 def test_subtitles_follow_the_order():

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -35,7 +36,7 @@ SMALLEST_CELL = 2  # pixels: a sheet that is too large takes smaller cells, down
 
 @dataclass(frozen=True, eq=False)
 class Sheet(Panels):
-    """Frames of one clip in rows, each over its caption. A film of several shots gives a storyboard."""
+    """Frames of one clip in rows, each over its caption. Several shots or cues give a storyboard."""
 
     part_name = "frame"
 
@@ -86,7 +87,7 @@ class Sheet(Panels):
             if _has_several_shots(film):
                 raise UsageError("sheet: a film of several shots has no one run. Give COLUMNSxROWS.")
             film = with_each_shot(film, partial(_at_generations, generations))
-        elif not _has_several_shots(film):
+        elif not (_has_several_shots(film) or _has_cues(film)):
             film = _with_frame_count(film, self._tile_count)
         if isinstance(film, Shot) and not (self.scene.size or film.scene.cell or film.scene.zooms):
             whole = Grid.of(self._tile_count, self._columns_in(USUAL_ROOM), _as_tile(film).size).size
@@ -136,7 +137,9 @@ class Sheet(Panels):
         (film,), count, parts = self._played_parts, self._tile_count, list[Part]()
         length = film.timing.frame_count
         shown = list(range(min(count, length)))
-        if _has_several_shots(film):
+        if _has_cues(film) and len(chapters := film.info.chapters) == count:
+            shown = [sum(ends) // 2 for ends in pairwise([*(one.frame for one in chapters), length])]
+        elif _has_several_shots(film) or _has_cues(film):
             shown = np.linspace(0, length, 2 * count + 1)[1::2].astype(int).tolist()
         bar = self._caption_bar(self._grid)
         for (x, y), tile in zip(self._corners, film.pictures(shown), strict=False):
@@ -214,6 +217,11 @@ def _as_tile(shot: Shot) -> Shot:
 def _has_several_shots(film: Clip) -> bool:
     """Return whether a film is a sequence that has no one start and step."""
     return isinstance(film, sequence.Sequence) and len(film.parts) > 1
+
+
+def _has_cues(film: Clip) -> bool:
+    """Return whether any shot of a film is told by cues, which fix its frames."""
+    return any(map(_has_cues, film.parts)) if isinstance(film, Composite) else bool(film.scene.cues)
 
 
 def _closing_line(film: Clip) -> int:

@@ -116,7 +116,8 @@ class Tag:
         """Return where the label points once its cells have moved by `shift`. An outline is `margin` off."""
         label, near = self.label, Box(0, 0, view.width, view.height).grown(2 * self.em)
         line = 0 if view.hexagonal else round(grid_line)
-        boxes = label.cells or ((label.box,) if label.box else (Box(*map(math.floor, label.at or ()), 1, 1),))
+        x, y = label.at or (0, 0)
+        boxes = label.cells or ((label.box,) if label.box else (Box(math.floor(x), math.floor(y), 1, 1),))
         if not (label.cells or label.fill or label.spotlight):
             boxes = ()
         elif view.hexagonal:  # each row leans, so it is a box of its own
@@ -154,7 +155,7 @@ class Tag:
         """Return the side that is behind the label's arrow, if it has one."""
         if not (self.label.at and self.label.head):
             return None
-        dx, dy = (tail - head for tail, head in zip(self.label.at, self.label.head, strict=True))
+        dx, dy = (float(tail - head) for tail, head in zip(self.label.at, self.label.head, strict=True))
         return (
             Side(int(np.sign(dx)), 0, -DOT_RADIUS)
             if abs(dx) > 2 * abs(dy)
