@@ -59,8 +59,10 @@ class Labels:
         self._plan, self._style, self._topology = plan, style, simulation.topology
         self._palette = style.palette
         self._picture, (above, below) = layout.cell_area[2:], layout.insets
-        side = phone_margins(simulation.scene).side
-        self._room = Box.between(side, above, self._picture[0] - side, self._picture[1] - below)  # for tags
+        margin = phone_margins(simulation.scene).side
+        self._room = Box.between(
+            margin, above, self._picture[0] - margin, self._picture[1] - below
+        )  # for tags
         self._tags: list[Tag] = []
         for one in plan.labels:
             with naming(f"{one.name}: "):
