@@ -29,6 +29,7 @@ from lifeanim.options.keywords import Function, Options, WorldOptions, documente
 from lifeanim.options.limits import MAX_SEARCH
 from lifeanim.pattern import Pattern, pattern_of
 from lifeanim.render.frame import Frame
+from lifeanim.sweep import Sweep, open_sweep
 from lifeanim.viewer.axes import as_saved
 
 if TYPE_CHECKING:
@@ -132,7 +133,9 @@ class Animation:
 
 
 @documented()
-def animate(source: AnySource, *, trust: bool = False, **options: Unpack[Options]) -> Animation:
+def animate(
+    source: AnySource, *, sweep: Sweep | None = None, trust: bool = False, **options: Unpack[Options]
+) -> Animation:
     """Return an `Animation` of a pattern. Whatever no option gives is chosen to suit the pattern.
 
     Parameters
@@ -142,6 +145,9 @@ def animate(source: AnySource, *, trust: bool = False, **options: Unpack[Options
         `Pattern`, or an array of cells. For your own model: an array or an iterable of boards, a
         generator function, an object with a `step` method, or one board with a function as `rule`.
         "FILE.py" or "FILE.py:NAME" runs that file for its model.
+    sweep
+        A titled panel for each value of a parameter or an option, such as {"density": [0.1, 0.2]}.
+        Two names give rows and columns.
     trust
         Let a film file run the Python files that it names.
 
@@ -150,6 +156,8 @@ def animate(source: AnySource, *, trust: bool = False, **options: Unpack[Options
     >>> lifeanim.animate("gosper-gun").save("gun.gif")
     >>> lifeanim.animate("soup:80x60", seed=1, theme="ember", duration=10).save("soup.mp4")
     """
+    if sweep is not None:
+        return animation_of(open_sweep(source, sweep, None, options, trust is True))
     return Animation(source, trust=trust, **options)
 
 

@@ -13,6 +13,7 @@ from lifeanim.cli import console
 from lifeanim.cli.batch import batch
 from lifeanim.cli.films import render
 from lifeanim.cli.listings import patterns, themes
+from lifeanim.cli.new import new
 from lifeanim.cli.preview import preview
 from lifeanim.cli.reports import census, identify, info
 from lifeanim.cli.usage import Commands
@@ -24,7 +25,7 @@ FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
 
 @click.group(
     cls=Commands,
-    commands=[render, preview, info, identify, census, batch, patterns, themes],
+    commands=[render, preview, info, identify, census, batch, new, patterns, themes],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     epilog="""\b
 Examples:

@@ -11,12 +11,14 @@ from lifeanim.cli import console
 from lifeanim.cli.default_output import default_output
 from lifeanim.cli.options import SOURCES_HELP, given, scene_options, sources_argument, trust_option
 from lifeanim.cli.usage import GroupedCommand
+from lifeanim.errors import UsageError
 from lifeanim.export.encoding import Saved
 from lifeanim.export.formats import FORMATS
 from lifeanim.export.source_guard import source_would_be_lost
 from lifeanim.export.target import Target
 from lifeanim.opening import open_panels
 from lifeanim.sources.files import FileContent, content_of
+from lifeanim.sweep import open_sweep
 
 
 @click.command(
@@ -29,6 +31,7 @@ Examples:
   lifeanim render soup:200x200 --seed 1 --frames 300 --cell 4 -o soup.gif -o soup.mp4
   lifeanim render acorn --until settled --duration 30 --camera fit --preset 4k -o acorn.mp4
   lifeanim render glider lwss copperhead --columns 3 --title '{{name}}' -o ships.gif
+  lifeanim render traffic --sweep density=0.1,0.2,0.4 -o compared.gif
   lifeanim render film.toml -o film.mp4""",
 )
 @sources_argument
@@ -39,8 +42,15 @@ Examples:
     "Default: NAME.gif, or the next free number.",
 )  # fmt: skip
 @click.option(
-    "--columns", metavar="N", help="With several sources: the panels in a row. Default: what fits best."
+    "--columns",
+    metavar="N",
+    help="With several sources or a sweep: the panels in a row. Default: what fits best.",
 )
+@click.option(
+    "--sweep", multiple=True, metavar="NAME=VALUES",
+    help="A panel for each value of a parameter or an option: a,b,c or A..B, or A..B/N for N values. "
+    "Two names give rows and columns.",
+)  # fmt: skip
 @trust_option
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each file.")
 @click.option("--quiet", is_flag=True, help="Print no progress and no summary.")
@@ -49,18 +59,23 @@ def render(
     sources: tuple[str, ...],
     outputs: tuple[str, ...],
     columns: str | None,
+    sweep: tuple[str, ...],
     trust: bool,
     as_json: bool,
     quiet: bool,
     **options: Any,
 ) -> None:
     """Write a GIF, a video or pictures of SOURCE, of several side by side, or of a film file."""
+    if sweep and len(sources) > 1:
+        raise UsageError("--sweep compares runs of one source. Give one, or use `lifeanim batch`.")
     targets = [Target.checked(output) for output in outputs]  # before a large source is read
     with console.progress_bar(
         "Rendering", quiet or console.is_typed_in(sources), before="Planning"
     ) as progress:
         read = [_standard_input(targets) if source == "-" else source for source in sources]
-        if len(sources) > 1 or columns is not None:
+        if sweep:
+            animation = animation_of(open_sweep(read[0], sweep, columns, given(options), trust))
+        elif len(sources) > 1 or columns is not None:
             animation = animation_of(open_panels(read, columns, given(options), trust))
         else:
             animation = animate(read[0], trust=trust, **given(options))

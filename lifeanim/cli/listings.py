@@ -9,6 +9,7 @@ from lifeanim.cli import console
 from lifeanim.cli.films import summary
 from lifeanim.cli.usage import GroupedCommand
 from lifeanim.errors import LifeanimError
+from lifeanim.models.files import built_in_models
 from lifeanim.render.colours.theme import DEFAULT_THEME, THEMES
 from lifeanim.sources import catalogue
 
@@ -16,21 +17,23 @@ from lifeanim.sources import catalogue
 @click.command(cls=GroupedCommand)
 @click.argument("word", default="")
 def patterns(word: str) -> None:
-    """List the built-in patterns, or those with WORD in their name, kind or description."""
-    found = [
-        entry
-        for entry in catalogue.entries()
-        if word.lower().removesuffix("s") in f"{entry.name} {entry.kind} {entry.description}".lower()
-    ]
+    """List the built-in patterns and models, or those with WORD in their name, kind or description."""
+    every = [(entry.kind, entry.name, entry.description + _credit(entry)) for entry in catalogue.entries()]
+    every += [("model", name, description) for name, description in built_in_models().items()]
+    found = [row for row in every if word.lower().removesuffix("s") in " ".join(row).lower()]
     if not found:
         raise LifeanimError(f"No built-in pattern has the word {word}. `lifeanim patterns` lists them all.")
-    width = max(len(entry.name) for entry in found)
-    for kind, entries in groupby(found, key=lambda entry: entry.kind):
+    width = max(len(name) for _, name, _ in found)
+    for kind, rows in groupby(found, key=lambda row: row[0]):
         console.say(kind)
-        for entry in entries:
-            notes = [entry.rule != "B3/S23" and entry.rule, entry.discoverer, entry.year]
-            credit = ", ".join(str(note) for note in notes if note)
-            console.say(f"  {entry.name:{width}}  {entry.description}{f' ({credit})' if credit else ''}")
+        for _, name, description in rows:
+            console.say(f"  {name:{width}}  {description}")
+
+
+def _credit(entry: catalogue.Entry) -> str:
+    """Return a pattern's rule, discoverer and year in brackets, or nothing if it has none to show."""
+    notes = [entry.rule != "B3/S23" and entry.rule, entry.discoverer, entry.year]
+    return f" ({', '.join(str(note) for note in notes if note)})" if any(notes) else ""
 
 
 @click.command(cls=GroupedCommand, epilog="\b\nExamples:\n  lifeanim themes -o themes.png")

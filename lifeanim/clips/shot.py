@@ -1,6 +1,5 @@
 """The clip that shows one run of one pattern or model."""
 
-import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -36,10 +35,8 @@ from lifeanim.render.cells.raster import RasterStyle
 from lifeanim.render.frame import Frame
 from lifeanim.render.picture import Picture
 from lifeanim.render.view import Size
-from lifeanim.simulations import open_simulation, uses_seed
+from lifeanim.simulations import open_simulation, report_new_seed, uses_seed
 from lifeanim.sources import images
-
-log = logging.getLogger("lifeanim")
 
 
 class StoredPlan(NamedTuple):
@@ -64,13 +61,12 @@ class Shot(Clip):
     @classmethod
     def of(cls, source: AnySource, given: Scene, stored: StoredPlan | None = None) -> "Shot":
         """Open a source, under any options that it has as a model. A seed that is drawn is reported."""
-        if defaults := default_options(function_of(source)):
+        if not stored and (defaults := default_options(function_of(source))):  # a recipe has them already
             # A length replaces the model's, and keeps its step.
             no_length = dict.fromkeys(("frames", "duration", "until") if given.has_length else ())
             given = merge(defaults, no_length, preset_values(given.given()), given.given())
         if uses_seed(source) and given.seed is None:
-            given = merge({"seed": sources.draw_seed()}, base=given)
-            log.warning("Drew seed %d. Give it as the seed to get this again.", given.seed)
+            given = merge({"seed": report_new_seed()}, base=given)
         simulation = open_simulation(source, with_step(with_preset(given)))
         file = simulation.source
         is_of_image = isinstance(file, sources.FileContent) and bool(images.SIGNATURE.match(file.data))

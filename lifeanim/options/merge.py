@@ -59,6 +59,8 @@ def _overlaid(scene: Scene, options: Mapping[str, Any]) -> Scene:
         for displaced in displaced_by(name, value):
             merged.pop(displaced, None)
     merged |= options
+    if scene.params and options.get("params") is not None:  # each parameter is like an option of its own
+        merged["params"] = scene.params | (Scene(params=options["params"]).params or {})
     if is_aspect(options.get("size")):
         aspect, weaker = Scene(size=options["size"]).size, scene.size or preset_values(merged).get("size")
         if isinstance(aspect, Aspect) and not is_aspect(weaker) and (chosen := Scene(size=weaker).size):

@@ -19,6 +19,7 @@ from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.notation import is_built_in
 from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule.rule_file import HEADING
+from lifeanim.models.files import ModelFile, built_in_model
 from lifeanim.options import Scene, merge, parsers
 from lifeanim.options.limits import MAX_FRAMES, MAX_PARTS, MAX_PIXELS, MAX_SIDE
 from lifeanim.recipes.format import MADE_BY_USERS_CODE, MOST_RLE_BYTES, VERSION, Data, unpacked
@@ -118,8 +119,14 @@ def _is_installed_family(font: str) -> bool:
         return False
 
 
-def _source(data: Data) -> str | Pattern | Depiction:
-    """Return the soup or the pattern that a recipe holds."""
+def _source(data: Data) -> str | Pattern | Depiction | ModelFile:
+    """Return the soup, the pattern or the built-in model that a recipe holds."""
+    if "model" in data:
+        if not (model := built_in_model(data["model"])):
+            raise LifeanimError(
+                f"its model, {data['model']!r:.40}, is not built in, and a recipe runs no other."
+            )
+        return model
     if "soup" in data:
         if not re.fullmatch(r"[\w: \u00d7]+", data["soup"]) or not is_soup(data["soup"]):
             raise ValueError

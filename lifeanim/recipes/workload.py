@@ -69,3 +69,8 @@ class _Estimate:
 
         generations = number(chosen.get("start", scene.start or 0)) + max(until, step * self.frames)
         self.stepping = area * min(generations, SETTLING_GENERATIONS) / CELLS_PER_PIXEL
+        if "model" in data:
+            # A model never leaps. Any large parameter may multiply its work, and `size` does so twice.
+            factors = {name: max(abs(float(value)), 1) for name, value in (scene.params or {}).items()}
+            cells = math.prod(factors.values()) * factors.get("size", 1)
+            self.stepping = max(LEAST_PER_FRAME, cells) * max(generations, USUAL_FRAMES)

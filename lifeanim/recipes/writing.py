@@ -1,6 +1,7 @@
 """Turns a clip into its recipe."""
 
 import json
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from lifeanim.clips.card import Card
@@ -11,6 +12,8 @@ from lifeanim.clips.shot import Shot
 from lifeanim.clips.wrapped import WrappedClip
 from lifeanim.fonts import font_name
 from lifeanim.life.pattern import Pattern
+from lifeanim.models.files import ModelFile
+from lifeanim.models.parameters import bind
 from lifeanim.options import WORLD_OPTIONS, Scene, merge, parsers, with_preset
 from lifeanim.recipes.format import (
     MADE_BY_USERS_CODE,
@@ -74,7 +77,7 @@ def _data(clip: Clip) -> Data | None:
 def _shot(shot: Shot) -> Data:
     """Return a shot's recipe. A soup is stored by its seed, and all else by its cells, rule and board."""
     if not isinstance(simulation := shot.simulation, RuleSimulation):
-        return MADE_BY_USERS_CODE
+        return _model(shot)
     pattern, options = simulation.pattern, _options(simulation.with_rule_text(shot.given))
     data: dict[str, Any]
     # Only cells, and the rule after them, are compressed.
@@ -90,7 +93,23 @@ def _shot(shot: Shot) -> Data:
         bounds, seen = pattern.cells.bounds, shot.plan.camera.view_at(0).cells
         shows_all = not shot.scene.start and (not bounds or bounds.overlap(seen) == bounds)
         data["image"] = "whole" if shows_all else "cropped"
-    return data | {"resolved": plan_to_data(shot.square_plan) | ({"still": True} if shot.is_still else {})}
+    return data | _plan(shot)
+
+
+def _model(shot: Shot) -> Data:
+    """Return the recipe of a built-in model: its name, and all its parameters. Other code is not stored."""
+    file, scene = shot.simulation.source, shot.given
+    if not (isinstance(file, ModelFile) and file.built_in) or scene.observe:
+        return MADE_BY_USERS_CODE
+    params = bind(file.function, scene.params or {})
+    if not all(isinstance(value, int | float) for value in params.values()):
+        return MADE_BY_USERS_CODE
+    return {"model": file.built_in, "options": _options(replace(scene, params=params)), **_plan(shot)}
+
+
+def _plan(shot: Shot) -> Data:
+    """Return what was chosen for a shot."""
+    return {"resolved": plan_to_data(shot.square_plan) | ({"still": True} if shot.is_still else {})}
 
 
 def _cells(pattern: Pattern) -> dict[str, Any]:

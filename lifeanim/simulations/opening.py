@@ -1,5 +1,7 @@
 """Opens any source as a simulation."""
 
+import logging
+
 from lifeanim import sources
 from lifeanim.direction.simulation import Simulation
 from lifeanim.models.files import read_model_file
@@ -9,6 +11,8 @@ from lifeanim.options import Scene
 from lifeanim.simulations.model import ModelSimulation, record
 from lifeanim.simulations.rule import RuleSimulation
 
+log = logging.getLogger("lifeanim")
+
 
 def open_simulation(source: AnySource, scene: Scene) -> Simulation:
     """Return the simulation of a source, which holds it as it is now, whatever changes afterwards."""
@@ -16,6 +20,12 @@ def open_simulation(source: AnySource, scene: Scene) -> Simulation:
     if recording := record(source, scene):
         return ModelSimulation(scene, None, source, recording)
     return RuleSimulation.of(source, scene)
+
+
+def report_new_seed() -> int:
+    """Draw a seed, say which, and return it."""
+    log.warning("Drew seed %d. Give it as the seed to get this again.", seed := sources.draw_seed())
+    return seed
 
 
 def uses_seed(source: AnySource) -> bool:

@@ -17,14 +17,14 @@ EMPTY, TREE, FIRE, EMBERS = range(4)
 )
 def forest_fire(
     rng: np.random.Generator,
-    growth: float = 0.015,
-    lightning: float = 5e-6,
+    growth: float = 0.03,
+    lightning: float = 2e-5,
     spread: float = 0.5,
     size: int = 150,
 ) -> Iterator[la.Board]:
     """The chances at each step that a tree sprouts, is struck, and catches from one of eight neighbours."""
-    forest = np.where(rng.random((size, size)) < 0.6, TREE, EMPTY)
-    forest.flat[rng.choice(forest.size, 6)] = FIRE
+    forest = np.where(rng.random((size, size)) < 0.8, TREE, EMPTY)
+    forest.flat[rng.choice(forest.size, 3)] = FIRE
     glow = np.zeros(forest.shape)  # of cells that have just burnt: it is only for the eye
     while True:
         yield la.Board(np.where((forest == EMPTY) & (glow > 0), EMBERS, forest))
