@@ -5,7 +5,7 @@ manifest, CSV or sources -> JobSets -> BatchJobs -> Tasks -> workers -> Records 
 """
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, SupportsIndex, Unpack
 
 from lifeanim.batches.result import JobResult
@@ -15,7 +15,7 @@ from lifeanim.options.keywords import Number, Options, documented
 __all__ = ["JobResult", "batch"]
 
 Place = str | os.PathLike[str]
-BatchSource = Place | Mapping[str, Any]
+BatchSource = Place | Mapping[str, Any] | Callable[..., Any]
 
 
 class JobSettings(Options, total=False):
@@ -31,7 +31,7 @@ class JobSettings(Options, total=False):
     mosaic: Place | None
     limit: Number
     timeout: Number
-    sweep: Mapping[str, Iterable[Any]] | None
+    sweep: Mapping[str, Iterable[Any]] | str | None
     seeds: Iterable[SupportsIndex | str] | int | None
 
 
@@ -44,6 +44,7 @@ def batch(
     force: bool = False,
     prune: bool = False,
     dry_run: bool = False,
+    trust: bool = False,
     progress: Progress | None = None,
     **settings: Unpack[JobSettings],
 ) -> list[JobResult]:
@@ -54,7 +55,8 @@ def batch(
     Parameters
     ----------
     sources
-        One TOML manifest; or names, files, folders, globs, CSV files of jobs, and dicts with a job's keys.
+        One TOML manifest; or names, files, folders, globs, models, CSV files of jobs, and dicts with a
+        job's keys.
     out
         The output folder. Default: the manifest's, else "renders".
     jobs
@@ -67,6 +69,8 @@ def batch(
         Remove the unaltered files of every job in the folder that this batch does not keep.
     dry_run
         Only list the jobs, and log the files that `prune` would remove.
+    trust
+        Run the Python files that a manifest or a CSV file names.
     progress
         Called with the jobs done and the jobs to do, for the survey and then for the rendering.
     settings
@@ -77,12 +81,13 @@ def batch(
     --------
     >>> lifeanim.batch("glider", {"source": "pulsar", "theme": "paper"}, out="gallery")
     >>> lifeanim.batch("soup:16x16", seeds=range(100), keep={"where": {"contains": "toad"}})
+    >>> lifeanim.batch("traffic", sweep={"density": "0.1..0.5/3"}, until=50, top=0, out="study")
     """
     from lifeanim.batches.reading.request import read_request
     from lifeanim.batches.running.runner import run
 
     return run(
-        read_request(sources, out, settings),
+        read_request(sources, out, settings, trust),
         jobs,
         scheduler,
         progress,

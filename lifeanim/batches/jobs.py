@@ -14,6 +14,7 @@ from lifeanim.batches.reading.finding import Source
 from lifeanim.batches.reading.job_sets import JobSet, Variant
 from lifeanim.batches.result import JobResult, Status
 from lifeanim.batches.tasks import Facts, Media, Outcome
+from lifeanim.models.parameters import default_options
 from lifeanim.sources import DEFAULT_DENSITY, is_soup
 
 _UNKNOWN = Facts()
@@ -83,11 +84,13 @@ class BatchJob:
     @property
     def density(self) -> float | None:
         """The density, if it was given or the source is a soup."""
+        if self.source.model:
+            return given if isinstance(given := self.variant.labels.get("density"), int | float) else None
         density = self.variant.options.get("density", DEFAULT_DENSITY if is_soup(self.source.label) else None)
         return None if density is None else _as_float(density)
 
     @property
-    def rank(self) -> tuple[int, int]:
+    def rank(self) -> tuple[int, float]:
         """A sort key that keeps the order of the tables, and within each puts the best of a `top` first."""
         keep = self.job_set.keep
         return self.job_set.table, -keep.rank(self.facts) if keep and keep.top else 0
@@ -110,6 +113,8 @@ class BatchJob:
             self.outcome.error if self.outcome else None,
             self.reused and self.status != "pending",
             facts.objects,
+            self.variant.options.get("params"),
+            facts.numbers,
         )
 
 
@@ -129,13 +134,15 @@ class Mosaic:
 
 
 def expand(job_sets: list[JobSet], drawn_seed: Callable[[], int]) -> Iterator[BatchJob]:
-    """Yield every job. A soup with no seed gets the drawn one, or the next if it has come up before."""
+    """Yield every job. One that lacks a seed gets the drawn one, or the next if its source came up before."""
     unseeded = Counter[str]()
     for job_set in job_sets:
         for source in job_set.sources:
             variants = job_set.variants(source)
             seeds: Sequence[int | None] = job_set.seeds(source) or [variants[0].options.get("seed")]
-            if seeds[0] is None and is_soup(source.label):
+            if seeds[0] is None and source.model:
+                seeds = [default_options(source.model.function).get("seed")]
+            if seeds[0] is None and (source.model or is_soup(source.label)):
                 seeds = [drawn_seed() + unseeded[source.label]]
                 unseeded[source.label] += 1
             for variant in variants:

@@ -11,15 +11,15 @@ from typing import Any
 
 from lifeanim.errors import UsageError, suggestion
 from lifeanim.export.formats import FORMATS
-from lifeanim.options import OPTIONS
 
 SEQUENCE = "sequence"  # a folder of numbered pictures
 FRAME_NAME = "%05d.png"
 FORMAT_NAMES = (*(suffix[1:] for suffix in FORMATS), SEQUENCE)
 THUMBNAILS, TABLE, GALLERY, PRIVATE = "thumbnails", "results.csv", "index.html", ".lifeanim"
+# Columns of results.csv that a parameter or a value cannot take over: it gets `_` after its name.
+OWN_COLUMNS = ("name", "source", "seed", "status", "title", "files", "error", "warnings", "command", "batch")
 
 LONGEST_NAME = 150  # bytes, of the 255 that file systems allow
-_FIELDS = ("source", *OPTIONS)
 _NUMBER_FORMAT = re.compile(r"[0-9]{0,2}(\.[0-9])?[df]?")
 _MOSAIC_SUFFIXES = [suffix for suffix, one in FORMATS.items() if one.kind in ("animation", "video", "still")]
 _NAME = r"[^./\\:][^/\\:]*"
@@ -30,15 +30,16 @@ _WINDOWS_DEVICE = re.compile(r"^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNOR
 
 
 def check_template(template: str) -> None:
-    """Refuse a `name` with any field but an option or the source, or any format but a number's."""
+    """Refuse a `name` with any field but a plain word, or any format but a number's."""
     try:
         parts = list(Formatter().parse(template))
     except ValueError:
         raise UsageError(f"name has a brace without its partner: {template!r}.") from None
     for _, field, spec, conversion in parts:
-        if field is not None and field not in _FIELDS:
-            hint = suggestion(field, _FIELDS) or " Use {source}, or an option such as {seed}."
-            raise UsageError(f"name has the unknown field {{{field}}}.{hint}")
+        if field is not None and not field.isidentifier():
+            raise UsageError(
+                f"name has the unknown field {{{field}}}. Use {{source}} or an option such as {{seed}}."
+            )
         if conversion or not _NUMBER_FORMAT.fullmatch(spec or ""):
             raise UsageError(f"name can only pad or round {{{field}}}, as in {{seed:04}} or {{density:.2f}}.")
 
@@ -48,7 +49,8 @@ def fill_template(template: str, fields: Mapping[str, Any]) -> str:
     try:
         return template.format_map(fields)
     except KeyError as missing:
-        raise UsageError(f"name has {{{missing.args[0]}}}, which this job neither sets nor sweeps.") from None
+        hint = suggestion(field := missing.args[0], fields)
+        raise UsageError(f"name has {{{field}}}, which this job neither sets nor sweeps.{hint}") from None
     except ValueError:
         raise UsageError(f"name {template!r} has a number format that does not suit its field.") from None
 

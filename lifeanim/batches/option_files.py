@@ -49,7 +49,7 @@ def files_of(source: Source, options: Mapping[str, Any]) -> dict[str, Path]:
     """Return the files that a job reads, by option. That of `rules` is the one file that is looked up."""
     files = {name: found[0] for name in ("rule", "font") if (found := path_in(name, options.get(name)))}
     rule = options.get("rule")
-    sought = "rule" not in files and not callable(rule)
+    sought = not ("rule" in files or callable(rule) or source.model)
     if sought and (path := rule_file_for(source.path or source.label, rule, options.get("rules"))):
         files["rules"] = path
     return files | {"source": source.path} if source.path else files

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 Status = Literal["done", "surveyed", "failed", "pending"]
 
@@ -32,3 +32,5 @@ class JobResult:
     error: str | None = None
     reused: bool = False  # an earlier run did the work
     objects: Mapping[str, int] | None = field(default=None, hash=False)  # the census, if one was asked for
+    params: Mapping[str, Any] | None = field(default=None, hash=False)  # those that were given or swept
+    numbers: Mapping[str, float | None] | None = field(default=None, hash=False)  # a model's, by column

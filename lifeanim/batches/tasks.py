@@ -1,20 +1,28 @@
 """What passes to a worker and back. It is plain data, so that it can cross a network and be recorded."""
 
+import ast
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 
+class ModelCode(NamedTuple):
+    """What a worker needs to run a model, besides its files."""
+
+    member: str = ""  # `:NAME`, to pick one of a file's functions
+    pickled: bytes = b""  # a function that was given in Python
+    folder: str = ""  # where the user's code runs, so that it finds its data
+
+
 class TaskInput(NamedTuple):
-    """A source, and the options to open it with."""
+    """A source, and the options to open it with. Paths are text: Linux cannot unpickle a Windows Path."""
 
     source: str
     options: dict[str, Any]  # without paths, as `option_files.py` explains
-    files: dict[
-        str, str
-    ]  # paths, by option or "source". A Path made on Windows cannot be unpickled on Linux.
+    files: dict[str, str]  # by option, by "source", or for a module by its path from the source's folder
+    model: ModelCode | None = None
 
 
 class Task(NamedTuple):
@@ -30,25 +38,24 @@ class Task(NamedTuple):
     shows_ending: bool = False  # the job was kept for what it ends as, so its thumbnail shows that
     is_mosaic: bool = False
 
-    def paths(self) -> Iterator[str]:
-        """Yield every file that the task reads."""
-        return (path for one in self.inputs for path in one.files.values())
-
-    def relocated(self, copies: Mapping[str, str]) -> "Task":
-        """Return the same task, reading copies of its files."""
-        inputs = (
-            one._replace(files={k: copies[path] for k, path in one.files.items()}) for one in self.inputs
-        )
+    def with_files(self, moved: Callable[[str, str], str]) -> "Task":
+        """Return the task with each path replaced by a function of its name in `files` and the path."""
+        inputs = (one._replace(files={k: moved(k, x) for k, x in one.files.items()}) for one in self.inputs)
         return self._replace(inputs=tuple(inputs))
 
     @property
     def is_repeatable(self) -> bool:
-        """Whether it is sure to come out the same again. A rule that is a Python function may change."""
-        return not any(callable(film.options.get("rule")) for film in self.inputs)
+        """Whether it is sure to come out the same again. A Python object among its options may change."""
+        return not any(
+            callable(one.options.get("rule"))
+            or "observe" in one.options
+            or not all(map(literal, one.options.get("params", {}).values()))
+            for one in self.inputs
+        )
 
 
 class Facts(NamedTuple):
-    """What a pattern is, and what it ends as."""
+    """What a pattern is and what it ends as, or the numbers of a model's run."""
 
     title: str | None = None  # the name that the pattern gives itself
     rule: str | None = None
@@ -60,6 +67,11 @@ class Facts(NamedTuple):
     population: int | None = None
     gave_up_at: int | None = None  # the last generation looked at, if no ending was found
     objects: dict[str, int] | None = None  # the census
+    numbers: dict[str, float | None] | None = None  # `generation`, and each series' NAME and NAME_mean
+
+    def named(self, name: str) -> Any:
+        """Return what `keep` means by a name, or None if that is not known."""
+        return getattr(self, name, None) if self.numbers is None else self.numbers.get(name)
 
 
 class Media(NamedTuple):
@@ -103,6 +115,14 @@ class Outcome(NamedTuple):
             files = (self.digests or {}).items()
             return all((folder / file).is_file() and digest(folder / file) == was for file, was in files)
         return False
+
+
+def literal(value: object) -> str | None:
+    """Return a parameter as Python text, unless it is an array or another object that text cannot hold."""
+    with suppress(ValueError, SyntaxError, TypeError, RecursionError):
+        if isinstance(value, float) or ast.literal_eval(repr(value)) == value:
+            return repr(value)
+    return None
 
 
 def digest(path: str | Path) -> str:

@@ -11,7 +11,9 @@ LONGEST_VALUE = 40  # characters of a caption or the like, in a heading
 
 def shown(value: object) -> str:
     """Return a value as a person would write it: 0.3333, and not sixteen digits."""
-    return f"{value:.4g}" if isinstance(value, float) else str(value)
+    if not isinstance(value, float):
+        return str(value)
+    return f"{value:.0f}" if 1e4 <= abs(value) < 1e9 else f"{value:.4g}"
 
 
 def counted(number: int, noun: str) -> str:
@@ -56,12 +58,15 @@ def title(job: BatchJob) -> str:
     source = job.source
     if not source.path:
         return source.stem if source.stem == "pattern" else source.label  # that is the stem of RLE text
-    own = None if source.takes_seed else job.facts.title
+    own = None if source.may_be_soup or source.model else job.facts.title
     return own if own and own != source.path.name else source.stem
 
 
 def summary(facts: Facts) -> list[str]:
     """Return phrases that say how a job ends. They hold every number that the gallery sorts by."""
+    if facts.numbers:
+        last = [f"{name} {shown(x)}" for name, x in list(facts.numbers.items())[1:7:2] if x is not None]
+        return [f"Generation {facts.numbers['generation']:,}", *map(shortened, last)]
     if facts.period is None or facts.settles_at is None:
         return ["No ending found"]
     if facts.kind == "empty":

@@ -10,7 +10,7 @@ import click
 from lifeanim.batches import JobResult
 from lifeanim.batches.names import FORMAT_NAMES, GALLERY
 from lifeanim.cli import console
-from lifeanim.cli.options import SOURCES_HELP, complete_source, given, scene_options
+from lifeanim.cli.options import SOURCES_HELP, complete_source, given, scene_options, trust_option
 from lifeanim.cli.usage import GroupedCommand
 
 
@@ -23,6 +23,7 @@ from lifeanim.cli.usage import GroupedCommand
 Examples:
   lifeanim batch my-patterns --out gallery --formats gif,mp4
   lifeanim batch soup:32x32 --seeds 0..999 --top 9 --mosaic best.mp4
+  lifeanim batch forest.py --sweep growth=0.002..0.05/13 --seeds 0..9 --until 500 --top 0
   lifeanim batch survey.toml --dry-run""",
 )
 @click.argument(
@@ -30,10 +31,20 @@ Examples:
 )
 @click.option("--out", metavar="DIR", help="The output folder. Default: the manifest's, else renders.")
 @click.option("--formats", metavar="LIST", help=f"Any of {','.join(FORMAT_NAMES)}. Default: gif.")
-@click.option("--seeds", metavar="RANGE", help="A job for each seed of a soup, such as 0..99 or 1,5,9.")
+@click.option("--seeds", metavar="RANGE", help="A job for each seed, such as 0..99 or 1,5,9.")
+@click.option(
+    "--sweep",
+    metavar="NAME=VALUES",
+    multiple=True,
+    help="A job for each value of a parameter or an option: a,b,c or A..B, or A..B/N for N values.",
+)
 @click.option("--exclude", metavar="GLOB", multiple=True, help="Files that a folder or a glob leaves out.")
 @click.option("--top", metavar="N", help="Survey every job, and render only the best N.")
-@click.option("--by", metavar="KEY", help="What is best: settles_at (the default), period or population.")
+@click.option(
+    "--by",
+    metavar="KEY",
+    help="What is best: settles_at (the default), period, population or a model's number.",
+)
 @click.option("--limit", metavar="N", help="Generations to survey. Default: 50,000.")
 @click.option("--census", is_flag=True, default=None, help="Count the objects that each job ends as.")
 @click.option("--mosaic", metavar="FILE", help="Also write the rendered jobs as labelled panels of one film.")
@@ -42,6 +53,7 @@ Examples:
 @click.option("--scheduler", metavar="ADDRESS", help="Run the jobs on this Dask cluster.")
 @click.option("--force", is_flag=True, help="Redo the jobs that are done, and replace files in the way.")
 @click.option("--prune", is_flag=True, help="Remove the files of every job that this batch does not keep.")
+@trust_option
 @click.option("--dry-run", is_flag=True, help="List the jobs and what --prune would remove. Write nothing.")
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each job.")
 @click.option("--quiet", is_flag=True, help="Print no progress and no summary.")
@@ -50,6 +62,8 @@ def batch(
     sources: tuple[str, ...],
     out: str | None,
     exclude: tuple[str, ...],
+    sweep: tuple[str, ...],
+    trust: bool,
     jobs: str | None,
     scheduler: str | None,
     force: bool,
@@ -63,7 +77,9 @@ def batch(
     from lifeanim.batches.reading.request import read_request
     from lifeanim.batches.running.runner import run
 
-    request = read_request(sources, out, given(settings | {"exclude": exclude or None}))
+    request = read_request(
+        sources, out, given(settings | {"exclude": exclude or None, "sweep": sweep or None}), trust
+    )
     with console.progress_bar("Jobs", quiet) as progress:
         results = run(request, jobs, scheduler, progress, force=force, prune=prune, dry_run=dry_run)
     for result in results:

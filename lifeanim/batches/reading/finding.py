@@ -7,36 +7,50 @@ import glob
 import logging
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
+from functools import cached_property
 from itertools import combinations, takewhile
 from pathlib import Path, PurePath
+from typing import Any
 
+from lifeanim.batches.reading.model_sources import ModelSource
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.export.formats import FORMATS
-from lifeanim.sources import PATTERN_SUFFIXES, is_soup
+from lifeanim.models.files import built_in_model, names_python_file, split_name, untrusted
+from lifeanim.options import OPTIONS
+from lifeanim.sources import PATTERN_SUFFIXES, SOUP_OPTIONS, is_soup
 
 log = logging.getLogger("lifeanim")
 
 _WILDCARD = re.compile(r"[*?[]")
 
+WrittenSource = str | Callable[..., Any]
+
 
 @dataclass(frozen=True)
 class Source:
-    """One pattern that jobs are made of."""
+    """One pattern or model that jobs are made of."""
 
     label: str  # as written, or as found from what was written
     stem: str  # what its jobs are named after
     public: str  # the label that the table and the gallery show: see `public_path`
     path: Path | None = None  # None for a soup, a catalogue name and other text
+    model: ModelSource | None = None
 
-    @property
-    def takes_seed(self) -> bool:
+    @cached_property
+    def may_be_soup(self) -> bool:
         """Whether it is a soup, or media that may hold the recipe of one."""
         if self.path:
             return self.path.suffix.lower() in FORMATS.keys() - PATTERN_SUFFIXES
         return is_soup(self.label)
+
+    def takes(self, option: str) -> bool:
+        """Return whether an option is for this sort of source. Among mixed ones, it passes over the rest."""
+        if option in SOUP_OPTIONS:
+            return self.may_be_soup or (option == "seed" and bool(self.model))
+        return bool(self.model) if option == "params" else option in OPTIONS
 
 
 @dataclass(frozen=True)
@@ -46,7 +60,9 @@ class SettingsOrigin:
     folder: Path  # that its relative paths start from
     document: Path | None = None
     public_folder: PurePath = field(default_factory=PurePath)
+    is_trusted: bool = False  # it may name Python, though it is a document
     public_paths: dict[Path, str] = field(default_factory=dict)  # of the files that its options name
+    models: dict[object, Source] = field(default_factory=dict)  # that it names, so that each is loaded once
 
     def public_path(self, written: str) -> PurePath:
         """Return a path fit to publish: a relative one as it is, and of any other only the last part."""
@@ -58,7 +74,7 @@ class SettingsOrigin:
     def of_spreadsheet(self, written: str) -> "SettingsOrigin":
         """Return the origin of the rows of a spreadsheet that is named here."""
         path = located(written, self.folder)
-        return SettingsOrigin(path.parent.resolve(), path, self.public_path(written).parent)
+        return SettingsOrigin(path.parent.resolve(), path, self.public_path(written).parent, self.is_trusted)
 
 
 def located(written: str, base: Path) -> Path:
@@ -66,13 +82,19 @@ def located(written: str, base: Path) -> Path:
     return base / os.path.expanduser(written)
 
 
-def find_sources(written: str, origin: SettingsOrigin, out: Path, exclude: Sequence[str]) -> list[Source]:
+def find_sources(
+    written: WrittenSource, origin: SettingsOrigin, out: Path, exclude: Sequence[str]
+) -> list[Source]:
     """Return what a source, a folder or a glob stands for. A missing file is left to fail its own job."""
+    if not isinstance(written, str):
+        return [_model(written, origin)]
     if written == "-" or not written.strip() or "\0" in written:
         raise UsageError(f"A batch cannot read {written!r}. Give a file, a folder or a name such as glider.")
     place = located(written, origin.folder)
     if is_soup(written):
         return [Source(written, written.strip().replace(":", "-"), written)]
+    if _is_model(written, origin.folder):
+        return [_model(written, origin)]
     if os.path.isfile(place):
         if _is_excluded(Path(), place.name, exclude):
             log.warning("%s is not excluded, since it was named. Give its folder, or quote a glob.", written)
@@ -90,12 +112,53 @@ def find_sources(written: str, origin: SettingsOrigin, out: Path, exclude: Seque
         parts = Path(written).parts
         folder = Path(*takewhile(lambda part: not _WILDCARD.search(part), parts))
         wildcards = str(Path(*parts[len(folder.parts) :]))
-        if names := _matches(located(str(folder), origin.folder), wildcards, out):
-            return _included(folder, names, origin, exclude)
+        names = _matches(located(str(folder), origin.folder), wildcards, out)
+        if patterns := [name for name in names if not names_python_file(f"./{name}")]:
+            return _included(folder, patterns, origin, exclude)
+        if names:
+            raise UsageError(f"A glob never runs Python, and {written} matches nothing else. Name each file.")
         raise LifeanimError(f"No file matches {written}.")
     if re.search(r"[./\\]", written):
         return [_file(written, origin.public_path(written), place)]
     return [Source(written, written, written)]
+
+
+def _is_model(written: str, base: Path) -> bool:
+    """Return whether text names one Python file or a built-in model, and is no glob or other file."""
+    place = located(split_name(written)[0], base)
+    if names_python_file(written) or (os.path.isfile(place) and names_python_file(place)):
+        return os.path.isfile(place) or not (_WILDCARD.search(written) or os.path.isdir(place))
+    return bool(built_in_model(written)) and not (os.path.isfile(place) or _patterns_in(place))
+
+
+def _model(written: WrittenSource, origin: SettingsOrigin) -> Source:
+    """Return a model as a source. That runs its file, which a document may ask for only if it is trusted."""
+    key = written if isinstance(written, str) else id(written)
+    if key in origin.models:
+        return origin.models[key]
+    if not isinstance(written, str):
+        name = getattr(getattr(written, "func", written), "__name__", "model")
+        source = Source(name, name, name, None, ModelSource.of_function(written, origin.folder))
+    elif built_in := built_in_model(written):
+        name = built_in.label
+        source = Source(name, name, name, None, ModelSource.of_file(built_in, "", origin.folder))
+    elif origin.document and not origin.is_trusted:
+        raise untrusted(written)
+    else:
+        file, function = split_name(written)
+        path, member = located(file, origin.folder), written.removeprefix(file)
+        model = ModelSource.of_file(path, member, origin.folder)
+        public = origin.public_path(file).as_posix() + member
+        source = Source(written, function or path.stem, public, path, model)
+    return origin.models.setdefault(key, source)
+
+
+def _patterns_in(folder: Path) -> bool:
+    """Return whether a folder has a pattern file. A study's own folder is often named after its model."""
+    return any(
+        name.lower().endswith(PATTERN_SUFFIXES)
+        for name in glob.iglob("**/*", root_dir=folder, recursive=True)
+    )
 
 
 def _matches(root: Path, wildcards: str, out: Path) -> list[str]:

@@ -8,14 +8,16 @@ from typing import Any
 
 from lifeanim import sources
 from lifeanim.analysis import DEFAULT_LIMIT
-from lifeanim.batches.names import fill_template
+from lifeanim.batches.names import OWN_COLUMNS, fill_template
 from lifeanim.batches.option_files import short_name
 from lifeanim.batches.reading.finding import Source
 from lifeanim.batches.reading.keep import combined_keep
-from lifeanim.batches.reading.settings import DEFAULT_TIMEOUT, SettingsLayer
-from lifeanim.errors import LifeanimError, UsageError
+from lifeanim.batches.reading.model_sources import ModelSource
+from lifeanim.batches.reading.settings import DEFAULT_TIMEOUT, PARAMETER, SettingsLayer
+from lifeanim.batches.tasks import literal
+from lifeanim.errors import LifeanimError, UsageError, naming
 from lifeanim.life.rule import LIFE
-from lifeanim.options import Scene, merge
+from lifeanim.options import OPTIONS, Scene, merge
 from lifeanim.options.merge import displaced_by
 from lifeanim.options.schema import numbers_as_text
 from lifeanim.sources.placing import Overrides
@@ -28,31 +30,34 @@ class Variant:
     """One combination of the swept values. Seeds are kept apart: they are many, and contradict nothing."""
 
     options: dict[str, Any]
-    labels: dict[str, str | float]  # each option as a word or a number
+    labels: dict[str, str | float]  # each option and parameter as a word or a number: see `label_name`
     swept: tuple[str, ...]
+    parameters: tuple[str, ...]  # those of the labels that are parameters
 
 
 @dataclass(frozen=True)
 class Sweep:
-    """What is done to each source of one sort: those that take a seed, or those that do not."""
+    """What is done to each source of one sort: to soups, to other patterns, or to one model."""
 
-    layers: list[dict[str, Any]]  # the options that each fixes
-    axes: dict[str, tuple[int, Sequence[Any]]]  # for each option, its layer's number and its values
+    layers: list[dict[str, Any]]  # the options and parameters that each fixes
+    axes: dict[str, tuple[int, Sequence[Any]]]  # for each that is swept, its layer's number and its values
     seeds: Sequence[int] | None  # None unless swept
+    model: ModelSource | None
 
     @classmethod
-    def of(cls, layers: Sequence[SettingsLayer], takes_seed: bool) -> "Sweep":
+    def of(cls, layers: Sequence[SettingsLayer], source: Source) -> "Sweep":
         """Return the sweep of layered tables, in which a later value of an option ends an earlier sweep."""
-        unused = () if takes_seed else sources.SOUP_OPTIONS
+        fixed = [layer.fixed_for(source) for layer in layers]
         axes: dict[str, tuple[int, Sequence[Any]]] = {}
         for number, layer in enumerate(layers):
-            for name in [*layer.options, *layer.sweep]:
-                for beaten in (name, *displaced_by(name, layer.options.get(name, True))):
+            swept = layer.swept_for(source)
+            for name in [*fixed[number], *swept]:
+                displaced = displaced_by(name, fixed[number].get(name, True)) if name in OPTIONS else ()
+                for beaten in (name, *displaced):
                     axes.pop(beaten, None)
-            axes |= {name: (number, given) for name, given in layer.sweep.items() if name not in unused}
+            axes |= {name: (number, given) for name, given in swept.items()}
         seeds = axes.pop("seed")[1] if "seed" in axes else None
-        fixed = [{name: x for name, x in layer.options.items() if name not in unused} for layer in layers]
-        return cls(fixed, axes, seeds)
+        return cls(fixed, axes, seeds, source.model)
 
     @property
     def count(self) -> int:
@@ -68,18 +73,48 @@ class Sweep:
 
     def _variant(self, picks: dict[str, int]) -> Variant:
         """Return the combination of the values at these places in their lists."""
-        scene = Scene()
+        scene, params = Scene(), dict[str, Any]()
         for number, fixed in enumerate(self.layers):
-            swept = {name: given[picks[name]] for name, (at, given) in self.axes.items() if at == number}
-            if fixed or swept:
-                scene = merge(fixed | swept, base=scene)
+            values = fixed | {
+                name: given[picks[name]] for name, (at, given) in self.axes.items() if at == number
+            }
+            params |= values.pop("params", {})  # whole tables of them may be swept too
+            params |= {name.removeprefix(PARAMETER): x for name, x in values.items() if name not in OPTIONS}
+            if options := {name: x for name, x in values.items() if name in OPTIONS}:
+                scene = merge(options, base=scene)
         try:
             Overrides.of(None if callable(scene.rule) else scene.rule, scene.board, scene.edges)
         except UsageError as error:
             raise UsageError(f"{'rule' if scene.rule else 'board'}: {error}") from None
         options = scene.options()
         labels = {name: _label(name, value, picks.get(name, 0)) for name, value in options.items()}
-        return Variant(options, labels, tuple(name for name in picks if name in options))
+        if self.model and params:
+            options["params"] = params = self.model.typed(params)
+        of_params = {
+            label_name(PARAMETER + name): _parameter_label(name, x, picks.get(PARAMETER + name, 0))
+            for name, x in params.items()
+        }
+        swept = [label_name(name) for name in picks if name in labels or name not in OPTIONS]
+        if "params" in picks:
+            swept += [label_name(PARAMETER + name) for name in self.axes["params"][1][picks["params"]]]
+        return Variant(options, labels | of_params, tuple(swept), tuple(of_params))
+
+
+def label_name(name: str) -> str:
+    """Return what names, columns and plots call an option or a parameter."""
+    plain = name.removeprefix(PARAMETER)
+    return f"{plain}_" if plain != name and plain in OWN_COLUMNS else plain
+
+
+def _parameter_label(name: str, value: Any, place: int) -> str | float:
+    """Return a parameter as a word or a number. An array or a function goes by its place in the sweep."""
+    if isinstance(value, str | int | float):
+        return value
+    return (
+        literal(value)
+        or getattr(value, "__name__", "").strip("<>").replace("lambda", "")
+        or f"{name}{place + 1}"
+    )
 
 
 def _label(name: str, value: Any, place: int) -> str | float:
@@ -116,37 +151,40 @@ class JobSet:
         self.origins = [layer.origin for layer in layers]
         # The manifest or the spreadsheet that gave the name, if one did.
         self.named_in = next((x.origin.document for x in layers[::-1] if "name" in x.job_settings), None)
-        self.keep = combined_keep(layer.job_settings for layer in layers)
+        with naming(where):
+            self.keep = combined_keep(layer.job_settings for layer in layers)
         self.census: bool = settings.get("census", False) or bool(self.keep and self.keep.sought)
         self.mosaic: str | None = settings.get("mosaic")
         self.limit: int = settings.get("limit", DEFAULT_LIMIT)
         self.timeout = float(settings.get("timeout", DEFAULT_TIMEOUT))
-        self._sweeps = {sort: Sweep.of(layers, sort) for sort in {source.takes_seed for source in found}}
-        self._variants: dict[bool, list[Variant]] = {}
-        self.count = sum(self._sweeps[source.takes_seed].count for source in found)
+        self._sweeps = {sort: Sweep.of(layers, one) for sort, one in {_sort(x): x for x in found}.items()}
+        self._variants: dict[object, list[Variant]] = {}
+        self.count = sum(self._sweeps[_sort(source)].count for source in found)
 
     @property
     def is_survey(self) -> bool:
-        """Whether every job is followed to its ending before any is rendered."""
+        """Whether every job is followed to its ending, or measured, before any is rendered."""
         return bool(self.keep) or self.census
 
     def seeds(self, source: Source) -> Sequence[int] | None:
         """Return the seeds that are swept for a source, if any are."""
-        return self._sweeps[source.takes_seed].seeds
+        return self._sweeps[_sort(source)].seeds
 
     def variants(self, source: Source) -> list[Variant]:
         """Return the combinations of options for a source."""
-        if (sort := source.takes_seed) not in self._variants:
+        if (sort := _sort(source)) not in self._variants:
             self._variants[sort] = self._sweeps[sort].variants()
         return self._variants[sort]
 
     def check(self) -> None:
         """Refuse whatever is known to be wrong without opening a pattern's file."""
+        if self.keep and not any(source.model for source in self.sources):
+            self.keep.check_names()
         for source in self.sources:
             soup = sources.is_soup(source.label)
             worlds = {}
             for variant in self.variants(source):
-                self.name(source, variant, 0 if soup or self.seeds(source) else None)
+                self.name(source, variant, 0 if soup or source.model or self.seeds(source) else None)
                 if "mp4" in self.formats and variant.options.get("transparent"):
                     raise UsageError("transparent: MP4 cannot be transparent. Take mp4 out of formats.")
                 if self.census and callable(variant.options.get("rule")):
@@ -167,6 +205,12 @@ class JobSet:
         if self.template is not None:
             defaults = SOUP_DEFAULTS if sources.is_soup(source.label) else {}
             return fill_template(self.template, defaults | labels | {"source": source.stem})
-        told = [*variant.swept, *(() if seed is None else ("seed",))]
+        is_drawn = source.model and not (self.seeds(source) or "seed" in variant.options)
+        told = [*variant.swept, *(() if seed is None or is_drawn else ("seed",))]
         words = (label if isinstance(label := labels[name], str) else f"{name}{label}" for name in told)
         return "-".join([source.stem, *words])
+
+
+def _sort(source: Source) -> object:
+    """Return what sources share if the same options mean the same to them."""
+    return source.model or source.may_be_soup

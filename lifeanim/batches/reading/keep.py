@@ -1,8 +1,9 @@
 """Reads `keep`, which says which surveyed jobs to render. Its conditions are data, never code."""
 
+import math
 import operator
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
@@ -23,9 +24,9 @@ _SIGNS = {
     **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "!=": operator.ne},
     **dict.fromkeys(("", "=", "=="), operator.eq),
 }
-_WHOLE = r"\s*(-?[0-9][0-9_]{0,25})\s*"
-_COMPARISON = re.compile(rf"\s*([<>=]?=?|!=){_WHOLE}")
-_RANGE = re.compile(rf"{_WHOLE}\.\.{_WHOLE}")
+_BOUND = r"\s*(-?(?:[0-9]+(?:_[0-9]+)*(?:\.[0-9]+)?|\.[0-9]+)(?:e[-+]?[0-9]+)?)\s*"
+_COMPARISON = re.compile(rf"\s*([<>=]?=?|!=){_BOUND}")
+_RANGE = re.compile(rf"{_BOUND}\.\.{_BOUND}")
 _APGCODE = re.compile(r"x[spq][0-9]+_[0-9a-z_]+")
 
 Condition = Callable[[Facts], bool]
@@ -36,24 +37,40 @@ class Keep:
     """Which jobs to render: of those that meet every condition, the `top` few `by` some fact, or all."""
 
     top: int | None = None
-    by: str = RANKINGS[0]
+    by: str | None = None  # by default, how long a job lives
     where: tuple[Condition, ...] = ()
+    tested: tuple[str, ...] = ()  # the keys of those conditions
     sought: tuple[str, ...] = ()  # the objects that `contains` names, which call for a census
 
     def admits(self, facts: Facts) -> bool:
         """Return whether a surveyed job may be kept. Without conditions, it must have a rank."""
         if self.where:
-            return facts.kind is not None and all(condition(facts) for condition in self.where)
-        return getattr(facts, self.by) is not None
+            return bool(facts.kind or facts.numbers) and all(condition(facts) for condition in self.where)
+        return self.rank(facts) > -math.inf
 
-    def rank(self, facts: Facts) -> int:
-        """Return the number by which a job is ranked. One with no ending comes last."""
-        number: int | None = getattr(facts, self.by)
-        return -1 if number is None else number
+    def rank(self, facts: Facts) -> float:
+        """Return the number by which a job is ranked. One that lacks it comes last."""
+        number = facts.named(self.by or ("generation" if facts.numbers else "settles_at"))
+        return number if isinstance(number, int | float) else -math.inf
+
+    def check_names(self, numbers: Collection[str] = (), has_patterns: bool = True) -> None:
+        """Refuse a name that is neither among the numbers of the models nor a fact of the patterns."""
+        if self.by is not None and self.by not in numbers:
+            parsers.parse("by", parsers.one_of([*numbers, *RANKINGS * has_patterns]), self.by)
+        known = [*numbers, *_CONDITIONS * has_patterns]
+        for key in self.tested:
+            if key not in known:
+                hint = suggestion(key, known) or f" It takes {', '.join(known)}."
+                raise UsageError(f"keep.where: Unknown key {key!r}.{hint}")
 
 
 parse_top = parsers.whole(0, MOST_KEPT)
-parse_ranking = parsers.one_of(RANKINGS)
+
+
+def parse_ranking(value: object) -> str:
+    """Parse what is best. A model's numbers are known only once it has run, so any name will do here."""
+    name = parsers.text(200)(value).strip()
+    return name.lower() if name.lower() in RANKINGS else name
 
 
 def combined_keep(tables: Iterable[Mapping[str, Any]]) -> Keep | None:
@@ -83,7 +100,7 @@ def parse_keep(value: object) -> Keep:
     return replace(
         keep,
         top=None if table.get("top") is None else parsers.parse("keep.top", parse_top, table["top"]),
-        by=parsers.parse("keep.by", parse_ranking, table.get("by", keep.by)),
+        by=None if table.get("by") is None else parsers.parse("keep.by", parse_ranking, table["by"]),
     )
 
 
@@ -93,21 +110,18 @@ def _where(table: object) -> Keep:
         raise ValueError('a table of conditions, such as { kind = "oscillator", period = ">2" }')
     conditions, sought = [], {}
     for key, given in table.items():
-        if key not in _CONDITIONS:
-            hint = suggestion(str(key), _CONDITIONS) or f" It takes {', '.join(_CONDITIONS)}."
-            raise UsageError(f"keep.where: Unknown key {key!r}.{hint}")
         if key == "contains":
             sought = parsers.parse("keep.where.contains", _objects, given)
             conditions += [_contains(name, test) for name, test in sought.items()]
         else:
             test = parsers.parse(f"keep.where.{key}", _kind_test if key == "kind" else _number_test, given)
             conditions.append(_fact_passes(key, test))
-    return Keep(where=tuple(conditions), sought=tuple(sought))
+    return Keep(where=tuple(conditions), tested=tuple(map(str, table)), sought=tuple(sought))
 
 
 def _fact_passes(name: str, test: Callable[[Any], bool]) -> Condition:
     """Return the condition that a fact is known and passes a test."""
-    return lambda facts: (fact := getattr(facts, name)) is not None and test(fact)
+    return lambda facts: (fact := facts.named(name)) is not None and test(fact)
 
 
 def _contains(name: str, test: Callable[[int], bool]) -> Condition:
@@ -125,19 +139,19 @@ def _kind_test(given: object) -> Callable[[str], bool]:
     return {parsers.one_of(get_args(Kind))(kind) for kind in _one_or_more(given)}.__contains__
 
 
-def _number_test(given: object) -> Callable[[int], bool]:
+def _number_test(given: object) -> Callable[[float], bool]:
     """Return a test of whether a number meets a comparison, or any of a list."""
     choices = [_comparisons(one) for one in _one_or_more(given)]
     return lambda number: any(all(holds(number, bound) for holds, bound in both) for both in choices)
 
 
-def _comparisons(given: object) -> list[tuple[Callable[[int, int], bool], int]]:
+def _comparisons(given: object) -> list[tuple[Callable[[float, float], bool], float]]:
     """Return the operators and bounds that a number, `>2` or `3..8` stands for."""
     if compared := _COMPARISON.fullmatch(str(given)):
-        return [(_SIGNS[compared[1]], int(compared[2]))]
-    if (ends := _RANGE.fullmatch(str(given))) and int(ends[1]) <= int(ends[2]):
-        return [(operator.ge, int(ends[1])), (operator.le, int(ends[2]))]
-    raise ValueError('a whole number, a comparison such as ">2", a range such as "3..8", or a list of these')
+        return [(_SIGNS[compared[1]], float(compared[2]))]
+    if (ends := _RANGE.fullmatch(str(given))) and float(ends[1]) <= float(ends[2]):
+        return [(operator.ge, float(ends[1])), (operator.le, float(ends[2]))]
+    raise ValueError('a number, a comparison such as ">2", a range such as "3..8", or a list of these')
 
 
 def _objects(given: object) -> dict[str, Callable[[int], bool]]:

@@ -8,14 +8,13 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from lifeanim.batches.reading.finding import SettingsOrigin, Source, find_sources, located
-from lifeanim.batches.reading.job_sets import JobSet
+from lifeanim.batches.reading.finding import SettingsOrigin, WrittenSource, find_sources, located
+from lifeanim.batches.reading.job_sets import JobSet, label_name
 from lifeanim.batches.reading.manifest import BATCH_WIDE_KEYS, read_manifest
 from lifeanim.batches.reading.settings import SettingsLayer, check_count, read_layer
 from lifeanim.batches.reading.spreadsheet import is_job_table, read_rows
 from lifeanim.errors import UsageError, naming
 from lifeanim.options import parsers
-from lifeanim.sources import SOUP_OPTIONS
 from lifeanim.sources.rule_files import DEFAULT_FOLDER
 
 DEFAULT_OUT = "renders"
@@ -34,10 +33,12 @@ class Request:
     documents: list[Path] = field(default_factory=list)  # the manifest and the CSV files that were read
 
 
-def read_request(given: Sequence[object], out: object, settings: Mapping[str, Any]) -> Request:
+def read_request(
+    given: Sequence[object], out: object, settings: Mapping[str, Any], trust: bool = False
+) -> Request:
     """Return the request that the arguments of `batch` make."""
-    items = [_text_or_row(one) for some in given for one in _one_or_many(some)]
-    explicit = read_layer("", SettingsOrigin(Path.cwd()), settings)
+    items = [_source_or_row(one) for some in given for one in _one_or_many(some)]
+    explicit = read_layer("", SettingsOrigin(Path.cwd(), is_trusted=trust), settings)
     folder = None if out is None else _folder(Path(), out)
     manifests = [item for item in items if isinstance(item, str) and item.lower().endswith(".toml")]
     if not items:
@@ -58,7 +59,7 @@ def _manifest_request(path: Path, out: Path | None, explicit: SettingsLayer) -> 
         document = read_manifest(path)
         own_out = _folder(path.parent, document.get("out", DEFAULT_OUT))
         title = parsers.parse("title", parsers.text(200), document.get("title", DEFAULT_TITLE))
-    origin = SettingsOrigin(path.parent.resolve(), path)
+    origin = SettingsOrigin(path.parent.resolve(), path, is_trusted=explicit.origin.is_trusted)
     is_elsewhere = not (out or Path(os.path.realpath(own_out)).is_relative_to(origin.folder))
     request = Request(out or own_out, origin, title, is_elsewhere, documents=[path])
     lowest = _lowest_layer(origin)
@@ -67,7 +68,7 @@ def _manifest_request(path: Path, out: Path | None, explicit: SettingsLayer) -> 
     for number, table in enumerate(document["job"], 1):
         written, own = _read_job(f"{path}, job {number}: ", origin, table)
         added = _add_table(request, written, [lowest, top, defaults, own], explicit)
-        _check_soup_options(own, added)
+        own.check_is_used([source for job_set in added for source in job_set.sources])
     _check(request, [defaults, explicit])
     return request
 
@@ -81,25 +82,26 @@ def _lowest_layer(origin: SettingsOrigin) -> SettingsLayer:
 
 def _add_table(
     request: Request,
-    items: Sequence[str | Mapping[str, Any]],
+    items: Sequence[WrittenSource | Mapping[str, Any]],
     beneath: list[SettingsLayer],
     explicit: SettingsLayer,
 ) -> list[JobSet]:
     """Add the job sets of one [[job]], or of the arguments: one for each row, and for each run of sources."""
     table = request.job_sets[-1].table + 1 if request.job_sets else 0
     added: list[JobSet] = []
-    rows: list[SettingsLayer] = []
+    rows: list[dict[str, Any]] = []
     for written, row in _parts(request, items, beneath[-1]):
         layers, own = [*beneath, *filter(None, [row]), explicit], row or beneath[-1]
         exclude = next((e for x in reversed(layers) if (e := x.job_settings.get("exclude")) is not None), ())
         with naming(f"{own.where}source: " if own.where else ""):
             found = [one for text in written for one in find_sources(text, own.origin, request.out, exclude)]
-        with naming(own.where):
-            added.append(JobSet(found, layers, table, own.where, is_row=bool(row)))
+        added.append(JobSet(found, layers, table, own.where, is_row=bool(row)))
         if row:
-            rows.append(row)
-            _check_soup_options(row, added[-1:])
-    varied = _varied_options(rows, explicit)
+            row.check_is_used(found)
+            rows.append(
+                {n: x for n, x in row.fixed_for(found[0]).items() if n not in explicit.fixed_for(found[0])}
+            )
+    varied = _varied(rows)
     for job_set in added:
         job_set.varied = varied
     request.job_sets += added
@@ -107,21 +109,25 @@ def _add_table(
 
 
 def _parts(
-    request: Request, items: Sequence[str | Mapping[str, Any]], own: SettingsLayer
-) -> Iterator[tuple[list[str], SettingsLayer | None]]:
+    request: Request, items: Sequence[WrittenSource | Mapping[str, Any]], own: SettingsLayer
+) -> Iterator[tuple[list[WrittenSource], SettingsLayer | None]]:
     """Yield the sources and the layer of each dict and each row of a CSV, and each run of plain sources."""
 
-    def is_plain(numbered: tuple[int, object]) -> bool:
-        return isinstance(numbered[1], str) and not is_job_table(located(numbered[1], own.origin.folder))
+    def is_plain(numbered: tuple[int, Any]) -> bool:
+        item = numbered[1]
+        return callable(item) or (
+            isinstance(item, str) and not is_job_table(located(item, own.origin.folder))
+        )
 
     for plain, run in groupby(enumerate(items, 1), is_plain):
         if plain:
-            yield [str(text) for _, text in run], None
+            yield [item for _, item in run if not isinstance(item, Mapping)], None
             continue
         for number, item in run:
-            if not isinstance(item, str):
+            if isinstance(item, Mapping):
                 yield _read_job(f"job {number}: ", own.origin, item)
                 continue
+            assert isinstance(item, str)
             request.documents.append(path := located(item, own.origin.folder))
             origin = own.origin.of_spreadsheet(item)
             for line, row in read_rows(path, f"{own.where}{item}"):
@@ -130,26 +136,26 @@ def _parts(
 
 def _read_job(
     where: str, origin: SettingsOrigin, table: Mapping[str, Any]
-) -> tuple[list[str], SettingsLayer]:
+) -> tuple[list[WrittenSource], SettingsLayer]:
     """Return the sources of a job's table as they are written, and its other keys as a layer."""
     layer = read_layer(where, origin, {key: value for key, value in table.items() if key != "source"})
     given = table.get("source")
-    written = list(given) if isinstance(given, list | tuple) else [given]
-    if not written or not all(isinstance(text, str | os.PathLike) for text in written):
+    written: list[Any] = list(given) if isinstance(given, list | tuple) else [given]
+    if not written or not all(isinstance(one, str | os.PathLike) or callable(one) for one in written):
         raise UsageError(f'{where}It needs a source, such as source = "glider", or a list of them.')
-    return [os.fsdecode(text) for text in written], layer  # type: ignore[arg-type]
+    return [one if callable(one) else os.fsdecode(one) for one in written], layer
 
 
-def _varied_options(rows: list[SettingsLayer], explicit: SettingsLayer) -> tuple[str, ...]:
-    """Return the options that differ between rows. The reports treat them as swept."""
-    names = dict.fromkeys(name for row in rows for name in row.options if name not in explicit.options)
-    return tuple(n for n in names if any(row.options.get(n) != rows[0].options.get(n) for row in rows))
+def _varied(rows: list[dict[str, Any]]) -> tuple[str, ...]:
+    """Return the labels of the options and parameters that differ between rows, which count as swept."""
+    names = dict.fromkeys(name for row in rows for name in row)
+    return tuple(label_name(name) for name in names if len({repr(row.get(name)) for row in rows}) > 1)
 
 
 def _check(request: Request, shared: list[SettingsLayer]) -> None:
     """Refuse too many jobs before any is listed, and then whatever else is wrong with them."""
     for layer in shared:
-        _check_soup_options(layer, request.job_sets)
+        layer.check_is_used([source for job_set in request.job_sets for source in job_set.sources])
     count = 0
     for job_set in request.job_sets:
         count += job_set.count
@@ -158,14 +164,6 @@ def _check(request: Request, shared: list[SettingsLayer]) -> None:
     for job_set in request.job_sets:
         with naming(job_set.where):
             job_set.check()
-
-
-def _check_soup_options(layer: SettingsLayer, job_sets: Iterable[JobSet]) -> None:
-    """Refuse a soup's option that no soup gets. Among soups, it just passes over the other sources."""
-    given = [name for name in SOUP_OPTIONS if name in layer.sweep or layer.options.get(name) is not None]
-    found: Iterable[Source] = (source for one in job_sets for source in one.sources)
-    if given and not any(source.takes_seed for source in found):
-        raise UsageError(f"{layer.where}{given[0]} is only for soups, such as soup:64x48, and there is none.")
 
 
 def _folder(base: Path, given: object) -> Path:
@@ -180,13 +178,15 @@ def _one_or_many(given: object) -> Iterable[object]:
     return given if isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping) else [given]
 
 
-def _text_or_row(given: object) -> str | Mapping[str, Any]:
+def _source_or_row(given: object) -> WrittenSource | Mapping[str, Any]:
     """Return a path as text, and a dict without its empty cells, which pandas gives as NaN."""
     if isinstance(given, Mapping):
         return {k: v for k, v in given.items() if not (isinstance(v, float) and math.isnan(v))}
-    if not isinstance(given, str | os.PathLike):
+    if isinstance(given, str | os.PathLike):
+        return os.fsdecode(given)
+    if not callable(given):
         raise UsageError(
-            f"A batch takes text, paths and dicts, not {type(given).__name__}. Save a pattern as RLE, or an "
-            "array as .npy, to give it one."
+            f"A batch takes text, paths, dicts and functions, not {type(given).__name__}. Give a model's "
+            "function without calling it. Save a pattern as RLE, or an array as .npy."
         )
-    return os.fsdecode(given)
+    return given

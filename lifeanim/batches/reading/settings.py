@@ -1,25 +1,24 @@
 """Reads one table of settings: [defaults], a [[job]], a row, or what was given on the command line."""
 
 import os
-import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
 from typing import Any
 
 from lifeanim import guesses
 from lifeanim.batches.names import FORMAT_NAMES, check_mosaic_name, check_template
 from lifeanim.batches.option_files import with_absolute_path
-from lifeanim.batches.reading.finding import SettingsOrigin
+from lifeanim.batches.reading.finding import SettingsOrigin, Source
 from lifeanim.batches.reading.keep import parse_keep, parse_ranking, parse_top
 from lifeanim.errors import UsageError, naming
 from lifeanim.options import OPTIONS, parsers
 from lifeanim.options.limits import MAX_SEARCH
+from lifeanim.options.sweeps import read_sweep, sweep_values
 
 MAX_JOBS = 1_000_000
 DEFAULT_TIMEOUT = 600
-_RANGE = re.compile(r"\s*([0-9]{1,20})\s*(?:\.\.\s*([0-9]{1,20})\s*)?")
+PARAMETER = "params."  # before a name, to tell it from the option of that name
 
 
 @dataclass(frozen=True)
@@ -29,15 +28,58 @@ class SettingsLayer:
     where: str  # what errors start with
     origin: SettingsOrigin
     options: dict[str, Any]
-    sweep: dict[str, Sequence[Any]]
+    sweep: dict[str, Sequence[Any]]  # as given, since what a name means depends on the source
+    seeds: Sequence[int] | None
     job_settings: dict[str, Any]  # the keys of JOB_SETTINGS
+    _parsed: dict[str, Sequence[Any]] = field(default_factory=dict)
+
+    def fixed_for(self, source: Source) -> dict[str, Any]:
+        """Return the options and the parameters that it sets for a source."""
+        fixed = {name: value for name, value in self.options.items() if source.takes(name)}
+        params = fixed.pop("params", None) or {}
+        return fixed | {PARAMETER + name: value for name, value in params.items()}
+
+    def swept_for(self, source: Source) -> dict[str, Sequence[Any]]:
+        """Return the values of each option and parameter that it sweeps for a source."""
+        swept: dict[str, Sequence[Any]] = {}
+        for name, given in self.sweep.items():
+            if source.model and source.model.means_parameter(name):
+                swept[PARAMETER + name] = given
+            elif source.takes(name):
+                if name not in self._parsed:
+                    with naming(f"{self.where}sweep.{name}: "):
+                        self._parsed[name] = [_option(name, value, self.origin) for value in given]
+                swept[name] = self._parsed[name]
+        if self.seeds and source.takes("seed"):
+            if "seed" in swept or "seed" in self.options:
+                raise UsageError(f"{self.where}seeds and seed both pick the random numbers. Give one.")
+            swept["seed"] = self.seeds
+        if twice := [name for name in self.fixed_for(source) if name in swept]:
+            raise UsageError(
+                f"{self.where}{twice[0].removeprefix(PARAMETER)} is both set and swept. Give one."
+            )
+        return swept
+
+    def check_is_used(self, sources: Sequence[Source]) -> None:
+        """Refuse a name that means nothing to any of some sources."""
+        models = [source.model for source in sources if source.model]
+        swept = [name for name in self.sweep if not any(model.means_parameter(name) for model in models)]
+        fixed = [name for name, value in self.options.items() if value is not None]
+        for name in [*swept, *fixed, *["seed"] * bool(self.seeds)]:
+            if name not in OPTIONS:
+                hint = " Give source a list instead." if name == "source" else guesses.hint(name, OPTIONS)
+                raise UsageError(f"{self.where}sweep: Unknown option {name!r}.{hint}")
+            if not any(source.takes(name) for source in sources):
+                takers = "models" if name == "params" else "soups, such as soup:64x48,"
+                hint = f" For a model's parameter, give params {name}=VALUE." * bool(models)
+                raise UsageError(f"{self.where}{name} is only for {takers} and there is none.{hint}")
 
 
 def read_layer(where: str, origin: SettingsOrigin, table: Mapping[str, Any]) -> SettingsLayer:
     """Parse every key of a table."""
     options: dict[str, Any] = {}
-    sweep: dict[str, Sequence[Any]] = {}
     job_settings: dict[str, Any] = {}
+    sweep: dict[str, Sequence[Any]] = {}
     with naming(where):
         for key, value in table.items():
             if key in OPTIONS:
@@ -47,14 +89,14 @@ def read_layer(where: str, origin: SettingsOrigin, table: Mapping[str, Any]) -> 
             elif key in JOB_SETTINGS and value is not None:
                 job_settings[key] = parsers.parse(key, JOB_SETTINGS[key], value)
         if table.get("sweep") is not None:
-            sweep = parsers.parse("sweep", partial(_sweep, origin=origin), table["sweep"])
+            for name, given in parsers.parse("sweep", read_sweep, table["sweep"]).items():
+                with naming(f"sweep.{name}: "):
+                    sweep[str(name)] = _values(given)
         if (seeds := table.get("seeds")) is not None:
-            if "seed" in sweep or "seed" in options:
-                raise UsageError("seeds and seed both pick the soups. Give one.")
-            sweep["seed"] = _axis("seeds", "seed", seeds if isinstance(seeds, Iterable) else [seeds], origin)
-        if twice := [name for name in sweep if name in options]:
-            raise UsageError(f"{twice[0]} is both set and swept. Give one.")
-    return SettingsLayer(where, origin, options, sweep, job_settings)
+            with naming("seeds: "):
+                given = _values(seeds if isinstance(seeds, Iterable) else [seeds])
+                seeds = [parsers.parse("seed", OPTIONS["seed"].parser, seed) for seed in given]
+    return SettingsLayer(where, origin, options, sweep, seeds, job_settings)
 
 
 def check_count(jobs: int) -> None:
@@ -67,7 +109,7 @@ def unknown_key_hint(key: str) -> str:
     """Return a sentence that says where a key belongs or which was meant, if that can be told."""
     if key == "out":
         return " It belongs at the top of a manifest, above every table."
-    if key in ("prune", "force", "dry_run"):  # a file from elsewhere must not remove or replace anything
+    if key in ("prune", "force", "dry_run", "trust"):  # a file from elsewhere must be able to do no harm
         return f" It holds for one run, so give it as --{key.replace('_', '-')}."
     if key == "source":
         return " Each [[job]] has its own."
@@ -75,43 +117,14 @@ def unknown_key_hint(key: str) -> str:
 
 
 def _option(name: str, value: object, origin: SettingsOrigin) -> Any:
-    """Parse an option's value into JSON data."""
-    return parsers.plain(parsers.parse(name, OPTIONS[name].parser, with_absolute_path(name, value, origin)))
+    """Parse an option's value into JSON data. Parameters stay as they are, for the model."""
+    parsed = parsers.parse(name, OPTIONS[name].parser, with_absolute_path(name, value, origin))
+    return parsed if name == "params" else parsers.plain(parsed)
 
 
-def _sweep(value: object, origin: SettingsOrigin) -> dict[str, Sequence[Any]]:
-    """Parse a table of options and the values that each takes."""
-    table = parsers.structured(value)
-    if not isinstance(table, Mapping):
-        raise ValueError('a table, such as { seed = "0..99" }')
-    for name in table:
-        if name not in OPTIONS:
-            hint = " Give source a list instead." if name == "source" else guesses.hint(str(name), OPTIONS)
-            raise UsageError(f"sweep: Unknown option {name!r}.{hint}")
-    return {name: _axis(f"sweep.{name}", name, given, origin) for name, given in table.items()}
-
-
-def _axis(key: str, name: str, given: object, origin: SettingsOrigin) -> Sequence[Any]:
-    """Parse the values of one swept option."""
-    with naming(f"{key}: "):
-        listed = list(islice(parsers.parse("it", _listed, given), MAX_JOBS + 1))
-        check_count(len(listed))
-        if not listed:
-            raise UsageError("It has no values.")
-        return [_option(name, value, origin) for value in listed]
-
-
-def _listed(given: object) -> Iterable[object]:
-    """Return the items of a list, or the numbers of text such as `0..9,20`."""
-    if isinstance(given, str):
-        ranges = [_RANGE.fullmatch(part) for part in given.split(",")]
-        ends = [(int(found[1]), int(found[2] or found[1])) for found in ranges if found]
-        if len(ends) == len(ranges) and all(first <= last for first, last in ends):
-            check_count(sum(last + 1 - first for first, last in ends))
-            return (number for first, last in ends for number in range(first, last + 1))
-    elif isinstance(given, Iterable) and not isinstance(given, Mapping):
-        return given
-    raise ValueError("a list, or a rising range of whole numbers such as 0..99")
+def _values(given: object) -> list[Any]:
+    """List the values of one swept name."""
+    return list(parsers.parse("it", partial(sweep_values, most=MAX_JOBS), given))
 
 
 def _formats(value: object) -> tuple[str, ...]:

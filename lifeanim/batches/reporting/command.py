@@ -8,17 +8,33 @@ from lifeanim.batches.jobs import BatchJob
 from lifeanim.batches.names import FRAME_NAME, SEQUENCE
 from lifeanim.batches.option_files import FILE_OPTIONS, with_paths, without_paths
 from lifeanim.batches.reading.request import Request
+from lifeanim.batches.tasks import literal
+from lifeanim.models.files import split_name
 from lifeanim.options import Scene
 from lifeanim.shell import command_line
 
 
+def _remaking_call(job: BatchJob) -> str:
+    """Return the Python that makes the film of a function."""
+    options = job.options | {name: Path(path).as_posix() for name, path in _public_paths(job).items()}
+    arguments = [job.source.label, *(f"{name}={literal(x) or '...'}" for name, x in options.items())]
+    return f"lifeanim.animate({', '.join(arguments)}).save({job.name + '.gif'!r})"
+
+
 def remaking_command(job: BatchJob, prefix: str = "") -> str | None:
-    """Return a command whose paths all start with `prefix`, or None if the rule is a function."""
-    if callable(job.options.get("rule")):
+    """Return a command whose paths all start with `prefix`, or None if an option cannot be typed."""
+    if (model := job.source.model) and model.code.pickled:
+        return _remaking_call(job)
+    params = {
+        name: x if isinstance(x, str) else literal(x) for name, x in job.options.get("params", {}).items()
+    }
+    if None in params.values() or any(map(callable, job.options.values())):
         return None
     paths = {name: prefix / path for name, path in _public_paths(job).items()}
     source = paths["source"].as_posix() if job.source.path else job.source.label
+    source += model.code.member if model else ""
     options = with_paths(without_paths(job.options), paths)
+    options["params"] = params or None
     # A Scene would look for these files, and from another folder.
     arguments = [word for name in FILE_OPTIONS if name in paths for word in (f"--{name}", options.pop(name))]
     arguments += Scene(**options).flags()
@@ -54,4 +70,4 @@ def _public_paths(job: BatchJob) -> dict[str, Path]:
         paths["rules"] = Path(written.get(os.path.realpath(rules.parent), rules.parent.name), rules.name)
         if job.source.path and rules.parent.resolve() == job.source.path.parent.resolve():
             del paths["rules"]  # it is found beside the pattern
-    return paths | {"source": Path(job.source.public)} if job.source.path else paths
+    return paths | {"source": Path(split_name(job.source.public)[0])} if job.source.path else paths

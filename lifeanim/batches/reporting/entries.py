@@ -1,16 +1,19 @@
 """Describes jobs and batches as JSON data, which the records keep and the templates show."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from lifeanim.batches.jobs import BatchJob
+from lifeanim.batches.names import OWN_COLUMNS
 from lifeanim.batches.reading.request import DEFAULT_TITLE, Request
 from lifeanim.batches.reporting.census import censuses
 from lifeanim.batches.reporting.command import command_beside_page, remaking_command
 from lifeanim.batches.reporting.lifespans import comparisons
 from lifeanim.batches.reporting.plots import lifespan_plot
+from lifeanim.batches.reporting.studies import studies
+from lifeanim.batches.reporting.study_plots import study_plot
 from lifeanim.batches.tasks import Facts, Outcome
 from lifeanim.batches.wording import heading, subject_of, summary, title
 from lifeanim.life.rule import LIFE
@@ -30,23 +33,25 @@ def job_row(job: BatchJob) -> dict[str, Any]:
     """Return a job's cells in results.csv, by column."""
     facts, outcome, job_set = job.facts, job.outcome or Outcome(), job.job_set
     row: dict[str, Any] = {
-        name: job.variant.labels.get(name) for name in (*job_set.varied, *job.variant.swept)
+        **{"name": job.name, "source": job.source.public, "title": facts.title, "status": job.status},
+        **{"rule": job.rule, "seed": job.seed, "density": job.density, "kind": facts.kind},
+        **{"period": facts.period, "settles_at": facts.settles_at, "population": facts.population},
+        **{"dx": facts.dx, "dy": facts.dy, "error": outcome.error, "warnings": " ".join(outcome.notes)},
+        "files": ";".join([media.file for media in job.media]),
+        "command": remaking_command(job) if job.chosen or job.source.model else None,
     }
+    for name in (*job_set.varied, *job.variant.swept):
+        if name not in ("rule", "seed", "density"):
+            row[name] = job.variant.labels.get(name)
     if job_set.census:
         row["objects"] = None if facts.objects is None else json.dumps(facts.objects)
-    return row | {
-        **{name: x for name, x in facts._asdict().items() if name not in ("gave_up_at", "objects")},
-        "name": job.name,
-        "source": job.source.public,
-        "rule": job.rule,
-        "seed": job.seed,
-        "density": job.density,
-        "status": job.status,
-        "files": ";".join(media.file for media in job.media),
-        "error": outcome.error,
-        "warnings": " ".join(outcome.notes),
-        "command": remaking_command(job) if job.chosen else None,
-    }
+    return row | number_cells(job) if facts.numbers else row
+
+
+def number_cells(job: BatchJob) -> dict[str, float | None]:
+    """Return a model's numbers by column. One whose name is taken gets `_` after it."""
+    taken = {*OWN_COLUMNS, *job.variant.parameters, *job.variant.swept}
+    return {name + "_" * (name in taken): number for name, number in (job.facts.numbers or {}).items()}
 
 
 def job_entry(job: BatchJob, request: Request) -> GalleryEntry:
@@ -57,6 +62,8 @@ def job_entry(job: BatchJob, request: Request) -> GalleryEntry:
     entry = film_entry(row, job.outcome or Outcome(), job.facts, heading(job), title(job))
     entry.data.update(
         swept=job.swept,
+        params={name: job.variant.labels[name] for name in job.variant.parameters},
+        numbers=number_cells(job),
         transparent=bool(job.variant.options.get("transparent")),
         command=beside_page or remaking_command(job),
         runs_beside_page=bool(beside_page),
@@ -90,22 +97,31 @@ def mosaic_entry(name: str, outcome: Outcome, panels: int | None) -> GalleryEntr
     return GalleryEntry(name, "mosaic", {"media": [outcome.media[0]._asdict()], "panels": panels})
 
 
-def batch_summary(request: Request, jobs: Sequence[BatchJob]) -> dict[str, Any]:
-    """Return what tells a batch from the others, and its figures."""
+def batch_summary(request: Request, jobs: Sequence[BatchJob], filmed: Container[str]) -> dict[str, Any]:
+    """Return what tells a batch from the others, and its figures. `filmed` names the jobs with a card."""
     subject = subject_of(jobs)
-    if len(rules := {job.rule for job in jobs}) == 1 and rules - {None, LIFE.name}:
+    if (
+        len(rules := {job.rule for job in jobs}) == 1
+        and rules - {None, LIFE.name}
+        and not jobs[0].source.model
+    ):
         subject += f" in {rules.pop()}"
     if manifest := request.origin.document:
         subject = manifest.name if request.title == DEFAULT_TITLE else request.title
     counted = list(islice(censuses(jobs), MOST_FIGURES))
-    # A run that an object links to can be opened in the viewer, though it has no film and no card.
+    found = list(islice(studies(jobs), MOST_FIGURES))
+    # A run that a point or an object links to can be opened in the viewer, though it has no film and no card.
     icons = {tally["example"]: tally["icon"] for one in counted for tally in one["commonest"] + one["rarest"]}
+    icons |= dict.fromkeys(job.name for study in found for job in study.linked)
     return {
         "title": request.title if request.title != DEFAULT_TITLE else None,
         "subject": subject,
         "plots": [lifespan_plot(comparison) for comparison in islice(comparisons(jobs), MOST_FIGURES)],
+        "studies": list(map(study_plot, found)),
         "censuses": counted,
         "examples": [
-            (job_entry(j, request).data, icons[j.name]) for j in jobs if j.name in icons and not j.media
+            (job_entry(j, request).data, icons[j.name])
+            for j in jobs
+            if j.name in icons and j.name not in filmed
         ],
     }

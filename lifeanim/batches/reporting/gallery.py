@@ -2,9 +2,10 @@
 
 import json
 import os
+import re
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
@@ -82,6 +83,7 @@ def _templates() -> Environment:
         "percent": lambda share: np.format_float_positional(100 * share, 2, fractional=False, trim="-") + "%",
         "thumbnail": thumbnail_file,
         "link": _link,
+        "without_links": partial(re.sub, r"</?a\b[^>]*>\s*", ""),
         "fields": _fields,
     }
     return environment
@@ -89,8 +91,9 @@ def _templates() -> Environment:
 
 def _fields(card: Mapping[str, Any]) -> dict[str, str]:
     """Return what the search box and the sort know of a card by name."""
-    fields = {name: card["row"][name] for name in ("rule", "seed", "density")} | card["swept"]
+    fields = {name: card["row"][name] for name in ("rule", "seed", "density")}
     fields |= {name: card["facts"][name] for name in ("kind", "period", "settles_at", "population")}
+    fields |= card["swept"] | card.get("params", {}) | card.get("numbers", {})
     return {name: shown(value) for name, value in fields.items() if value is not None}
 
 

@@ -8,13 +8,20 @@ import codecs
 import csv
 import io
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from lifeanim.batches.jobs import BatchJob, Mosaic
 from lifeanim.batches.reading.request import Request
-from lifeanim.batches.reporting.entries import GalleryEntry, batch_summary, job_entry, job_row, mosaic_entry
+from lifeanim.batches.reporting.entries import (
+    GalleryEntry,
+    batch_summary,
+    job_entry,
+    job_row,
+    mosaic_entry,
+    number_cells,
+)
 
 COLUMNS = (
     *("name", "source", "rule", "seed", "density", "status", "kind", "period", "settles_at", "population"),
@@ -41,7 +48,13 @@ def list_batch(
     ]
     names = ((job.name,) for job in jobs)
     database.executemany("DELETE FROM rows WHERE name = ?", names)
-    add_batch(database, batch_summary(request, jobs), _rows(database, jobs), entries)
+    earlier = _earlier_films(database, jobs)
+    summary = batch_summary(request, jobs, {*earlier, *(job.name for job in jobs if job.media)})
+    rows = (
+        TableRow(job_row(job) | earlier.get(job.name, {}), bool(job.survey and not job.survey.error))
+        for job in jobs
+    )
+    add_batch(database, summary, rows, entries)
 
 
 def add_batch(
@@ -90,20 +103,21 @@ def results_table(database: Connection) -> bytes:
     return table if table.isascii() else codecs.BOM_UTF8 + table
 
 
-def _rows(database: Connection, jobs: Sequence[BatchJob]) -> Iterator[TableRow]:
-    """Yield each job's row. A job that has no film from this batch still lists that of an earlier one."""
-    for job in jobs:
-        row = job_row(job)
+def _earlier_films(database: Connection, jobs: Sequence[BatchJob]) -> dict[str, dict[str, Any]]:
+    """Return the cells that change for each job with no film from this batch, but one of the same run."""
+    named = {name for (name,) in database.execute("SELECT name FROM entries")}
+    changed = {}
+    for job in (job for job in jobs if job.name in named and not job.media):
         query = "SELECT data FROM entries WHERE name = ? AND kind = 'film'"
-        if not job.media and (found := database.execute(query, [job.name]).fetchone()):
-            earlier = json.loads(found[0])["row"]
-            if all(
-                earlier.get(fact) in (None, row[fact]) for fact in ("rule", "seed", "density", "settles_at")
-            ):
-                row["files"] = earlier.get("files")
-                if job.status == "surveyed":
-                    row |= {"status": "done", "command": earlier.get("command")}
-        yield TableRow(row, bool(job.survey and not job.survey.error))
+        if found := database.execute(query, [job.name]).fetchone():
+            earlier, row = json.loads(found[0])["row"], job_row(job)
+            facts = ("rule", "seed", "density", "settles_at", *number_cells(job))
+            if all(earlier.get(fact) in (None, row[fact]) for fact in facts):
+                done = (
+                    {"status": "done", "command": earlier.get("command")} if job.status == "surveyed" else {}
+                )
+                changed[job.name] = {"files": earlier.get("files")} | done
+    return changed
 
 
 def _columns(database: Connection) -> Sequence[str]:

@@ -4,7 +4,9 @@ import io
 import math
 import re
 import warnings
-from collections.abc import Callable, Mapping
+from base64 import b64encode
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
@@ -32,23 +34,37 @@ _STYLE = {
     **dict.fromkeys(("text.color", "axes.edgecolor", "axes.labelcolor", "xtick.color", "grid.color"), INK),
     **dict.fromkeys(("axes.spines.left", "axes.spines.right", "axes.spines.top", "text.parse_math"), False),
     **{"svg.fonttype": "none", "svg.hashsalt": "lifeanim", "grid.alpha": 0.13, "axes.axisbelow": True},
+    **{"ytick.color": INK, "pdf.fonttype": 42},
 }
 
 
-def svg_of(draw: Callable[["Figure"], None]) -> str:
-    """Return what `draw` draws as SVG with real text, which suits a light page, a dark one and a file."""
+@contextmanager
+def new_figure(size: tuple[float, float] | None = None) -> Iterator["Figure"]:
+    """Give a figure, in a style that no matplotlibrc changes."""
     from matplotlib import style
     from matplotlib.figure import Figure
 
-    text = io.StringIO()
     with style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # the browser finds a font that has it
-        draw(figure := Figure())
-        no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        figure.savefig(text, format="svg", transparent=True, bbox_inches="tight", metadata=no_metadata)
+        yield Figure(size)
+
+
+def svg_of(figure: "Figure", box: Any = "tight") -> str:
+    """Return a figure as SVG with real text, which suits a light page, a dark one and a file."""
+    no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+    figure.savefig(
+        text := io.StringIO(), format="svg", transparent=True, bbox_inches=box, metadata=no_metadata
+    )
     svg = text.getvalue()
     svg = svg[svg.index("<svg") :].replace(INK, "currentColor").replace("<a xlink:href", "<a href")
     return re.sub(r"'DejaVu Sans'[^;\"]*", "system-ui, sans-serif", svg)
+
+
+def pdf_of(figure: "Figure", box: Any) -> str:
+    """Return a figure as a PDF with its font, in base 64."""
+    no_metadata = dict.fromkeys(("Creator", "Producer", "CreationDate"))
+    figure.savefig(data := io.BytesIO(), format="pdf", bbox_inches=box, metadata=no_metadata)
+    return b64encode(data.getvalue()).decode()
 
 
 def address_of(job: BatchJob) -> str:
@@ -75,10 +91,17 @@ def lifespan_plot(comparison: Comparison) -> dict[str, Any]:
         "title": f"Lifespan by {listed(comparison.options)}" if comparison.options else "Lifespans",
         "subject": f"{comparison.subject}, {counted(sum(sample.runs for sample in samples), 'run')}",
         "file": "lifespans",
-        "svg": svg_of(lambda figure: _draw_lifespans(figure, comparison, *_WIDE)),
-        "narrow_svg": svg_of(lambda figure: _draw_lifespans(figure, comparison, *_NARROW)),
+        "svg": _lifespans_svg(comparison, *_WIDE),
+        "narrow_svg": _lifespans_svg(comparison, *_NARROW),
         "note": " ".join(notes),
     }
+
+
+def _lifespans_svg(comparison: Comparison, width: float, columns: dict[str, float]) -> str:
+    """Return the figure of a comparison at one width."""
+    with new_figure() as figure:
+        _draw_lifespans(figure, comparison, width, columns)
+        return svg_of(figure)
 
 
 def _draw_lifespans(

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lifeanim.batches.running.folder import OutputFolder
-from lifeanim.batches.running.remote import Shipment, perform_remotely
+from lifeanim.batches.running.remote import Shipment, perform_remotely, relocated
 from lifeanim.batches.tasks import Outcome, Task
 from lifeanim.errors import LifeanimError
 from lifeanim.sources.parsing.checks import MAX_FILE_BYTES
@@ -64,11 +64,9 @@ class ClusterWorkers:
         self._client.close()
 
     def _submit(self, chunk: list[Task]) -> Any:
-        """Send a chunk, with the files that it reads. Each keeps its name, in a folder of its own."""
-        paths = dict.fromkeys(path for task in chunk for path in task.paths())
-        copies = {path: f"{number}/{Path(path).name}" for number, path in enumerate(paths)}
-        contents = {copy: _content(Path(path)) for path, copy in copies.items()}
-        tasks = [task.relocated(copies) for task in chunk]
+        """Send a chunk, with the files that it reads."""
+        tasks, copies = relocated(chunk)
+        contents = {copy: _content(Path(path)) for copy, path in copies.items()}
         return self._client.submit(perform_remotely, Shipment(tasks, contents, __version__), pure=False)
 
     def _receive(self, future: Any, chunk: list[Task]) -> list[Outcome]:

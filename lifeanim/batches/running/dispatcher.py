@@ -68,7 +68,8 @@ class Dispatcher:
         if not tasks or not self.workers:
             return
         keys, done = list(tasks), 0
-        size = 1 if tasks[keys[0]].formats else min(max(len(keys) // FEWEST_CHUNKS, 1), LARGEST_CHUNK)
+        may_be_slow = any(task.formats or task.inputs[0].model for task in tasks.values())
+        size = 1 if may_be_slow else min(max(len(keys) // FEWEST_CHUNKS, 1), LARGEST_CHUNK)
         chunks = [keys[first : first + size] for first in range(0, len(keys), size)]
         self._progress(done, len(keys))
         for number, outcomes in self.workers().run([[tasks[key] for key in chunk] for chunk in chunks]):

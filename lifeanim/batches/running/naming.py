@@ -20,6 +20,7 @@ from lifeanim.batches.option_files import without_paths
 from lifeanim.batches.reading.job_sets import SOUP_DEFAULTS
 from lifeanim.batches.running.migration import old_identities, old_mosaic_identity
 from lifeanim.batches.running.records import Records, short_hash
+from lifeanim.batches.tasks import literal
 from lifeanim.options import WORLD_OPTIONS
 from lifeanim.sources import catalogue, is_soup
 from lifeanim.sources.placing import Overrides
@@ -101,6 +102,9 @@ def _with_worlds(jobs: Sequence[BatchJob]) -> Iterator[tuple[BatchJob, dict[str,
 def _world(job: BatchJob) -> dict[str, Any]:
     """Return all but the files that decides which cells a job has, the same however it was spelled."""
     label, options = job.source.label, without_paths(job.options)
+    if model := job.source.model:
+        params = {name: literal(job.variant.labels[name]) for name in job.variant.parameters}
+        return {"model": model.code.member if job.source.path else label, "params": params}
     entry = None if job.source.path else catalogue.find(label)
     world: dict[str, Any] = {"rule": entry.rule} if entry else dict(SOUP_DEFAULTS) if is_soup(label) else {}
     world |= {name: options[name] for name in WORLD_OPTIONS if name in options}

@@ -7,7 +7,7 @@ from lifeanim.batches.jobs import BatchJob, Mosaic
 from lifeanim.batches.option_files import without_paths
 from lifeanim.batches.tasks import Task, TaskInput
 from lifeanim.batches.wording import heading
-from lifeanim.options import WORLD_OPTIONS
+from lifeanim.options import OPTIONS, WORLD_OPTIONS
 from lifeanim.render.overlays.fields import has_fields
 
 log = logging.getLogger("lifeanim")
@@ -15,13 +15,18 @@ log = logging.getLogger("lifeanim")
 MANY_SURVEYS = 100  # from here on the compiled engine is sure to repay its loading
 MOST_PANELS = 64  # past eight by eight, neither cells nor labels can be read
 LONGEST_LABEL = 80  # characters
+# The options that decide which generations a model's numbers are of, and what they are called.
+_MEASURING = {"states", "field", "curves", "preset", "camera"} | {
+    name for name, option in OPTIONS.items() if option.group == "Time"
+}
 _NO_BRACES = str.maketrans("{}", "()")  # in a title they would make a field
 
 
 def survey_task(job: BatchJob, surveys: int) -> Task:
-    """Return the task of finding a job's ending. It leaves out looks, so that jobs may share it."""
+    """Return the task of finding a job's ending or numbers. It leaves out looks, so jobs may share it."""
     # The theme decides which shades of a dithered photograph are alive.
     needed = (*WORLD_OPTIONS, "engine", *(("theme", "preset") if job.variant.options.get("dither") else ()))
+    needed += tuple(_MEASURING) if job.source.model else ()
     film = _input(job, {name: value for name, value in job.options.items() if name in needed})
     job_set = job.job_set
     return Task(
@@ -63,4 +68,7 @@ def mosaic_task(mosaic: Mosaic) -> Task:
 
 def _input(job: BatchJob, options: dict[str, Any]) -> TaskInput:
     """Return a job's source with some options, in the form that travels."""
-    return TaskInput(job.source.public, without_paths(options), {k: str(x) for k, x in job.files.items()})
+    files, model = {name: str(path) for name, path in job.files.items()}, job.source.model
+    if not model:
+        return TaskInput(job.source.public, without_paths(options), files)
+    return TaskInput(job.source.public, without_paths(options), files | model.neighbours, model.code)

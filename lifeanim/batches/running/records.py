@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from lifeanim.batches.names import PRIVATE, job_of
-from lifeanim.batches.tasks import Outcome, Task, TaskInput
+from lifeanim.batches.tasks import Outcome, Task, TaskInput, literal
 from lifeanim.errors import LifeanimError
 from lifeanim.version import __version__
 
@@ -47,7 +47,11 @@ def _made_from(one: TaskInput, digest_of: Callable[[str], str]) -> tuple[str, di
     digests = {name: digest_of(path) + one.options.get(name, "") for name, path in one.files.items()}
     options = one.options | digests
     options.pop("engine", None)
-    return options.pop("source", one.source), options
+    source = options.pop("source", one.source)
+    if one.model:
+        source += one.model.member + hashlib.sha256(one.model.pickled).hexdigest()
+        options["params"] = {name: literal(x) or id(x) for name, x in options.get("params", {}).items()}
+    return source, options
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import multiprocessing
 import threading
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from lifeanim.batches.running.worker_process import WorkerProcess
@@ -22,6 +22,23 @@ class Shipment:
 
     def __init__(self, tasks: list[Task], contents: dict[str, bytes], version: str) -> None:
         self.tasks, self.contents, self.version = tasks, contents, version
+
+
+def relocated(tasks: list[Task]) -> tuple[list[Task], dict[str, str]]:
+    """Return tasks that read copies of their files, and the original of each copy.
+
+    A file keeps its name, and a module its place beside the model that imports it.
+    """
+    folders: dict[Path, int] = {}
+    originals = {}
+
+    def copy_of(name: str, path: str) -> str:
+        within = PurePosixPath(name if name.endswith(".py") else Path(path).name)
+        number = folders.setdefault(Path(path).parents[len(within.parts) - 1], len(folders))
+        originals[copy := f"{number}/{within}"] = path
+        return copy
+
+    return [task.with_files(copy_of) for task in tasks], originals
 
 
 def perform_remotely(shipment: Shipment) -> tuple[list[Outcome], dict[str, bytes]]:
@@ -49,10 +66,10 @@ def _perform_in(parent: Path, shipment: Shipment) -> tuple[list[Outcome], dict[s
     with TemporaryDirectory(dir=parent, ignore_cleanup_errors=True) as scratch:
         root = Path(scratch).absolute()
         for name, content in shipment.contents.items():
-            (root / name).parent.mkdir()
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_bytes(content)
         (out := root / "out").mkdir()
-        copies = {name: str(root / name) for name in shipment.contents}
-        outcomes = _thread.process.run([task.relocated(copies) for task in shipment.tasks], out)
+        tasks = [task.with_files(lambda _, copy: str(root / copy)) for task in shipment.tasks]
+        outcomes = _thread.process.run(tasks, out)
         written = [file for outcome in outcomes for file in outcome.digests or ()]
         return outcomes, {file: (out / file).read_bytes() for file in written}

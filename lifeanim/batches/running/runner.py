@@ -19,7 +19,7 @@ from lifeanim.batches.running.naming import assign_names, spellings
 from lifeanim.batches.running.planning import choose_panels, film_task, mosaic_task, survey_task
 from lifeanim.batches.running.records import short_hash
 from lifeanim.batches.wording import counted, listed
-from lifeanim.errors import LifeanimError, UsageError
+from lifeanim.errors import LifeanimError, UsageError, naming
 from lifeanim.export.encoding import Progress
 from lifeanim.options import parsers
 from lifeanim.sources import draw_seed
@@ -125,7 +125,7 @@ class _Batch:
         """Make the names and the drawn seed last."""
         self._folder.begin()
         if self._new_seed is not None:
-            log.warning("Drew seed %d. Give it as the seed to get this soup again.", self._new_seed)
+            log.warning("Drew seed %d. Give it as the seed to get this again.", self._new_seed)
 
     def survey(self) -> None:
         """Find out what each job ends as, and choose among those of each group that is then complete."""
@@ -219,6 +219,9 @@ def _choose(group: Sequence[BatchJob]) -> None:
     job_set = group[0].job_set
     if not (keep := job_set.keep) or keep.top == 0:
         return
+    if numbers := {name: None for job in group for name in job.facts.numbers or ()}:
+        with naming(job_set.where):
+            keep.check_names(numbers, has_patterns=not all(job.source.model for job in group))
     admitted = [job for job in group if keep.admits(job.facts)]
     for job in heapq.nlargest(keep.top or len(admitted), admitted, key=lambda job: keep.rank(job.facts)):
         job.chosen = True

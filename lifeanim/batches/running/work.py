@@ -1,27 +1,28 @@
 """Does tasks, in a worker process."""
 
 import logging
-import math
 import os
+import pickle
 import re
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import chdir, contextmanager, redirect_stdout
 from pathlib import Path
 
-from lifeanim.analysis import Ending, examine, objects_in
 from lifeanim.batches.names import FRAME_NAME, SEQUENCE, thumbnail_file
 from lifeanim.batches.option_files import with_paths
 from lifeanim.batches.reading.spreadsheet import TABLE_SUFFIXES
+from lifeanim.batches.running.measuring import facts_of, numbers_of, quick_facts, run_without_boards
 from lifeanim.batches.running.mosaic import mosaic_of
 from lifeanim.batches.running.thumbnail import Moment, save_thumbnail
-from lifeanim.batches.tasks import Facts, Media, Outcome, Task, TaskInput, digest
+from lifeanim.batches.tasks import Media, Outcome, Task, TaskInput, digest
 from lifeanim.clips import Clip, Shot
-from lifeanim.direction.survey import GLANCE_EFFORT
 from lifeanim.engines import expect_much_work
 from lifeanim.errors import LifeanimError
 from lifeanim.export.saving import save
+from lifeanim.models.files import built_in_model, split_name
+from lifeanim.models.kinds import AnySource
 from lifeanim.opening import open_shot
-from lifeanim.pattern import pattern_of
 from lifeanim.viewer.axes import as_saved
 
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp", ".pbm", ".pgm")
@@ -39,7 +40,8 @@ def perform(tasks: list[Task], folder: Path, threads: int) -> list[Outcome]:
 def _perform_one(task: Task, folder: Path, threads: int) -> Outcome:
     """Do a task, and return its warnings or its failure as text."""
     try:
-        with _warnings() as notes:
+        # What a model prints must stay out of --json.
+        with _warnings() as notes, chdir(_working_folder(task)), redirect_stdout(sys.stderr):
             outcome = _render(task, folder, threads) if task.formats else _survey(task)
         return outcome._replace(
             notes=tuple(_without_paths(note, task, folder) for note in dict.fromkeys(notes))
@@ -55,12 +57,20 @@ def _perform_one(task: Task, folder: Path, threads: int) -> Outcome:
     return Outcome(error=_without_paths(reason, task, folder))
 
 
+def _working_folder(task: Task) -> str:
+    """Return the folder that a model's relative paths start from, if this machine has it."""
+    model = task.inputs[0].model
+    return model.folder if model and model.folder and Path(model.folder).is_dir() else "."
+
+
 def _without_paths(message: str, task: Task, folder: Path) -> str:
     """Return a message without this machine's paths, so that it is the same anywhere and fit to publish."""
     public = {f"{folder}{os.sep}": ""}
     for one in task.inputs:
-        for name, path in one.files.items():
-            shown = Path(one.source if name == "source" else Path(path).name)
+        if one.model and Path(one.model.folder).name:
+            public[f"{one.model.folder}{os.sep}"] = ""
+        for name, path in reversed(one.files.items()):
+            shown = Path(split_name(one.source)[0] if name == "source" else Path(path).name)
             public[path] = shown.as_posix()
             if Path(path).parent.name:  # a search for a rule names the folders that it tried
                 public[str(Path(path).parent)] = shown.parent.as_posix()
@@ -71,8 +81,17 @@ def _without_paths(message: str, task: Task, folder: Path) -> str:
 def _open(film: TaskInput) -> Shot:
     """Open a film's source with its options."""
     paths = {name: Path(path) for name, path in film.files.items()}
+    source: AnySource = paths.get("source", film.source)
+    if film.model and film.model.pickled:
+        source = pickle.loads(
+            film.model.pickled
+        )  # anew, so that no job sees what another left in its globals
+    elif film.model:
+        source = (
+            f"{source}{film.model.member}" if film.model.folder else built_in_model(film.source) or source
+        )
     try:
-        return open_shot(paths.get("source", film.source), with_paths(film.options, paths))
+        return open_shot(source, with_paths(film.options, paths))
     except LifeanimError as error:
         if not film.source.lower().endswith(TABLE_SUFFIXES):
             raise
@@ -82,11 +101,15 @@ def _open(film: TaskInput) -> Shot:
 
 
 def _survey(task: Task) -> Outcome:
-    """Follow a pattern to its ending."""
+    """Follow a pattern to its ending, or measure a model's run."""
     assert task.limit
+    if task.inputs[0].model and not task.census:
+        run_without_boards(shot := _open(task.inputs[0]))
+        with _warnings():  # they would be of a film
+            return Outcome(numbers_of(shot))
     if task.one_of_many:
         expect_much_work()
-    return Outcome(_facts(_open(task.inputs[0]), task.limit, task.census))
+    return Outcome(facts_of(_open(task.inputs[0]), task.limit, task.census))
 
 
 def _render(task: Task, folder: Path, threads: int) -> Outcome:
@@ -103,7 +126,9 @@ def _render(task: Task, folder: Path, threads: int) -> Outcome:
         whole_cells = shot.with_options({"smooth": None}) if shot.scene.smooth else shot
         clip = whole_cells if frames > 1 else shot.still(beside_film=False)
         backdrop = save_thumbnail(clip, thumbnail, _thumbnail_moment(task, clip) if frames > 1 else "first")
-    facts = _quick_facts(shot, task.limit) if task.limit else None
+    facts = None
+    if task.limit:
+        facts = numbers_of(shot) if task.inputs[0].model else quick_facts(shot, task.limit)
     return Outcome(facts, media, _digests(folder, [thumbnail, *written]), backdrop=backdrop)
 
 
@@ -134,40 +159,6 @@ def _thumbnail_moment(task: Task, clip: Clip) -> Moment:
     if clip.info.loops or label.startswith("text:") or (label.endswith(_PICTURE_SUFFIXES) and film.files):
         return "first"
     return "last" if task.shows_ending else "fullest"
-
-
-def _quick_facts(shot: Shot, limit: int) -> Facts:
-    """Return what can be told at a glance of a pattern that is only to be rendered."""
-    if not shot.simulation.pattern:  # the user's own code may be slow, so it is run no further
-        limit = min(limit, shot.simulation.timeline.generations_spanned[-1])
-    with suppress(LifeanimError):  # it outgrows the engine, but only after the film's end
-        return _facts(shot, limit, effort=GLANCE_EFFORT)
-    return Facts(shot.simulation.name, shot.simulation.rule_name, "unknown")
-
-
-def _facts(shot: Shot, limit: int, census: bool = False, effort: float = math.inf) -> Facts:
-    """Return a pattern's ending, and with `census` its objects, from one run."""
-    if not (pattern := shot.simulation.pattern):
-        if census:
-            raise LifeanimError("A run of your own cannot have a census. Leave out census and contains.")
-        ending = shot.simulation.ending(limit)
-        settled = None if ending.settles_at is None else pattern_of(shot).after(ending.settles_at)
-        return _ending_facts(shot, ending)._replace(population=settled.population if settled else None)
-    findings = examine(pattern, limit, shot.scene.engine, effort)
-    objects = objects_in(findings) if census else None
-    return _ending_facts(shot, findings.ending)._replace(
-        population=findings.population,
-        gave_up_at=findings.universe.generation if findings.ending.kind == "unknown" else None,
-        objects=None if objects is None else dict(objects),
-    )
-
-
-def _ending_facts(shot: Shot, ending: Ending) -> Facts:
-    """Return the facts that a pattern and its ending give."""
-    dx, dy = ending.displacement or (None, None)
-    return Facts(
-        shot.simulation.name, shot.simulation.rule_name, ending.kind, ending.period, dx, dy, ending.settles_at
-    )
 
 
 class _Collector(logging.Handler):

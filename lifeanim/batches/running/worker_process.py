@@ -47,7 +47,7 @@ class WorkerProcess:
         except TimeoutError:
             reason = f"It ran past its time limit of {timeout:g} s. Raise timeout, or ask for less."
         except PicklingError:
-            reason = "Its rule cannot be sent to a worker. Give a function that holds no open file or lock."
+            reason = "Its rule or a parameter cannot be sent to a worker: it holds an open file or a lock."
         except BrokenExecutor:
             reason = "Its worker process died: it was killed, crashed or ran out of memory."
         self._stop()

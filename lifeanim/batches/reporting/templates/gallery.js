@@ -24,9 +24,14 @@ const isUnmodified = (event) => !(event.ctrlKey || event.metaKey || event.shiftK
 // The cards
 
 const kinds = new Map();
-for (const { fields } of jobs) kinds.set(fields.kind, (kinds.get(fields.kind) ?? 0) + 1);
+for (const { fields } of jobs) if (fields.kind) kinds.set(fields.kind, (kinds.get(fields.kind) ?? 0) + 1);
 for (const [kind] of [...kinds].sort((a, b) => b[1] - a[1])) {
   byId("kind").add(new Option(kind === "unknown" ? "No ending found" : kind[0].toUpperCase() + kind.slice(1), kind));
+}
+byId("kind").hidden = !kinds.size;
+for (const option of [...byId("sort").options].slice(2)) if (!fieldNames.includes(option.value)) option.remove();
+for (const name of fieldNames.filter((name) => fieldNames.includes(`${name}_mean`) && name !== "population")) {
+  for (const key of [name, `${name}_mean`]) byId("sort").add(new Option(`Highest ${key} first`, key));
 }
 
 let sortedBy = "";
@@ -51,7 +56,7 @@ function arrangeCards() {
   const names = new Intl.Collator("en", { numeric: true });
   const order = key === "name"
     ? (a, b) => names.compare(a.name, b.name)
-    : (a, b) => (b.fields[key] ?? -1) - (a.fields[key] ?? -1);
+    : (a, b) => (b.fields[key] ?? -Infinity) - (a.fields[key] ?? -Infinity) || 0;
   for (const element of key ? [...jobs].sort(order).map((job) => job.card) : listed) grid.append(element);
 }
 
@@ -78,7 +83,7 @@ function playAll() {
 let viewed = null, chosenFormat = null, opener = null;
 
 const hashOf = (card) => `#${encodeURIComponent(card.id)}`;
-const cardAt = (hash) => [...listed, ...document.querySelectorAll(".figures article")].find((card) => card.id && hashOf(card) === hash.replaceAll("+", "%2B"));
+const cardAt = (hash) => [...document.querySelectorAll(".figures:not([hidden]) article"), ...listed, ...document.querySelectorAll(".figures article")].find((card) => card.id && hashOf(card) === hash.replaceAll("+", "%2B"));
 
 // Opening adds one step to the history, so that Back closes the viewer however many films were seen in it.
 function openViewer(card, link) {
@@ -123,7 +128,7 @@ function view(card) {
   const named = (key) => formats.find((one) => one.dataset.key === key);
   const format = named(chosenFormat) ?? named("html") ?? details.querySelector("[data-moves]") ?? formats[0];
   if (format) play(format);
-  else stage.replaceChildren(card.querySelector(".screen > *").cloneNode(true));
+  else stage.replaceChildren(...card.querySelector(".screen").cloneNode(true).children);
   if (!viewer.contains(document.activeElement)) (details.querySelector(`[data-key="${focused}"]`) ?? byId("next")).focus();
 }
 
@@ -166,6 +171,16 @@ on(document, "click", (event) => {
   const card = link.closest("article") ?? cardAt(link.getAttribute("href"));
   if (card) openViewer(card, link);
 });
+for (const study of document.querySelectorAll(".study")) {
+  on(study, "change", ({ target }) => {
+    for (const part of study.querySelectorAll("[data-number]")) part.hidden = +part.dataset.number !== target.selectedIndex;
+  });
+  // A point's tooltip is the heading of its run.
+  on(study, "pointerover", ({ target }) => {
+    const link = target.closest("svg a"), card = link && cardAt(link.getAttribute("href"));
+    study.title = card?.querySelector("template").content.querySelector("h2").textContent ?? "";
+  });
+}
 on(details, "click", ({ target }) => {
   if (target.matches(".copy")) copyCommand(target);
   if (!target.matches("[data-player]")) return;

@@ -1,0 +1,98 @@
+"""Sorts the runs of a model by what was swept: one name along the axis, and a line for each of the rest."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from lifeanim.batches.jobs import BatchJob, ranking_groups
+from lifeanim.batches.reporting.lifespans import Value
+
+MOST_LINES = 24
+MOST_DOTS = 400  # runs that are drawn one by one, and can be opened. Of more, only the points can.
+_TIMES = ("start", "until", "frames", "duration")  # the options that change a run's numbers
+
+Line = dict[Value, list[BatchJob]]  # the runs at each point, in the order of the axis
+
+
+@dataclass(frozen=True)
+class Study:
+    """The runs of one model in one sweep."""
+
+    along: str  # the name on the horizontal axis
+    between: tuple[str, ...]  # the names that tell the lines apart
+    lines: dict[tuple[Value, ...], Line]
+    omitted: int  # lines past MOST_LINES
+
+    @property
+    def points(self) -> list[list[BatchJob]]:
+        """The runs at each point of each line."""
+        return [runs for line in self.lines.values() for runs in line.values()]
+
+    @property
+    def runs(self) -> list[BatchJob]:
+        """Every run that counts in a point."""
+        return [job for runs in self.points for job in runs]
+
+    @property
+    def has_dots(self) -> bool:
+        """Whether each run is drawn."""
+        return len(self.points) < len(self.runs) <= MOST_DOTS
+
+    @property
+    def linked(self) -> list[BatchJob]:
+        """The runs that the plot leads to."""
+        return self.runs if self.has_dots else [example_of(runs) for runs in self.points[: 5 * MOST_DOTS]]
+
+
+def example_of(runs: Sequence[BatchJob]) -> BatchJob:
+    """Return the run that a point leads to: the first that has a film, or else the first."""
+    return next((job for job in runs if job.media), runs[0])
+
+
+def studies(jobs: Sequence[BatchJob]) -> Iterator[Study]:
+    """Yield a study for each model of each sweep. A sweep of looks alone gives none."""
+    for group in ranking_groups(job for job in jobs if job.facts.numbers):
+        by_model = defaultdict(list)
+        for job in group:
+            by_model[job.source].append(job)
+        yield from filter(None, map(_study, by_model.values()))
+
+
+def _study(jobs: list[BatchJob]) -> Study | None:
+    """Return the study of a model's jobs. Of the swept names, the number with most values is the axis."""
+    settings = [_settings(job) for job in jobs]
+    names = dict.fromkeys(name for one in settings for name in one)
+    values = {name: _in_order([one.get(name, "default") for one in settings]) for name in names}
+    varying = [name for name in names if len(values[name]) > 1]
+    if not (compared := [name for name in varying if name != "seed"] or varying):
+        return None
+    along = max(compared, key=lambda name: (are_numbers(values[name]), len(values[name])))
+    between = tuple(name for name in compared if name != along)
+    runs = {}  # jobs that differ only in looks are one run
+    for job, one in zip(jobs, settings, strict=True):
+        key = tuple(one.get(name, "default") for name in (*between, along, "seed"))
+        if key not in runs or job.media:
+            runs[key] = job
+    places = [{x: place for place, x in enumerate(values[name])} for name in (*between, along, "seed")]
+    lines: dict[tuple[Value, ...], Line] = defaultdict(lambda: defaultdict(list))
+    for key in sorted(runs, key=lambda key: [at[x] for at, x in zip(places, key, strict=True)]):
+        lines[key[:-2]][key[-2]].append(runs[key])
+    return Study(along, between, dict(list(lines.items())[:MOST_LINES]), max(len(lines) - MOST_LINES, 0))
+
+
+def are_numbers(values: Sequence[Value]) -> bool:
+    """Return whether values have places on an axis, as words and switches have not."""
+    return all(type(value) in (int, float) and abs(float(value)) < 1e300 for value in values)
+
+
+def _settings(job: BatchJob) -> dict[str, Value]:
+    """Return all that a job was given that decides its numbers, with the swept names first."""
+    variant = job.variant
+    names = [name for name in (*variant.swept, *variant.labels) if name in (*variant.parameters, *_TIMES)]
+    return {name: variant.labels[name] for name in names} | {"seed": job.seed or 0}
+
+
+def _in_order(values: list[Value]) -> list[Value]:
+    """Return the distinct values: numbers rising, and words as they came."""
+    distinct = list(dict.fromkeys(values))
+    return sorted(distinct) if are_numbers(distinct) else distinct

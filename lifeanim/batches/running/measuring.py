@@ -1,0 +1,80 @@
+"""Finds what the table says of a job: a pattern's ending, or a model's numbers."""
+
+import math
+from contextlib import suppress
+
+import numpy as np
+
+from lifeanim.analysis import Ending, examine, objects_in
+from lifeanim.batches.tasks import Facts
+from lifeanim.clips import Shot
+from lifeanim.direction.pacing import given_timeline
+from lifeanim.direction.survey import GLANCE_EFFORT
+from lifeanim.errors import LifeanimError
+from lifeanim.pattern import pattern_of
+from lifeanim.simulations.model import ModelSimulation
+
+
+def run_without_boards(shot: Shot) -> None:
+    """Run a model as far as its film is sure to go, and drop each board once it is measured."""
+    scene, simulation = shot.scene, shot.simulation
+    assert isinstance(simulation, ModelSimulation)
+    if scene.seamless or scene.until == "settled":  # those are found by comparing boards
+        return
+    last = (scene.start or 0) + simulation.recording.model.patience
+    simulation.recording.reach(given_timeline(scene).generations_spanned[-1] if scene.is_timed else last, ())
+
+
+def numbers_of(shot: Shot) -> Facts:
+    """Return the last value and the mean of each series of a model. Its own values come first."""
+    simulation = shot.simulation
+    assert isinstance(simulation, ModelSimulation)
+    series = simulation.series()
+    if len(series) == 2:  # it names nothing, so the mean of each field has to do
+        series = simulation.plotted_series()
+    names = [
+        *(shot.scene.curves or ()),
+        *simulation.recording.values.columns,
+        *list(series)[2:],
+        "population",
+    ]
+    numbers = {"generation": series["generation"][-1].item()}
+    for name in filter(series.__contains__, names):
+        known = (column := series[name])[np.isfinite(column)]
+        numbers[name] = column[-1].item() if np.isfinite(column[-1]) else None
+        numbers.setdefault(f"{name}_mean", float(known.mean()) if len(known) else None)
+    return Facts(simulation.name, population=numbers["population"], numbers=numbers)
+
+
+def quick_facts(shot: Shot, limit: int) -> Facts:
+    """Return what can be told at a glance of a pattern that is only to be rendered."""
+    if not shot.simulation.pattern:  # the user's own code may be slow, so it is run no further
+        limit = min(limit, shot.simulation.timeline.generations_spanned[-1])
+    with suppress(LifeanimError):  # it outgrows the engine, but only after the film's end
+        return facts_of(shot, limit, effort=GLANCE_EFFORT)
+    return Facts(shot.simulation.name, shot.simulation.rule_name, "unknown")
+
+
+def facts_of(shot: Shot, limit: int, census: bool = False, effort: float = math.inf) -> Facts:
+    """Return a pattern's ending, and with `census` its objects, from one run."""
+    if not (pattern := shot.simulation.pattern):
+        if census:
+            raise LifeanimError("A run of your own cannot have a census. Leave out census and contains.")
+        ending = shot.simulation.ending(limit)
+        settled = None if ending.settles_at is None else pattern_of(shot).after(ending.settles_at)
+        return _ending_facts(shot, ending)._replace(population=settled.population if settled else None)
+    findings = examine(pattern, limit, shot.scene.engine, effort)
+    objects = objects_in(findings) if census else None
+    return _ending_facts(shot, findings.ending)._replace(
+        population=findings.population,
+        gave_up_at=findings.universe.generation if findings.ending.kind == "unknown" else None,
+        objects=None if objects is None else dict(objects),
+    )
+
+
+def _ending_facts(shot: Shot, ending: Ending) -> Facts:
+    """Return the facts that a pattern and its ending give."""
+    dx, dy = ending.displacement or (None, None)
+    return Facts(
+        shot.simulation.name, shot.simulation.rule_name, ending.kind, ending.period, dx, dy, ending.settles_at
+    )
