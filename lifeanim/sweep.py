@@ -81,11 +81,11 @@ def _read_axes(
 
 
 def _title(point: Mapping[str, Any], title: str | None) -> str:
-    """Return a panel's title: its values, and any title with fields, which may show some of them itself."""
+    """Return a panel's title: a line for each value that `title` omits, then `title` if it has fields."""
     shown = field_names(title or "")
-    label = _label({name: value for name, value in point.items() if name not in shown})
-    parts = label.replace("{", "{{").replace("}", "}}"), title if shown else ""
-    return ", ".join(part for part in parts if part)
+    labels = (_label({name: value}) for name, value in point.items() if name not in shown)
+    lines = [label.replace("{", "{{").replace("}", "}}") for label in labels]
+    return "\n".join([*lines, title] if title and shown else lines)
 
 
 def _label(point: Mapping[str, Any]) -> str:

@@ -201,6 +201,8 @@ class Simulation(ABC):
     @cached_property
     def curve_names(self) -> tuple[str, ...]:
         """The names of the curves to plot on axes. A pattern's population alone needs no axes."""
+        if not self.scene.has_graph:
+            return ()
         known, usual = self._curves
         for name in self.scene.curves or ():
             if name not in known:
@@ -211,7 +213,7 @@ class Simulation(ABC):
                         or " Name states with states, and other numbers with a Board's values."
                     )
                 )
-        return tuple(self.scene.curves or usual) if self.scene.has_graph else ()
+        return tuple(self.scene.curves or usual)
 
     @property
     def has_margin(self) -> bool:

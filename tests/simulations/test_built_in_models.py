@@ -116,3 +116,8 @@ def test_new_writes_the_same_model_and_never_overwrites(folder, capsys):
     assert Path("forest-fire.py").read_text() == "mine"
     assert run(["new", "trafic"]) == 2
     assert "Did you mean traffic?" in capsys.readouterr().err
+
+
+def test_a_models_graph_can_be_turned_off():
+    with_graph, without = (la.animate("ising", seed=1, frames=1, graph=on) for on in (True, False))
+    assert len(next(without.frames()).rgb()) < len(next(with_graph.frames()).rgb())

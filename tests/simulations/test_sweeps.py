@@ -53,7 +53,7 @@ def test_two_names_give_rows_and_columns_with_one_seed_and_one_scale(caplog):
         la.animate(
             noise,
             params={"level": level, "size": size},
-            title=f"level = {level}, size = {size}",
+            title=f"level = {level}\nsize = {size}",
             seed=seed,
             **options,
         )
@@ -85,7 +85,7 @@ def test_a_sweep_of_an_option_shows_one_soup(folder, capsys):
     (seed,) = (word[:-1] for word in capsys.readouterr().err.split() if word[:-1].isdigit())
     each = (
         la.animate(
-            "soup:8x8", seed=seed, rule=rule, frames=2, cell=20, title=f"rule = {rule}, {{generation}}"
+            "soup:8x8", seed=seed, rule=rule, frames=2, cell=20, title=f"rule = {rule}\n{{generation}}"
         )
         for rule in ("B3/S23", "B2/S")
     )
@@ -115,3 +115,9 @@ def test_a_sweep_of_a_built_in_model_is_made_again_from_its_recipe(folder):
 def test_a_sweep_that_cannot_be_shown_is_refused(options, message):
     with pytest.raises(la.LifeanimError, match=message):
         la.animate(noise, seed=None if "seed" in options["sweep"] else 1, **options)
+
+
+def test_boards_fill_their_panels_when_these_have_to_shrink():
+    pixels = next(la.animate("traffic", sweep="density=0.9,0.95,1", seed=1, frames=1).frames()).rgb()
+    columns_with_cars = (pixels[: len(pixels) * 3 // 4] == (255, 90, 82)).all(axis=2).any(axis=0)
+    assert pixels.shape[1] <= 2000 and columns_with_cars.mean() > 0.8

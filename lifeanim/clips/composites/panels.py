@@ -32,6 +32,7 @@ from lifeanim.render.view import Size
 
 USUAL_ROOM = (1920, 1200)  # pixels: panels that were given no size or cell shrink to fit this
 SMALLEST_TILE = 160  # pixels along the longer side: but they shrink no further
+CELL_ROUNDED_UP = 0.3  # pixels: a cell this near a whole number takes it
 PIXELS_A_DIVIDER, DIVIDER_OPACITY = 540, 0.25  # a line is a pixel thick for each so many of the shorter side
 LONGEST_COMMON_LOOP = 20  # seconds: loops run until they all end together, if that is within this
 
@@ -198,8 +199,26 @@ class Panels(Composite):
         if 1 < len(shots) == len(parts) and all(
             one.simulation.scale.key == shots[0].simulation.scale.key for one in shots
         ):
-            return tuple(shot.with_simulation(shared_bars=frozenset({"legend"})) for shot in shots)
-        return tuple(parts)
+            parts = [shot.with_simulation(shared_bars=frozenset({"legend"})) for shot in shots]
+        return self._with_smaller_cells(tuple(parts))
+
+    def _with_smaller_cells(self, parts: tuple[Clip, ...]) -> tuple[Clip, ...]:
+        """Return the runs of a model with cells that let the grid fit the usual room, more or less.
+
+        Shrinking the panels instead would leave boards of whole pixels a cell adrift in them.
+        """
+        shots = [part for part in parts if isinstance(part, Shot) and part.simulation.peers]
+        has_size = self.stored or self.scene.size or any(one.scene.size or one.scene.cell for one in shots)
+        may_shrink = self.wanted_reduction.shrink < 1 or any(one.scene.zooms for one in shots)
+        if has_size or may_shrink or len(shots) < len(parts):
+            return parts
+        tile = max(one.size[0] for one in shots), max(one.size[1] for one in shots)
+        grid = Grid.of(len(shots), self.columns or best_columns(len(shots), tile, USUAL_ROOM), tile)
+        fitting = min(side / taken for side, taken in zip(USUAL_ROOM, grid.size, strict=True))
+        cells = [int((one.info.cell or 0) * fitting + CELL_ROUNDED_UP) for one in shots]
+        if fitting >= 1 or not all(cells):
+            return parts
+        return tuple(one.with_options({"cell": cell}) for one, cell in zip(shots, cells, strict=True))
 
     @property
     def _first_shot(self) -> Shot | None:
