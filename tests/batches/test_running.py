@@ -176,7 +176,7 @@ def test_a_task_holds_no_path_object_that_another_system_could_not_unpickle():
     Path("dot.rle").write_text("x = 1, y = 1, rule = Drift\no!")
     request = read_request([Path("dot.rle"), {"source": "o!", "rule": Path("rules/Drift.rule")}], None, {})
     tasks = [film_task(job) for job in expand(request.job_sets, int)]
-    assert [len(list(task.paths())) for task in tasks] == [2, 1]
+    assert [len(task.inputs[0].files) for task in tasks] == [2, 1]
     assert b"pathlib" not in pickle.dumps(tasks)
 
 
