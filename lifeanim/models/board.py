@@ -1,5 +1,6 @@
 """One generation of a model: what the user may give, and the checked form in which it is kept."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -8,12 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lifeanim.errors import LifeanimError, naming
+from lifeanim.errors import LifeanimError
 from lifeanim.life.limits import MAX_BOARD_CELLS
 
 Array = NDArray[Any]
 MAX_FIELDS = 8
 ONLY_FIELD = ""  # the name of the field of a board that is one array
+_NO_AGENTS = np.empty((0, 2)), np.empty(0, np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,8 +91,10 @@ def read_board(given: object) -> tuple[CheckedBoard, dict[str, float]]:
     if not 1 <= len(arrays) <= MAX_FIELDS:
         raise LifeanimError(f"A board has from 1 to {MAX_FIELDS} fields, not {len(arrays):,}.")
     for name, array in arrays.items():
-        with naming(f"Field {name}: " if name else ""):
+        try:
             fields[name] = _read_field(array)
+        except LifeanimError as error:
+            raise LifeanimError(f"Field {name}: {error}" if name else str(error)) from None
     if board.agents is not None and any(field.cells.ndim == 1 for field in fields.values()):
         raise LifeanimError("Agents need a 2-D board. On a 1-D one, give each as the value of its cell.")
     return CheckedBoard(fields, *_read_agents(board)), _read_values(board.values or {})
@@ -119,7 +123,7 @@ def _read_field(given: Any) -> Field:
             f"A board is [x], [y, x], or [y, x, 3 or 4] for colours, but this one has shape {cells.shape}. "
             "Give several fields as a tuple or a dict of arrays."
         )
-    if np.prod(cells.shape[:2]) > MAX_BOARD_CELLS:
+    if math.prod(cells.shape[:2]) > MAX_BOARD_CELLS:
         raise LifeanimError(f"The board has more cells than the limit of {MAX_BOARD_CELLS:,}.")
     dtype, was_masked = cells.dtype.char, isinstance(given, np.ma.MaskedArray)
     walls = np.ma.getmaskarray(given) if was_masked else None
@@ -141,6 +145,8 @@ def _read_field(given: Any) -> Field:
 
 def _in_a_byte(cells: Array) -> Array:
     """Return whole numbers as bytes if they fit, which are quicker to count and smaller to keep."""
+    if cells.dtype == np.uint8 or (cells.dtype == np.int8 and cells.min() < 0):
+        return cells
     if cells.dtype.kind == "f" and not float(cells.flat[cells.size // 2]).is_integer():
         return cells
     lowest, highest = cells.min().item(), cells.max().item()
@@ -152,6 +158,8 @@ def _in_a_byte(cells: Array) -> Array:
 
 def _read_agents(board: Board) -> tuple[NDArray[np.float64], Array]:
     """Return the place and the state of each agent."""
+    if board.agents is None and board.agent_states is None:
+        return _NO_AGENTS
     try:
         places = np.array([] if board.agents is None else board.agents, float)
     except (ValueError, TypeError):
@@ -180,10 +188,16 @@ def _read_values(values: Any) -> dict[str, float]:
     """Return a board's named numbers, as Python's own."""
     if not isinstance(values, Mapping):
         raise LifeanimError(f"values is a dict of numbers, such as {{'flow': 0.3}}, not {values!r:.60}.")
-    numbers = {str(name): np.asarray(value) for name, value in values.items()}
-    for name, number in numbers.items():
-        if number.ndim or number.dtype.kind not in "biuf":
-            raise LifeanimError(f"values: {name} must be one number, not {values.get(name)!r:.60}.")
+    numbers = {str(name): _read_number(name, value) for name, value in values.items()}
     if "generation" in numbers:
         raise LifeanimError("values: generation is the number of the board. Give this value another name.")
-    return {name: number.item() for name, number in numbers.items()}
+    return numbers
+
+
+def _read_number(name: object, value: Any) -> float:
+    """Return one of a board's values."""
+    if isinstance(value, float):
+        return float(value)
+    if (number := np.asarray(value)).ndim or number.dtype.kind not in "biuf":
+        raise LifeanimError(f"values: {name} must be one number, not {value!r:.60}.")
+    return number.item()  # type: ignore[no-any-return]

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lifeanim.errors import LifeanimError, naming
+from lifeanim.errors import LifeanimError
 from lifeanim.models.board import CheckedBoard, read_board
 from lifeanim.models.model import Model, users_error
 from lifeanim.models.seeding import RandomStates
@@ -110,10 +110,11 @@ class Recording:
             )
         for name, field in board.fields.items():
             self.fields[name].add_field(field)
-        states = board.agent_states[np.isfinite(board.agents).all(axis=1)]
+        if len(states := board.agent_states):
+            states = states[np.isfinite(board.agents).all(axis=1)]
         are_names = states.dtype.kind == "U"
         self.agent_names.append(count_values(states) if are_names else {})
-        self.agent_numbers.add(np.empty(0) if are_names else states)
+        self.agent_numbers.add(states[:0] if are_names else states)
         self.values.append(values)
         self.fractional_values.update(name for name, value in values.items() if isinstance(value, float))
 
@@ -179,8 +180,10 @@ class _Pass:
             raise users_error(label, f"while making generation {self.generation:,}", error) from error
         if given is end:
             return None
-        with naming(f"{label}, generation {self.generation:,}: "):
+        try:
             taken = read_board(given)
+        except LifeanimError as error:  # `naming` would cost a tenth of a small model's step
+            raise LifeanimError(f"{label}, generation {self.generation:,}: {error}") from None
         self.generation += 1
         return taken
 

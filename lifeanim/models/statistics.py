@@ -1,8 +1,9 @@
 """What is remembered of every generation of a run, whether or not its board is kept."""
 
 from array import array
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Collection, Mapping
+from operator import mul
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,8 @@ from lifeanim.render.colours.values import ValueSet
 
 MOST_COUNTED = 256  # distinct values: a run with more is only measured
 FEW = 8  # values, which are quicker to count one by one
+# The numbers that describe one generation of a field. `cells` leaves out the walls.
+_MEASURES = ("cells", "lowest", "highest", "mean", "at_lowest", "zeros", "has_walls")
 
 
 class Columns:
@@ -41,23 +44,12 @@ class Columns:
         return sorted(name for name in list(self.columns) if self.column(name, generations).any())
 
 
-class _Measures(NamedTuple):
-    """The numbers that describe one generation of a field."""
-
-    cells: int = 0  # that are no walls
-    lowest: float = np.inf
-    highest: float = -np.inf
-    mean: float = np.nan
-    at_lowest: int = 0
-    zeros: int = 0
-    has_walls: bool = False
-
-
 class FieldStatistics:
     """The range, the mean and, while there are few, the count of each value of one field."""
 
     def __init__(self) -> None:
-        self._measures, self._counts, self._is_counting = Columns(), Columns(), True
+        self._measures = array("d")  # the _MEASURES of each generation in turn
+        self._counts, self._is_counting = Columns(), True
         self._has_colours = False
 
     def add_field(self, field: Field) -> None:
@@ -68,24 +60,34 @@ class FieldStatistics:
 
     def add(self, values: Array, has_walls: bool = False) -> None:
         """Note the next generation's values."""
-        counts = count_values(values) if self._is_counting else {}
-        self._is_counting &= len(counts.keys() | self._counts.columns.keys()) <= MOST_COUNTED
+        seen = self._counts.columns.keys()
+        counts = count_values(values, seen) if self._is_counting and values.size else {}
+        self._is_counting &= counts.keys() <= seen or len(counts.keys() | seen) <= MOST_COUNTED
         if self._is_counting:
             self._counts.append(counts)
-        measures = _Measures()
-        if counts and self._is_counting:
-            lowest, mean = min(counts), sum(value * count for value, count in counts.items()) / values.size
-            measures = _Measures(values.size, lowest, max(counts), mean, counts[lowest], counts.get(0, 0))
-        elif values.size:
+        if not (size := values.size):
+            self._measures.extend((0, np.inf, -np.inf, np.nan, 0, 0, has_walls))
+        elif self._is_counting:
+            lowest, mean = min(counts), sum(map(mul, counts, counts.values())) / size
+            self._measures.extend(
+                (size, lowest, max(counts), mean, counts[lowest], counts.get(0, 0), has_walls)
+            )
+        else:
             lowest, highest = values.min(), values.max()
             at_lowest = int(np.count_nonzero(values == lowest))
             zeros = int(np.count_nonzero(values == 0)) if lowest < 0 <= highest else at_lowest * (lowest == 0)
-            measures = _Measures(values.size, lowest, highest, values.mean(dtype=float), at_lowest, zeros)
-        self._measures.append(measures._replace(has_walls=has_walls)._asdict())
+            self._measures.extend(
+                (size, lowest, highest, values.mean(dtype=float), at_lowest, zeros, has_walls)
+            )
+
+    def _measure(self, name: str, generations: range) -> NDArray[np.float64]:
+        """Return one of the _MEASURES in some generations."""
+        width, place = len(_MEASURES), _MEASURES.index(name)
+        return np.array(self._measures[generations.start * width + place : generations.stop * width : width])
 
     def value_set(self, generations: range) -> ValueSet:
         """Return what values there are in some generations."""
-        measure = self._measures.column
+        measure = self._measure
         are_counted = generations.stop <= self._counts.row_count
         return ValueSet(
             measure("lowest", generations).min(),
@@ -98,11 +100,11 @@ class FieldStatistics:
 
     def means(self, generations: range) -> NDArray[np.float64]:
         """Return the mean value in each generation."""
-        return self._measures.column("mean", generations)
+        return self._measure("mean", generations)
 
     def counts(self, value: float, generations: range) -> NDArray[np.int64]:
         """Return how many cells have a value. In a run of many values, it must be 0 or the lowest."""
-        measure = self._measures.column
+        measure = self._measure
         if generations.stop <= self._counts.row_count:
             return self._counts.column(value, generations).astype(np.int64)
         at_lowest = measure("at_lowest", generations) * (measure("lowest", generations) == value)
@@ -110,20 +112,20 @@ class FieldStatistics:
 
     def populations(self, background: float, generations: range) -> NDArray[np.int64]:
         """Return how many cells are neither background nor wall."""
-        cells = self._measures.column("cells", generations).astype(np.int64)
+        cells = self._measure("cells", generations).astype(np.int64)
         return cells - self.counts(background, generations)
 
 
-def count_values(values: Array) -> dict[Any, int]:
-    """Return how often each value occurs."""
-    pairs: Iterable[tuple[Any, int]]
-    if values.dtype.itemsize > 1 or not values.size:
-        distinct, counts = np.unique(values, return_counts=True)
-        pairs = zip(distinct.tolist(), counts.tolist(), strict=True)
-    elif len(possible := range(int(values.min()), int(values.max()) + 1)) <= FEW:
-        pairs = ((value, int(np.count_nonzero(values == value))) for value in possible)
-    else:
-        pairs = zip(
-            possible, np.bincount(values.ravel().astype(np.intp) - possible.start).tolist(), strict=True
-        )
-    return {value: count for value, count in pairs if count}
+def count_values(values: Array, likely: Collection[Any] = ()) -> dict[Any, int]:
+    """Return how often each value occurs. That is quick if they are all among a few `likely` ones."""
+    is_bytes = values.dtype.itemsize == 1 and values.size
+    if is_bytes and len(likely) <= FEW:
+        counts = {value: count for value in likely if (count := int(np.count_nonzero(values == value)))}
+        if sum(counts.values()) == values.size:
+            return counts
+    if not is_bytes:
+        distinct, numbers = np.unique(values, return_counts=True)
+        return dict(zip(distinct.tolist(), numbers.tolist(), strict=True))
+    lowest = int(values.min())
+    numbers = np.bincount(values.ravel().astype(np.intp) - lowest)
+    return {value: count for value, count in enumerate(numbers.tolist(), lowest) if count}

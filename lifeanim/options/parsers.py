@@ -97,6 +97,8 @@ def whole(low: int, high: int) -> Callable[[object], int]:
     """Return a parser of whole numbers from `low` to `high`."""
 
     def parser(value: object) -> int:
+        if type(value) is int and low <= value <= high:  # a survey has a million seeds
+            return value
         is_grouped = isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", value.strip())
         exact = _exact(str(value).replace(",", "") if is_grouped else value)
         if exact is None or exact.denominator != 1 or not low <= exact <= high:
