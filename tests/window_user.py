@@ -7,8 +7,9 @@ import lifeanim as la
 from lifeanim.clips import Clip
 from lifeanim.opening import open_clip
 from lifeanim.viewer.window.controls import LEFT, Controls
-from lifeanim.viewer.window.screen.screen import BARS_HEIGHT, Screen
-from lifeanim.viewer.window.session import Origin, Session
+from lifeanim.viewer.window.saving.saver import Origin
+from lifeanim.viewer.window.screen.screen import BARS_HEIGHT, Screen, side_width
+from lifeanim.viewer.window.session import Session
 from lifeanim.viewer.window.toolkits import Toolkit
 
 
@@ -51,7 +52,7 @@ class User:
         self.screen = Screen(self.session)
         self.controls = Controls(self.session, self.screen)
         width, height = self.player.best_size((1280, 720))
-        self.resize(width, height + BARS_HEIGHT)
+        self.resize(width + side_width(self.session), height + BARS_HEIGHT)
         User.everyone += (self,)
 
     @property

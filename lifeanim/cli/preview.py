@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from lifeanim.cli.options import SOURCES_HELP, complete_source, given, scene_options
+from lifeanim.cli.options import SOURCES_HELP, complete_source, given, scene_options, trust_option
 from lifeanim.cli.usage import GroupedCommand
 from lifeanim.opening import open_clip
 from lifeanim.options import merge
@@ -21,22 +21,25 @@ BLANK_BOARD, BLANK_CELL = (80, 40), 10
 \b
 Examples:
   lifeanim preview
-  lifeanim preview soup:120x80 --theme ember --fps 30""",
+  lifeanim preview soup:120x80 --theme ember --fps 30
+  lifeanim preview forest-fire""",
 )
 @click.argument("source", required=False, shell_complete=complete_source)
 @scene_options("World", "Time", "Picture")
-def preview(source: str | None, **options: Any) -> None:
+@trust_option
+def preview(source: str | None, trust: bool, **options: Any) -> None:
     """Play SOURCE in a window, where you can edit it and export a clip. Press ? for the keys.
 
-    With no SOURCE it opens on an empty board. A pattern or a film file reloads whenever it is saved.
+    With no SOURCE it opens on an empty board. A pattern, a model or a film file reloads whenever it is
+    saved, and each parameter of a model has a control.
     """
     from lifeanim.viewer import showing  # which imports matplotlib
-    from lifeanim.viewer.window.session import Origin
+    from lifeanim.viewer.window.saving.saver import Origin
 
     options = given(options)
     if source is None:
         source, options = NO_CELLS, merge(_blank_board(options), options).given()
-    showing.show(open_clip(source, options), Origin(source, options))
+    showing.show(open_clip(source, options, trust=trust), Origin(source, options, trust))
 
 
 def _blank_board(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -47,7 +47,10 @@ class Mapped(WrappedClip):
                     "map: every picture must be of one size, but the first was {1}x{0} and that of "
                     "generation {3:,} is {5}x{4}.".format(*first_shape, frame.generation, *pixels.shape)
                 )
-            yield RgbaFrame(frame.generation, pixels, subject_of(frame))
+            subject = subject_of(frame)
+            if subject and pixels.shape[1::-1] != self.inner.size:
+                subject = subject._replace(cell_area=None)
+            yield RgbaFrame(frame.generation, pixels, subject)
 
 
 def _as_rgba(picture: ArrayLike | Image.Image) -> Pixels:

@@ -61,10 +61,7 @@ class Shot(Clip):
     @classmethod
     def of(cls, source: AnySource, given: Scene, stored: StoredPlan | None = None) -> "Shot":
         """Open a source, under any options that it has as a model. A seed that is drawn is reported."""
-        if not stored and (defaults := default_options(function_of(source))):  # a recipe has them already
-            # A length replaces the model's, and keeps its step.
-            no_length = dict.fromkeys(("frames", "duration", "until") if given.has_length else ())
-            given = merge(defaults, no_length, preset_values(given.given()), given.given())
+        given = given if stored else with_model_defaults(source, given)  # a recipe has them already
         if uses_seed(source) and given.seed is None:
             given = merge({"seed": report_new_seed()}, base=given)
         simulation = open_simulation(source, with_step(with_preset(given)))
@@ -244,6 +241,14 @@ class Shot(Clip):
         )
         plain &= not (has_marks or scene.smooth or self.plan.camera.moves)
         return int(view.zoom) if whole_cells and plain and not view.hexagonal else 1
+
+
+def with_model_defaults(source: AnySource, given: Scene) -> Scene:
+    """Return options on top of any that a model has. A length replaces the model's, and keeps its step."""
+    if not (defaults := default_options(function_of(source))):
+        return given
+    no_length = dict.fromkeys(("frames", "duration", "until") if given.has_length else ())
+    return merge(defaults, no_length, preset_values(given.given()), given.given())
 
 
 def options_for_source(source: AnySource, options: Mapping[str, Any]) -> dict[str, Any]:

@@ -91,11 +91,7 @@ class BarMaker:
         if scene.title:
             above.append(self.title(scene.title))
         if self.simulation.field_boxes:
-            style = self._style(CAPTION_TYPE)
-            style = replace(
-                style, size=max(style.size, self.room[0] // 28 * ("graph" in shared))
-            )  # a sheet is shrunk
-            above.append(FieldNames(self.room[0], self.palette, style, self._spans))
+            above.append(self.field_names())
         if scene.has_legend and "legend" not in shared:
             below.append(self.legend())
         if scene.caption or scene.sayings or has_sparkline:
@@ -123,6 +119,14 @@ class BarMaker:
         return TextBar(
             self.room, self.palette, style, template, longest_text(template, self.simulation), sayings
         )
+
+    def field_names(self) -> Bar:
+        """Return the name over each field that is in view."""
+        assert self.simulation
+        style, is_shrunk = self._style(CAPTION_TYPE), "graph" in self.simulation.shared_bars  # as a sheet is
+        style = replace(style, size=max(style.size, self.room[0] // 28 * is_shrunk))
+        spans = {name: span for name, span in self._spans.items() if span[0] < span[1]}
+        return FieldNames(self.room[0], self.palette, style, spans)
 
     def legend(self) -> Bar:
         """Return the key to the colours."""

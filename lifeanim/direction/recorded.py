@@ -26,7 +26,7 @@ LONG_REPEAT = 64  # generations: a shorter one at the end of a film is not worth
 def recorded_timeline(scene: Scene, recording: Recording, history_length: int) -> Timeline:
     """Return the timeline that the options ask for. With no length, a run that ends is shown whole."""
     start = scene.start or 0
-    if recording.reach(start, _unless_all_rows(recording, [start])) < start:
+    if recording.reach(start, unless_all_rows(recording, [start])) < start:
         raise UsageError(f"start is {start:,}, but the run ends at {recording.count - 1:,}.")
     if scene.seamless:
         timeline = _looped(scene, recording, *_cycle(recording), history_length)
@@ -48,11 +48,11 @@ def record_film(recording: Recording, timeline: Timeline) -> int:
     generations = timeline.generations_spanned
     skips = recording.model.repeatable and len(generations) > timeline.source_frames
     return recording.reach(
-        generations[-1], _unless_all_rows(recording, {*timeline.generations()}) if skips else None
+        generations[-1], unless_all_rows(recording, {*timeline.generations()}) if skips else None
     )
 
 
-def _unless_all_rows(recording: Recording, shown: Container[int]) -> Container[int] | None:
+def unless_all_rows(recording: Recording, shown: Container[int]) -> Container[int] | None:
     """Return the generations whose boards are needed, or None for a 1-D run, whose diagram needs all."""
     return None if any(len(shape) == 1 for shape in recording.shapes.values()) else shown
 
@@ -61,7 +61,7 @@ def _whole_run(scene: Scene, recording: Recording) -> Timeline:
     """Return the film of a run to its end, or of a first stretch if no end comes."""
     start, step, patience = scene.start or 0, scene.step or Fraction(1), recording.model.patience
     furthest = min(start + math.ceil(patience * max(step, Fraction(1))), MAX_BOARDS - 1)
-    last = recording.reach(furthest, _unless_all_rows(recording, range(start, furthest, math.ceil(step))))
+    last = recording.reach(furthest, unless_all_rows(recording, range(start, furthest, math.ceil(step))))
     if recording.has_ended:
         return given_timeline(merge({"until": recording.count - 1}, base=scene))
     log.warning(
@@ -75,7 +75,7 @@ def _first_stretch(scene: Scene, recording: Recording, history_length: int) -> T
     """Return the film of an endless run: a loop if it repeats from the start, and else its beginning."""
     timeline = given_timeline(merge({"frames": taste.OPEN_ENDED}, base=scene))
     start, last = timeline.start, timeline.generations_spanned[-1]
-    if timeline.step > 1 or _unless_all_rows(recording, ()) is None:
+    if timeline.step > 1 or unless_all_rows(recording, ()) is None:
         return timeline
     ending = recorded_ending(recording, last, first=start)
     if not ending.period or ending.settles_at is None:

@@ -25,6 +25,7 @@ class Subject(NamedTuple):
     crop: Box | None  # the board or the user's view, outside which nothing is drawn
     cells: Callable[[Box], Any]  # these two read the frame's generation, whenever they are called
     population: Callable[[], int]
+    cell_area: Box | None = None  # the pixels of the frame that show `camera_view`, if that is known
 
 
 class Frame:

@@ -288,7 +288,7 @@ class ModelSimulation(Simulation):
             return 1
         width, rows = (
             max(self.recording.shapes[name][0] for name in self._field_names),
-            self._generations.stop,
+            self.timeline.generations_spanned.stop,
         )
         return rows if rows <= max(width, FEWEST_ROWS) else max(width * 2 // 3, FEWEST_ROWS)
 

@@ -15,8 +15,9 @@ from lifeanim.errors import LifeanimError, printable
 from lifeanim.viewer.figure import DPI
 from lifeanim.viewer.notebook import inline_html
 from lifeanim.viewer.window.planning import plan_or_stand_in
-from lifeanim.viewer.window.screen.screen import BARS_HEIGHT
-from lifeanim.viewer.window.session import Origin, Session
+from lifeanim.viewer.window.saving.saver import Origin
+from lifeanim.viewer.window.screen.screen import BARS_HEIGHT, side_width
+from lifeanim.viewer.window.session import Session
 from lifeanim.viewer.window.toolkits import toolkit_for
 from lifeanim.viewer.window.window import Window
 
@@ -48,11 +49,12 @@ def open_window(clip: Clip, origin: Origin | None = None) -> Window:
     if planning:
         session.await_plan(planning)
     screen_width, screen_height = toolkit.screen_size()
-    room = screen_width - SCREEN_MARGIN[0], screen_height - SCREEN_MARGIN[1] - BARS_HEIGHT
+    side = side_width(session)
+    room = screen_width - SCREEN_MARGIN[0] - side, screen_height - SCREEN_MARGIN[1] - BARS_HEIGHT
     width, height = session.player.best_size(
         (min(room[0], LARGEST_PICTURE[0]), min(room[1], LARGEST_PICTURE[1]))
     )
-    figure.set_size_inches(toolkit.side_for(width) / DPI, toolkit.side_for(height + BARS_HEIGHT) / DPI)
+    figure.set_size_inches(toolkit.side_for(width + side) / DPI, toolkit.side_for(height + BARS_HEIGHT) / DPI)
     return Window(figure, session)
 
 

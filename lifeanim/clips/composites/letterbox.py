@@ -42,4 +42,5 @@ class Letterbox(WrappedClip):
             canvas = np.tile(pixels[0, 0], (height, width, 1)) if canvas is None else canvas.copy()
             top, left = (height - pixels.shape[0]) // 2, (width - pixels.shape[1]) // 2
             canvas[top : top + pixels.shape[0], left : left + pixels.shape[1]] = pixels
-            yield RgbaFrame(frame.generation, canvas, subject_of(frame))
+            subject = subject_of(frame)
+            yield RgbaFrame(frame.generation, canvas, subject and subject._replace(cell_area=None))

@@ -61,6 +61,7 @@ class Drawer:
     simulation: Simulation
     layout: Layout
     labels: Labels | None = None
+    outlines_any_board: bool = False  # and not only one that is set on a page
 
     def draw(
         self, painter: Painter, cue: Cue, ahead: Painter | None = None, all_values: bool = False
@@ -102,7 +103,8 @@ class Drawer:
     def _outlines(self, painter: Painter, view: View) -> list[Mark]:
         """Return a line around each board whose edge would be lost against the page."""
         palette, crop = painter.style.palette, painter.crop
-        if not (crop and self.simulation.has_margin and palette.scale.meets_the_page) or view.hexagonal:
+        is_wanted = self.outlines_any_board or self.simulation.has_margin
+        if not (crop and is_wanted and palette.scale.meets_the_page) or view.hexagonal:
             return []
         marks: list[Mark] = []
         for box in (self.simulation.field_boxes or {"": crop}).values():

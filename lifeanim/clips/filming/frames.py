@@ -32,7 +32,9 @@ class Filming:
         for cue, world, drawing in self._drawings(range(first, self.plan.timeline.frames), False):
             replay.filmed, at = world, world.generation
             reading = partial(replay.cells, at), partial(replay.population, at)
-            yield drawing.frame(int(cue.generation), Subject(cue.view, self.plan.crop, *reading))
+            yield drawing.frame(
+                int(cue.generation), Subject(cue.view, self.plan.crop, *reading, drawing.layout.cell_area)
+            )
 
     def pictures(self, numbers: Iterable[int]) -> Iterator[Picture]:
         """Yield the pictures of these frames, whose numbers must not fall."""

@@ -8,29 +8,38 @@ from lifeanim import sources
 from lifeanim.errors import LifeanimError
 from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_GENERATION
 from lifeanim.life.notation import parse_rule
-from lifeanim.life.rule import Rule
+from lifeanim.life.rule import LIFE, Rule
 from lifeanim.life.rule.built_in import BUILT_IN
 from lifeanim.life.rule.names import NAMED_RULES, plain_name
 from lifeanim.life.topology import PLANE, Topology
-from lifeanim.options import parsers
+from lifeanim.models.files import built_in_models
+from lifeanim.options import merge, parsers
 from lifeanim.render.colours.theme import THEMES
 from lifeanim.sources import catalogue
 from lifeanim.viewer.window.editing.stamp import Stamp, entries_for
+from lifeanim.viewer.window.parameters import as_typed, nudged
 from lifeanim.viewer.window.picker import Choice, Picker
 from lifeanim.viewer.window.playing.player import Position
 from lifeanim.viewer.window.session import Session
 
-STATE_NAMES = {
-    "WireWorld": ("empty", "electron head", "electron tail", "wire"),
-    "history": ("empty", "alive", "once alive", "marked, alive", "marked, dead", "start", "wall"),
-}
 BOARD_SIZES = ((40, 20), (80, 40), (160, 90), (320, 180))
+EXPORT_SIZES = {
+    "As on screen": None,
+    "720p": "720p",
+    "1080p": "1080p",
+    "Square": "1080x1080",
+    "Upright": "1080x1920",
+}
 _EDGES = {"T": "edges wrap round", "P": "dead edges"}
 
 
-def pattern_picker(session: Session) -> Picker:
-    """Return the catalogue, with the patterns of the world's rule first."""
-    rule = session.editor.player.world.rule
+def pattern_picker(session: Session, typed: str = "") -> Picker:
+    """Return the catalogue: the patterns of the world's rule first, and the built-in models last.
+
+    A pattern is taken in hand where it can be stamped, and else it is opened, as a model is.
+    """
+    editor = session.document.editor
+    rule, can_stamp = editor.player.world.rule if editor else LIFE, editor and editor.player.is_editable
     entries = dict.fromkeys([*entries_for(rule), *catalogue.entries()])
     searchable = []
     for entry in entries:
@@ -38,15 +47,67 @@ def pattern_picker(session: Session) -> Picker:
         credit = " ".join(str(part) for part in (entry.discoverer, entry.year) if part)
         note = f"{entry.description} {credit}." if credit else entry.description
         kind = entry.kind if stamp.rule == rule else f"{entry.kind}, {entry.rule}"
-        choice = Choice(entry.name, kind, partial(session.take_stamp, stamp), entry, note=note)
+        pick = partial(session.take_stamp, stamp) if can_stamp else partial(session.open, entry.name)
+        choice = Choice(entry.name, kind, pick, entry, note=note)
         period = f"p{entry.period} period{entry.period}" if entry.period else ""
         searchable.append((choice, " ".join([*entry.aliases, note, period])))
-    return Picker("Patterns", "Search by name, kind or finder", partial(_matching, searchable))
+    for name, note in built_in_models().items():
+        searchable.append(
+            (Choice(name, "model", partial(session.open, name), name, note=note), f"models {note}")
+        )
+    return Picker(
+        "Patterns and models", "Search by name, kind or finder", partial(_matching, searchable), typed
+    )
+
+
+def model_picker(session: Session) -> Picker:
+    """Return the catalogue, narrowed down to the built-in models."""
+    return pattern_picker(session, "models")
+
+
+def parameter_picker(session: Session) -> Picker:
+    """Return a model's parameters, each of which leads to a field for its value."""
+    if not session.parameters:
+        raise LifeanimError("Only a model that is a function has parameters.")
+    choices = [
+        (Choice(name, as_typed(value), partial(change_parameter, session, name)), "")
+        for name, value in session.parameters.items()
+    ]
+    return Picker("Parameters", "Search by name", partial(_matching, choices))
+
+
+def change_parameter(session: Session, name: str, sign: int = 0) -> None:
+    """Raise or lower a parameter. With no sign, switch it, or else ask for its value."""
+    value = session.parameters[name]
+
+    def find(text: str) -> list[Choice]:
+        label, new = (f"Set it to {text}", text) if text else (f"Keep {as_typed(value)}", value)
+        return [Choice(label, "and start again", partial(session.set_parameter, name, new))]
+
+    if sign or isinstance(value, bool):
+        session.set_parameter(name, nudged(name, value, sign > 0) if sign else not value)
+    else:
+        session.picker = Picker(f"{name}: {as_typed(value)}", "Type a value", find)
+
+
+def export_picker(session: Session) -> Picker:
+    """Return some sizes, under a field for a film's folder and name, which any other size may follow."""
+
+    def find(text: str) -> list[Choice]:
+        name, _, size = text.rpartition(" ")
+        try:
+            sizes: dict[str, str | None] = {size: size if merge({"size": size}) else None}
+        except LifeanimError:
+            name, sizes = text, EXPORT_SIZES
+        path = session.saver.path_for(name := name.strip() or ".gif")
+        return [Choice(label, str(path), partial(session.export, name, one)) for label, one in sizes.items()]
+
+    return Picker("Export as", "Type a name and any size, such as clips/acorn.mp4 800x450", find)
 
 
 def rule_picker(session: Session) -> Picker:
     """Return the named rules, and a field for any other."""
-    now, folder = session.editor.player.world.rule, session.editor.player.scene.rules
+    now, folder = session.rule_editor.player.world.rule, session.editor.player.scene.rules
     names: dict[str, list[str]] = {}
     for name, spelling in [*NAMED_RULES.items(), *((name, "Rule table") for name in BUILT_IN)]:
         names.setdefault(name if name in BUILT_IN else spelling, []).append(name)
@@ -71,7 +132,7 @@ def rule_picker(session: Session) -> Picker:
 
 def world_picker(session: Session) -> Picker:
     """Return the plane and some boards, and a field for a board of any size."""
-    editor = session.editor
+    editor = session.rule_editor
     now = editor.player.world.topology
 
     def boards(sizes: Iterable[tuple[int, int]]) -> list[Choice]:
@@ -101,16 +162,10 @@ def world_picker(session: Session) -> Picker:
 def state_picker(session: Session) -> Picker:
     """Return the states that the pencil can draw."""
     editor = session.editor
-    rule, palette = editor.player.world.rule, editor.player.style.palette
-    names = STATE_NAMES.get(rule.name) or STATE_NAMES.get(rule.state_meaning, ())
     choices = []
-    for state in range(1, rule.states):
-        meaning = "" if rule.state_meaning == "distinct" else "alive" if state == 1 else "dying"
-        colour = tuple(palette.rgba[palette.of_state[state], :3].tolist())
-        detail = names[state] if state < len(names) else meaning
-        choices.append(
-            (Choice(f"State {state}", detail, partial(editor.take_state, state), colours=(colour,)), "")
-        )
+    for state in range(1, editor.player.world.rule.states):
+        name, meaning, colour = editor.player.pen(state)
+        choices.append((Choice(name, meaning, partial(editor.take_state, state), colours=(colour,)), ""))
     return Picker("Draw with", "Type a state's number", partial(_matching, choices), index=editor.state - 1)
 
 

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from lifeanim import sources
-from lifeanim.render.colours.theme import THEMES
+from lifeanim.render.colours.theme import DEFAULT_THEME, THEMES
 from lifeanim.viewer.window import choices
 from lifeanim.viewer.window.editing import shapes
 from lifeanim.viewer.window.editing.editor import Tool
@@ -17,7 +16,6 @@ Action = Callable[[Session], object]
 
 CLOSING_KEYS = "ctrl+q ctrl+w"
 PANS_A_PICTURE = 8
-PAGES_A_TIMELINE = 10
 TEXT_SIZES = range(-2, 9)  # notches
 
 
@@ -44,7 +42,7 @@ def _arrow(across: int, down: int) -> Action:
 
     def act(session: Session) -> None:
         editor = session.document.editor
-        if editor and editor.selection:
+        if editor and editor.player.selection:
             editor.move_selection(across, down)
         elif across:
             session.player.step(forwards=across > 0)
@@ -52,13 +50,6 @@ def _arrow(across: int, down: int) -> Action:
             _browse(session, down)
 
     return act
-
-
-def _page(session: Session, forwards: bool) -> None:
-    """Jump by a part of the timeline."""
-    player = session.player
-    frames = max(player.end // PAGES_A_TIMELINE, 1)
-    player.jump(Position(player.position.frame + (frames if forwards else -frames)))
 
 
 def _mark(session: Session, out: bool) -> None:
@@ -97,7 +88,7 @@ def _keep_fitting(session: Session) -> None:
 def _next_theme(session: Session) -> None:
     """Change to the theme after this one."""
     player, names = session.editor.player, list(THEMES)
-    now = next((n for n, name in enumerate(names) if THEMES[name] == player.style.palette.theme), -1)
+    now = next((n for n, name in enumerate(names) if name == (player.scene.theme or DEFAULT_THEME)), -1)
     player.restyle(theme=(name := names[(now + 1) % len(names)]))
     session.say(f"Theme: {name}")
 
@@ -120,12 +111,6 @@ def _tool(tool: Tool) -> Action:
     return lambda session: session.editor.take_tool(tool)
 
 
-def _new_soup(session: Session) -> None:
-    """Start again with random cells, and say how to get them again."""
-    seed = sources.draw_seed()
-    session.say(f"{session.editor.new_soup(seed)} --seed {seed}")
-
-
 def _browse(session: Session, step: int, by_kind: bool = False) -> None:
     """Take another pattern of the catalogue in hand."""
     editor = session.editor
@@ -135,7 +120,7 @@ def _browse(session: Session, step: int, by_kind: bool = False) -> None:
 def _turn_or_mark(session: Session) -> None:
     """Turn what is in hand or selected. With neither, set the out mark, as O does in a video editor."""
     editor = session.document.editor
-    if editor and (editor.stamp or editor.selection):
+    if editor and (editor.stamp or editor.player.selection):
         editor.transform(shapes.turned)
     else:
         _mark(session, out=True)
@@ -159,8 +144,10 @@ def _type_number(digit: str) -> Action:
 def _escape(session: Session) -> None:
     """Put away the stamp, the selection, an export, full screen or a notice: the first that there is."""
     editor = session.document.editor
-    if editor and (editor.stamp or editor.selection):
-        editor.stamp = editor.selection = None
+    if session.player.selection or (editor and editor.stamp):
+        session.player.selection = None
+        if editor:
+            editor.stamp = None
     elif session.saver.export:
         session.saver.cancel()
     elif session.toolkit.is_full_screen:
@@ -177,7 +164,7 @@ BINDINGS: dict[str, list[Binding]] = {
         Binding("Home", "Return to the start", _keys("home", lambda s: s.player.jump(Position(0)))),
         Binding("End", "Go to the end", _keys("end", lambda s: s.player.jump(Position(s.player.end)))),
         Binding("PgUp, PgDn", "Jump back, on", {
-            "pageup": lambda s: _page(s, False), "pagedown": lambda s: _page(s, True),
+            "pageup": lambda s: s.player.page(False), "pagedown": lambda s: s.player.page(True),
         }),
         Binding("J, 0 to 9", "Go to a generation", {
             "j": _pick(choices.position_picker), "ctrl+g": _pick(choices.position_picker),
@@ -191,8 +178,10 @@ BINDINGS: dict[str, list[Binding]] = {
         Binding("O, Shift+O", "Mark the out point", _keys("O", lambda s: _mark(s, out=True))),
         Binding("L", "Loop on or off", _keys("l", _toggle_loop)),
         Binding("X", "Remove the marks", _keys("x", lambda s: s.player.clear_marks())),
-        Binding("E", "Export a GIF", _keys("e ctrl+e", lambda s: s.export(".gif"))),
-        Binding("Shift+E", "Export an MP4", _keys("E ctrl+E", lambda s: s.export(".mp4"))),
+        Binding("E", "Export a GIF", _keys("e", lambda s: s.export(".gif"))),
+        Binding("Shift+E", "Export an MP4", _keys("E", lambda s: s.export(".mp4"))),
+        Binding("Ctrl+E", "Export by name and size", _keys("ctrl+e ctrl+E", _pick(choices.export_picker))),
+        Binding("Shift+C", "Copy a cue", _keys("C", Session.copy_cue)),
     ],
     "Look": [
         Binding("Wheel, ] [", "Zoom", {"]": lambda s: _zoom(s, True), "[": lambda s: _zoom(s, False)}),
@@ -221,7 +210,7 @@ BINDINGS: dict[str, list[Binding]] = {
         }),
         Binding("W", "Choose a state", _keys("w", _pick(choices.state_picker))),
         Binding("R", "Clear, and pause", _keys("r ctrl+n", lambda s: s.editor.clear())),
-        Binding("N", "New soup", _keys("n", _new_soup)),
+        Binding("N", "New soup, or new seed", _keys("n", Session.start_anew)),
         Binding("U", "Change the rule", _keys("u", _pick(choices.rule_picker))),
         Binding("B", "Board or plane", _keys("b", lambda s: s.change_world(s.editor.other_world()))),
         Binding("Shift+B", "Choose a board", _keys("B", _pick(choices.world_picker))),
@@ -240,9 +229,13 @@ BINDINGS: dict[str, list[Binding]] = {
         Binding("Delete", "Delete the selection", _keys("delete backspace", _delete)),
         Binding("Esc", "Put it away, or cancel", _keys("escape", _escape)),
     ],
+    "Models": [
+        Binding("Shift+M", "Open a built-in model", _keys("M", _pick(choices.model_picker))),
+        Binding("Shift+P", "Change a parameter", _keys("P", _pick(choices.parameter_picker))),
+    ],
     "Files": [
         Binding("Ctrl+O", "Open a file", _keys("ctrl+o", lambda s: s.open(s.toolkit.choose_file()))),
-        Binding("S", "Save as RLE", _keys("s ctrl+s", Session.save)),
+        Binding("S", "Save as RLE or .npy", _keys("s ctrl+s", Session.save)),
         Binding("Ctrl+C, X", "Copy, cut as RLE", {
             "ctrl+c": Session.copy, "ctrl+x": lambda s: s.copy(cut=True),
         }),

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from lifeanim.errors import LifeanimError
+from lifeanim.viewer.window.choices import change_parameter
 from lifeanim.viewer.window.commands import ACTIONS, CLOSING_KEYS
 from lifeanim.viewer.window.editing import shapes
 from lifeanim.viewer.window.editing.editor import Editor
@@ -12,12 +13,13 @@ from lifeanim.viewer.window.editing.shapes import Cell
 from lifeanim.viewer.window.picker import Picker
 from lifeanim.viewer.window.playing.player import Position
 from lifeanim.viewer.window.playing.viewport import Pixel
-from lifeanim.viewer.window.screen.panel import Target
+from lifeanim.viewer.window.screen.panel import Hotspot
 from lifeanim.viewer.window.screen.screen import Screen
 from lifeanim.viewer.window.session import Session
 
 LEFT, MIDDLE, RIGHT = 1, 2, 3
 FARTHEST_DRAWING = Fraction(1, 8)  # pixels a cell
+LONGEST_CLICK = 4  # pixels that the pointer may move in one
 MOST_NOTCHES = 10  # of the wheel in one event
 _MODIFIERS = {
     *("shift", "control", "ctrl", "alt", "cmd", "super", "meta"),
@@ -91,7 +93,7 @@ class Controls:
     def scroll(self, notches: float, pixel: Pixel) -> None:
         """Scroll a picker, or zoom the timeline or the picture. A touchpad sends parts of notches."""
         session, target = self.session, self.screen.target_at(pixel)
-        self._wheel, whole = math.modf(self._wheel + notches)
+        self._wheel, whole = math.modf(round(self._wheel * (self._wheel * notches > 0) + notches, 6))
         for _ in range(min(abs(int(whole)), MOST_NOTCHES)):
             if session.picker:
                 session.picker.scroll(-1 if whole > 0 else 1)
@@ -153,9 +155,10 @@ class Controls:
         choice = picker.choices[index]
         self.session.picker = None if choice.entry or not picker.text else picker
         choice.pick()
-        self.session.picker = None
+        if self.session.picker is picker:  # else the choice has led to another
+            self.session.picker = None
 
-    def _press_target(self, target: Target, pixel: Pixel) -> None:
+    def _press_target(self, target: Hotspot, pixel: Pixel) -> None:
         """Press a button or a choice, or begin to drag on the timeline."""
         session, player = self.session, self.session.player
         if target.kind == "choice" and session.picker:
@@ -168,6 +171,8 @@ class Controls:
         session.picker, session.is_helping = None, False
         if target.kind == "key":
             self._act(target.key)
+        elif target.kind == "parameter":
+            change_parameter(session, target.key, target.number)
         elif target.kind == "cancel":
             session.saver.cancel()
         elif target.kind == "mark":
@@ -184,9 +189,9 @@ class Controls:
             picker.scroll(target.number - picker.grid[1] // 2 - picker.first_row)
 
     def _press_picture(self, button: int, pixel: Pixel, shifted: bool) -> None:
-        """Use the tool or the stamp. A click on a film plays or pauses it."""
+        """Use the tool or the stamp. On a film, a click plays or pauses, and a drag selects."""
         if not (editor := self.session.document.editor):
-            self._act(" ")
+            self._press_film(pixel)
         elif button == MIDDLE or (
             button == LEFT and (shifted or (editor.tool == "pan" and not editor.stamp))
         ):
@@ -195,13 +200,23 @@ class Controls:
                 player.position.frame, was[0] - to[0], was[1] - to[1]
             )
         elif button == RIGHT and (editor.stamp or editor.tool == "select"):
-            editor.stamp = editor.selection = None
+            editor.stamp = editor.player.selection = None
         elif editor.stamp and button == LEFT:
             self.session.put_stamp(self.screen.cell_at(pixel))
         elif editor.tool == "select" and button == LEFT:
             self._begin_selecting(editor, self.screen.cell_at(pixel))
         elif button in (LEFT, RIGHT):
             self._begin_stroke(editor, pixel, erase=button == RIGHT or editor.tool == "erase")
+
+    def _press_film(self, pixel: Pixel) -> None:
+        """Play or pause, and if the pointer then moves over a world, pause and drag out a box."""
+        player, cell_at = self.session.player, self.screen.cell_at
+
+        def select(_: Pixel, to: Pixel) -> None:
+            if math.dist(pixel, to) > LONGEST_CLICK and player.picture and player.picture.view:
+                player.running, player.selection = False, shapes.box_between(cell_at(pixel), cell_at(to))
+
+        player.running, player.selection, self._drag = not player.running, None, select
 
     def _begin_stroke(self, editor: Editor, pixel: Pixel, erase: bool) -> None:
         """Draw or erase from here until the button is let go."""
@@ -217,8 +232,8 @@ class Controls:
 
     def _begin_selecting(self, editor: Editor, start: Cell) -> None:
         """Pause, and drag out a box, or carry the selection if the drag begins in it."""
-        editor.player.running, box = False, editor.selection
-        if not (box and box.overlap(shapes.box_between(start, start))):
+        editor.player.running, box = False, editor.player.selection
+        if not (box and editor.player.is_editable and box.overlap(shapes.box_between(start, start))):
             editor.select(None)
             self._drag = lambda _, to: editor.select(shapes.box_between(start, self.screen.cell_at(to)))
             return

@@ -16,7 +16,7 @@ class Choice(NamedTuple):
     label: str
     detail: str
     pick: Callable[[], object]
-    entry: Entry | None = None  # of the catalogue, for a thumbnail
+    entry: Entry | str | None = None  # for a thumbnail: a pattern of the catalogue, or a model's name
     colours: tuple[Colour, ...] = ()  # for swatches
     note: str = ""  # a sentence, shown while the choice is highlighted
 

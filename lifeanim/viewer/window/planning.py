@@ -8,7 +8,11 @@ LONGEST_WAIT_SECONDS = 1.5  # for which a new window waits for the plan
 
 def plan_or_stand_in(clip: Clip) -> tuple[Clip, Job[Clip] | None]:
     """Return the clip, planned. If that is slow, return a shot of its first frame and the planning job."""
-    if not (isinstance(clip, Shot) and _looks_far_ahead(clip)):
+    if not isinstance(clip, Shot) or needs_whole_plan(clip):
+        return _planned(clip), None
+    if not (pattern := clip.simulation.pattern):
+        return clip, None  # a model is recorded as it plays
+    if clip.scene.has_length or clip.scene.smooth or not pattern.population:
         return _planned(clip), None
     # This comes first, since in Python 3.11 a cached property waits for that of any other instance.
     stand_in = _planned(clip.with_options({"frames": 1}))
@@ -16,11 +20,11 @@ def plan_or_stand_in(clip: Clip) -> tuple[Clip, Job[Clip] | None]:
     return (job.result(), None) if job.wait(LONGEST_WAIT_SECONDS) else (stand_in, job)
 
 
-def _looks_far_ahead(shot: Shot) -> bool:
-    """Return whether planning has to find out how a pattern ends, and the pattern can be shown without."""
-    scene, pattern = shot.scene, shot.simulation.pattern
-    needs_plan = scene.seamless or scene.camera or scene.labels or scene.smooth or scene.order or shot.stored
-    return bool(pattern and pattern.population) and not (scene.has_length or needs_plan)
+def needs_whole_plan(shot: Shot) -> bool:
+    """Return whether a shot's first frame cannot be shown until its last is known."""
+    scene = shot.scene
+    is_told = scene.camera or scene.labels or scene.cues or scene.order or shot.stored
+    return bool(is_told or scene.seamless or scene.until == "settled")
 
 
 def _planned(clip: Clip) -> Clip:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple
 
 from lifeanim.clips import Clip, Shot
@@ -10,33 +11,30 @@ from lifeanim.clips.order import in_order
 from lifeanim.errors import LifeanimError, printable
 from lifeanim.life.rule import Rule
 from lifeanim.life.topology import PLANE, Topology
+from lifeanim.models.files import names_model
 from lifeanim.opening import open_clip
-from lifeanim.options import merge
+from lifeanim.sources import draw_seed
 from lifeanim.viewer.window.background import Cancelled, Job, Waiter
 from lifeanim.viewer.window.editing.editor import DoesNotFit, Editor
 from lifeanim.viewer.window.editing.shapes import Cell
 from lifeanim.viewer.window.editing.stamp import Stamp
 from lifeanim.viewer.window.editing.undo import UndoStack
 from lifeanim.viewer.window.notice import Notice, Offer
+from lifeanim.viewer.window.parameters import SEED, parameters_in, with_values
 from lifeanim.viewer.window.picker import Picker
+from lifeanim.viewer.window.playing.branch import Branch
 from lifeanim.viewer.window.playing.clip_player import ClipPlayer
+from lifeanim.viewer.window.playing.model_player import ModelPlayer
+from lifeanim.viewer.window.playing.pattern_player import PatternPlayer
 from lifeanim.viewer.window.playing.player import Player, Position
-from lifeanim.viewer.window.playing.run import Run
-from lifeanim.viewer.window.playing.world_player import WorldPlayer, WorldState
-from lifeanim.viewer.window.saving.film_options import options_from_here
-from lifeanim.viewer.window.saving.saver import Saver
+from lifeanim.viewer.window.playing.world_player import WorldState
+from lifeanim.viewer.window.saving.cue import cue_for
+from lifeanim.viewer.window.saving.saver import Origin, Saver
 from lifeanim.viewer.window.toolkits import Toolkit
 from lifeanim.viewer.window.watcher import Watcher
 
 FIRST_HINT = "Draw with the left button, erase with the right, then press Enter. ? lists the keys."
 _KEPT_ON_OPENING = ("theme", "grid", "shape")
-
-
-class Origin(NamedTuple):
-    """What a clip was opened from, so that it can be opened again."""
-
-    source: str
-    options: Mapping[str, Any]
 
 
 class Document(NamedTuple):
@@ -45,9 +43,10 @@ class Document(NamedTuple):
     player: Player
     editor: Editor | None
     origin: Origin | None
+    values: Mapping[str, Any]  # of the parameters that were changed here
 
 
-class Moment(NamedTuple):
+class UndoPoint(NamedTuple):
     """What undo goes back to."""
 
     document: Document
@@ -67,10 +66,10 @@ class Session:
         self.text_size = 0  # notches above the size that suits the window
         self.is_closed = False
         self.warnings: deque[str] = deque(maxlen=3)  # that other threads have logged, yet to be shown
-        self._undo_stack = UndoStack[Moment](lambda moment: moment.state.runs if moment.state else ())
-        self._saved: Run | None = None
+        self._undo_stack = UndoStack[UndoPoint](lambda moment: moment.state.branches if moment.state else ())
+        self._saved: Branch | None = None
         self._planning: Job[Clip] | None = None
-        self._switch_to(self._document(clip, origin))
+        self._switch_to(self._document(clip, origin, {}))
         self.notice = None if self.player.running else Notice(FIRST_HINT)
 
     @property
@@ -83,9 +82,21 @@ class Session:
         """The editor of what is open, which must be a single world."""
         if not self.document.editor:
             raise LifeanimError(
-                "This is a finished film. Only a single pattern can be edited or reframed here."
+                "This is a finished film. Only a single pattern or model can be edited or reframed here."
             )
         return self.document.editor
+
+    @property
+    def rule_editor(self) -> Editor:
+        """The editor of what is open, which must be a pattern."""
+        if self.editor.player.has_own_rule:
+            raise LifeanimError("A model has its own rule and its own board.")
+        return self.editor
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """The values that there are controls for."""
+        return parameters_in(self.player.clip)
 
     def say(self, text: str, offer: Offer | None = None) -> None:
         """Show a notice."""
@@ -116,8 +127,9 @@ class Session:
 
     def await_plan(self, planning: Job[Clip]) -> None:
         """Play what is open as a stand-in, until a job has planned the real shot."""
+        assert isinstance(self.player, PatternPlayer)
         self._planning = planning
-        self.editor.player.run_without_a_plan()
+        self.player.run_without_a_plan()
 
     def poll(self) -> bool:
         """Report a finished export, reload a saved file, or drop an old notice. Return whether it did any."""
@@ -136,13 +148,31 @@ class Session:
             self.notice = None
         return bool(planned) or self.notice is not before
 
-    def open(self, path: str | None) -> None:
-        """Open a file in place of what is open. A pattern keeps the window's look."""
-        if not path:
-            return
-        scene = self.player.scene if isinstance(self.player, WorldPlayer) else merge()
-        looks = {name: value for name, value in scene.given().items() if name in _KEPT_ON_OPENING}
-        self._replace_document(Origin(path, looks))
+    def open(self, source: str | None) -> None:
+        """Open a source in place of what is open. A pattern keeps the look of the one before it."""
+        if source:
+            keeps_look = isinstance(self.player, PatternPlayer) and not names_model(source)
+            given = self.editor.player.scene.given() if keeps_look else {}
+            origin = Origin(source, {name: given[name] for name in given if name in _KEPT_ON_OPENING})
+            self._replace_document(f"Opening {source}", lambda: open_clip(source, origin.options), origin, {})
+
+    def set_parameter(self, name: str, value: object) -> None:
+        """Start the model again with one value changed. If it fails, the run that is open stays."""
+        older, values = self.player, {**self.document.values, name: value}
+
+        def prepare(player: Player) -> None:
+            player.keep_view_of(older)
+            player.running = True
+
+        origin = self.document.origin
+        self._replace_document("Starting again", lambda: older.clip, origin, values, prepare)
+
+    def start_anew(self) -> None:
+        """Start again from a new seed: a model's, or that of a soup, which is then named."""
+        if SEED in self.parameters:
+            self.set_parameter(SEED, draw_seed())
+        else:
+            self.say(f"{self.editor.new_soup(seed := draw_seed())} --seed {seed}")
 
     def undo(self, forwards: bool = False) -> None:
         """Undo the last change, or redo one."""
@@ -152,7 +182,6 @@ class Session:
             self._switch_to(document)
         if document.editor and state:
             document.editor.player.restore(state)
-            document.editor.selection = None
 
     def can_undo(self, forwards: bool = False) -> bool:
         """Return whether there is anything to undo, or to redo."""
@@ -161,10 +190,14 @@ class Session:
     def take_stamp(self, stamp: Stamp) -> None:
         """Take a pattern in hand, and warn at once if it does not suit this world."""
         editor = self.editor
-        editor.stamp, editor.selection = stamp, None
+        editor.stamp, editor.player.selection = stamp, None
         editor.check_stamp_fits()
         editor.make_room_for_stamp()
-        if (rule := stamp.rule) and rule.name != editor.player.world.rule.name:
+        if (
+            (rule := stamp.rule)
+            and rule.name != editor.player.world.rule.name
+            and not editor.player.has_own_rule
+        ):
             self.say(
                 f"This pattern is for {rule.name}.", Offer("Use its rule", lambda: self.change_rule(rule))
             )
@@ -185,37 +218,40 @@ class Session:
         """Put the selection on the clipboard as RLE, or the whole world if nothing is selected."""
         editor = self.editor
         self.toolkit.set_clipboard(editor.as_rle())
+        what = "the selection" if self.player.selection else "every cell"
         if cut:
             editor.delete_selection()
-        self.say(
-            f"{'Cut' if cut else 'Copied'} {'the selection' if editor.selection else 'every cell'} as RLE."
-        )
+        self.say(f"{'Cut' if cut else 'Copied'} {what} as RLE.")
 
     def change_rule(self, rule: Rule) -> None:
         """Change the rule, and say what that has cost."""
-        lost = self.editor.change_rule(rule)
+        lost = self.rule_editor.change_rule(rule)
         self.say(f"The rule is now {rule.name}.{_loss(lost, 'in states that it lacks')}")
 
     def change_world(self, world: Topology) -> None:
         """Change the board, and say what that has cost."""
-        lost = self.editor.change_world(world)
+        lost = self.rule_editor.change_world(world)
         name = "the endless plane" if world.is_plane else f"a board of {world.width}x{world.height}"
         self.say(f"The world is now {name}.{_loss(lost, 'off the board')}")
 
-    def save(self) -> None:
-        """Write the present generation as RLE."""
-        player = self.editor.player
-        self.say(f"Saved {self.saver.save(player.pattern(), options_from_here(player))}.")
-        self._saved = player.run
+    def copy_cue(self) -> None:
+        """Put a cue for what is on screen on the clipboard."""
+        self.toolkit.set_clipboard((cue := cue_for(self.player)) + "\n")
+        self.say(f"Copied {cue}")
 
-    def export(self, suffix: str) -> None:
-        """Begin to write what is on screen as a film."""
-        origin = self.document.origin
-        command = (
-            (origin.source, merge(origin.options)) if origin and self.player.clip.contents.files else None
-        )
-        self.saver.start_export(self.player, suffix, command)
-        self._saved = self.document.editor.player.run if self.document.editor else self._saved
+    def save(self) -> None:
+        """Write the present generation as RLE, or a model's as an array."""
+        player = self.editor.player
+        self.say(f"Saved {self.saver.save(player)}.")
+        self._saved = player.branch
+
+    def export(self, name: str, size: str | None = None) -> None:
+        """Begin to write what is on screen as a film. The name may be a folder or a suffix alone."""
+        origin, editor = self.document.origin, self.document.editor
+        is_as_opened = origin and self.player.clip.contents.files and not self.document.values
+        self.saver.start_export(self.player, name, size, origin if is_as_opened else None)
+        if isinstance(self.player, PatternPlayer) and editor:
+            self._saved = editor.player.branch
 
     def close(self) -> None:
         """End the session, and save any drawing that would be lost."""
@@ -227,24 +263,18 @@ class Session:
             self._rescue_drawing()
 
     @property
-    def _plane_offer(self) -> Offer:
+    def _plane_offer(self) -> Offer | None:
         """The offer to leave the board."""
-        return Offer("Switch to the plane", lambda: self.change_world(PLANE))
+        offer = Offer("Switch to the plane", lambda: self.change_world(PLANE))
+        return None if self.editor.player.has_own_rule else offer
 
-    def _document(self, clip: Clip, origin: Origin | None) -> Document:
+    def _document(self, clip: Clip, origin: Origin | None, values: Mapping[str, Any]) -> Document:
         """Return the player and the editor for a clip. Planning it may take long."""
-        # A world can be edited only while it plays forwards, in whole generations.
-        is_editable = isinstance(clip, Shot) and clip.simulation.pattern and not clip.simulation.has_margin
-        if (
-            not (isinstance(clip, Shot) and is_editable)
-            or clip.scene.order in ("reverse", "bounce")
-            or clip.scene.smooth
-            or clip.scene.cues
-        ):
-            return Document(ClipPlayer(in_order(clip), self.waiter), None, origin)
-        player = WorldPlayer(clip, self.waiter)
+        if not isinstance(clip, Shot) or clip.scene.order in ("reverse", "bounce"):
+            return Document(ClipPlayer(in_order(clip), self.waiter), None, origin, values)
+        player = (PatternPlayer if clip.simulation.pattern else ModelPlayer)(clip, self.waiter)
         player.before_removing_edits = self._keep_for_undo
-        return Document(player, Editor(player, self._undoable), origin)
+        return Document(player, Editor(player, self._undoable), origin, values)
 
     def _switch_to(self, document: Document) -> None:
         """Show a document, and watch its files."""
@@ -259,19 +289,34 @@ class Session:
         if self.can_undo() or self.can_undo(forwards=True) or self.picker:
             return
         assert planning
-        clip, editor, old = planning.result(), self.editor, self.editor.player
-        if not (old.is_as_opened and editor.tool == "draw" and not editor.stamp):
+        clip, editor, old = planning.result(), self.editor, self.player
+        if not (
+            isinstance(old, PatternPlayer) and old.is_as_opened and editor.tool == "draw" and not editor.stamp
+        ):
             return
-        self._switch_to(self._document(clip, self.document.origin))
+        self._switch_to(self._document(clip, self.document.origin, {}))
         self.player.go_to(Position(self.player.position_of(old.generation).frame))
         old.close()
 
-    def _replace_document(self, origin: Origin) -> None:
-        """Open a source in the background, as a change that can be undone."""
+    def _replace_document(
+        self,
+        label: str,
+        opened: Callable[[], Clip],
+        origin: Origin | None,
+        values: Mapping[str, Any],
+        prepare: Callable[[Player], None] = lambda _: None,
+    ) -> None:
+        """Open a clip in the background. Once it has a picture, show it, as a change that can be undone."""
         document = self.waiter.run(
-            f"Opening {origin.source}",
-            lambda _: self._document(open_clip(origin.source, origin.options), origin),
+            label, lambda _: self._document(with_values(opened(), values), origin, values)
         )
+        try:
+            document.player.size = self.player.size
+            prepare(document.player)
+            document.player.refresh()
+        except BaseException:
+            document.player.close()
+            raise
         rescued = self._rescue_drawing()
         with self._undoable():
             self.player.close()
@@ -280,34 +325,43 @@ class Session:
 
     def _reload(self) -> None:
         """Open the file again at the same moment. If that fails, say why until it is saved again."""
-        before, origin = self.player, self.document.origin
+        older, origin, values = self.player, self.document.origin, self.document.values
         assert origin
-        was_running = before.running
+        seed = {SEED: older.clip.scene.seed} if self.parameters else {}
+
+        def prepare(player: Player) -> None:
+            player.keep_view_of(older)
+            if not (isinstance(older, ModelPlayer) and older.running):  # which would have to run that far
+                player.carry_on_from(older)
+
+        opened = partial(open_clip, origin.source, {**origin.options, **seed}, trust=origin.trust)
         try:
-            self._replace_document(origin)
+            self._replace_document(f"Opening {origin.source}", opened, origin, values, prepare)
         except Cancelled:
             self.say("Cancelled.")
         except (LifeanimError, MemoryError) as error:
             self.notice = Notice(str(error) or "Out of memory.", is_error=True, is_lasting=True)
         else:
-            self.player.carry_on_from(before)
-            self.player.running = was_running
             self.notice = self.notice or Notice(f"Reloaded {origin.source}.")
 
     def _rescue_drawing(self) -> str | None:
         """Save the cells as they were last edited, unless they are saved already. Return a sentence on it."""
         if not self.document.editor:
             return None
-        run = self.document.editor.player.run
-        if not (run.drawn and run.pattern.cells.population) or run is self._saved:
+        player = self.document.editor.player
+        if (
+            not player.branch.drawn
+            or player.branch is self._saved
+            or not player.branch.series()["population"][0]
+        ):
             return None
-        self._saved = run
-        return self.saver.rescue(run.pattern)
+        self._saved = player.branch
+        return self.saver.rescue(player)
 
-    def _now(self) -> Moment:
+    def _now(self) -> UndoPoint:
         """Return the present, for undo to come back to."""
         editor = self.document.editor
-        return Moment(self.document, editor.player.state() if editor else None)
+        return UndoPoint(self.document, editor.player.state() if editor else None)
 
     def _keep_for_undo(self) -> None:
         """Make the removal of later edits, which is about to happen, a change that can be undone."""

@@ -1,17 +1,19 @@
-"""What matplotlib leaves to each toolkit: the clipboard, the file dialog and the size of the screen."""
+"""What matplotlib leaves to each toolkit: the clipboard, the file dialog, the wheel and the screen."""
 
 import subprocess
 import sys
+from time import perf_counter
 from typing import Any
 
 from matplotlib import pyplot
-from matplotlib.backend_bases import KeyEvent
+from matplotlib.backend_bases import KeyEvent, MouseEvent
 from matplotlib.figure import Figure
 
 from lifeanim.errors import LifeanimError
 from lifeanim.render.view import Size
 
-DIALOG_TITLE = "Open a pattern, a picture or a film"
+DIALOG_TITLE = "Open a pattern, a model, a picture or a film"
+NOTCH = 120  # of a wheel, as Qt and Windows count
 
 
 class Toolkit:
@@ -45,6 +47,10 @@ class Toolkit:
     def key_name(self, event: KeyEvent) -> str:
         """Return matplotlib's name for a key, in which Shift makes a letter a capital."""
         return event.key or ""
+
+    def notches(self, event: MouseEvent) -> float:
+        """Return how far the wheel has turned. A touchpad gives parts of a notch."""
+        return event.step
 
     def set_title(self, title: str) -> None:
         """Name the window."""
@@ -97,6 +103,11 @@ class Tk(Toolkit):
         shifted = "ctrl" in modifiers and len(key) == 1 and getattr(event.guiEvent, "state", 0) & self._SHIFT
         return "+".join([*modifiers, key.upper() if shifted else key])
 
+    def notches(self, event: MouseEvent) -> float:
+        """Return the notches, which matplotlib takes to be 120 each. On a Mac, Tk 8.6 counts them singly."""
+        is_old = sys.modules["tkinter"].TkVersion < 8.7
+        return event.step * NOTCH if sys.platform == "darwin" and is_old else event.step
+
     @property
     def _ratio(self) -> float:
         """The factor by which matplotlib will scale the window."""
@@ -109,6 +120,10 @@ class Qt(Toolkit):
     def screen_size(self) -> Size:
         room = self.canvas.screen().availableGeometry()
         return room.width(), room.height()
+
+    def notches(self, event: MouseEvent) -> float:
+        """Return the wheel's own angle, since for a touchpad matplotlib gives pixels."""
+        return event.guiEvent.angleDelta().y() / NOTCH if event.guiEvent else event.step
 
     def clipboard(self) -> str:
         return self._widgets().QApplication.clipboard().text()
@@ -126,6 +141,14 @@ class Qt(Toolkit):
 
 class MacOS(Toolkit):
     """The macosx back end, which offers neither, so the system's own programs are asked."""
+
+    _STREAM_SECONDS, _EVENTS_A_NOTCH = 0.03, 10
+    _scrolled_at = -1.0
+
+    def notches(self, event: MouseEvent) -> float:
+        """Return a part of a notch for an event that follows another closely, as those of a touchpad do."""
+        before, self._scrolled_at = self._scrolled_at, perf_counter()
+        return event.step / (self._EVENTS_A_NOTCH if self._scrolled_at - before < self._STREAM_SECONDS else 1)
 
     def clipboard(self) -> str:
         return _output_of("pbpaste")

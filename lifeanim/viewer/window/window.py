@@ -169,7 +169,7 @@ class Window:
 
     def _connect(self) -> None:
         """Take the figure's events from matplotlib's own keys and tools."""
-        canvas, controls = self.figure.canvas, self.controls
+        canvas, controls, toolkit = self.figure.canvas, self.controls, self.session.toolkit
         for default in ("key_press_handler_id", "button_press_handler_id"):
             canvas.mpl_disconnect(getattr(canvas.manager, default, -1))
         handlers: dict[str, Callable[[Any], object]] = {
@@ -178,7 +178,9 @@ class Window:
             "button_release_event": lambda _: self._queue(controls.release),
             "motion_notify_event": lambda event: self._queue(controls.move, self._pixel(event)),
             "figure_leave_event": lambda _: self._queue(controls.move, None),
-            "scroll_event": lambda event: self._queue(controls.scroll, event.step, self._pixel(event)),
+            "scroll_event": lambda event: self._queue(
+                controls.scroll, toolkit.notches(event), self._pixel(event)
+            ),
             "resize_event": lambda _: self._resize(),
             "close_event": lambda _: self.close(),
         }

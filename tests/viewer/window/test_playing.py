@@ -13,9 +13,9 @@ import lifeanim as la
 from lifeanim.engines import loading
 from lifeanim.viewer.window import planning
 from lifeanim.viewer.window.controls import MIDDLE
-from lifeanim.viewer.window.playing import run, simulation
+from lifeanim.viewer.window.playing import branch, runner
 from lifeanim.viewer.window.playing.clock import SLACK, Clock
-from lifeanim.viewer.window.playing.world_player import WorldPlayer
+from lifeanim.viewer.window.playing.pattern_player import PatternPlayer
 
 
 @pytest.mark.parametrize(
@@ -121,8 +121,8 @@ def test_any_generation_can_be_typed_clicked_or_dragged_to():
 
 def test_the_timeline_holds_the_populations_ahead_of_the_player():
     user = User("r-pentomino", until=40)
-    user.player._lookahead.wait(None)
-    assert user.player.populations(41).tolist() == [len(oracle.run(user.cells(), n)) for n in range(41)]
+    user.player._job.wait(None)
+    assert user.player.curve(41).tolist() == [len(oracle.run(user.cells(), n)) for n in range(41)]
 
 
 def test_play_loops_between_the_marks_which_can_be_dragged_and_removed():
@@ -141,12 +141,12 @@ def test_play_loops_between_the_marks_which_can_be_dragged_and_removed():
 
 
 def test_every_generation_stays_in_reach_in_bounded_memory(monkeypatch):
-    monkeypatch.setattr(run, "MOST_CELLS", 20)
+    monkeypatch.setattr(branch, "MOST_CELLS", 20)
     user = User("glider", board="9x9", frames=1)
     start = user.cells()
     for _ in range(10):
         user.play(64)
-    assert user.player.run.cells_held <= 25
+    assert user.player.branch.cells_held <= 25
     user.go_to(70)
     assert user.cells() == oracle.run(start, 70, board=(9, 9))
 
@@ -156,7 +156,7 @@ def test_a_cancelled_jump_leaves_the_window_where_it_was(monkeypatch):
     user.go_to(3)
     before = user.cells()
     with monkeypatch.context() as patch:
-        patch.setattr(simulation.Simulation, "reach", lambda *_: release.wait())
+        patch.setattr(runner.Runner, "reach", lambda *_: release.wait())
         patch.setattr(user.session.waiter, "meanwhile", lambda: user.session.waiter.job.cancel())
         user.go_to(5000)
         release.set()
@@ -237,7 +237,7 @@ def test_a_recorded_run_ends_at_its_last_board_and_cannot_be_edited(make):
     user.play(500)
     assert (user.generation, user.player.running, user.player.end) == (8, False, 8)
     user.go_to(2)
-    for edit in (lambda: user.keys("r"), lambda: user.drag((400, 200))):
+    for edit in (lambda: user.keys("r"), lambda: (user.keys("d"), user.drag((400, 200)))):
         edit()
         assert "cannot be changed" in user.notice
         assert user.cells() == cells_of(np.eye(8, k=-2))
@@ -252,7 +252,7 @@ def test_a_step_function_runs_on_from_what_is_drawn():
 
 
 def test_on_floats_the_pencil_and_a_stamp_put_the_highest_value():
-    user = User(np.full((40, 80), 0.25), rule=lambda board: board / 2, cell=10, frames=2)
+    user = User(np.full((40, 80), 0.25), rule=lambda board: board / 2, cell=10, value_range=(0, 1))
     user.drag((55, 35))
     user.paste("2o!")
     user.drag((205, 105))
@@ -320,8 +320,8 @@ def test_play_loads_a_compiled_engine_only_if_frames_are_slow_without_it(
     new_process, monkeypatch, step, stays_on_numpy
 ):
     monkeypatch.setattr(loading, "LOADING_NUMBA", 30_000_000)
-    monkeypatch.setattr(WorldPlayer, "_look_ahead", lambda player: None)
+    monkeypatch.setattr(PatternPlayer, "_look_ahead", lambda player: None)
     user = User("soup:200x200", seed=1, cell=1, theme="mono", frames=1000, step=step)
     for _ in range(100):
         user.play(1)
-    assert (user.player._simulation.painter.world.engine == "padded") == stays_on_numpy
+    assert (user.player._runners[0].painter.world.engine == "padded") == stays_on_numpy

@@ -3,9 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from typing import Literal
-
-import numpy as np
+from typing import Any, Literal
 
 from lifeanim import sources
 from lifeanim.errors import LifeanimError
@@ -35,13 +33,14 @@ class DoesNotFit(LifeanimError):
 class Editor:
     """Holds the tool, the stamp and the selection, and makes each change as one step of undo."""
 
-    def __init__(self, player: WorldPlayer, undoable: Callable[[], AbstractContextManager[None]]) -> None:
+    def __init__(
+        self, player: WorldPlayer[Any], undoable: Callable[[], AbstractContextManager[None]]
+    ) -> None:
         """Start with the pencil. What is done within `undoable()` is undone together."""
         self.player, self._undoable = player, undoable
-        self.tool: Tool = "draw"
+        self.tool: Tool = "draw" if player.is_editable else "pan"
         self.stamp: Stamp | None = None
-        self.selection: Box | None = None
-        self._state: int | None = None
+        self._state = 1
         self._strokes: list[Cells] = []  # drawn, but not yet in the world
         self._is_new_stroke = False
         self._last_board: Topology | None = None
@@ -49,13 +48,13 @@ class Editor:
     @property
     def state(self) -> int:
         """The state that the pencil draws."""
-        return self._state if self._state and self._state < self.player.world.rule.states else self._alive
+        return self._state if self._state < self.player.world.rule.states else 1
 
     def take_tool(self, tool: Tool) -> None:
         """Change the tool, which puts any stamp away."""
         self.tool, self.stamp = tool, None
         if tool in ("draw", "erase"):
-            self.selection = None
+            self.player.selection = None
 
     def take_state(self, state: int) -> None:
         """Take the pencil, to draw a state with."""
@@ -98,7 +97,7 @@ class Editor:
             box = _centred(seen, side, side)
         source, options = f"soup:{box.width}x{box.height}", self.player.scene.world()
         soup = sources.load(source, seed=seed, density=options["density"], symmetry=options["symmetry"])
-        self._begin_again(self._in_own_states(soup.cells.expanded()).moved(box.x, box.y))
+        self._begin_again(soup.cells.expanded().moved(box.x, box.y))
         return source
 
     def check_stamp_fits(self) -> None:
@@ -127,10 +126,8 @@ class Editor:
         self.check_stamp_fits()
         rule = self.player.world.rule
         if self.stamp.cells.highest_state >= rule.states:
-            raise LifeanimError(
-                f"{rule.name} lacks some of the states of {self.stamp.name}. Change the rule."
-            )
-        landed = self._landed(self._in_own_states(self.stamp.centred_on(cell)))
+            raise LifeanimError(f"This world lacks some of the states of {self.stamp.name}. Change the rule.")
+        landed = self._landed(self.stamp.centred_on(cell))
         with self._undoable():
             self._change_cells(lambda cells: overlaid(cells, landed))
 
@@ -143,13 +140,13 @@ class Editor:
 
     def select(self, box: Box | None) -> None:
         """Select the part of a box that is in the world."""
-        self.tool, self.stamp, self.selection = "select", None, box and box.overlap(self._extent)
+        self.tool, self.stamp, self.player.selection = "select", None, box and box.overlap(self._extent)
 
     def select_all(self) -> None:
         """Pause, and select the box around the cells."""
         self.player.running = False
         self.select(self.player.pattern().cells.bounds)
-        if not self.selection:
+        if not self.player.selection:
             raise LifeanimError("There are no cells to select.")
 
     def selected_cells(self) -> Cells:
@@ -160,9 +157,9 @@ class Editor:
     def as_rle(self) -> str:
         """Return the selection as RLE, or the whole world if nothing is selected."""
         pattern = self.player.pattern()
-        if self.selection:
+        if self.player.selection:
             cells = self.selected_cells()
-            box = cells.bounds or self.selection
+            box = cells.bounds or self.player.selection
             pattern = Pattern(cells.moved(-box.x, -box.y), pattern.rule)
         if not pattern.cells.population:
             raise LifeanimError("There are no cells to copy.")
@@ -222,18 +219,13 @@ class Editor:
             cells = moved.where(moved.inside(world.extent(REACH)))
         with self._undoable():
             self.player.edit(lambda pattern: replace(pattern, cells=cells, topology=world))
-        self._last_board, self.selection = old if old.board else self._last_board, None
+        self._last_board, self.player.selection = old if old.board else self._last_board, None
         if world.is_plane:
             self.player.viewport.hold(self.player.position.frame)
             self.make_room_for_stamp()
         else:
             self.player.fit()
         return before.population - cells.population
-
-    @property
-    def _alive(self) -> int:
-        """The state of a plain live cell. Among the levels of a simulation of floats, it is the highest."""
-        return 1
 
     @property
     def _extent(self) -> Box:
@@ -243,13 +235,9 @@ class Editor:
     @property
     def _selected_box(self) -> Box:
         """The selection, which must exist."""
-        if not self.selection:
+        if not self.player.selection:
             raise LifeanimError("Nothing is selected. Take the Select tool (V), and drag a box.")
-        return self.selection
-
-    def _in_own_states(self, cells: Cells) -> Cells:
-        """Return a pattern's cells with the live ones in this world's state for them."""
-        return Cells(cells.xs, cells.ys, np.where(cells.states == 1, np.uint8(self._alive), cells.states))
+        return self.player.selection
 
     def _landed(self, cells: Cells) -> Cells:
         """Return cells as they land in the world, and refuse if any would be lost."""
@@ -277,7 +265,7 @@ class Editor:
         """Start from generation 0 with other cells."""
         with self._undoable():
             self.player.begin_again(replace(self.player.world, cells=cells, name=None))
-        self.selection = None
+        self.player.selection = None
 
 
 def _centred(around: Box, width: int, height: int) -> Box:

@@ -5,12 +5,15 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from lifeanim.clips import Clip
+from lifeanim.clips.clip import Chapter
 from lifeanim.errors import LifeanimError
+from lifeanim.life.box import Box
 from lifeanim.render.frame import Frame
 from lifeanim.render.view import Size, View
 from lifeanim.viewer.window.background import Waiter
 
 SHORTEST_TIMELINE = 300  # frames, of what has no end
+PAGES_A_TIMELINE = 10
 SPEEDS = [*map(Fraction, (0.25, 0.5, 1, 2, 3, 5, 10, 15, 20, 30, 60, 120, 250, 500, 1000, 2500, 10_000))]
 
 
@@ -27,8 +30,9 @@ class Displayed(NamedTuple):
     position: Position
     frame: Frame
     population: int | None = None
-    view: View | None = None  # of a world that can be edited
-    top: int = 0  # the rows of the frame that lie above that view
+    view: View | None = None  # if it shows one world
+    corner: tuple[int, int] = (0, 0)  # of that view, in the room for the picture
+    crop: Box | None = None  # the board, or the part of the world that a film is cut to
 
 
 class Player(ABC):
@@ -48,6 +52,8 @@ class Player(ABC):
         self.pause_at: int | None = None  # the end of a film of a given length
         self.size: Size = (1, 1)  # of the room for the picture
         self.picture: Displayed | None = None  # as of the last refresh
+        self.chapters: tuple[Chapter, ...] = ()  # its shots and cues
+        self.selection: Box | None = None
 
     @abstractmethod
     def best_size(self, largest: Size) -> Size:
@@ -76,6 +82,10 @@ class Player(ABC):
         if not (self.mark_in or self.mark_out):
             return None
         return self.mark_in or self.first, self.mark_out or Position(self.end)
+
+    def chapter_at(self, frame: int) -> Chapter | None:
+        """Return the shot or the cue that a frame is in."""
+        return next((one for one in reversed(self.chapters) if one.frame <= frame), None)
 
     def within_the_film(self, frame: int) -> int:
         """Return a frame, or the last one if there is no such frame."""
@@ -119,6 +129,15 @@ class Player(ABC):
         if self.position.frame == self.final if forwards else self.position <= Position(0):
             raise LifeanimError(f"This is the {'end' if forwards else 'start'}.")
         self.go_to(self._neighbour(forwards))
+
+    def page(self, forwards: bool) -> None:
+        """Jump to the next shot or cue, or if there are none, by a part of the timeline."""
+        now, stride = self.position.frame, max(self.end // PAGES_A_TIMELINE, 1)
+        starts = [one.frame for one in self.chapters if (one.frame > now if forwards else one.frame < now)]
+        if len(self.chapters) > 1 and starts:
+            self.jump(Position(starts[0 if forwards else -1]))
+        else:
+            self.jump(Position(now + (stride if forwards else -stride)))
 
     def give_up(self) -> None:
         """Pause, and go back to the position that is on screen, after a refresh that did not finish."""
@@ -170,6 +189,10 @@ class Player(ABC):
                     self.set_mark(bool(out), mark)
                     self.end = max(self.end, mark.frame)
             self.looping = older.looping
+
+    def keep_view_of(self, older: "Player") -> None:
+        """Take the size of the player that this one replaces, and whether it plays."""
+        self.size, self.running = older.size, older.running
 
     def close(self) -> None:
         """Stop any work that goes on in the background."""

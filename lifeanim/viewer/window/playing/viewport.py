@@ -28,7 +28,7 @@ class Viewport:
     def __init__(self, camera: Camera, lead: int = 0) -> None:
         """Follow the camera. `lead` is how many frames the window shows before the camera's first."""
         self.camera, self._lead = camera, lead
-        first = camera.view_at(0)
+        self._first = first = camera.view_at(0)
         self.hexagonal = first.hexagonal
         self._natural = max(first.width, SMALLEST[0]), max(first.height, SMALLEST[1])
         self.size: Size = self._natural
@@ -48,18 +48,18 @@ class Viewport:
         return self.keeps_fitting or (self.follows_camera and self.camera.zooms)
 
     @property
+    def is_framed(self) -> bool:
+        """Whether the view stays where the film's camera or Fit has put it."""
+        return isinstance(self._own, Box) or (self.follows_camera and not self.camera.moves)
+
+    @property
     def is_gliding(self) -> bool:
         """Whether a camera that keeps fitting has yet to arrive."""
         return self._target is not None and self._own != self._target
 
     def best_size(self, largest: Size) -> Size:
         """Return the film's own size, or else the largest of its shape that fits."""
-        scale = min(Fraction(1), *map(Fraction, largest, self._natural))
-        width, height = (
-            min(max(math.ceil(side * scale), least), most)
-            for side, least, most in zip(self._natural, SMALLEST, largest, strict=True)
-        )
-        return width, height
+        return size_within(self._natural, largest)
 
     def view(self, frame: int) -> View:
         """Return the view of a frame."""
@@ -156,9 +156,11 @@ class Viewport:
     def _scaled(self, zoom: Fraction) -> Fraction:
         """Return the camera's zoom for a window of this size. A camera of one zoom keeps whole pixels."""
         # Scaling for the screen can round a pixel off the window, which is not worth a smaller cell.
-        exact, generous = (
-            zoom * min(map(Fraction, (side + slack for side in self.size), self._natural)) for slack in (0, 1)
-        )
+        film, scales = (self._first.width, self._first.height), []
+        for size in (self.size, (self.size[0] + 1, self.size[1] + 1)):
+            grown, fitted = (min(map(Fraction, size, sides)) for sides in (self._natural, film))
+            scales.append(max(grown, min(fitted, Fraction(1))))
+        exact, generous = (zoom * scale for scale in scales)
         is_whole = generous >= 1 and not self.camera.zooms and not (self.hexagonal and zoom.denominator > 1)
         return Fraction(math.floor(generous)) if is_whole else exact
 
@@ -167,3 +169,20 @@ class Viewport:
         from_origin = self._kind(Fraction(0), Fraction(0), zoom, *self.size)
         across, down = from_origin.pixel_at(*(max(-_FAR, min(along, _FAR)) for along in place))
         return from_origin.panned(round(across) - pixel[0], round(down) - pixel[1])
+
+
+def size_within(size: Size, largest: Size) -> Size:
+    """Return the room for a picture: its size, or else the largest of its shape that fits."""
+    scale = min(Fraction(1), *map(Fraction, largest, size))
+    width, height = (
+        min(max(math.ceil(side * scale), least), most)
+        for side, least, most in zip(size, SMALLEST, largest, strict=True)
+    )
+    return width, height
+
+
+def whole_cells(view: View) -> Box:
+    """Return the cells that a view shows whole, or if there are none, those that it shows at all."""
+    right, bottom = map(math.floor, view.cell_at(view.width, view.height))
+    box = Box.between(math.ceil(view.left), math.ceil(view.top), right, bottom)
+    return box if min(box[2:]) > 0 else view.cells

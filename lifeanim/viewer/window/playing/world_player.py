@@ -1,52 +1,45 @@
 """Plays one shot's world, which can be looked at from anywhere, edited, and run without end."""
 
 import math
-from collections.abc import Callable
+from abc import abstractmethod
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from copy import copy
 from fractions import Fraction
+from functools import lru_cache
 from time import perf_counter
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.analysis.action import find_action
 from lifeanim.clips import Shot
-from lifeanim.direction.style import choose_style, choose_theme
+from lifeanim.direction.plan import Cue, Plan
+from lifeanim.direction.simulation import Series, Simulation
 from lifeanim.direction.taste import DEFAULT_FPS
 from lifeanim.direction.timeline import Timeline
 from lifeanim.direction.zoom import margin_for
-from lifeanim.engines import launch, loading
+from lifeanim.engines import loading
+from lifeanim.errors import UsageError
 from lifeanim.life.box import Box
 from lifeanim.life.limits import MAX_GENERATION
 from lifeanim.life.pattern import Pattern
-from lifeanim.options import merge
-from lifeanim.render.cells.raster import RasterStyle
-from lifeanim.render.colours.palette import Indices
-from lifeanim.render.colours.rule_scale import rule_scale
-from lifeanim.render.frame import Frame
-from lifeanim.render.overlays.counts import check_countable
-from lifeanim.render.overlays.marks import draw_marks
+from lifeanim.options import Scene, merge
+from lifeanim.render.colours.mixing import Colour
+from lifeanim.render.painter import Painter
 from lifeanim.render.view import Size, View
 from lifeanim.viewer.window.background import Job, Waiter
-from lifeanim.viewer.window.playing.lookahead import SAMPLES, look_ahead
-from lifeanim.viewer.window.playing.overlays import marks_over
-from lifeanim.viewer.window.playing.pace import (
-    even_timeline,
-    frames_within,
-    generations_along,
-    opening_timeline,
-    step_at,
-)
+from lifeanim.viewer.window.playing.branch import Branch, Kind, bounded
+from lifeanim.viewer.window.playing.look import Look
 from lifeanim.viewer.window.playing.player import SHORTEST_TIMELINE, Displayed, Player, Position
-from lifeanim.viewer.window.playing.run import Run, bounded
-from lifeanim.viewer.window.playing.simulation import Simulation
-from lifeanim.viewer.window.playing.text_bars import TextBars, has_text
+from lifeanim.viewer.window.playing.runner import Runner
 from lifeanim.viewer.window.playing.viewport import Viewport
 
 Result = TypeVar("Result")
 
+SAMPLES = 1200  # along the timeline: about one a pixel
 EMPTY_VIEW = Box(0, 0, 40, 20)  # what Fit shows of a plane with no cells
-GRAPH_STAGES = 20
 UNNOTICED_WORK = 3_000_000  # for one picture, in units of roughly a nanosecond
 AIM_EVERY_SECONDS = 0.2  # finding the action is too slow to do for each frame
 
@@ -54,7 +47,7 @@ AIM_EVERY_SECONDS = 0.2  # finding the action is too slow to do for each frame
 class WorldState(NamedTuple):
     """All that undo puts back."""
 
-    runs: tuple[Run, ...]
+    branches: tuple[Branch, ...]
     timeline: Timeline
     position: Position
     mark_in: Position | None
@@ -63,54 +56,100 @@ class WorldState(NamedTuple):
     pause_at: int | None
 
 
-class WorldPlayer(Player):
-    """Plays the frames of a shot's plan, and goes on past their end.
+class Pen(NamedTuple):
+    """A state that the pencil can draw."""
 
-    Each edit begins a new run. The position and the marks always lie in the last one: going back before
-    an edit removes it. So whatever is marked can be made again from one pattern.
+    name: str
+    meaning: str
+    colour: Colour
+
+
+class WorldPlayer(Player, Generic[Kind]):
+    """Plays the frames of a shot's plan, and goes on past their end. A subclass runs one kind of simulation.
+
+    Each edit begins a new branch. The position and the marks always lie in the last one: going back before
+    an edit removes it. So whatever is marked can be made again from one pattern or board.
     """
 
     unit = "generation"
+    is_editable = True
+    has_own_rule = False  # and board, which then cannot be changed
 
-    def __init__(self, shot: Shot, waiter: Waiter) -> None:
-        plan, self.scene, self.shot = shot.plan, shot.scene, shot
-        pattern = shot.simulation.pattern
-        assert pattern
-        has_cells = pattern.population > 0
-        super().__init__(shot, waiter, plan.timeline.fps if has_cells else self.scene.fps or DEFAULT_FPS)
-        self.running = has_cells
-        self.timeline = opening_timeline(shot)
-        earlier = plan.timeline.start - self.timeline.start
-        self.viewport = Viewport(plan.camera, lead=earlier and earlier // self.timeline.step)
+    def __init__(self, shot: Shot, plan: Plan, timeline: Timeline, branch: Kind, waiter: Waiter) -> None:
+        """Play a timeline, which may begin earlier than the plan's."""
+        super().__init__(shot, waiter, timeline.fps)
+        self.shot, self.scene, self.plan = shot, shot.scene, plan
+        self.timeline, self.branches = timeline, tuple[Kind, ...]((branch,))
+        self.looks: dict[str, object] = {}  # the options that the user has changed
+        self.chapters = shot.info.chapters if self.scene.cues else ()
+        earlier = plan.timeline.start - timeline.start
+        self.viewport = Viewport(plan.camera, lead=earlier and earlier // timeline.step)
         self.size = self.viewport.size
-        self.runs: tuple[Run, ...] = (Run(pattern),)
         self.before_removing_edits: Callable[[], None] = lambda: None
         if self.scene.has_length and not self.scene.seamless:
             self.end = self.pause_at = plan.timeline.source_frames - 1
-        elif not plan.timeline.loop and has_cells:
+        elif not plan.timeline.loop:
             self.end = plan.timeline.source_frames - 1
         self.end = max(self.end, 1)
-        self._style = shot.style
-        self._styled_for = self.scene, pattern.rule.name, self.viewport.zooms
-        self._simulation: Simulation | None = None
-        self._lookahead: Job[None] | None = None
+        self.look = Look(shot, plan)
+        self._runners: list[Runner] = []
         self._drawn_for: object = None
-        self._looked_ahead_for: object = None
-        self._bars: TextBars | None = None
-        self._laid_out_for: object = None
         self._aimed_at = self._glided_at = 0.0
-        self._has_plan = has_cells
-        self._opened_as = self._choices
+        self._has_plan = True
 
     @property
-    def run(self) -> Run:
-        """The run that is playing."""
-        return self.runs[-1]
-
-    @property
+    @abstractmethod
     def world(self) -> Pattern:
-        """The pattern that the run began with, which has its rule and its board."""
-        return self.run.pattern
+        """A pattern with the rule and the board that edits are made under."""
+
+    @property
+    @abstractmethod
+    def is_looking_ahead(self) -> bool:
+        """Whether the timeline's numbers are still being filled in."""
+
+    @property
+    @abstractmethod
+    def _keys(self) -> tuple[object, object]:
+        """What changes with its scale, and what changes whenever a graph is worth drawing anew."""
+
+    @abstractmethod
+    def pattern(self) -> Pattern:
+        """Return the cells at the position."""
+
+    @abstractmethod
+    def pen(self, state: int) -> Pen:
+        """Return what the pencil draws as one of the states of `world`."""
+
+    @abstractmethod
+    def as_file(self, generation: int) -> tuple[str, bytes]:
+        """Return the suffix and the bytes of a file of the present generation, or the branch's first."""
+
+    @abstractmethod
+    def _watched(self, scene: Scene) -> Simulation:
+        """Return the simulation of the branch, as far as it is known."""
+
+    @abstractmethod
+    def _branch_of(self, pattern: Pattern, before: Pattern | None, **fields: Any) -> Kind:
+        """Return the branch that begins with a pattern, made from the present one or else from nothing."""
+
+    @abstractmethod
+    def _look_ahead(self) -> None:
+        """See to it that the position can be shown, and go on filling in the timeline."""
+
+    @staticmethod
+    @abstractmethod
+    def _action_in(world: Any) -> Box | None:
+        """Return the box that a camera which keeps fitting has to hold."""
+
+    @property
+    def headline(self) -> str:
+        """The name of the series that the timeline shows."""
+        return "population"
+
+    @property
+    def branch(self) -> Kind:
+        """The branch that is playing."""
+        return self.branches[-1]
 
     @property
     def generation(self) -> int:
@@ -119,8 +158,11 @@ class WorldPlayer(Player):
 
     @property
     def generations_a_frame(self) -> Fraction:
-        """The step between frames, at the position."""
-        return step_at(self.timeline, self.position.frame)
+        """The step between frames, at the position. It is 0 where the film holds still."""
+        timeline, frame = self.timeline, self.position.frame
+        if timeline.pace is None:
+            return timeline.step or Fraction(1)
+        return Fraction(timeline.elapsed(frame + 4) - timeline.elapsed(frame), 4)  # to even out rounding
 
     @property
     def view(self) -> View:
@@ -129,39 +171,21 @@ class WorldPlayer(Player):
         return self.viewport.view(self.position.frame)
 
     @property
-    def style(self) -> RasterStyle:
-        """How the cells are drawn, under the options and the rule now in force."""
-        if self._styled_for != (wanted := (self.scene, self.world.rule.name, self.viewport.zooms)):
-            self._styled_for = wanted
-            self._style = choose_style(
-                self.scene,
-                rule_scale(choose_theme(self.scene), self.world.rule, self.scene.states),
-                zooms=self.viewport.zooms,
-            )
-        return self._style
-
-    @property
     def shows_grid(self) -> bool:
         """Whether there are grid lines at this zoom."""
-        return self.view.zoom >= self.style.grid_from
+        return self.view.zoom >= self.look.style.grid_from
 
     @property
     def first(self) -> Position:
         """The position of the last edit, or the start."""
-        own = self.number_at(Position(self.run.frame))
-        is_start = not (self.run.frame or self.run.generation)
-        return Position(self.run.frame, 0 if is_start else self.run.generation - own)
+        frame, generation = self.branch.frame, self.branch.generation
+        return Position(frame, generation - self.number_at(Position(frame)) if frame or generation else 0)
 
     @property
     def film_end(self) -> int | None:
         """The last frame of the film that was planned, unless that is a loop or the cells were changed."""
-        is_planned = self._has_plan and not (self.run.edited or self.timeline.loop)
+        is_planned = self._has_plan and not (self.branch.edited or self.timeline.loop)
         return self.pause_at or (self.timeline.source_frames - 1 if is_planned else self.final)
-
-    @property
-    def is_looking_ahead(self) -> bool:
-        """Whether the timeline's populations are still being filled in."""
-        return bool(self._lookahead and not self._lookahead.wait(0))
 
     def best_size(self, largest: Size) -> Size:
         """Return the film's own size with its text, if that fits."""
@@ -188,64 +212,40 @@ class WorldPlayer(Player):
         """Move to a position, and remove any edits that were made after it."""
         position = min(position, self.position_of(MAX_GENERATION)) if position.frame > self.end else position
         generation = self.number_at(position._replace(frame=max(position.frame, 0)))
-        if generation < self.run.generation:
+        if generation < self.branch.generation:
             self.before_removing_edits()
-            self.runs = tuple(run for run in self.runs if run.generation <= generation)
+            self.branches = tuple(one for one in self.branches if one.generation <= generation)
         super().go_to(position)
 
-    def populations(self, count: int) -> NDArray[np.float64]:
-        """Return the population at places evenly spread over the timeline, or NaN where it is not known."""
-        wanted, found = generations_along(self.timeline, self.end, count), np.full(count, np.nan)
-        for run in self.runs:
-            own = wanted >= run.generation
-            found[own] = np.interp(wanted[own], *run.populations(), right=np.nan)
-        return found
-
-    def run_without_a_plan(self) -> None:
-        """Treat the shot as a first frame only: run on without end, and on the plane keep fitting."""
-        self.end, self.pause_at, self._has_plan = SHORTEST_TIMELINE, None, False
-        self.fps = self.scene.fps or DEFAULT_FPS
-        if not (self.world.topology.board or self.scene.view or self.scene.cell):
-            self.viewport.toggle_fitting(0)
-        self._opened_as = self._choices
-
-    @property
-    def is_as_opened(self) -> bool:
-        """Whether the user has left the play, the look and the camera alone."""
-        return self._choices == self._opened_as
+    def curve(self, count: int) -> NDArray[np.float64]:
+        """Return the `headline` at places evenly spread over the timeline, or NaN where it is not known."""
+        sampled = np.array(self._sampled_generations, float)
+        wanted = np.interp(np.linspace(0, len(sampled) - 1, count), np.arange(len(sampled)), sampled)
+        series = self._series()
+        return np.interp(wanted, series["generation"], series[self.headline], right=np.nan)
 
     def restyle(self, **options: object) -> None:
-        """Change options that affect only the look."""
-        self.scene = merge(options, base=self.scene)
+        """Change options that affect only the look, unless they do not suit this world."""
+        self._lay_out(merge(options, base=self.scene))
+        self.looks |= options
 
     def fit(self) -> None:
         """Show the whole board, or all the cells."""
         box = self.world.topology.board
         if not box:
-            cells = self._with_simulation(lambda simulation: simulation.painter.world.bounds) or EMPTY_VIEW
+            cells = self._with_painters(lambda painter: painter.world.bounds) or EMPTY_VIEW
             box = cells.grown(margin_for(cells))
         self.viewport.fit(box)
 
-    def pattern(self) -> Pattern:
-        """Return the cells at the position."""
-        return self._with_simulation(lambda simulation: simulation.universe.snapshot())
-
     def edit(self, change: Callable[[Pattern], Pattern], by_hand: bool = False) -> None:
-        """Begin a new run at the position, with what `change` makes of its cells."""
-        generation, frame, drawn = self.generation, self.position.frame, by_hand or self.run.drawn
-
-        def edited(simulation: Simulation) -> Run:
-            before = simulation.universe.snapshot()
-            run = Run(change(before), generation, frame, edited=True, drawn=drawn)
-            if (run.pattern.rule, run.pattern.topology) == (before.rule, before.topology):
-                simulation.carry_on_with(run)
-            else:
-                self._check(run.pattern)
-            return run
-
-        run = self._with_simulation(edited)
-        self.run.forget_after(generation)
-        self.runs = bounded((*(older for older in self.runs if older.generation < generation), run))
+        """Begin a new branch at the position, with what `change` makes of its cells."""
+        before, generation, frame = self.pattern(), self.generation, self.position.frame
+        fields = {"generation": generation, "frame": frame, "drawn": by_hand or self.branch.drawn}
+        branch = self._waiter.run("Editing", lambda _: self._branch_of(change(before), before, **fields))
+        kept = (one for one in self.branches if one.generation < generation)
+        self.branches = bounded((*kept, branch))
+        for runner in self._runners:
+            runner.edit = branch
         self.mark_in = self.mark_in and max(self.mark_in, self.position)
         if self.mark_out and self.mark_out <= self.position:
             self.clear_marks()
@@ -254,12 +254,12 @@ class WorldPlayer(Player):
 
     def begin_again(self, pattern: Pattern) -> None:
         """Start from generation 0 with other cells, at an even pace."""
-        self._check(pattern)
+        self.branches = (self._branch_of(pattern, None),)
         self.viewport.hold(self.position.frame)
-        if self.fps == self.shot.plan.timeline.fps:
+        if self.fps == self.plan.timeline.fps:
             self.fps = self.scene.fps or DEFAULT_FPS  # the film's may have been slowed for being short
-        self.runs, self.position = (Run(pattern, edited=True),), Position(0)
-        self.timeline, self.end, self.pause_at = even_timeline(self.shot, 0), SHORTEST_TIMELINE, None
+        self.timeline, self.position = even_timeline(self.scene, self.plan.timeline, 0), Position(0)
+        self.end, self.pause_at = SHORTEST_TIMELINE, None
         self.clear_marks()
 
     def state(self) -> WorldState:
@@ -270,88 +270,102 @@ class WorldPlayer(Player):
         """Go back to an earlier moment, and pause there."""
         topology = self.world.topology
         vars(self).update(state._asdict())
-        self.running = False
+        self.running, self.selection = False, None
         if self.world.topology != topology:
             self.fit()
 
     def refresh(self) -> None:
-        """Run the world to the position, and paint the view."""
+        """Run the world to the position, and draw the view."""
+        self._look_ahead()
         self._lay_out()
         if self.viewport.keeps_fitting:
             self._keep_fitting()
         if self._drawn_for != self._wanted:
-            self.picture, self._drawn_for = self._paint(), self._wanted
-        if self._looked_ahead_for != (self.run, self.end):
-            self._look_ahead()
+            self.picture, self._drawn_for = self._draw(), self._wanted
 
     def give_up(self) -> None:
         """Pause at what is on screen, and ask for no other picture until something changes."""
         super().give_up()
-        self.position = max(self.position, self.first) if self.run.generation else self.position
+        self.position = max(self.position, self.first) if self.branch.generation else self.position
         self.viewport.keeps_fitting = False
         self._drawn_for = self._wanted
 
-    def carry_on_from(self, older: Player) -> None:
-        """Also keep the look, and the view if the user has chosen it."""
-        super().carry_on_from(older)
+    def keep_view_of(self, older: Player) -> None:
+        """Also take its look, and any view and speed that the user has chosen."""
+        super().keep_view_of(older)
         if isinstance(older, WorldPlayer):
-            changed = ("theme", "grid") if older.scene is not older.shot.scene else ()
-            self.restyle(**{name: getattr(older.scene, name) for name in changed})
-            self.viewport = self.viewport if older.viewport.follows_camera else older.viewport
+            with suppress(UsageError):
+                self.restyle(**older.looks)
+            if not older.viewport.follows_camera and older.world.topology == self.world.topology:
+                self.viewport = copy(older.viewport)
+            self.fps = self.fps if older.fps == older.timeline.fps else older.fps
 
     def close(self) -> None:
-        """Stop looking ahead, and let go of the running world."""
+        """Let go of the running world."""
         super().close()
-        if self._lookahead:
-            self._lookahead.cancel()
-        self._simulation = self._looked_ahead_for = None
-
-    @property
-    def _choices(self) -> object:
-        """What the user can set, other than the cells."""
-        camera = self.viewport.follows_camera, self.viewport.keeps_fitting
-        return self.running, self.looping, self.marked, self.fps, self.scene, camera
+        self._runners = []
 
     @property
     def _wanted(self) -> object:
         """All that the picture depends on."""
-        return self.run, self.position, self.view, self.style, self._bars
+        return self.branch, self.position, self.view, self.look.drawer
 
-    def _check(self, pattern: Pattern) -> None:
-        """Refuse a world that cannot be run or drawn, before it takes the place of one that can."""
-        launch(pattern, self.scene.engine)
-        if self.scene.counts:
-            check_countable(pattern.rule)
+    @property
+    def _sampled_generations(self) -> tuple[int, ...]:
+        """The generations of frames that are evenly spread over the timeline."""
+        return _sampled(self.timeline, self.end)
 
-    def _lay_out(self) -> None:
-        """Share the room between the cells and any text. A graph is plotted anew as more of it is known."""
-        known = self.is_looking_ahead and 1 + GRAPH_STAGES * self.position.frame // max(self.end, 1)
-        if self._laid_out_for != (wanted := (self.style, self.size, self._looked_ahead_for, known)):
-            self._laid_out_for, self._bars = wanted, None
-            if has_text(self.scene, self.size):
-                populations = self.populations(min(self.end + 1, SAMPLES))
-                last = self.number_at(Position(self.end))
-                self._bars = TextBars(
-                    self.scene, self.world, self.style.palette, self.size, last, populations
-                )
-        taken = self._bars.above + self._bars.below if self._bars else 0
-        self.viewport.size = self.size[0], max(self.size[1] - taken, 1)
+    def _series(self) -> Series:
+        """Return the numbers that have been seen, each from the branch that its generation lies in."""
+        parts, stops = [], [*(one.generation for one in self.branches[1:]), None]
+        for branch, stop in zip(self.branches, stops, strict=True):
+            series = branch.series()
+            rows = slice(None if stop is None else np.searchsorted(series["generation"], stop))
+            parts.append({name: column[rows] for name, column in series.items()})
+        return _joined(parts, series)
 
-    def _paint(self) -> Displayed:
+    def _plotted_series(self, curve_names: Iterable[str]) -> Series:
+        """Return the numbers along the timeline. Where they are not known yet, they are NaN."""
+        series, (first, *_, last) = self._series(), self._sampled_generations
+        shown = (series["generation"] >= first) & (series["generation"] <= last)
+        parts = [{name: column[shown] for name, column in series.items()}]
+        if last not in series["generation"]:
+            parts.append({"generation": np.array([last])})
+        series = _joined(parts, [*series, *curve_names])
+        return series | {"generation": series["generation"] + (self.scene.count_from or 0)}
+
+    def _lay_out(self, scene: Scene | None = None) -> None:
+        """Bring the look up to date, under these options or the present ones, which an error leaves."""
+        scene, (scale, numbers) = scene or self.scene, self._keys
+        self.look.update(
+            scene, self.size, self.viewport, self._watched, scale, (self.branch, self.end, numbers)
+        )
+        self.scene = scene
+
+    def _cue(self) -> Cue:
+        """Return what to show at the position: the film's own cue, as long as the film is followed."""
+        (frame, offset), timeline = self.position, self.timeline
+        if timeline == self.plan.timeline and frame < timeline.frames and not (offset or self.branch.edited):
+            cue = self.plan.cue(frame)._replace(view=self.view)
+        else:
+            cue = self.plan.cue_for(self.generation, self.view)
+            phase = frame * timeline.step % 1 if timeline.step < 1 and not timeline.pace else 0
+            labels = {} if self.branch.edited else cue.labels
+            cue = cue._replace(generation=cue.generation + phase, labels=labels)
+        return cue._replace(progress=frame / max(self.end, 1))
+
+    def _draw(self) -> Displayed:
         """Return the picture at the position."""
-        run, view, bars, generation = self.run, self.view, self._bars, self.generation
+        cue, position, draw = self._cue(), self.position, self.look.draw
 
-        def paint(simulation: Simulation) -> tuple[Indices, int]:
-            pixels, painter = simulation.paint(view), simulation.painter
-            draw_marks(pixels, marks_over(self.shot, run, painter, generation, view), painter.style.palette)
-            return pixels, painter.world.population
+        def drawn(painter: Painter, ahead: Painter | None = None) -> Displayed:
+            drawing = draw(painter, cue, ahead)
+            frame, corner = drawing.frame(int(cue.generation)), drawing.layout.cell_area[:2]
+            return Displayed(position, frame, painter.world.population, cue.view, corner, painter.crop)
 
-        pixels, population = self._with_simulation(paint)
+        picture = self._with_painters(drawn, 2 if self.scene.smooth and cue.generation % 1 else 1)
         loading.discount_numpy_work(UNNOTICED_WORK)  # or a light world would stop midway, to load numba
-        if bars:
-            pixels = bars.around(pixels, generation, population, self.position.frame / max(self.end, 1))
-        frame = Frame(generation, pixels, self.style.palette.rgba)
-        return Displayed(self.position, frame, population, view, bars.above if bars else 0)
+        return picture
 
     def _neighbour(self, forwards: bool) -> Position:
         """Return the nearest position that shows another generation, which in slow motion is frames away."""
@@ -364,21 +378,26 @@ class WorldPlayer(Player):
 
     def _frames_up_to(self, generation: int) -> int:
         """Return how many frames show this generation or an earlier one."""
-        return frames_within(self.timeline, generation - self.timeline.start)
+        return _frames_within(self.timeline, generation - self.timeline.start)
 
-    def _with_simulation(self, use: Callable[[Simulation], Result]) -> Result:
-        """Return what `use` makes of the world at the position. Both are done in the background."""
-        run, generation, style, view = self.run, self.generation, self.style, self.view
-        step = math.ceil(self.timeline.step or 1)
-        simulation = self._simulation or Simulation(self.scene.engine, step, bool(self.scene.envelope))
-        self._simulation = None  # a job that fails or is cancelled keeps it, and it may be in any state
+    def _with_painters(self, use: Callable[..., Result], count: int = 1) -> Result:
+        """Return what `use` makes of painters at `count` generations from the position, in the background."""
+        self._lay_out()
+        branch, generation, look, view = self.branch, self.generation, self.look, self.view
+        simulation, style, step = look.drawer.simulation, look.style, math.ceil(self.timeline.step or 1)
+        runners = self._runners or [Runner(step), Runner(step)]
+        self._runners = []  # a job that fails or is cancelled keeps them, and they may be in any state
 
         def work(job: Job[Any]) -> Result:
-            simulation.reach(run, generation, style, view, job)
-            return use(simulation)
+            return use(
+                *(
+                    runners[n].reach(branch, generation + n, simulation, style, view, job)
+                    for n in range(count)
+                )
+            )
 
         result = self._waiter.run(f"Going to generation {generation:,}", work)
-        self._simulation = simulation
+        self._runners = runners
         return result
 
     def _keep_fitting(self) -> None:
@@ -386,18 +405,35 @@ class WorldPlayer(Player):
         now = perf_counter()
         moved = not (self.picture and self.picture.position == self.position) or not self.running
         if moved and now >= self._aimed_at:
-            if action := self._with_simulation(lambda simulation: find_action(simulation.universe).box):
+            if action := self._with_painters(lambda painter: self._action_in(painter.world)):
                 self.viewport.aim(action, self.world.topology.board)
             self._aimed_at = now + max(AIM_EVERY_SECONDS, 4 * (perf_counter() - now))
         self.viewport.glide(self.position.frame, min(now - self._glided_at, 0.1))
         self._glided_at = now
 
-    def _look_ahead(self) -> None:
-        """Start filling in the populations of the run's part of the timeline."""
-        if self._lookahead:
-            self._lookahead.cancel()
-        first, count = self.run.frame, min(max(self.end - self.run.frame, 1), SAMPLES)
-        frames = (first + (self.end - first) * sample // count for sample in range(count + 1))
-        generations = [self.number_at(Position(frame)) for frame in frames]
-        self._lookahead = look_ahead(self.run, generations, self.scene.engine, lambda: self.running)
-        self._looked_ahead_for = self.run, self.end
+
+def even_timeline(scene: Scene, planned: Timeline, start: int) -> Timeline:
+    """Return a timeline at the user's step, for cells that the plan was not made for."""
+    step = planned.step if scene.has_length and planned.pace is None else scene.step
+    return Timeline(start, step or Fraction(1), 1, planned.fps)
+
+
+def _joined(parts: list[Series], names: Iterable[str]) -> Series:
+    """Return some series one after another. What a part lacks is NaN."""
+    return {
+        name: np.concatenate([one.get(name, np.full(len(one["generation"]), np.nan)) for one in parts])
+        for name in names
+    }
+
+
+@lru_cache(maxsize=64)  # the timeline's scale asks the same for every frame
+def _frames_within(timeline: Timeline, generations: int) -> int:
+    """Return how many frames lie at most this many generations after the start."""
+    return bisect_right(range(2**62), generations, key=timeline.elapsed)
+
+
+@lru_cache(maxsize=4)
+def _sampled(timeline: Timeline, end: int) -> tuple[int, ...]:
+    """Return the generations of at most `SAMPLES` frames, from the first to frame `end`."""
+    count = min(max(end, 1), SAMPLES)
+    return tuple(timeline.start + timeline.elapsed(end * sample // count) for sample in range(count + 1))

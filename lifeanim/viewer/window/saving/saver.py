@@ -1,33 +1,52 @@
-"""Writes patterns and films into the current folder, under names that are not taken."""
+"""Writes patterns and films under names that are not taken."""
 
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 from tempfile import gettempdir
-from typing import Any
+from typing import Any, NamedTuple
 
-from lifeanim.clips import Clip
-from lifeanim.errors import LifeanimError
+from lifeanim.clips import Clip, Shot
+from lifeanim.clips.shot import with_model_defaults
+from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.export.atomic import write_failure
 from lifeanim.export.saving import save
-from lifeanim.life.pattern import Pattern
-from lifeanim.options import Scene
+from lifeanim.models.files import ModelFile, function_of
+from lifeanim.models.parameters import default_options
+from lifeanim.options import Scene, merge
 from lifeanim.shell import command_line
-from lifeanim.sources import rle
+from lifeanim.sources.files import expanded
 from lifeanim.viewer.axes import as_saved
 from lifeanim.viewer.window.background import Cancelled, Job
-from lifeanim.viewer.window.playing.player import Player, Position
+from lifeanim.viewer.window.playing.model_player import ModelPlayer
+from lifeanim.viewer.window.playing.pattern_player import PatternPlayer
+from lifeanim.viewer.window.playing.player import Player
 from lifeanim.viewer.window.playing.world_player import WorldPlayer
 from lifeanim.viewer.window.saving.excerpt import Excerpt
-from lifeanim.viewer.window.saving.film_options import FASTEST_FILM, exported_range, film_options
+from lifeanim.viewer.window.saving.film_options import (
+    FASTEST_FILM,
+    exported_range,
+    film_options,
+    options_from_here,
+)
 
-SUFFIXES = (".rle", ".npy", ".gif", ".mp4")
+SUFFIXES = (".rle", ".npy", ".npz", ".gif", ".mp4")
 MOST_SAVED_CELLS = 5_000_000  # a larger pattern is exported from the file that it came in
 
-Command = tuple[str, Scene]  # a source and its options
-Maker = Callable[[], tuple[Clip, Command | None]]  # gives a film, and what makes it again
+Maker = Callable[[], tuple[Clip, list[str]]]  # gives a film, and any arguments that make it again
+
+
+class Origin(NamedTuple):
+    """What a clip was opened from, so that it can be opened again."""
+
+    source: str
+    options: Mapping[str, Any]
+    trust: bool = False  # a film file may run the Python files that it names
 
 
 class Saver:
@@ -37,45 +56,68 @@ class Saver:
         """Start with no exports. `announce` is given each line for the terminal."""
         self._announce = announce
         self._exports: list[Job[str]] = []
-        self._promised: set[str] = set()  # names that exports are yet to write
+        self._promised: set[Path] = set()  # names that exports are yet to write
 
     @property
     def export(self) -> Job[str] | None:
         """The export that is under way."""
         return next((job for job in self._exports if not (job.wait(0) or job.cancelled)), None)
 
-    def save(self, pattern: Pattern, scene: Scene | None = None) -> Path:
-        """Write a pattern, and print the command that makes a GIF of it with these options."""
-        path = _write_pattern(pattern, self._free_name(Path()))
-        if scene:
-            self._announce(_command_line((str(path), scene), path.with_suffix(".gif")))
+    def save(self, player: WorldPlayer[Any]) -> Path:
+        """Write the present generation. For a pattern, print the command that makes a GIF from there."""
+        suffix, data = player.as_file(player.generation)
+        path = _write_new(self._free_name(Path(), suffix), data)
+        if isinstance(player, PatternPlayer):
+            self._announce(
+                _command([str(path), *options_from_here(player).flags()], path.with_suffix(".gif"))
+            )
         return path
 
-    def rescue(self, pattern: Pattern) -> str:
+    def rescue(self, player: WorldPlayer[Any]) -> str:
         """Write a drawing that is about to be lost, wherever that can be done. Return a sentence on it."""
+        suffix, data = player.as_file(player.branch.generation)
         try:
-            path = self.save(pattern)
+            path = _write_new(self._free_name(Path(), suffix), data)
         except LifeanimError:
-            path = _write_pattern(pattern, self._free_name(Path(gettempdir())))
+            path = _write_new(self._free_name(Path(gettempdir()), suffix), data)
         self._announce(outcome := f"Your drawing was saved as {path}.")
         return outcome
 
-    def start_export(self, player: Player, suffix: str, command: Command | None) -> None:
-        """Begin to write what a player shows. `command` is what it was opened with, if that was a file."""
-        path = self._free_name(Path()).with_suffix(suffix)
-        if isinstance(player, WorldPlayer):
-            make = _world_film(player, path.with_suffix(".rle"), command)
+    def path_for(self, name: str) -> Path:
+        """Return the film that a typed name stands for. A folder or a suffix alone gets a numbered name."""
+        path = expanded(name)
+        if name.endswith(("/", os.sep)) or os.path.isdir(path):  # noqa: PTH112 (which never raises)
+            return self._free_name(path, ".gif")
+        if path.name.startswith(".") and not path.suffix:
+            return self._free_name(path.parent, path.name)
+        return path if path.suffix else path.with_name(f"{path.name}.gif")
+
+    def start_export(self, player: Player, name: str, size: str | None, origin: Origin | None) -> None:
+        """Begin to write what a player shows. `origin` is what it was opened from, if that was a file."""
+        path = self.path_for(name)
+        if os.path.lexists(path) or path in self._promised:
+            raise LifeanimError(f"{path} exists already. Give another name.")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except (OSError, ValueError) as error:
+            raise LifeanimError(f"Cannot make the folder {path.parent}: {error}") from None
+        if isinstance(player, WorldPlayer) and not _shows_its_cues(player):
+            beside = path.with_suffix(".rle")
+            is_taken = beside == path or os.path.lexists(beside)
+            make = _world_film(
+                player, size, self._free_name(path.parent, ".rle", path.stem) if is_taken else beside
+            )
         else:
-            make = _clip_film(player, command)
+            make = _clip_film(player, size, origin)
         earlier = self._exports[-1:]
         destination = path.absolute()
 
         def work(job: Job[Any]) -> str:
             for other in earlier:
                 other.wait(None)
-            return self._write_film(make, destination, job)
+            return self._write_film(make, path, destination, job)
 
-        self._promised.add(path.stem)
+        self._promised.add(path)
         self._exports.append(Job(f"Exporting {path}", work, daemon=False))
 
     def take_outcome(self) -> str | None:
@@ -96,18 +138,17 @@ class Saver:
         for job in self._exports:
             job.cancel()
 
-    def _free_name(self, folder: Path) -> Path:
-        """Return the first numbered RLE file that is free, along with the films of the same name."""
-        paths = (folder / f"lifeanim-{number}.rle" for number in count(1))
-        return next(
-            path
-            for path in paths
-            if path.stem not in self._promised
-            and not any(os.path.lexists(path.with_suffix(suffix)) for suffix in SUFFIXES)
-        )
+    def _free_name(self, folder: Path, suffix: str, stem: str = "lifeanim") -> Path:
+        """Return the first numbered file that is free, along with the others of the same name."""
 
-    def _write_film(self, make: Maker, path: Path, job: Job[Any]) -> str:
-        """Plan and write a film, and return a sentence on it."""
+        def is_free(number: int) -> bool:
+            paths = (folder / f"{stem}-{number}{one}" for one in (suffix, *SUFFIXES))
+            return not any(path in self._promised or os.path.lexists(path) for path in paths)
+
+        return folder / f"{stem}-{next(filter(is_free, count(1)))}{suffix}"
+
+    def _write_film(self, make: Maker, name: Path, path: Path, job: Job[Any]) -> str:
+        """Plan and write a film, and return a sentence on it. `path` is its `name` made absolute."""
 
         def progress(done: int, total: int) -> None:
             job.report(done, total)
@@ -116,51 +157,88 @@ class Saver:
 
         try:
             job.report(0, 0)
-            clip, command = make()
-            if command:
-                self._announce(_command_line(command, Path(path.name)))
+            clip, arguments = make()
+            if arguments:
+                self._announce(_command(arguments, name))
             (saved,) = save(as_saved(clip), [path], progress)
         except Cancelled:
-            return f"The export of {path.name} was cancelled."
+            return f"The export of {name} was cancelled."
         except LifeanimError as error:
-            self._announce(failure := f"{path.name} was not written: {error}")
+            self._announce(failure := f"{name} was not written: {error}")
             raise LifeanimError(failure) from None
-        assert saved.size
-        self._announce(f"Exported {path.name}.")
-        return f"Exported {path.name}: {saved.size[0]}x{saved.size[1]}, {round(saved.seconds or 0, 1):g} s."
+        self._announce(outcome := f"Exported {name}.")
+        if saved.size:
+            return f"Exported {name}: {saved.size[0]}x{saved.size[1]}, {round(saved.seconds or 0, 1):g} s."
+        return outcome
 
 
-def _world_film(player: WorldPlayer, path: Path, opened_with: Command | None) -> Maker:
-    """Save the run's pattern, and return what makes the film from that file just as the command will."""
-    options, pattern = film_options(player), player.world
-    if opened_with and pattern.population > MOST_SAVED_CELLS and not player.run.edited:
-        path = Path(opened_with[0])
-        options = options.in_world_of(opened_with[1])
+def _shows_its_cues(player: WorldPlayer[Any]) -> bool:
+    """Return whether what is to be exported is a part of a shot with cues, as they tell it."""
+    is_within = exported_range(player)[1].frame < player.plan.timeline.frames
+    return bool(player.chapters) and is_within and player.viewport.follows_camera and not player.branch.edited
+
+
+def _world_film(player: WorldPlayer[Any], size: str | None, beside: Path) -> Maker:
+    """Return what makes the film just as its command will. A pattern is first saved `beside` it."""
+    film, branch = player.shot.simulation, player.branch
+    if isinstance(player, ModelPlayer):
+        shot = replace(player.shot, given=Scene(), stored=None)
+        shot = shot.with_simulation(recording=branch.simulation.recording)  # so that no code runs again
+        source = film.source.label if isinstance(film.source, ModelFile) else film.path
+        scenes = [_without_defaults(film.source, scene) for scene in film_options(player, size, True)]
+
+        def film_of(scene: Scene) -> Shot:
+            return shot.with_options(with_model_defaults(film.source, scene).given())
     else:
-        _write_pattern(pattern, path)
-    source = path.absolute()
+        is_too_large = bool(film.path and player.world.population > MOST_SAVED_CELLS and not branch.edited)
+        scenes = film_options(player, size, is_too_large)
+        source = (is_too_large and film.path) or _write_new(beside, player.as_file(branch.generation)[1])
+        film_of = partial(Shot.of, source.absolute())
 
-    def make() -> tuple[Clip, Command]:
-        shot = options.shot(source)
-        return shot, (str(path), shot.given)
+    def make() -> tuple[Clip, list[str]]:
+        scene, made = next(
+            (one, made) for one in scenes if (made := film_of(one)).info.loops or one is scenes[-1]
+        )
+        can_be_typed = source and not any(map(callable, scene.given().values()))
+        return made, [str(source), *scene.flags()] if can_be_typed else []
 
     return make
 
 
-def _clip_film(player: Player, opened_with: Command | None) -> Maker:
+def _without_defaults(source: Any, scene: Scene) -> Scene:
+    """Return options less each that the model's own make needless."""
+    wanted = with_model_defaults(source, scene)
+    for name in scene.given().keys() & default_options(function_of(source)).keys():
+        with suppress(UsageError):
+            fewer = merge({name: None}, base=scene)
+            scene = fewer if with_model_defaults(source, fewer) == wanted else scene
+    return scene
+
+
+def _clip_film(player: Player, size: str | None, origin: Origin | None) -> Maker:
     """Return what makes the marked part of a film. Only a whole film at its own speed has a command."""
-    clip, (first, last) = player.clip, exported_range(player)
-    is_whole = first == Position(0) and (last.frame == player.final or not player.marked)
-    if is_whole and player.fps == clip.timing.fps:
-        return lambda: (clip, opened_with)
+    options = {
+        **(player.looks if isinstance(player, WorldPlayer) else {}),
+        **({"size": size} if size else {}),
+    }
+    clip, (first, last) = (
+        player.clip.with_options(options) if options else player.clip,
+        exported_range(player),
+    )
+    if (first.frame, last.frame + 1, player.fps) == (0, clip.timing.frame_count, clip.timing.fps):
+        flags = (
+            [origin.source, *merge(origin.options, options).flags(), *["--trust"] * origin.trust]
+            if origin
+            else []
+        )
+        return lambda: (clip, flags)
     stride = math.ceil(player.fps / FASTEST_FILM)
     excerpt = Excerpt(clip, range(first.frame, last.frame + 1, stride), player.fps / stride)
-    return lambda: (excerpt, None)
+    return lambda: (excerpt, [])
 
 
-def _write_pattern(pattern: Pattern, path: Path) -> Path:
-    """Write a file that does not exist yet, and return its path: RLE, or the user's own values as .npy."""
-    data = rle.dumps(pattern).encode()
+def _write_new(path: Path, data: bytes) -> Path:
+    """Write a file that does not exist yet, and return its path."""
     try:
         file = path.open("xb")
         try:
@@ -174,6 +252,6 @@ def _write_pattern(pattern: Pattern, path: Path) -> Path:
     return path
 
 
-def _command_line(command: Command, output: Path) -> str:
+def _command(arguments: list[str], output: Path) -> str:
     """Return the command that writes a film, quoted for this system's shell."""
-    return command_line(["lifeanim", "render", command[0], *command[1].flags(), "-o", str(output)])
+    return command_line(["lifeanim", "render", *arguments, "-o", str(output)])

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
 
 from lifeanim.life.box import Box
 from lifeanim.viewer.window.choices import world_name
@@ -14,9 +14,9 @@ from lifeanim.viewer.window.playing.world_player import WorldPlayer
 from lifeanim.viewer.window.saving.film_options import exported_range, may_export_a_loop
 from lifeanim.viewer.window.screen.panel import (
     PADDING,
-    Area,
     Button,
     Panel,
+    Region,
     Row,
     key_button,
     row_width,
@@ -43,7 +43,7 @@ def toolbar_panel(skin: Skin, box: Box, session: Session, pointer: Pixel | None)
 def draw_footer(panel: Panel, session: Session, pointed_at: Cell | None) -> Box:
     """Draw the transport, the timeline and the status. Return the window's pixels that the frames span."""
     player, skin, middle = session.player, panel.skin, TRANSPORT_HEIGHT / 2 - 2
-    panel.fill(Area(0, 0, panel.width, 1), skin.line)
+    panel.fill(Region(0, 0, panel.width, 1), skin.line)
     icon, tip = ("pause", "Pause") if player.running else ("play", "Run")
     transport = [
         key_button("home", "start", "Return to the start"),
@@ -60,26 +60,31 @@ def draw_footer(panel: Panel, session: Session, pointed_at: Cell | None) -> Box:
     left = panel.row(transport, PADDING, middle) + 14
     right = panel.width - PADDING - row_width(skin, marks)
     panel.row(marks, right, middle)
-    frames = draw_timeline(panel, Area(left, 9, max(right - 14 - left, 8), TRANSPORT_HEIGHT - 9), player)
+    frames = draw_timeline(panel, Region(left, 9, max(right - 14 - left, 8), TRANSPORT_HEIGHT - 9), player)
     status = _roomiest(skin, panel.width, lambda level: _status(skin, session, pointed_at, level))
     _draw_both_ends(panel, *status, TRANSPORT_HEIGHT + STATUS_HEIGHT / 2 - 2, height=24)
     return frames
 
 
-def selection_row(editor: Editor) -> Row:
+def selection_row(session: Session) -> Row:
     """Return the buttons for the stamp or the selection."""
+    editor, box = session.document.editor, session.player.selection
     turn = [key_button("o", "turn", "Rotate"), key_button("m", "mirror", "Mirror")]
-    if editor.stamp:
+    if editor and editor.stamp:
         label = Button(None, label=f"Click to place {editor.stamp.name:.30}")
         return [label, None, *turn, key_button("escape", "close", "Put it away", "Esc")]
-    assert editor.selection
-    return [
-        Button(None, label=f"{editor.selection.width:,} \u00d7 {editor.selection.height:,} selected"),
-        None,
+    assert box
+    edits = [
         *turn,
         key_button("ctrl+c", "copy", "Copy as RLE"),
         key_button("ctrl+x", "cut", "Cut"),
         key_button("delete", "clear", "Delete"),
+    ]
+    return [
+        Button(None, label=f"{box.width:,} \u00d7 {box.height:,} selected"),
+        None,
+        *edits * bool(editor and editor.player.is_editable),
+        key_button("C", None, "Copy a cue with this as its label", label="Cue"),
         key_button("escape", "close", "Select nothing", "Esc"),
     ]
 
@@ -88,7 +93,7 @@ def selection_row(editor: Editor) -> Row:
 def _drawn_toolbar(skin: Skin, box: Box, left: Row, right: Row, pointer: Pixel | None) -> Panel:
     """Return a toolbar of these buttons."""
     panel = Panel(skin, box, pointer)
-    panel.fill(Area(0, panel.height - 1, panel.width, 1), skin.line)
+    panel.fill(Region(0, panel.height - 1, panel.width, 1), skin.line)
     _draw_both_ends(panel, left, right, TOOLBAR_HEIGHT / 2 - 0.5)
     return panel
 
@@ -116,20 +121,23 @@ def _toolbar(session: Session, level: int) -> tuple[Row, Row]:
         key_button(key, name.lower(), name, look="plain" if session.can_undo(name == "Redo") else "disabled")
         for key, name in (("ctrl+z", "Undo"), ("ctrl+y", "Redo"))
     ]
+    icon = "save" * (level < NO_LABELS)
     exports = [
-        key_button(
-            "e", "save" * (level < NO_LABELS), f"Export {clip} as a GIF", label="GIF", look="outlined"
-        ),
-        key_button(
-            "E", "save" * (level < NO_LABELS), f"Export {clip} as a video", label="MP4", look="outlined"
-        ),
+        key_button("e", icon, f"Export {clip} as a GIF", label="GIF", look="outlined"),
+        key_button("E", icon, f"Export {clip} as a video", label="MP4", look="outlined"),
+        *[key_button("ctrl+e", "more", "Export with a name, a folder and a size")] * (level < FEWEST_BUTTONS),
         key_button("?", "help", "The keys"),
     ]
     full_screen = key_button("f11", "full screen", "Full screen", look=_lit(session.toolkit.is_full_screen))
     if not editor:
-        return [*files, None, *history], [full_screen, None, *exports]
-    files.append(key_button("ctrl+s", "save", "Save this generation as RLE", label="Save" * (level == ROOMY)))
-    if level < FEWER_BUTTONS:
+        return [*files, None, *history], [
+            key_button("C", "copy", "Copy a cue", label="Cue"),
+            full_screen,
+            None,
+            *exports,
+        ]
+    files.append(key_button("ctrl+s", "save", "Save this generation", label="Save" * (level == ROOMY)))
+    if level < FEWER_BUTTONS and editor.player.is_editable:
         files.append(key_button("ctrl+v", "paste", "Paste a pattern", label="Paste" * (level == ROOMY)))
     left = [*files, None, *history[: 1 if level == FEWEST_BUTTONS else 2], None, *_tools(editor, level)]
     return left, [*_views(editor.player, level), full_screen, None, *exports]
@@ -142,28 +150,31 @@ def _tools(editor: Editor, level: int) -> Row:
         key_button(
             key, tool, tip, label=tip * (level == ROOMY), look=_lit(editor.tool == tool and not editor.stamp)
         )
-        for key, tool, tip in tools
-        if level < FEWEST_BUTTONS or tool != "pan"
+        for key, tool, tip in (
+            tools[: 3 if level == FEWEST_BUTTONS else 4] if editor.player.is_editable else tools[2:]
+        )
     ]
+    if not editor.player.is_editable:
+        return [
+            *row,
+            key_button("M", "patterns", "Open a built-in model", label="Models" * (level < NO_LABELS)),
+        ]
     if editor.player.world.rule.states > 2:
-        palette = editor.player.style.palette
-        colour = tuple(palette.rgba[palette.of_state[editor.state], :3].tolist())
+        pen = editor.player.pen(editor.state)
         row.insert(
-            1, key_button("w", None, f"Drawing with state {editor.state}: choose another", swatch=colour)
+            1, key_button("w", None, f"Drawing with {pen.name.lower()}: choose another", swatch=pen.colour)
         )
     label = "Patterns" * (level < NO_LABELS)
     return [
         *row,
-        key_button(
-            "c", "patterns", "Stamp a pattern from the catalogue", label=label, look=_lit(editor.stamp)
-        ),
+        key_button("c", "patterns", "Stamp a pattern, or open a model", label=label, look=_lit(editor.stamp)),
         None,
         key_button("n", "soup", "New soup", label="Soup" * (level == ROOMY)),
         key_button("r", "clear", "Clear", label="Clear" * (level == ROOMY)),
     ]
 
 
-def _views(player: WorldPlayer, level: int) -> Row:
+def _views(player: WorldPlayer[Any], level: int) -> Row:
     """Return the buttons that change the view and the look."""
     zooms = [key_button("[", "zoom out", "Zoom out"), key_button("]", "zoom in", "Zoom in")]
     fits = [
@@ -179,29 +190,41 @@ def _status(skin: Skin, session: Session, pointed_at: Cell | None, level: int) -
     player, picture, short = session.player, session.player.picture, level >= FEWER_BUTTONS
     position = picture.position if picture else player.position
 
-    def counter(name: str, number: int, widest: int) -> dict[str, object]:
+    def counter(name: str, number: int, button: Button) -> Button:
         name = name[:3] if short and name != "Frame" else name
-        width = text_width(skin, f"{name} {max(number, widest):,}") + 2 * PADDING + 4
-        return {"label": f"{name} {number:,}", "least_width": width}
+        width = text_width(skin, f"{name} {max(number, 9999):,}") + 2 * PADDING + 4
+        return button._replace(label=f"{name} {number:,}", least_width=width)
 
-    unit, number = player.unit.title(), player.number_at(position)
-    left = [key_button("j", None, f"Go to a {player.unit}", **counter(unit, number, 9999))]  # type: ignore[arg-type]
+    left = [
+        counter(
+            player.unit.title(), player.number_at(position), key_button("j", None, f"Go to a {player.unit}")
+        )
+    ]
     right: list[Button | None] = []
     if isinstance(player, WorldPlayer):
-        population = counter("Population", (picture and picture.population) or 0, 9999)
-        left.append(Button(None, **population))  # type: ignore[arg-type]
-        if pointed_at and level < NO_LABELS:
-            left.append(Button(None, label="x {:,}  y {:,}".format(*pointed_at), look="dim"))
+        if player.headline == "population":
+            left.append(counter("Population", (picture and picture.population) or 0, Button(None)))
         speed, rule = f"{_rate(player.fps * player.generations_a_frame)} gen/s", player.world.rule.name
         rule = rule if len(rule) <= LONGEST_RULE_NAME else f"{rule[: LONGEST_RULE_NAME - 1]}\u2026"
         right = [
             None,
             key_button("u", None, "Change the rule", label=rule, opens=True),
             key_button("B", None, "Board or plane", label=world_name(player.world.topology), opens=True),
-        ]
+        ] * (not player.has_own_rule)
     else:
-        speed = f"{_rate(player.fps)} fps"
-        left.append(Button(None, label=f"{float(position.frame / player.clip.timing.fps):.2f} s", look="dim"))
+        speed, chapter = f"{_rate(player.fps)} fps", player.chapter_at(position.frame)
+        left.append(
+            Button(
+                None,
+                label=f"{float(position.frame / player.clip.timing.fps):.2f} s",
+                look="dim",
+                least_width=62,
+            )
+        )
+        if picture and chapter and chapter.count_from is not None:
+            left.append(counter("Generation", picture.frame.generation + chapter.count_from, Button(None)))
+    if pointed_at and level < NO_LABELS:
+        left.append(Button(None, label="x {:,}  y {:,}".format(*pointed_at), look="dim"))
     slower, faster = key_button("-", "minus", "Slower"), key_button("+", "plus", "Faster")
     return left, [slower, Button(None, label=speed), faster, *right]
 
@@ -215,7 +238,7 @@ def _clip_in_words(session: Session) -> str:
         return words if player.marked else "the film"
     if not may_export_a_loop(player):
         return words
-    if player.run.edited:
+    if player.branch.edited:
         return f"{words}, or a loop if it repeats,"
     return "the loop" if player.timeline.loop and player.viewport.follows_camera else words
 

@@ -2,9 +2,10 @@
 
 import sys
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from lifeanim.render.colours.mixing import mix
 from lifeanim.sources.catalogue import Entry
@@ -12,7 +13,7 @@ from lifeanim.viewer.window.commands import BINDINGS
 from lifeanim.viewer.window.editing.stamp import Stamp
 from lifeanim.viewer.window.picker import Choice, Picker
 from lifeanim.viewer.window.playing.viewport import Pixel
-from lifeanim.viewer.window.screen.panel import RADIUS, Area, Button, Panel, Target, text_width
+from lifeanim.viewer.window.screen.panel import RADIUS, Button, Hotspot, Panel, Region, text_width
 from lifeanim.viewer.window.screen.skin import HEADING_TYPE, SMALL_TYPE, TYPE, Skin
 
 MARGIN = 14  # units, around a dialog and inside it
@@ -20,12 +21,12 @@ HEADER, FOOTER = 84, 30  # units of a picker, for its title and field, and for a
 CARD, TILE = (112, 106), (150, 42)  # units, of a choice with a thumbnail and of one without
 WIDEST_WITH_CARDS, WIDEST_WITH_TILES = 940, 640
 LARGEST_THUMBNAIL_CELL = 8  # units
-HELP_COLUMNS = (("Play", "Clip"), ("Draw", "Files"), ("Look", "Stamp and select"))
+HELP_COLUMNS = (("Play", "Clip", "Models"), ("Draw", "Files"), ("Look", "Stamp and select"))
 HELP_LINE = 19  # units of height
 HELP_KEYS, HELP_COLUMN = 92, 258  # units of width, of the keys alone and with their help
 
 
-def picker_panel(skin: Skin, room: Area, picker: Picker, pointer: Pixel | None) -> Panel:
+def picker_panel(skin: Skin, room: Region, picker: Picker, pointer: Pixel | None) -> Panel:
     """Return a picker, drawn at the top of the room. Its size stays the same as the user types."""
     everything = picker.all_choices
     has_cards, has_notes = any(one.entry for one in everything), any(one.note for one in everything)
@@ -41,15 +42,17 @@ def picker_panel(skin: Skin, room: Area, picker: Picker, pointer: Pixel | None) 
     picker.lay_out(columns, rows)
     height = HEADER + rows * cell_height + footer
     top = room.y + min(MARGIN * 4, max((room.height - height) / 2, 0))
-    panel = Panel.floating(skin, Area(room.x + (room.width - width) / 2, top, width, height), pointer)
+    panel = Panel.floating(skin, Region(room.x + (room.width - width) / 2, top, width, height), pointer)
     _draw_heading(panel, picker.title)
     _draw_field(panel, picker)
 
     cell_width, first = (width - 2 * MARGIN + 4) / columns, picker.first_row * columns
     for place, choice in enumerate(picker.choices[first : first + rows * columns]):
         row, column = divmod(place, columns)
-        area = Area(MARGIN + column * cell_width, HEADER + row * cell_height, cell_width - 4, cell_height - 4)
-        panel.add_target(area, Target("choice", number=first + place))
+        area = Region(
+            MARGIN + column * cell_width, HEADER + row * cell_height, cell_width - 4, cell_height - 4
+        )
+        panel.add_target(area, Hotspot("choice", number=first + place))
         if first + place == picker.index:
             panel.fill(area, mix(panel.colour, skin.accent, 0.16), RADIUS)
             panel.fill(area, skin.accent, RADIUS, stroke=1)
@@ -60,17 +63,17 @@ def picker_panel(skin: Skin, room: Area, picker: Picker, pointer: Pixel | None) 
         note = picker.choices[picker.index].note
         panel.text(note, MARGIN, height - FOOTER / 2 - 2, skin.dim, room=width - 2 * MARGIN)
     if (all_rows := -(-len(picker.choices) // columns)) > rows:
-        _draw_scroll_bar(panel, Area(width - 10, HEADER, 4, rows * cell_height - 4), picker, all_rows)
+        _draw_scroll_bar(panel, Region(width - 10, HEADER, 4, rows * cell_height - 4), picker, all_rows)
     return panel
 
 
-def help_panel(skin: Skin, room: Area, pointer: Pixel | None) -> Panel:
+def help_panel(skin: Skin, room: Region, pointer: Pixel | None) -> Panel:
     """Return the list of keys, as large as fits the room."""
     lines = max(sum(len(BINDINGS[title]) + 1.5 for title in titles) for titles in HELP_COLUMNS)
     width, height = len(HELP_COLUMNS) * HELP_COLUMN + MARGIN, 44 + lines * HELP_LINE
     shrink = max(min(1, (room.width - 8) / width, (room.height - 8) / height), 0.1)
     x, y = (room.x + (room.width - width * shrink) / 2, room.y + (room.height - height * shrink) / 2)
-    panel = Panel.floating(skin.scaled(shrink), Area(x / shrink, y / shrink, width, height), pointer)
+    panel = Panel.floating(skin.scaled(shrink), Region(x / shrink, y / shrink, width, height), pointer)
     _draw_heading(panel, "Keys")
     for column, titles in enumerate(HELP_COLUMNS):
         x, y = MARGIN + column * HELP_COLUMN, 52.0
@@ -92,12 +95,12 @@ def help_panel(skin: Skin, room: Area, pointer: Pixel | None) -> Panel:
 def _draw_heading(panel: Panel, title: str) -> None:
     """Draw a dialog's title, and the button that closes it."""
     panel.text(title, MARGIN, 22, panel.skin.text, HEADING_TYPE, bold=True, room=panel.width - 70)
-    panel.row([Button(Target("close", tip="Close", shortcut="Esc"), "close")], panel.width - 38, 22)
+    panel.row([Button(Hotspot("close", tip="Close", shortcut="Esc"), "close")], panel.width - 38, 22)
 
 
 def _draw_field(panel: Panel, picker: Picker) -> None:
     """Draw what has been typed, or its end if it is long."""
-    skin, field = panel.skin, Area(MARGIN, 42, panel.width - 2 * MARGIN, 32)
+    skin, field = panel.skin, Region(MARGIN, 42, panel.width - 2 * MARGIN, 32)
     panel.fill(field, skin.background, RADIUS)
     panel.fill(field, skin.faint, RADIUS, stroke=1)
     x, middle, text = field.x + 32, field.y + field.height / 2, picker.text[-120:]
@@ -106,10 +109,10 @@ def _draw_field(panel: Panel, picker: Picker) -> None:
         text = text[1:]
     if not text:
         panel.text(picker.hint, x + 4, middle, skin.dim, room=field.width - 44)
-    panel.fill(Area(x + panel.text(text, x, middle, skin.text) + 1, middle - 8, 1.5, 16), skin.accent)
+    panel.fill(Region(x + panel.text(text, x, middle, skin.text) + 1, middle - 8, 1.5, 16), skin.accent)
 
 
-def _draw_scroll_bar(panel: Panel, track: Area, picker: Picker, all_rows: int) -> None:
+def _draw_scroll_bar(panel: Panel, track: Region, picker: Picker, all_rows: int) -> None:
     """Draw which rows are in sight. A click on the bar brings that part into sight."""
     row_height = track.height / all_rows
     panel.fill(track, panel.skin.line, 2)
@@ -117,35 +120,38 @@ def _draw_scroll_bar(panel: Panel, track: Area, picker: Picker, all_rows: int) -
     panel.fill(thumb, panel.skin.dim, 2)
     for row in range(all_rows):
         panel.add_target(
-            Area(track.x - 4, track.y + row * row_height, 14, row_height), Target("scroll", number=row)
+            Region(track.x - 4, track.y + row * row_height, 14, row_height), Hotspot("scroll", number=row)
         )
 
 
-def _draw_card(panel: Panel, area: Area, choice: Choice) -> None:
+def _draw_card(panel: Panel, area: Region, choice: Choice) -> None:
     """Draw a choice as a thumbnail over its name."""
     assert choice.entry
-    skin, well = panel.skin, Area(area.x + 4, area.y + 4, area.width - 8, area.height - 40)
+    skin, well = panel.skin, Region(area.x + 4, area.y + 4, area.width - 8, area.height - 40)
     panel.fill(well, skin.background, RADIUS - 2)
     box = panel.pixels(well)
-    room = (max(side - skin.pixels(10), 1) for side in (box.width, box.height))
-    mask = _thumbnail(choice.entry, *room, skin.pixels(LARGEST_THUMBNAIL_CELL))
-    panel.ink(
-        mask, box.x + (box.width - mask.width) // 2, box.y + (box.height - mask.height) // 2, skin.accent
-    )
+    if isinstance(choice.entry, str):
+        panel.image.paste(_model_thumbnail(choice.entry, box[2:]), box[:2])
+    else:
+        room = (max(side - skin.pixels(10), 1) for side in (box.width, box.height))
+        mask = _thumbnail(choice.entry, *room, skin.pixels(LARGEST_THUMBNAIL_CELL))
+        panel.ink(
+            mask, box.x + (box.width - mask.width) // 2, box.y + (box.height - mask.height) // 2, skin.accent
+        )
     middle, bottom = area.x + area.width / 2, area.y + area.height
     panel.text(choice.label, middle, bottom - 25, skin.text, TYPE - 1, align=0.5, room=area.width - 6)
     panel.text(choice.detail, middle, bottom - 11, skin.dim, SMALL_TYPE - 0.5, align=0.5, room=area.width - 6)
 
 
-def _draw_tile(panel: Panel, area: Area, choice: Choice) -> None:
+def _draw_tile(panel: Panel, area: Region, choice: Choice) -> None:
     """Draw a choice as its swatches, its name and its detail."""
     skin, x, middle = panel.skin, area.x + 8, area.y + area.height / 2
     if choice.colours:
-        swatch = Area(x, middle - 11, 22 if len(choice.colours) == 1 else 46, 22)
+        swatch = Region(x, middle - 11, 22 if len(choice.colours) == 1 else 46, 22)
         panel.fill(swatch, choice.colours[0], 4)
         panel.fill(swatch, skin.faint, 4, stroke=1)
         for place, colour in enumerate(choice.colours[1:]):
-            panel.fill(Area(x + 6 + 12 * place, middle - 5, 10, 10), colour)
+            panel.fill(Region(x + 6 + 12 * place, middle - 5, 10, 10), colour)
         x += swatch.width + 8
     room = area.x + area.width - 4 - x
     panel.text(choice.label, x, middle - 7 * bool(choice.detail), skin.text, room=room)
@@ -166,3 +172,10 @@ def _thumbnail(entry: Entry, width: int, height: int, largest_cell: int) -> Imag
     if side >= 4:
         square[-1] = square[:, -1] = 0
     return Image.fromarray(np.kron(ink, square))
+
+
+@lru_cache(maxsize=32)
+def _model_thumbnail(name: str, size: tuple[int, int]) -> Image.Image:
+    """Return the picture of a built-in model, which is stored since running one takes too long."""
+    with Image.open(Path(__file__).with_name("thumbnails") / f"{name}.png") as image:
+        return ImageOps.fit(image.convert("RGBA"), (max(size[0], 1), max(size[1], 1)), Image.Resampling.BOX)

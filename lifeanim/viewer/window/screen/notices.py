@@ -8,11 +8,11 @@ from lifeanim.viewer.window.notice import Notice
 from lifeanim.viewer.window.playing.viewport import Pixel
 from lifeanim.viewer.window.screen.panel import (
     PADDING,
-    Area,
     Button,
+    Hotspot,
     Panel,
+    Region,
     Row,
-    Target,
     row_width,
     text_width,
 )
@@ -24,9 +24,9 @@ MOST_LINES, LONGEST_NOTICE = 6, 800
 PROGRESS_WIDTH = 250  # units, at least
 
 
-def notice_panel(skin: Skin, room: Area, notice: Notice, pointer: Pixel | None) -> Panel:
+def notice_panel(skin: Skin, room: Region, notice: Notice, pointer: Pixel | None) -> Panel:
     """Return a notice at the bottom of the room, with a button for any remedy."""
-    row = [Button(Target("offer"), label=notice.offer.label, look="filled")] if notice.offer else []
+    row = [Button(Hotspot("offer"), label=notice.offer.label, look="filled")] if notice.offer else []
     left, right = 28 if notice.is_error else 14, row_width(skin, row) + 20 if row else 14
     text_room = max(min(room.width - 2 * MARGIN - left - right, WIDEST_TEXT), 40)
     # A backslash in a path is kept from reading as a line break.
@@ -38,20 +38,20 @@ def notice_panel(skin: Skin, room: Area, notice: Notice, pointer: Pixel | None) 
     for number, line in enumerate(lines):
         panel.text(line, left, panel.height / 2 + (number - (len(lines) - 1) / 2) * LINE, skin.text)
     if notice.is_error:
-        panel.fill(Area(12, panel.height / 2 - 4, 8, 8), WARNING, 4)
+        panel.fill(Region(12, panel.height / 2 - 4, 8, 8), WARNING, 4)
     panel.row(row, width - right + 14, panel.height / 2, height=26)
     return panel
 
 
-def progress_panel(skin: Skin, room: Area, job: Job[Any], seconds: float, pointer: Pixel | None) -> Panel:
+def progress_panel(skin: Skin, room: Region, job: Job[Any], seconds: float, pointer: Pixel | None) -> Panel:
     """Return a job's progress, with a button to cancel it. Unknown progress is a bar that goes to and fro."""
-    row = [Button(Target("cancel", tip="Cancel", shortcut="Esc"), label="Cancel", look="outlined")]
+    row = [Button(Hotspot("cancel", tip="Cancel", shortcut="Esc"), label="Cancel", look="outlined")]
     right, label = row_width(skin, row) + 22, printable(job.label)
     bar_width = max(
         min(max(text_width(skin, label) + 50, PROGRESS_WIDTH), room.width - 2 * MARGIN - right - 14), 60
     )
     panel = _at_the_bottom(skin, room, 14 + bar_width + right, 46, pointer)
-    bar = Area(14, 31, bar_width, 4)
+    bar = Region(14, 31, bar_width, 4)
     panel.text(label, 14, 17, skin.text, room=bar_width - 44)
     panel.fill(bar, skin.line, 2)
     if job.progress is None:
@@ -65,27 +65,29 @@ def progress_panel(skin: Skin, room: Area, job: Job[Any], seconds: float, pointe
     return panel
 
 
-def row_panel(skin: Skin, room: Area, row: Row, pointer: Pixel | None) -> Panel:
+def row_panel(skin: Skin, room: Region, row: Row, pointer: Pixel | None) -> Panel:
     """Return a row of buttons at the top of the room."""
     width = row_width(skin, row) + PADDING
-    panel = Panel.floating(skin, Area(room.x + (room.width - width) / 2, room.y + MARGIN, width, 36), pointer)
+    panel = Panel.floating(
+        skin, Region(room.x + (room.width - width) / 2, room.y + MARGIN, width, 36), pointer
+    )
     panel.row(row, PADDING / 2, 18, height=28)
     return panel
 
 
-def tip_panel(skin: Skin, window: Area, beside: Area, tip: str, shortcut: str = "") -> Panel:
+def tip_panel(skin: Skin, window: Region, beside: Region, tip: str, shortcut: str = "") -> Panel:
     """Return a tip, under what it is about in the top half of the window, and else over it."""
     width = text_width(skin, tip) + 2 * PADDING + (text_width(skin, shortcut) + PADDING if shortcut else 0)
     x = max(min(beside.x + (beside.width - width) / 2, window.width - width - 4), 4)
     y = beside.y + beside.height + 8 if beside.y < window.height / 2 else beside.y - 32
-    panel = Panel.floating(skin, Area(x, y, width, 26), None)
+    panel = Panel.floating(skin, Region(x, y, width, 26), None)
     panel.targets.clear()
     panel.text(tip, PADDING, 13, skin.text)
     panel.text(shortcut, width - PADDING, 13, skin.dim, align=1)
     return panel
 
 
-def _at_the_bottom(skin: Skin, room: Area, width: float, height: float, pointer: Pixel | None) -> Panel:
+def _at_the_bottom(skin: Skin, room: Region, width: float, height: float, pointer: Pixel | None) -> Panel:
     """Return an empty panel in the middle of the room's bottom edge."""
     corner = room.x + (room.width - width) / 2, room.y + room.height - MARGIN - height
-    return Panel.floating(skin, Area(*corner, width, height), pointer)
+    return Panel.floating(skin, Region(*corner, width, height), pointer)

@@ -22,7 +22,7 @@ BUTTON, GAP, PADDING, RADIUS = 30, 2, 8, 6  # units
 LONGEST_LINE = 300  # characters that are worth measuring
 
 
-class Area(NamedTuple):
+class Region(NamedTuple):
     """A rectangle, in units."""
 
     x: float
@@ -31,12 +31,14 @@ class Area(NamedTuple):
     height: float
 
 
-class Target(NamedTuple):
+class Hotspot(NamedTuple):
     """Something under the pointer."""
 
-    kind: Literal["key", "choice", "scroll", "close", "timeline", "mark", "offer", "cancel", "panel"]
-    key: str = ""  # that a button stands for
-    number: int = 0  # of a choice or a row; for a mark, 1 if it is the out mark
+    kind: Literal[
+        "key", "choice", "scroll", "close", "timeline", "mark", "offer", "cancel", "parameter", "panel"
+    ]
+    key: str = ""  # that a button stands for, or a parameter's name
+    number: int = 0  # of a choice or a row; for a mark, 1 if it is the out mark; for a parameter, a sign
     tip: str = ""
     shortcut: str = ""
 
@@ -44,7 +46,7 @@ class Target(NamedTuple):
 class Button(NamedTuple):
     """A button, or with no target, a piece of text in a row of buttons."""
 
-    target: Target | None
+    target: Hotspot | None
     icon: str | None = None
     label: str = ""
     look: Literal["plain", "dim", "lit", "outlined", "filled", "disabled"] = "plain"
@@ -61,7 +63,7 @@ def key_button(key: str, icon: str | None, tip: str, shortcut: str = "", **more:
     shortcut = shortcut or ("Shift+" if key[-1].isupper() else "") + key.title()
     if sys.platform == "darwin":
         shortcut = shortcut.replace("Ctrl", "Cmd")
-    return Button(Target("key", key, tip=tip, shortcut=shortcut), icon, **more)  # type: ignore[arg-type]
+    return Button(Hotspot("key", key, tip=tip, shortcut=shortcut), icon, **more)  # type: ignore[arg-type]
 
 
 @lru_cache(maxsize=256)
@@ -95,12 +97,12 @@ class Panel:
         self.width, self.height = box.width / skin.scale, box.height / skin.scale
         self.colour = skin.raised if floats else skin.surface
         self.image = Image.new("RGBA", (box.width, box.height), (*self.colour, 255))
-        self.targets: list[tuple[Box, Target]] = [(box, Target("panel"))]
+        self.targets: list[tuple[Box, Hotspot]] = [(box, Hotspot("panel"))]
         if floats:
-            self.fill(Area(0, 0, self.width, self.height), skin.line, RADIUS + 2, stroke=1)
+            self.fill(Region(0, 0, self.width, self.height), skin.line, RADIUS + 2, stroke=1)
 
     @classmethod
-    def floating(cls, skin: Skin, area: Area, pointer: Pixel | None) -> "Panel":
+    def floating(cls, skin: Skin, area: Region, pointer: Pixel | None) -> "Panel":
         """Return a panel that floats over an area of the window."""
         x, y, width, height = map(skin.pixels, area)
         return cls(skin, Box(x, y, max(width, 1), max(height, 1)), pointer, floats=True)
@@ -115,12 +117,12 @@ class Panel:
         """The mask of a floating panel."""
         return _box_mask(*self.image.size, (RADIUS + 2) * self.skin.scale, 0)
 
-    def pixels(self, area: Area) -> Box:
+    def pixels(self, area: Region) -> Box:
         """Return an area in the panel's own pixels."""
         x, y, width, height = area
         return Box.between(*map(self.skin.pixels, (x, y, x + width, y + height)))
 
-    def add_target(self, area: Area, target: Target) -> bool:
+    def add_target(self, area: Region, target: Hotspot) -> bool:
         """Make an area do something, and return whether the pointer is over it."""
         box = self.pixels(area).moved(self.box.x, self.box.y)
         self.targets.append((box, target))
@@ -130,7 +132,7 @@ class Panel:
         """Paint a colour through a mask whose corner is at these pixels."""
         self.image.paste((*colour, 255), (x, y), mask)
 
-    def fill(self, area: Area, colour: Colour, radius: float = 0, stroke: float = 0) -> None:
+    def fill(self, area: Region, colour: Colour, radius: float = 0, stroke: float = 0) -> None:
         """Paint a box, or with a stroke, its outline."""
         x, y, width, height = self.pixels(area)
         width, height, scale = max(width, 1), max(height, 1), self.skin.scale
@@ -174,13 +176,13 @@ class Panel:
         for button in row:
             width = button_width(self.skin, button)
             if button:
-                self._button(button, Area(x, middle - height / 2, width, height))
+                self._button(button, Region(x, middle - height / 2, width, height))
             else:
-                self.fill(Area(x + width // 2, middle - 8, 1, 16), self.skin.line)
+                self.fill(Region(x + width // 2, middle - 8, 1, 16), self.skin.line)
             x += width + GAP
         return x - GAP
 
-    def _button(self, button: Button, area: Area) -> None:
+    def _button(self, button: Button, area: Region) -> None:
         """Draw one button."""
         skin, look = self.skin, button.look
         hovered = bool(button.target and self.add_target(area, button.target)) and look != "disabled"
@@ -196,8 +198,8 @@ class Panel:
             self.fill(area, skin.faint, RADIUS, stroke=1)
         x = area.x + (PADDING if button.label else (area.width - GRID) / 2)
         if button.swatch:
-            self.fill(Area(x + 1, middle - 7, 14, 14), button.swatch, 3)
-            self.fill(Area(x + 1, middle - 7, 14, 14), skin.faint, 3, stroke=1)
+            self.fill(Region(x + 1, middle - 7, 14, 14), button.swatch, 3)
+            self.fill(Region(x + 1, middle - 7, 14, 14), skin.faint, 3, stroke=1)
         elif button.icon:
             self.icon(button.icon, x, middle, ink)
         if button.label:

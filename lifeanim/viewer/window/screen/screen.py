@@ -14,11 +14,12 @@ from lifeanim.render.frame import Frame, Pixels, RgbaFrame, colour_in
 from lifeanim.render.view import Size
 from lifeanim.viewer.window.editing.editor import Editor
 from lifeanim.viewer.window.editing.shapes import Cell
+from lifeanim.viewer.window.parameters import as_typed
 from lifeanim.viewer.window.playing.player import Displayed, Position
 from lifeanim.viewer.window.playing.viewport import Pixel
 from lifeanim.viewer.window.playing.world_player import WorldPlayer
-from lifeanim.viewer.window.screen import bars, dialogs, highlights, notices
-from lifeanim.viewer.window.screen.panel import Area, Panel, Target
+from lifeanim.viewer.window.screen import bars, dialogs, highlights, notices, parameters
+from lifeanim.viewer.window.screen.panel import Hotspot, Panel, Region
 from lifeanim.viewer.window.screen.skin import Skin, skin_for
 from lifeanim.viewer.window.session import Session
 
@@ -51,34 +52,36 @@ class Screen:
         wanted = self.ratio * max(grown, 1) * TEXT_NOTCH**self.session.text_size
         scale = max(min(wanted, width / bars.NARROWEST, height / (2.5 * BARS_HEIGHT)), 0.25)
         if isinstance(player, WorldPlayer):
-            theme = player.style.palette.theme
+            theme = player.look.style.palette.theme
         else:
             theme = find_theme(player.clip.scene.theme or DEFAULT_THEME)
         self.skin = skin_for(theme, scale)
-        top = self.skin.pixels(bars.TOOLBAR_HEIGHT)
-        self.picture_box = Box(0, top, width, max(height - self.skin.pixels(BARS_HEIGHT), 1))
+        top, beside = map(self.skin.pixels, (bars.TOOLBAR_HEIGHT, side_width(self.session)))
+        self.picture_box = Box(0, top, max(width - beside, 1), max(height - self.skin.pixels(BARS_HEIGHT), 1))
         player.size = self.picture_box.width, self.picture_box.height
 
     def draw_panels(self) -> None:
         """Draw the bars and all that floats over the picture."""
         session, skin, pointer, box = self.session, self.skin, self.pointer, self.picture_box
-        covered = bool(session.picker or session.is_helping)
-        toolbar = bars.toolbar_panel(skin, Box(0, 0, box.width, box.y), session, None if covered else pointer)
-        footer_box = Box(0, box.bottom, box.width, max(self.size[1] - box.bottom, 1))
-        footer = Panel(skin, footer_box, None if covered else pointer)
+        free, (width, height) = None if session.picker or session.is_helping else pointer, self.size
+        toolbar = bars.toolbar_panel(skin, Box(0, 0, width, box.y), session, free)
+        footer = Panel(skin, Box(0, box.bottom, width, max(height - box.bottom, 1)), free)
         pointed_at = self.cell_at(pointer) if pointer and self.points_at_cells else None
         self._frames_box = bars.draw_footer(footer, session, pointed_at)
-        self.panels = [toolbar, footer, *self._floating_panels()]
+        self.panels = [toolbar, footer]
+        if box.right < width:
+            side = Box(box.right, box.y, width - box.right, box.height)
+            self.panels.append(parameters.parameters_panel(skin, side, session.parameters, free))
+        self.panels += self._floating_panels()
         if self.shows_tips and (tip := self._tip()):
             self.panels.append(tip)
 
     def draw(self, pixels: Pixels) -> None:
         """Fill an RGBA array of the window's size."""
-        area = pixels[self.picture_box.y : self.picture_box.bottom]
+        area = pixels[self.picture_box.y : self.picture_box.bottom, : self.picture_box.width]
         if picture := self.session.player.picture:
             _draw_frame(area, picture.frame, self.skin.background)
-            if editor := self.session.document.editor:
-                self._draw_highlights(area, picture, editor)
+            self._draw_highlights(area, picture, self.session.document.editor)
         else:
             area[:] = (*self.skin.background, 255)
         for panel in self.panels:
@@ -87,22 +90,26 @@ class Screen:
     @property
     def points_at_cells(self) -> bool:
         """Whether the pointer is over a world, with no panel between."""
-        session = self.session
-        is_free = session.document.editor and not (session.picker or session.is_helping)
+        session, picture = self.session, self.session.player.picture
+        is_free = picture and picture.view and not (session.picker or session.is_helping)
         return bool(is_free and self.pointer and not self.target_at(self.pointer))
 
-    def target_at(self, pixel: Pixel | None) -> Target | None:
+    def target_at(self, pixel: Pixel | None) -> Hotspot | None:
         """Return what is at a pixel, or None for the picture."""
         return self._hit(pixel)[1]
 
     def in_view(self, pixel: Pixel) -> Pixel:
         """Return a pixel of the window as one of the world's view."""
         picture = self.session.player.picture
-        return pixel[0], pixel[1] - self.picture_box.y - (picture.top if picture else 0)
+        left, top = picture.corner if picture else (0, 0)
+        return pixel[0] - left, pixel[1] - self.picture_box.y - top
 
     def cell_at(self, pixel: Pixel) -> Cell:
         """Return the cell under a pixel of the window."""
-        return self.session.editor.player.view.cell_under(*self.in_view(pixel))
+        player = self.session.player
+        view = player.view if isinstance(player, WorldPlayer) else player.picture and player.picture.view
+        assert view
+        return view.cell_under(*self.in_view(pixel))
 
     def frame_at(self, pixel: Pixel) -> int:
         """Return the frame of the timeline that is nearest to a pixel."""
@@ -110,7 +117,7 @@ class Screen:
         width = max(box.width - 1, 1)
         return (2 * min(max(pixel[0] - box.x, 0), width) * end + width) // (2 * width)
 
-    def _hit(self, pixel: Pixel | None) -> tuple[Box, Target | None]:
+    def _hit(self, pixel: Pixel | None) -> tuple[Box, Hotspot | None]:
         """Return the topmost target at a pixel, and its box."""
         if pixel:
             x, y = pixel
@@ -120,9 +127,9 @@ class Screen:
                         return box, target
         return _ANYWHERE, None
 
-    def _in_units(self, box: Box) -> Area:
+    def _in_units(self, box: Box) -> Region:
         """Return a box of pixels in the skin's units."""
-        return Area(*(side / self.skin.scale for side in box))
+        return Region(*(side / self.skin.scale for side in box))
 
     def _floating_panels(self) -> list[Panel]:
         """Return a dialog or the selection's buttons, and then any progress and notice, stacked upwards."""
@@ -133,8 +140,8 @@ class Screen:
             panels.append(dialogs.picker_panel(skin, window, session.picker, pointer))
         elif session.is_helping:
             panels.append(dialogs.help_panel(skin, window, pointer))
-        elif editor and (editor.stamp or editor.selection):
-            panels.append(notices.row_panel(skin, room, bars.selection_row(editor), pointer))
+        elif session.player.selection or (editor and editor.stamp):
+            panels.append(notices.row_panel(skin, room, bars.selection_row(session), pointer))
         if job := session.waiter.slow_job or session.saver.export:
             panels.append(notices.progress_panel(skin, room, job, perf_counter(), pointer))
             room = room._replace(height=room.height - panels[-1].height - notices.MARGIN / 2)
@@ -147,28 +154,40 @@ class Screen:
         (box, target), player = self._hit(self.pointer), self.session.player
         window = self._in_units(Box(0, 0, *self.size))
         if target and target.kind == "timeline" and self.pointer:
-            number = player.number_at(Position(self.frame_at(self.pointer)))
+            frame = self.frame_at(self.pointer)
+            tip, chapter = (
+                f"{player.unit.title()} {player.number_at(Position(frame)):,}",
+                player.chapter_at(frame),
+            )
             beside = self._in_units(Box(self.pointer[0], box.y, 1, 1))
-            return notices.tip_panel(self.skin, window, beside, f"{player.unit.title()} {number:,}")
+            return notices.tip_panel(
+                self.skin, window, beside, tip, f"{as_typed(chapter.title):.60}" if chapter else ""
+            )
         if target and target.tip and not (target.kind == "key" and self.session.picker):
             return notices.tip_panel(self.skin, window, self._in_units(box), target.tip, target.shortcut)
         return None
 
-    def _draw_highlights(self, area: Pixels, picture: Displayed, editor: Editor) -> None:
+    def _draw_highlights(self, area: Pixels, picture: Displayed, editor: Editor | None) -> None:
         """Draw the selection, and the cells that are being carried or stamped."""
         view = picture.view
-        ghost, box = self.carried or (None, editor.selection)
-        if editor.stamp and self.pointer and self.points_at_cells:
+        ghost, box = self.carried or (None, self.session.player.selection)
+        if editor and editor.stamp and self.pointer and self.points_at_cells:
             ghost = editor.wrapped(editor.stamp.centred_on(self.cell_at(self.pointer)))
         if not (view and (ghost or box)):
             return
-        cells = area[picture.top : picture.top + view.height]
+        left, top = picture.corner
+        cells = area[top : top + view.height, left : left + view.width]
         if cells.shape[:2] != (view.height, view.width):
             return  # the window has changed size, and the picture is yet to follow
         if box:
             highlights.draw_selection(cells, box, view, self.skin.accent, max(self.skin.pixels(1.5), 1))
-        if ghost:
-            highlights.draw_ghost(cells, ghost, view, editor.player.style, self.skin.text)
+        if ghost and editor:
+            highlights.draw_ghost(cells, ghost, view, editor.player.look.style, self.skin.text)
+
+
+def side_width(session: Session) -> int:
+    """Return the units beside the picture that the controls of any parameters take."""
+    return parameters.WIDTH if session.parameters else 0
 
 
 def _draw_frame(area: Pixels, frame: Frame, background: Colour) -> None:

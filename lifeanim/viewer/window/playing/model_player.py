@@ -1,0 +1,231 @@
+"""Plays a user's model while it is being recorded. A step function's board can be drawn on."""
+
+import io
+from dataclasses import replace
+from functools import cache
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeanim.clips import Shot
+from lifeanim.direction.pacing import given_timeline
+from lifeanim.errors import LifeanimError, UsageError
+from lifeanim.life.box import Box
+from lifeanim.life.cells import Cells
+from lifeanim.life.notation import parse_rule
+from lifeanim.life.pattern import Pattern
+from lifeanim.life.rule import LIFE, Rule
+from lifeanim.models.board import ONLY_FIELD, CheckedBoard
+from lifeanim.models.files import function_of
+from lifeanim.models.kinds import step_model
+from lifeanim.models.parameters import default_options
+from lifeanim.models.recording import Recording
+from lifeanim.options import Scene, merge
+from lifeanim.simulations.model import ModelSimulation
+from lifeanim.simulations.playback import Playback
+from lifeanim.simulations.watched import WatchedModel
+from lifeanim.viewer.window.background import Job, Waiter
+from lifeanim.viewer.window.planning import needs_whole_plan
+from lifeanim.viewer.window.playing.branch import ModelBranch
+from lifeanim.viewer.window.playing.player import Position
+from lifeanim.viewer.window.playing.world_player import Pen, WorldPlayer
+
+# For recording ahead of the position: before the first picture, at each tick of a pause, and in play.
+OPENING_SECONDS, PAUSED_SECONDS, SHARE_OF_A_FRAME = 0.3, 0.06, 0.2
+SLOW_SECONDS = 0.15  # a frame: such a model is run only as far as the position, or input would wait for it
+MOST_PENS = 255
+
+
+class ModelPlayer(WorldPlayer[ModelBranch]):
+    """Records a little ahead with each picture. The scale and the graph take in a whole stretch at a time."""
+
+    has_own_rule = True
+
+    def __init__(self, shot: Shot, waiter: Waiter) -> None:
+        film, scene = shot.simulation, shot.scene
+        assert isinstance(film, ModelSimulation)
+        recording, is_planned = film.recording, film.recording.has_ended or needs_whole_plan(shot)
+        timeline = shot.plan.timeline if is_planned else given_timeline(scene)
+        start, self.model = timeline.start, recording.model
+        recorded = timeline.generations_spanned if is_planned else range(start, start + 1)
+        branch = ModelBranch(WatchedModel(scene, timeline, film.source, recording, recorded))
+        if not is_planned:
+            _record_opening(branch)
+        planned = shot if is_planned else replace(shot, simulation=branch.simulation)
+        _ = planned.size  # which finds any error in a text
+        super().__init__(shot, planned.plan, timeline, branch, waiter)
+        board, own = recording.board(start), merge(default_options(function_of(film.source)))
+        self._is_one_grid = len(board.shapes.get(ONLY_FIELD, ())) == 2
+        self.is_editable = bool(self.model.step) and self._is_one_grid and not len(board.agents)
+        if (scene.frames, scene.duration, scene.until, scene.cues) == (
+            own.frames,
+            own.duration,
+            own.until,
+            None,
+        ):
+            self.pause_at = None  # a length that the model has by itself is only for its films
+        self._note_any_end()
+        self._lay_out()
+
+    @property
+    def world(self) -> Pattern:
+        states = len(self._pen_values) if self._is_one_grid else 2
+        return Pattern(Cells.of(), _rule_with(states), self.branch.simulation.topology)
+
+    @property
+    def headline(self) -> str:
+        simulation = self.branch.simulation
+        if all(values.are_whole for values in simulation.values.fields.values()):
+            return "population"
+        return list(simulation.recorded_series())[2]  # its first value, or else its mean
+
+    @property
+    def is_looking_ahead(self) -> bool:
+        branch, wanted = self.branch, Position(max(self.end, 2 * self.position.frame))
+        is_stopped = branch.has_failed or branch.simulation.recording.has_ended
+        is_quick = branch.seconds_a_frame < SLOW_SECONDS
+        return not is_stopped and is_quick and branch.last_recorded < self.number_at(wanted)
+
+    def pattern(self) -> Pattern:
+        """Return the board at the position, with each value as the nearest that the pencil has."""
+        if not self._is_one_grid:
+            raise LifeanimError("This run is no plain grid, so its cells cannot be changed or copied.")
+        self._look_ahead()
+        field, values = self._board(self.generation).fields[ONLY_FIELD], self._pen_values
+        order = np.argsort(values)
+        states = order[np.searchsorted((values[order][:-1] + values[order][1:]) / 2, field.cells)]
+        states = states if field.walls is None else states * ~field.walls
+        return replace(self.world, cells=Cells.from_grid(states.astype(np.uint8)))
+
+    def pen(self, state: int) -> Pen:
+        value = self._pen_values[state : state + 1]
+        shown = self.look.drawer.simulation.scale.states_of(ONLY_FIELD, value, None)[0]  # type: ignore[attr-defined]
+        return Pen(
+            f"Value {value[0]:.4g}", (self.scene.states or {}).get(value[0], ""), self.look.colour_of(shown)
+        )
+
+    def as_file(self, generation: int) -> tuple[str, bytes]:
+        buffer, fields = io.BytesIO(), self._board(generation).fields
+        arrays: dict[str, Any] = {
+            name: one._replace(was_masked=False).as_given() for name, one in fields.items()
+        }
+        if ONLY_FIELD in arrays:
+            np.save(buffer, arrays[ONLY_FIELD])
+        else:
+            np.savez(buffer, **arrays)
+        return ".npy" if ONLY_FIELD in arrays else ".npz", buffer.getvalue()
+
+    @property
+    def _keys(self) -> tuple[object, object]:
+        return self.branch.simulation.all_values, self.branch.simulation
+
+    @property
+    def _pen_values(self) -> NDArray[np.float64]:
+        """The value of each state that edits are made in: first the background, then that of a live cell."""
+        values, names = self.branch.simulation.all_values.fields[ONLY_FIELD], self.scene.states or {}
+        if names or (values.are_whole and not self.scene.value_range):
+            others = [*(names or values.distinct or ())]
+        else:
+            low, high = map(float, self.scene.value_range or (values.lowest, values.highest))
+            others = np.linspace(high, low, MOST_PENS).tolist()
+        pens = list(dict.fromkeys([values.background(names), *others]))[: MOST_PENS + 1]
+        return np.array(pens if len(pens) > 1 else [*pens, pens[0] + 1], float)
+
+    def _board(self, generation: int) -> CheckedBoard:
+        """Return a board of the branch."""
+        recording, own = self.branch.simulation.recording, generation - self.branch.generation
+        return recording.board(recording.reach(own))
+
+    def _watched(self, scene: Scene) -> WatchedModel:
+        return replace(self.branch.simulation, scene=scene, seen=self._plotted_series)
+
+    def _branch_of(self, pattern: Pattern, before: Pattern | None, **fields: Any) -> ModelBranch:
+        old, board, present = self.branch.simulation, pattern.topology.board, before or self.pattern()
+        if not (self.is_editable and self.model.step and board):
+            raise LifeanimError(
+                "This run cannot be changed. To draw on a model, give its step function as the rule."
+            )
+        states, field = (
+            pattern.cells.expanded().window(board),
+            self._board(self.generation).fields[ONLY_FIELD],
+        )
+        is_kept = (states == present.cells.expanded().window(board)) & bool(before)
+        first = field._replace(cells=np.where(is_kept, field.cells, self._pen_values[states])).as_given()
+        recording = Recording(
+            replace(step_model(first, self.model.step, self.model.name), seed=self.model.seed)
+        )
+        simulation = replace(old, recording=recording, recorded=range(1), earlier_values=old.all_values)
+        return ModelBranch(simulation, edited=True, **fields)
+
+    @staticmethod
+    def _action_in(world: Playback) -> Box | None:
+        return world.bounds
+
+    def _look_ahead(self) -> None:
+        branch = self.branch
+        if branch.last_recorded < self._needed or self.is_looking_ahead:
+            self._waiter.run(f"Going to generation {self.generation:,}", self._record)
+            self._note_any_end()
+        last, needed = self.number_at(Position(self.end)), min(self._needed, branch.last_recorded)
+        is_beyond = needed - branch.generation not in branch.simulation.recorded
+        if (is_beyond or branch.last_recorded >= last) and not branch.has_failed:
+            try:
+                branch.show_up_to(min(branch.last_recorded, last))
+            except LifeanimError:  # a value with no name is reported when the position reaches it
+                branch.has_failed = True
+        branch.show_up_to(needed)
+
+    @property
+    def _needed(self) -> int:
+        """The last generation that the picture at the position is made of."""
+        return self.generation + bool(self.scene.smooth and self._cue().generation % 1)
+
+    def _record(self, job: Job[Any]) -> None:
+        """Record as far as the position, frame by frame, and then ahead for as long as can be spared."""
+        branch, needed = self.branch, self._needed
+        first = frame = self._frames_up_to(branch.last_recorded)
+        goal = self.position.frame
+        while branch.last_recorded < needed and not branch.simulation.recording.has_ended:
+            job.report(frame - first, goal - first)
+            branch.record(min(self.number_at(Position(frame)), needed))
+            frame += self.number_at(Position(frame)) <= needed
+        deadline = perf_counter() + (SHARE_OF_A_FRAME / self.fps if self.running else PAUSED_SECONDS)
+        try:
+            while self.is_looking_ahead and perf_counter() < deadline and not job.cancelled:
+                branch.record(self.number_at(Position(frame)))
+                frame += 1
+        except LifeanimError:  # it is raised again when the position reaches it
+            branch.has_failed = True
+
+    def _note_any_end(self) -> None:
+        """End the timeline with the run, if that has ended."""
+        if self.final is None and self.branch.simulation.recording.has_ended:
+            last, end = self.branch.last_recorded, self.end
+            if not self.scene.is_timed:
+                self.timeline = given_timeline(merge({"until": last}, base=self.scene))
+            self._end_at(self._frames_up_to(last) - 1)
+            self.end = self.end if self.pause_at is None else min(end, self.end)
+            self.pause_at = self.pause_at and min(self.pause_at, self.end)
+        if self.final is not None and self.generation > self.branch.last_recorded:
+            self.position = Position(self.final)
+
+
+def _record_opening(branch: ModelBranch) -> None:
+    """Record the first frames: two, and as many more as keep nobody waiting."""
+    timeline, deadline = branch.simulation.timeline, None
+    for frame in range(timeline.source_frames):
+        branch.record(timeline.generation(frame))
+        deadline = deadline or perf_counter() + OPENING_SECONDS
+        if (frame and perf_counter() > deadline) or branch.simulation.recording.has_ended:
+            break
+    if branch.last_recorded < timeline.start:
+        raise UsageError(f"start is {timeline.start:,}, but the run ends at {branch.last_recorded:,}.")
+    branch.show_up_to(min(branch.last_recorded, timeline.generations_spanned[-1]))
+
+
+@cache
+def _rule_with(states: int) -> Rule:
+    """Return a rule under which cells of so many states can be edited, copied and pasted. It is never run."""
+    return LIFE if states == 2 else parse_rule(f"B/S/{states}")[0]

@@ -1,0 +1,142 @@
+"""Plays a pattern, whose rule and board can be changed as well as its cells."""
+
+import time
+from dataclasses import replace
+from typing import Any
+
+from lifeanim.analysis.action import find_action
+from lifeanim.clips import Shot
+from lifeanim.direction.survey import Survey
+from lifeanim.direction.taste import DEFAULT_FPS
+from lifeanim.engines import Universe
+from lifeanim.life.box import Box
+from lifeanim.life.pattern import Pattern
+from lifeanim.options import Scene
+from lifeanim.simulations.watched import WatchedRule
+from lifeanim.sources import rle
+from lifeanim.viewer.window.background import Job, Waiter
+from lifeanim.viewer.window.playing.branch import PatternBranch
+from lifeanim.viewer.window.playing.player import SHORTEST_TIMELINE
+from lifeanim.viewer.window.playing.runner import CHECKPOINT_EVERY
+from lifeanim.viewer.window.playing.world_player import Pen, WorldPlayer, even_timeline
+
+GRAPH_STAGES = 20  # times that a graph is drawn anew along the timeline, while its future is not known
+DELAY_SECONDS = 0.15  # a stroke makes a new branch with every frame, and only the last is worth running
+SECONDS_WHILE_PLAYING = 0.25  # of processor time for looking ahead. Any more is spent only in a pause.
+MOST_SECONDS = 20
+STATE_NAMES = {
+    "WireWorld": ("empty", "electron head", "electron tail", "wire"),
+    "history": ("empty", "alive", "once alive", "marked, alive", "marked, dead", "start", "wall"),
+}
+
+
+class PatternPlayer(WorldPlayer[PatternBranch]):
+    """A job runs ahead of it to fill in the timeline, and leaves checkpoints for scrubbing."""
+
+    def __init__(self, shot: Shot, waiter: Waiter) -> None:
+        pattern, scene, timeline = shot.simulation.pattern, shot.scene, shot.plan.timeline
+        assert pattern
+        if not (pattern.population or scene.cues):
+            timeline = replace(even_timeline(scene, timeline, timeline.start), fps=scene.fps or DEFAULT_FPS)
+        elif timeline.loop and not (scene.seamless or shot.plan.camera.zooms):
+            timeline = replace(timeline, start=scene.start or 0)  # a gun's loop begins late
+        super().__init__(shot, shot.plan, timeline, PatternBranch(pattern), waiter)
+        self.running = self._has_plan = bool(pattern.population or scene.cues)
+        self.end = self.end if self._has_plan or self.pause_at is not None else SHORTEST_TIMELINE
+        self._job: Job[None] | None = None
+        self._looked_ahead_for: object = None
+        self._opened_as = self._choices
+        self._lay_out()
+
+    @property
+    def world(self) -> Pattern:
+        return self.branch.pattern
+
+    @property
+    def is_looking_ahead(self) -> bool:
+        return bool(self._job and not self._job.wait(0))
+
+    @property
+    def is_as_opened(self) -> bool:
+        """Whether the user has left the play, the look and the camera alone."""
+        return self._choices == self._opened_as
+
+    def pattern(self) -> Pattern:
+        return self._with_painters(lambda painter: painter.world.snapshot())
+
+    def pen(self, state: int) -> Pen:
+        rule = self.world.rule
+        known = STATE_NAMES.get(rule.name) or STATE_NAMES.get(rule.state_meaning, ())
+        usual = "" if rule.state_meaning == "distinct" else "alive" if state == 1 else "dying"
+        meaning = (self.scene.states or dict[float, str](enumerate(known))).get(state, usual)
+        return Pen(f"State {state}", meaning, self.look.colour_of(state))
+
+    def as_file(self, generation: int) -> tuple[str, bytes]:
+        return ".rle", rle.dumps(
+            self.world if generation == self.branch.generation else self.pattern()
+        ).encode()
+
+    def run_without_a_plan(self) -> None:
+        """Treat the shot as a first frame only: run on without end, and on the plane keep fitting."""
+        self.end, self.pause_at, self._has_plan = SHORTEST_TIMELINE, None, False
+        self.fps = self.scene.fps or DEFAULT_FPS
+        if not (self.world.topology.board or self.scene.view or self.scene.cell):
+            self.viewport.toggle_fitting(0)
+        self._opened_as = self._choices
+
+    def close(self) -> None:
+        """Stop looking ahead too."""
+        super().close()
+        if self._job:
+            self._job.cancel()
+        self._looked_ahead_for = None
+
+    @property
+    def _choices(self) -> object:
+        """What the user can set, other than the cells."""
+        camera = self.viewport.follows_camera, self.viewport.keeps_fitting
+        return self.running, self.looping, self.marked, self.fps, self.scene, camera
+
+    @property
+    def _keys(self) -> tuple[object, object]:
+        stage = self.is_looking_ahead and 1 + GRAPH_STAGES * self.position.frame // max(self.end, 1)
+        return (self.world.rule.name, self.world.topology), stage
+
+    def _watched(self, scene: Scene, pattern: Pattern | None = None) -> WatchedRule:
+        survey = Survey(pattern or self.world, scene.engine)
+        return WatchedRule(scene, None, None, survey, self._plotted_series, self._sampled_generations)
+
+    def _branch_of(self, pattern: Pattern, before: Pattern | None, **fields: Any) -> PatternBranch:
+        if not before or (pattern.rule, pattern.topology) != (before.rule, before.topology):
+            self._watched(self.scene, pattern).launcher()()  # which refuses what cannot be drawn or run
+        self.branch.forget_after(self.generation)
+        return PatternBranch(pattern, edited=True, **fields)
+
+    @staticmethod
+    def _action_in(world: Universe) -> Box | None:
+        return find_action(world).box
+
+    def _look_ahead(self) -> None:
+        if self._looked_ahead_for == (self.branch, self.end):
+            return
+        branch, simulation = self.branch, self._watched(self.scene)
+        generations = [at for at in (branch.generation, *simulation.sampled) if at >= branch.generation]
+        spacing = max(generations[-1] - generations[0], 1) * CHECKPOINT_EVERY // len(generations)
+
+        def work(job: Job[Any]) -> None:
+            time.sleep(DELAY_SECONDS)
+            job.report(0, 1)
+            universe = simulation.launcher()()
+            for generation in generations:
+                while (left := generation - branch.generation - universe.generation) > 0:
+                    while time.thread_time() > SECONDS_WHILE_PLAYING and self.running and not job.cancelled:
+                        time.sleep(DELAY_SECONDS)
+                    if job.cancelled or time.thread_time() > MOST_SECONDS:
+                        return
+                    # An advance cannot be stopped, so none is longer than all that went before it.
+                    universe.advance(min(left, max(universe.generation, CHECKPOINT_EVERY)))
+                branch.note(generation, universe, simulation, spacing)
+
+        if self._job:
+            self._job.cancel()
+        self._job, self._looked_ahead_for = Job("Looking ahead", work), (branch, self.end)

@@ -1,0 +1,39 @@
+"""The panel beside a model's picture, with a control for each of its parameters."""
+
+from collections.abc import Mapping
+
+from lifeanim.life.box import Box
+from lifeanim.viewer.window.parameters import as_typed, is_number
+from lifeanim.viewer.window.playing.viewport import Pixel
+from lifeanim.viewer.window.screen.panel import PADDING, Button, Hotspot, Panel, Region, row_width
+from lifeanim.viewer.window.screen.skin import Skin
+
+WIDTH, HEADING, LINE = 250, 38, 30  # units
+VALUE_WIDTH, LONGEST_VALUE = 64, 10  # units, and characters
+
+
+def parameters_panel(skin: Skin, box: Box, values: Mapping[str, object], pointer: Pixel | None) -> Panel:
+    """Return a line for each parameter that there is room for. The heading lists them all."""
+    panel = Panel(skin, box, pointer)
+    panel.fill(Region(0, 0, 1, panel.height), skin.line)
+    heading = Hotspot("key", "P", tip="List the parameters", shortcut="Shift+P")
+    panel.row(
+        [Button(heading, label="Parameters", look="dim", opens=True)], PADDING / 2, HEADING / 2, LINE - 4
+    )
+    for line, name in enumerate([*values][: max(int((panel.height - HEADING) // LINE), 0)]):
+        value, middle, text = values[name], HEADING + (line + 0.5) * LINE, as_typed(values[name])
+        text = text if len(text) <= LONGEST_VALUE else f"{text[: LONGEST_VALUE - 1]}\u2026"
+        tip = f"{'Switch' if isinstance(value, bool) else 'Type a value for'} {name}"
+        field = Button(
+            Hotspot("parameter", name, 0, tip), label=text, look="outlined", least_width=VALUE_WIDTH
+        )
+        less, more = (
+            Button(Hotspot("parameter", name, sign, f"{verb} {name}"), icon)
+            if is_number(value)
+            else Button(None)
+            for sign, verb, icon in ((-1, "Lower", "minus"), (1, "Raise", "plus"))
+        )
+        left = panel.width - PADDING / 2 - row_width(skin, row := [less, field, more])
+        panel.text(name, 1.5 * PADDING, middle, skin.text, room=left - 1.5 * PADDING)
+        panel.row(row, left, middle, LINE - 6)
+    return panel
