@@ -200,4 +200,4 @@ def _read_number(name: object, value: Any) -> float:
         return float(value)
     if (number := np.asarray(value)).ndim or number.dtype.kind not in "biuf":
         raise LifeanimError(f"values: {name} must be one number, not {value!r:.60}.")
-    return number.item()  # type: ignore[no-any-return]
+    return number.item()
