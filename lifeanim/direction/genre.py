@@ -14,23 +14,25 @@ from lifeanim.analysis.parts import has_whole_object
 from lifeanim.analysis.puffers import Puffer
 from lifeanim.analysis.ships import velocity_of
 from lifeanim.direction import taste
-from lifeanim.direction.survey import Survey
+from lifeanim.direction.lookahead import Lookahead
 from lifeanim.direction.timeline import Genre
 from lifeanim.life.box import Box
 
 
-def choose_genre(survey: Survey, findings: Findings, start: int) -> Genre:
+def choose_genre(lookahead: Lookahead, findings: Findings, start: int) -> Genre:
     """Return the genre of a film that begins at generation `start`. Growth may yet prove to be endless."""
     ending = findings.ending
     if ending.settles_at is None:
         return (
-            "growth" if has_room_to_grow(survey.pattern.bounds, survey.pattern.topology.board) else "endless"
+            "growth"
+            if has_room_to_grow(lookahead.pattern.bounds, lookahead.pattern.topology.board)
+            else "endless"
         )
     if ending.settles_at <= start:
         return "endless" if ending.kind == "ash" else "loop"
-    if is_built(survey, findings):
+    if is_built(lookahead, findings):
         return "loop"
-    return "reaction" if _is_arranged(survey, findings) else "methuselah"
+    return "reaction" if _is_arranged(lookahead, findings) else "methuselah"
 
 
 def has_room_to_grow(bounds: Box | None, board: Box | None) -> bool:
@@ -46,45 +48,47 @@ def is_small_part(box: Box, board: Box) -> bool:
     return max(box.width / board.width, box.height / board.height) <= taste.SMALL_PART
 
 
-def is_built(survey: Survey, findings: Findings) -> bool:
+def is_built(lookahead: Lookahead, findings: Findings) -> bool:
     """Return whether generation 0 is already the machine that it ends as, but for some sparks or streams."""
-    ending, population = findings.ending, survey.pattern.population
+    ending, population = findings.ending, lookahead.pattern.population
     if not (ending.period and ending.displacement) or ending.kind in ("ash", "empty"):
         return False
     if not ending.settles_at:
         return True
     if findings.puffer:
-        return _sets_off_at_once(survey, findings.puffer, findings.universe.generation)
+        return _sets_off_at_once(lookahead, findings.puffer, findings.universe.generation)
     if ending.period <= 2 and not any(ending.displacement):
         return False  # it is what most things end as
     change = taste.MOST_CHANGED_SHARE * population
     if ending.kind != "gun" and findings.populations[ending.settles_at :].min() > population + change:
         return False
-    lost = survey.lost_cells(ending)
+    lost = lookahead.lost_cells(ending)
     # A spark may vanish, but to lose a ship or a still life is an event.
-    return lost.population <= change and not has_whole_object(lost, survey.arranged_cells)
+    return lost.population <= change and not has_whole_object(lost, lookahead.arranged_cells)
 
 
-def _is_arranged(survey: Survey, findings: Findings) -> bool:
+def _is_arranged(lookahead: Lookahead, findings: Findings) -> bool:
     """Return whether a pattern that settles was laid out by design: from known objects, or as a device."""
-    ending, first = findings.ending, survey.pattern.population
+    ending, first = findings.ending, lookahead.pattern.population
     life = findings.populations[: (ending.settles_at or 0) + 1]
     if len(life) > taste.LONGEST_ACTION and life.max() > taste.ERUPTION * first:
         return False
-    if survey.arranged_cells.population >= taste.ARRANGED_SHARE * first:
+    if lookahead.arranged_cells.population >= taste.ARRANGED_SHARE * first:
         return True
-    may_be_device = survey.pattern.topology.is_plane and first >= taste.SMALLEST_DEVICE
-    return may_be_device and first - survey.lost_cells(ending).population >= taste.DEVICE_SHARE * first
+    may_be_device = lookahead.pattern.topology.is_plane and first >= taste.SMALLEST_DEVICE
+    return may_be_device and first - lookahead.lost_cells(ending).population >= taste.DEVICE_SHARE * first
 
 
-def _sets_off_at_once(survey: Survey, puffer: Puffer, generation: int) -> bool:
+def _sets_off_at_once(lookahead: Lookahead, puffer: Puffer, generation: int) -> bool:
     """Return whether a puffer's engine is there from the start, however late its exhaust settles."""
-    cycle, box = puffer.cycle, survey.pattern.bounds
+    cycle, box = puffer.cycle, lookahead.pattern.bounds
     assert box
     # Where its tip would have been at generation 0, had it always flown.
     x, y = (place - flown for place, flown in zip(puffer.tip, cycle.shift_at(generation), strict=True))
     behind = max(box.x - x, x - box.right, box.y - y, y - box.bottom)
     if behind * cycle.period > taste.LATEST_DEPARTURE * max(map(abs, cycle.displacement)):
         return False
-    others = [ship for ship in survey.first_ships() if ship.velocity != velocity_of(cycle)]
-    return sum(ship.cells.population for ship in others) < taste.SYNTHESIS_SHARE * survey.pattern.population
+    others = [ship for ship in lookahead.first_ships() if ship.velocity != velocity_of(cycle)]
+    return (
+        sum(ship.cells.population for ship in others) < taste.SYNTHESIS_SHARE * lookahead.pattern.population
+    )

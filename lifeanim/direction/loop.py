@@ -8,7 +8,7 @@ from lifeanim.analysis.isolation import Cycle
 from lifeanim.direction import taste
 from lifeanim.direction.genre import is_built
 from lifeanim.direction.layout import width_for_text
-from lifeanim.direction.survey import Survey
+from lifeanim.direction.lookahead import Lookahead
 from lifeanim.direction.timeline import Loop, Timeline
 from lifeanim.direction.zoom import margin_for, most_seen, without_sliver
 from lifeanim.errors import LifeanimError, UsageError
@@ -18,7 +18,7 @@ from lifeanim.options import Scene
 WATCHED_MARGIN = 4  # cells around the picture that must repeat too, since what is there is about to be seen
 
 
-def find_loop(scene: Scene, survey: Survey, findings: Findings, history_length: int) -> Loop:
+def find_loop(scene: Scene, lookahead: Lookahead, findings: Findings, history_length: int) -> Loop:
     """Return the loop that begins at the scene's start, or in its phase, or else as early as can be."""
     ending = findings.ending
     if ending.period is None or ending.displacement is None or ending.settles_at is None:
@@ -31,11 +31,11 @@ def find_loop(scene: Scene, survey: Survey, findings: Findings, history_length: 
         raise LifeanimError(f"A {ending.kind} loops only if the camera tracks it. Leave out view and camera.")
     warm_up = -(-history_length // cycle.period) * cycle.period
     if findings.escape or findings.puffer:
-        subject, steady = _with_streams(scene, survey, findings, cycle, earliest)
+        subject, steady = _with_streams(scene, lookahead, findings, cycle, earliest)
         earliest, warm_up = steady + warm_up, 0
     start = earliest if scene.start is None else scene.start
     if start < earliest:
-        if start < ending.settles_at and not is_built(survey, findings):
+        if start < ending.settles_at and not is_built(lookahead, findings):
             raise LifeanimError(
                 f"There is no seamless loop from generation {start:,}: the picture repeats from "
                 f"{earliest:,}. Raise start, or leave it out."
@@ -47,16 +47,16 @@ def find_loop(scene: Scene, survey: Survey, findings: Findings, history_length: 
     )
 
 
-def time_loop(scene: Scene, loop: Loop, survey: Survey | None = None) -> Timeline:
+def time_loop(scene: Scene, loop: Loop, lookahead: Lookahead | None = None) -> Timeline:
     """Return whole turns of a loop, of the length that was given or else of a pleasant one.
 
-    The survey tells which steps would freeze a small part. Without one, any divisor of the period will do.
+    The lookahead tells which steps would freeze a small part. Without one, any divisor of the period will do.
     """
     if scene.frames:
         return _in_frames(scene, loop, scene.frames)
     if scene.duration:
-        return _in_seconds(scene, survey, loop, scene.duration)
-    step = scene.step or _step_for(survey, loop)
+        return _in_seconds(scene, lookahead, loop, scene.duration)
+    step = scene.step or _step_for(lookahead, loop)
     frames = (loop.period / step).numerator
     return Timeline(loop.start, step, frames, scene.fps or _rate_for(scene, loop, frames), loop=loop)
 
@@ -73,7 +73,7 @@ def _in_frames(scene: Scene, loop: Loop, frames: int) -> Timeline:
     return Timeline(loop.start, step, frames, scene.fps or _rate_for(scene, loop, once), loop=loop)
 
 
-def _in_seconds(scene: Scene, survey: Survey | None, loop: Loop, seconds: Fraction) -> Timeline:
+def _in_seconds(scene: Scene, lookahead: Lookahead | None, loop: Loop, seconds: Fraction) -> Timeline:
     """Return a loop of about so many seconds. If one turn takes longer, it plays faster or skips."""
     fps = scene.fps or taste.DEFAULT_FPS
     wanted = max(1, round(seconds * fps))
@@ -86,29 +86,29 @@ def _in_seconds(scene: Scene, survey: Survey | None, loop: Loop, seconds: Fracti
         most = int(wanted * (1 + taste.DURATION_SLACK))
     else:
         fewest, most = math.ceil(wanted / 2), max(wanted, int(seconds * taste.LOOP_RATES[-1]))
-    step = _even_step(survey, loop, fewest, most) or Fraction(loop.period, wanted)
+    step = _even_step(lookahead, loop, fewest, most) or Fraction(loop.period, wanted)
     frames = int(loop.period / step)
     on_time = scene.fps or abs(frames - wanted) <= taste.DURATION_SLACK * wanted
     return Timeline(loop.start, step, frames, fps if on_time else frames / seconds, loop=loop)
 
 
-def _step_for(survey: Survey | None, loop: Loop) -> Fraction:
+def _step_for(lookahead: Lookahead | None, loop: Loop) -> Fraction:
     """Return the step of a loop of pleasant length. It would rather run long than take uneven steps."""
     most = taste.LOOP_SECONDS * taste.LOOP_RATES[-1]
     if loop.period <= most:
         return Fraction(1)
     return (
-        _even_step(survey, loop, math.ceil(most * taste.FEWEST_LOOP_SHARE), most)
-        or _even_step(survey, loop, most, taste.LONGEST_AT_GIVEN_STEP)
+        _even_step(lookahead, loop, math.ceil(most * taste.FEWEST_LOOP_SHARE), most)
+        or _even_step(lookahead, loop, most, taste.LONGEST_AT_GIVEN_STEP)
         or Fraction(loop.period, _without_factor_of(loop.period, most))
     )
 
 
-def _even_step(survey: Survey | None, loop: Loop, fewest: int, most: int) -> Fraction | None:
+def _even_step(lookahead: Lookahead | None, loop: Loop, fewest: int, most: int) -> Fraction | None:
     """Return the least divisor of the period that gives so many frames, and freezes no small part."""
     for step in range(math.ceil(loop.period / most), loop.period // fewest + 1):
         if loop.period % step == 0 and not (
-            step > 1 and survey and survey.freezes(loop.start, loop.period, step)
+            step > 1 and lookahead and lookahead.freezes(loop.start, loop.period, step)
         ):
             return Fraction(step)
     return None
@@ -129,27 +129,27 @@ def _rate_for(scene: Scene, loop: Loop, frames: int) -> Fraction:
 
 
 def _with_streams(
-    scene: Scene, survey: Survey, findings: Findings, cycle: Cycle, since: int
+    scene: Scene, lookahead: Lookahead, findings: Findings, cycle: Cycle, since: int
 ) -> tuple[Box, int]:
     """Return the box that shows a core and some of its streams, and the generation from which it repeats."""
-    first_side = max(survey.pattern.bounds[2:]) if survey.pattern.bounds else 0
-    core = survey.core(findings, max(taste.LONGEST_ENGINE, math.ceil(first_side * math.sqrt(2))))
+    first_side = max(lookahead.pattern.bounds[2:]) if lookahead.pattern.bounds else 0
+    core = lookahead.core(findings, max(taste.LONGEST_ENGINE, math.ceil(first_side * math.sqrt(2))))
     if core is None:
         raise LifeanimError(
             "There is no seamless loop: the ships fly apart. Give a length instead of seamless."
         )
     reach = core.grown(_stream_length(core, cycle))
-    since = _steady_from(survey, since, reach, cycle)
-    occupied = survey.occupied_part(since, reach, cycle) or core
+    since = _steady_from(lookahead, since, reach, cycle)
+    occupied = lookahead.occupied_part(since, reach, cycle) or core
     margin = margin_for(core) + taste.TRACKING_MARGIN * any(cycle.displacement)
     subject = without_sliver(scene, occupied.grown(margin).overlap(reach) or core)
     seen = most_seen(scene, scene.view or subject).union(core).grown(WATCHED_MARGIN)
     if any(cycle.displacement):
         # A picture that is widened for its text, or leans for hexagons, is cropped only while at rest.
         seen = seen.grown(
-            width_for_text(scene, 0) // 2 + seen.height * (survey.pattern.rule.lattice == "hex")
+            width_for_text(scene, 0) // 2 + seen.height * (lookahead.pattern.rule.lattice == "hex")
         )
-    return subject, _steady_from(survey, since, seen, cycle)
+    return subject, _steady_from(lookahead, since, seen, cycle)
 
 
 def _stream_length(core: Box, cycle: Cycle) -> int:
@@ -161,9 +161,9 @@ def _stream_length(core: Box, cycle: Cycle) -> int:
     return max(min(wanted, taste.LONGEST_EXHAUST), side // taste.STREAMS_A_SIDE)
 
 
-def _steady_from(survey: Survey, generation: int, box: Box, cycle: Cycle) -> int:
+def _steady_from(lookahead: Lookahead, generation: int, box: Box, cycle: Cycle) -> int:
     """Return a generation from which a box repeats."""
-    steady = survey.steady_from(generation, box, cycle)
+    steady = lookahead.steady_from(generation, box, cycle)
     if steady is None:
         raise LifeanimError("There is no seamless loop: ships take too long to cross this view. Narrow it.")
     return steady

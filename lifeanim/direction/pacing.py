@@ -10,8 +10,8 @@ from lifeanim.analysis import DEFAULT_LIMIT, GROWING_KINDS
 from lifeanim.direction import story, taste
 from lifeanim.direction.cues import cued_timeline
 from lifeanim.direction.genre import choose_genre
+from lifeanim.direction.lookahead import Lookahead
 from lifeanim.direction.loop import find_loop, time_loop
-from lifeanim.direction.survey import Survey
 from lifeanim.direction.timeline import Timeline
 from lifeanim.direction.track import Track
 from lifeanim.errors import LifeanimError, UsageError
@@ -44,18 +44,22 @@ def _even_rate(speed: Fraction) -> Fraction:
     return speed / round(speed / taste.DEFAULT_FPS)
 
 
-def choose_timeline(scene: Scene, survey: Survey, history_length: int) -> Timeline:
+def choose_timeline(scene: Scene, lookahead: Lookahead, history_length: int) -> Timeline:
     """Return the generation of each frame. A loop's trails need `history_length` generations to warm up."""
     if scene.seamless:
-        timeline = time_loop(scene, find_loop(scene, survey, survey.findings(), history_length), survey)
+        timeline = time_loop(
+            scene, find_loop(scene, lookahead, lookahead.findings(), history_length), lookahead
+        )
     elif scene.until == "settled":
-        timeline = given_timeline(replace(scene, until=max(_settling_time(survey), scene.start or 0)))
+        timeline = given_timeline(replace(scene, until=max(_settling_time(lookahead), scene.start or 0)))
         hurries = (scene.frames or scene.duration) and timeline.source_frames > 2 and timeline.step > 1
-        if hurries and choose_genre(survey, survey.findings(), timeline.start) == "methuselah":
+        if hurries and choose_genre(lookahead, lookahead.findings(), timeline.start) == "methuselah":
             timeline = story.rising_to(timeline)
     else:
         timeline = given_timeline(scene)
-        timeline = timeline if scene.is_timed else default_timeline(scene, survey, history_length, timeline)
+        timeline = (
+            timeline if scene.is_timed else default_timeline(scene, lookahead, history_length, timeline)
+        )
     check_limits(timeline)
     return timeline
 
@@ -82,27 +86,27 @@ def check_limits(timeline: Timeline) -> None:
         raise UsageError(f"start and step lead to generation {last:,}, and the limit is {MAX_GENERATION:,}.")
 
 
-def default_timeline(scene: Scene, survey: Survey, history_length: int, plain: Timeline) -> Timeline:
+def default_timeline(scene: Scene, lookahead: Lookahead, history_length: int, plain: Timeline) -> Timeline:
     """Return the film of no given length, as its genre has it. `plain` serves where that fails."""
-    findings = survey.quick_findings()
+    findings = lookahead.quick_findings()
     ending = findings.ending
-    genre = choose_genre(survey, findings, plain.start)
+    genre = choose_genre(lookahead, findings, plain.start)
     if genre == "loop":
         if scene.seamless is False or scene.camera == "fit":
             return (
                 plain if ending.kind in GROWING_KINDS else story.at_given_step(plain, ending, history_length)
             )
         try:
-            looped = time_loop(scene, find_loop(scene, survey, findings, history_length), survey)
+            looped = time_loop(scene, find_loop(scene, lookahead, findings, history_length), lookahead)
         except LifeanimError:
             return plain  # a ship on a fixed camera, or a view that a stream takes too long to cross
         return replace(looped, genre="loop") if looped.source_frames <= taste.LONGEST_AT_GIVEN_STEP else plain
     if scene.step or scene.camera == "track":
         return story.at_given_step(plain, ending, history_length)
     if genre == "growth":
-        return story.growing(scene, survey, findings.populations)
+        return story.growing(scene, lookahead, findings.populations)
     if genre == "endless":
-        return story.endless(scene, survey)
+        return story.endless(scene, lookahead)
     return story.to_the_ending(scene, ending, genre, history_length)
 
 
@@ -141,9 +145,9 @@ def _generations_at_speeds(
             yield frame + frames, total
 
 
-def _settling_time(survey: Survey) -> int:
+def _settling_time(lookahead: Lookahead) -> int:
     """Return the generation that `until settled` stands for."""
-    settles_at = survey.ending(DEFAULT_LIMIT).settles_at
+    settles_at = lookahead.ending(DEFAULT_LIMIT).settles_at
     if settles_at is None:
         raise LifeanimError(
             f"The pattern was not seen to settle within {DEFAULT_LIMIT:,} generations. Give until a number."

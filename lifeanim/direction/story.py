@@ -11,7 +11,7 @@ import numpy as np
 from lifeanim.analysis import GROWING_KINDS, Ending
 from lifeanim.analysis.rhythm import Populations
 from lifeanim.direction import taste
-from lifeanim.direction.survey import Survey
+from lifeanim.direction.lookahead import Lookahead
 from lifeanim.direction.timeline import Genre, Timeline
 from lifeanim.direction.track import Track
 from lifeanim.options import Scene
@@ -62,50 +62,50 @@ def at_given_step(plain: Timeline, ending: Ending, history_length: int) -> Timel
     )
 
 
-def growing(scene: Scene, survey: Survey, populations: Populations) -> Timeline:
+def growing(scene: Scene, lookahead: Lookahead, populations: Populations) -> Timeline:
     """Return a film at a rising pace, long enough to show a shape, if one grows soon enough.
 
     It goes past the `populations` that are known only while that is cheap.
     """
     start, fps = scene.start or 0, scene.fps or taste.DEFAULT_FPS
-    first_side = survey.side_at(start)
+    first_side = lookahead.side_at(start)
     enough = max(taste.GROWN_SIDES * first_side, taste.SMALLEST_GROWN)
-    if board := survey.pattern.topology.board:
+    if board := lookahead.pattern.topology.board:
         enough = min(enough, int(max(board[2:]) * taste.FILLED_SHARE))
     sides, span, following = {0: first_side}, 0, taste.GROWTH_FRAMES // 2
-    population = first_population = survey.population_at(start)
+    population = first_population = lookahead.population_at(start)
     while sides[span] < enough:
-        if start + following >= len(populations) and not survey.can_afford(start + following, population):
+        if start + following >= len(populations) and not lookahead.can_afford(start + following, population):
             break
         span, following = following, math.ceil(following * CHECKPOINT_RATIO)
-        sides[span], population = survey.side_at(start + span), survey.population_at(start + span)
+        sides[span], population = lookahead.side_at(start + span), lookahead.population_at(start + span)
     if sides[span] < taste.GROWTH * first_side:
-        return endless(scene, survey)
+        return endless(scene, lookahead)
     if population < taste.GROWTH * first_population:
         span = next((sooner for sooner, side in sides.items() if side >= enough * taste.SPREAD_SHARE), span)
     steps = _rising_steps(span, taste.GROWTH_FRAMES, first=1 + first_side // taste.CELLS_A_STEP)
     return _paced(start, steps + [0] * round(taste.GROWTH_HOLD * fps), fps, "growth")
 
 
-def endless(scene: Scene, survey: Survey) -> Timeline:
+def endless(scene: Scene, lookahead: Lookahead) -> Timeline:
     """Return a sample of what has no end in sight. A large machine gets a longer step, to be seen to move."""
-    start, bounds = scene.start or 0, survey.pattern.bounds
-    may_be_pooled = not (survey.pattern.topology.board or scene.view or scene.cell)
-    step = _step_to_see_motion(survey, start, max(bounds[2:])) if bounds and may_be_pooled else 1
+    start, bounds = scene.start or 0, lookahead.pattern.bounds
+    may_be_pooled = not (lookahead.pattern.topology.board or scene.view or scene.cell)
+    step = _step_to_see_motion(lookahead, start, max(bounds[2:])) if bounds and may_be_pooled else 1
     return Timeline(start, Fraction(step), taste.OPEN_ENDED, scene.fps or taste.DEFAULT_FPS, genre="endless")
 
 
-def _step_to_see_motion(survey: Survey, start: int, side: int) -> int:
+def _step_to_see_motion(lookahead: Lookahead, start: int, side: int) -> int:
     """Return a step at which things move by about a pixel in a picture of this many cells, or else less."""
     if side <= taste.ROOMY_SIDE:
         return 1
     step = 1 + 2 * (side // (2 * taste.CELLS_A_STEP))  # odd, so that blinkers blink
     if step <= taste.LONGEST_ENDLESS_STEP:
         return step
-    (action,) = survey.actions(Timeline(start, Fraction(1), 1, taste.DEFAULT_FPS))
+    (action,) = lookahead.actions(Timeline(start, Fraction(1), 1, taste.DEFAULT_FPS))
     shown = max(action.core[2:]) if action.core else side  # the camera leaves out ships that are far away
     leap = 1 << (shown // taste.ROOMY_SIDE).bit_length()  # a power of two suits HashLife
-    if leap > taste.LONGEST_ENDLESS_STEP and survey.can_leap(start + leap * taste.OPEN_ENDED):
+    if leap > taste.LONGEST_ENDLESS_STEP and lookahead.can_leap(start + leap * taste.OPEN_ENDED):
         return leap
     return taste.LONGEST_ENDLESS_STEP if side < taste.WIDEST_MOVING else 1
 

@@ -13,10 +13,10 @@ from lifeanim import sources
 from lifeanim.analysis import Ending, Progress
 from lifeanim.analysis.action import Action
 from lifeanim.analysis.ships import Velocity
+from lifeanim.direction.lookahead import ACTION_SAMPLES
 from lifeanim.direction.recorded import record_film, recorded_timeline
 from lifeanim.direction.simulation import Series, Simulation
 from lifeanim.direction.style import choose_theme
-from lifeanim.direction.survey import ACTION_SAMPLES
 from lifeanim.direction.timeline import Timeline
 from lifeanim.errors import LifeanimError, UsageError, suggestion
 from lifeanim.life.box import Box

@@ -14,10 +14,10 @@ from lifeanim import sources
 from lifeanim.analysis import Ending, Progress, examine
 from lifeanim.analysis.action import Action
 from lifeanim.analysis.ships import Velocity
+from lifeanim.direction.lookahead import Lookahead
 from lifeanim.direction.pacing import choose_timeline
 from lifeanim.direction.simulation import Series, Simulation
 from lifeanim.direction.style import choose_style, choose_theme
-from lifeanim.direction.survey import Survey
 from lifeanim.direction.timeline import Timeline
 from lifeanim.engines import Universe, launch
 from lifeanim.errors import UsageError
@@ -46,7 +46,7 @@ STRETCH = 256  # generations that are run between two looks at the effort
 class RuleSimulation(Simulation):
     """A pattern, whose worlds an engine runs."""
 
-    survey: Survey
+    lookahead: Lookahead
 
     def __post_init__(self) -> None:
         """Refuse the options that this pattern cannot use."""
@@ -62,15 +62,17 @@ class RuleSimulation(Simulation):
         source = sources.snapshot(source)
         is_npz = isinstance(source, sources.FileContent) and source.data.startswith(b"PK")
         readable: Any = file.arrays if is_npz and (file := read_array_file(source)) else source
-        return cls(scene, None, source, Survey(sources.load(readable, **scene.world()), scene.engine))
+        return cls(scene, None, source, Lookahead(sources.load(readable, **scene.world()), scene.engine))
 
     def with_scene(self, scene: Scene, stored_timeline: Timeline | None = None) -> "RuleSimulation":
         if scene.world() != self.scene.world():
             same_rule = (scene.rule, scene.rules) == (self.scene.rule, self.scene.rules)
             loaded = self.of(self.source, self.with_rule_text(scene) if same_rule else scene)
-            return replace(self, scene=scene, stored_timeline=stored_timeline, survey=loaded.survey)
-        survey = self.survey if scene.engine == self.scene.engine else Survey(self.pattern, scene.engine)
-        return replace(self, scene=scene, stored_timeline=stored_timeline, survey=survey)
+            return replace(self, scene=scene, stored_timeline=stored_timeline, lookahead=loaded.lookahead)
+        lookahead = (
+            self.lookahead if scene.engine == self.scene.engine else Lookahead(self.pattern, scene.engine)
+        )
+        return replace(self, scene=scene, stored_timeline=stored_timeline, lookahead=lookahead)
 
     def with_rule_text(self, scene: Scene) -> Scene:
         """Return a scene that needs no rule file: it holds the text of the one that was read."""
@@ -79,7 +81,7 @@ class RuleSimulation(Simulation):
 
     @property
     def pattern(self) -> Pattern:
-        return self.survey.pattern
+        return self.lookahead.pattern
 
     @property
     def rule_name(self) -> str:
@@ -120,7 +122,7 @@ class RuleSimulation(Simulation):
 
     def _choose_timeline(self) -> Timeline:
         return choose_timeline(
-            self.scene, self.survey, choose_style(self.scene, self.scale).palette.history_length
+            self.scene, self.lookahead, choose_style(self.scene, self.scale).palette.history_length
         )
 
     def launcher(self, shift: tuple[int, int] = (0, 0)) -> Callable[[], Universe]:
@@ -130,13 +132,13 @@ class RuleSimulation(Simulation):
         return examine(self.pattern, limit, self.scene.engine, progress=progress).ending
 
     def actions(self) -> list[Action]:
-        return self.survey.actions(self.timeline)
+        return self.lookahead.actions(self.timeline)
 
     def extent(self, velocity: Velocity) -> Box:
-        return self.survey.extent(self.timeline, velocity)
+        return self.lookahead.extent(self.timeline, velocity)
 
     def first_pattern(self) -> Pattern:
-        universe = self.survey.launch()
+        universe = self.lookahead.launch()
         universe.advance(self.scene.start or 0)
         return universe.snapshot()
 
@@ -164,7 +166,7 @@ class RuleSimulation(Simulation):
         if any(name in names for name in self._counted_states.values()):
             numbers = {name: column.max() for name, column in self._series_of_frames.items()}
         elif "population" in names:
-            numbers["population"] = int(self.survey.populations(self.timeline).max())
+            numbers["population"] = int(self.lookahead.populations(self.timeline).max())
         return [self._text_values(self.timeline.generations_spanned[-1], numbers)]
 
     def series(self) -> Series:
@@ -217,7 +219,7 @@ class RuleSimulation(Simulation):
 
     def _series_within(self, effort: float, with_states: bool) -> Series | None:
         """Return the series of every generation, or None if that takes more effort."""
-        generations, world = self.timeline.generations_spanned, self.survey.launch()
+        generations, world = self.timeline.generations_spanned, self.lookahead.launch()
         if len(generations) <= self.timeline.source_frames:
             effort = np.inf  # the film itself runs them all
         counts_states = with_states and self._counted_states
@@ -241,7 +243,7 @@ class RuleSimulation(Simulation):
 
     def _series_at(self, generations: Collection[int]) -> Series:
         """Return the series of some generations, which must rise."""
-        world, rows = self.survey.launch(), []
+        world, rows = self.lookahead.launch(), []
         for generation in generations:
             world.advance(generation - world.generation)
             rows.append(tuple((numbers := self._numbers_of(world)).values()))

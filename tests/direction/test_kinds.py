@@ -191,7 +191,7 @@ def test_a_breeder_is_shown_until_it_has_tripled_and_a_lone_pooled_glider_is_bri
 
 
 def test_a_vast_pattern_that_hashlife_can_run_is_seen_to_move(caplog, monkeypatch):
-    monkeypatch.setattr("lifeanim.direction.survey.GLANCE_LIMIT", 100)  # it finds nothing, so be quick
+    monkeypatch.setattr("lifeanim.direction.lookahead.GLANCE_LIMIT", 100)  # it finds nothing, so be quick
     block = la.load("block")
     far = GLIDER | block.moved(-9, 500_000) | block.moved(2_000_000, -9)
     film = la.animate(far, theme="mono")._clip

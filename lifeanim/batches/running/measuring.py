@@ -8,8 +8,8 @@ import numpy as np
 from lifeanim.analysis import Ending, examine, objects_in
 from lifeanim.batches.tasks import Facts
 from lifeanim.clips import Shot
+from lifeanim.direction.lookahead import GLANCE_EFFORT
 from lifeanim.direction.pacing import given_timeline
-from lifeanim.direction.survey import GLANCE_EFFORT
 from lifeanim.errors import LifeanimError
 from lifeanim.pattern import pattern_of
 from lifeanim.simulations.model import ModelSimulation

@@ -6,7 +6,7 @@ from typing import Any
 
 from lifeanim.analysis.action import find_action
 from lifeanim.clips import Shot
-from lifeanim.direction.survey import Survey
+from lifeanim.direction.lookahead import Lookahead
 from lifeanim.direction.taste import DEFAULT_FPS
 from lifeanim.engines import Universe
 from lifeanim.life.box import Box
@@ -103,8 +103,8 @@ class PatternPlayer(WorldPlayer[PatternBranch]):
         return (self.world.rule.name, self.world.topology), stage
 
     def _watched(self, scene: Scene, pattern: Pattern | None = None) -> WatchedRule:
-        survey = Survey(pattern or self.world, scene.engine)
-        return WatchedRule(scene, None, None, survey, self._plotted_series, self._sampled_generations)
+        lookahead = Lookahead(pattern or self.world, scene.engine)
+        return WatchedRule(scene, None, None, lookahead, self._plotted_series, self._sampled_generations)
 
     def _branch_of(self, pattern: Pattern, before: Pattern | None, **fields: Any) -> PatternBranch:
         if not before or (pattern.rule, pattern.topology) != (before.rule, before.topology):

@@ -44,7 +44,7 @@ class Measurements(NamedTuple):
     populations: NDArray[np.float64]  # one for each source frame
 
 
-class Survey:
+class Lookahead:
     """Answers questions about one pattern's future. It remembers costly answers, so a second plan is cheap.
 
     A velocity here is in cells per source frame.
@@ -208,5 +208,5 @@ class Survey:
 
 
 def _generations_of(timeline: Timeline) -> Timeline:
-    """Return a timeline without what a survey does not depend on, so that a thinned one shares answers."""
+    """Return a timeline without what a lookahead does not depend on, so that a thinned one shares answers."""
     return replace(timeline, fps=Fraction(1), frames_kept=None)
