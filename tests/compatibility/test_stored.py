@@ -91,3 +91,11 @@ def test_a_saved_pattern_that_carries_its_rule_file():
     pattern = la.load(STORED / "saved-with-rule.rle")
     assert (pattern.rule.name, pattern.rule.colours[2]) == ("Forest", (255, 150, 40))
     assert pattern.after(1).to_array()[:2, :3].tolist() == [[3, 2, 1], [2, 0, 1]]
+
+
+def test_the_recipe_of_each_built_in_model_gives_the_run_that_it_gave(folder):
+    stored = STORED / "recipe-v3-models.gif"
+    la.animate(stored).save("a.gif")
+    made, kept = (np.array(frames_at(path, 10), int) for path in ("a.gif", stored))
+    assert made.shape == kept.shape and len(made) == 18
+    assert np.abs(made - kept).max() <= 16  # another processor may round a float to the next shade

@@ -1,7 +1,7 @@
 """Two chemicals that react and spread into coral (Peter Gray and Stephen Scott, 1984; John Pearson, 1993).
 
 The reaction is u + 2v -> 3v. Other values of `feed` and `kill` give spots that divide (0.035, 0.065), a maze
-(0.029, 0.057) or waves (0.014, 0.047).
+(0.029, 0.057) or holes (0.035, 0.057).
 """
 
 from collections.abc import Iterator
