@@ -61,6 +61,13 @@ class WatchedModel(ModelSimulation):
         """What values its scale has to hold."""
         return self.values.union(self.earlier_values) if self.earlier_values else self.values
 
+    @cached_property
+    def headline(self) -> str:
+        """The name of the series that says most about the run."""
+        is_counted = all(values.are_whole for values in self.values.fields.values())
+        usual = ["population"] if is_counted else self._means
+        return next(iter([*(self.scene.curves or ()), *self._named_values, *usual]), "population")
+
     def recorded_series(self) -> Series:
         """Return all its numbers, with the generations as the recording counts them."""
         return self._columns | {"generation": np.arange(self.recorded.start, self.recorded.stop)}

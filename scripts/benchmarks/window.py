@@ -26,10 +26,12 @@ def rows(folder: Path, repeats: int) -> Iterator[Row]:
         yield Row(job, baseline, f"{ours:.0f} fps", f"{theirs:.0f} fps", ours / theirs, goal)
     held = rate("60")
     yield Row(f"{job} at 60 fps", "The clock", f"{held:.1f} fps", "60 fps", held / 60, 0.99)
+    held, job = rate("forest"), "Window, 200x200 forest with legend and curves at 60 fps"
+    yield Row(job, "The clock", f"{held:.1f} fps", "60 fps", held / 60, 0.99)
 
 
 def _count_frames(kind: str) -> None:
-    """Print how often a second new pixels are handed to Tk. `kind` is a baseline, or lifeanim's fps."""
+    """Print how often a second new pixels are handed to Tk. `kind` is a baseline, `forest`, or an fps."""
     import matplotlib
     from matplotlib import pyplot
     from matplotlib.backends.backend_tkagg import FigureCanvasTkAgg
@@ -47,10 +49,13 @@ def _count_frames(kind: str) -> None:
             canvas.get_tk_widget().quit()
 
     FigureCanvasTkAgg.blit = counted  # type: ignore[method-assign]
-    if kind.isdigit():
-        import lifeanim as la
+    import lifeanim as la
 
+    if kind.isdigit():
         la.animate("soup:200x200", seed=1, cell=4, theme="mono", fps=kind, frames=100_000).show()
+    elif kind == "forest":
+        # Four seconds of play pass the end of the model's own film, so the graph grows on the way.
+        la.animate("forest-fire", seed=1, params={"size": 200}, cell=3, fps=60).show()
     else:
         _animation = baselines.matplotlib_animation(kind == "blit", 100_000, interval=1)
         pyplot.show()

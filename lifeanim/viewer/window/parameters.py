@@ -28,9 +28,11 @@ def with_values(clip: Clip, values: Mapping[str, Any]) -> Clip:
     if not (isinstance(simulation, ModelSimulation) and values):
         return clip
     known = simulation.recording.model.params
-    params = {**(clip.scene.params or {}), **{name: values[name] for name in values if name in known}}
+    params = {name: values[name] for name in values if name in known}
     seed = values[SEED] if SEED in values and SEED not in known else clip.scene.seed
-    return clip.with_options({"params": params or None, SEED: draw_seed() if seed is None else seed})
+    return clip.with_options(
+        {SEED: draw_seed() if seed is None else seed} | ({"params": params} if params else {})
+    )
 
 
 def is_number(value: object) -> bool:

@@ -106,7 +106,7 @@ def test_one_timer_runs_where_a_timer_cannot_be_restarted(monkeypatch):
         canvas.callbacks.process(name, MouseEvent(name, canvas, across, 300, 1))
         assert len(running) == 1
         window.tick()
-    assert (window.session.player.picture.population, len(running)) == (20, 1)
+    assert (window.session.player.picture.headline, len(running)) == (20, 1)
     window.close()
     pyplot.close(window.figure)
     assert not running

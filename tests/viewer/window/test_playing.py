@@ -46,7 +46,7 @@ def test_a_gun_opens_at_generation_0_and_runs_past_its_loop():
     user = User("gosper-gun")
     assert (user.generation, user.player.running) == (0, True)
     user.play(3000)
-    assert (user.generation, user.player.picture.population, user.player.running) == (3000, 536, True)
+    assert (user.generation, user.player.picture.headline, user.player.running) == (3000, 536, True)
 
 
 def test_a_film_of_a_given_length_pauses_at_its_end_and_can_run_on():
@@ -114,7 +114,7 @@ def test_any_generation_can_be_typed_clicked_or_dragged_to():
     user.drag_in_window(middle, (5000, 0))
     assert user.generation == 200
     user.go_to("1e6")
-    assert (user.generation, user.player.picture.population) == (1_000_000, 116)
+    assert (user.generation, user.player.picture.headline) == (1_000_000, 116)
     user.go_to("12x")
     assert user.session.notice.is_error and user.generation == 1_000_000
 

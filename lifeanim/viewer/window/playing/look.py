@@ -55,11 +55,14 @@ class Look:
                 scene, simulation.scale, reduction, viewport.zooms, inks, plan.grid_contrast
             )
         layout = Layout.stacked(size, True, [], [])
-        with suppress(UsageError):  # a window that is too small for the bars shows the cells alone
-            layout = lay_out(simulation, self.style.palette, size)
-            viewport.size = layout.cell_area[2:]
-            if viewport.is_framed and simulation.topology.board:
-                layout = lay_out(simulation, self.style.palette, size, viewport.view(0))
+        # A window that is too small gives up the graph, and then every bar.
+        for fitted in (simulation, replace(simulation, shared_bars=frozenset({"graph"}))):
+            with suppress(UsageError):
+                layout = lay_out(fitted, self.style.palette, size)
+                viewport.size = layout.cell_area[2:]
+                if viewport.is_framed and simulation.topology.board:
+                    layout = lay_out(fitted, self.style.palette, size, viewport.view(0))
+                break
         viewport.size = layout.cell_area[2:]
         self.drawer = Drawer(simulation, layout, outlines_any_board=True)
         self._styled_for, self._laid_out_for, self._is_framed = styled_for, wanted, viewport.is_framed

@@ -76,10 +76,7 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
 
     @property
     def headline(self) -> str:
-        simulation = self.branch.simulation
-        if all(values.are_whole for values in simulation.values.fields.values()):
-            return "population"
-        return list(simulation.recorded_series())[2]  # its first value, or else its mean
+        return self.branch.simulation.headline
 
     @property
     def is_looking_ahead(self) -> bool:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lifeanim.clips import Clip
 from lifeanim.clips.clip import Chapter
@@ -29,7 +29,7 @@ class Displayed(NamedTuple):
 
     position: Position
     frame: Frame
-    population: int | None = None
+    headline: Any = None  # the population, or the number that a model's timeline shows
     view: View | None = None  # if it shows one world
     corner: tuple[int, int] = (0, 0)  # of that view, in the room for the picture
     crop: Box | None = None  # the board, or the part of the world that a film is cut to

@@ -189,12 +189,18 @@ class WorldPlayer(Player, Generic[Kind]):
 
     def best_size(self, largest: Size) -> Size:
         """Return the film's own size with its text, if that fits."""
-        self.size, bars = self.viewport.best_size(largest), 0
-        for _ in range(2):  # the size of the text follows the room, which includes the text
+        self.size = self.viewport.best_size(largest)[0], largest[1]
+        for _ in range(3):  # the size of the text follows the room, which includes the text
             self._lay_out()
             bars = self.size[1] - self.viewport.size[1]
             width, height = self.viewport.best_size((largest[0], max(largest[1] - bars, 1)))
             self.size = width, height + bars
+        if (
+            height < self.viewport.camera_view(0).height
+        ):  # in a wider window, a graph may lie beside the cells
+            stacked, self.size = self.size, (min(largest[0], max(width, largest[1] * 8 // 5)), largest[1])
+            self._lay_out()
+            self.size = self.size if self.look.drawer.layout.beside else stacked
         return self.size
 
     def number_at(self, position: Position) -> int:
@@ -356,12 +362,19 @@ class WorldPlayer(Player, Generic[Kind]):
 
     def _draw(self) -> Displayed:
         """Return the picture at the position."""
-        cue, position, draw = self._cue(), self.position, self.look.draw
+        cue, position, draw, simulation = (
+            self._cue(),
+            self.position,
+            self.look.draw,
+            self.look.drawer.simulation,
+        )
 
         def drawn(painter: Painter, ahead: Painter | None = None) -> Displayed:
             drawing = draw(painter, cue, ahead)
             frame, corner = drawing.frame(int(cue.generation)), drawing.layout.cell_area[:2]
-            return Displayed(position, frame, painter.world.population, cue.view, corner, painter.crop)
+            world, name = painter.world, self.headline
+            number = world.population if name == "population" else simulation.text_values(world, 0)[name]
+            return Displayed(position, frame, number, cue.view, corner, painter.crop)
 
         picture = self._with_painters(drawn, 2 if self.scene.smooth and cue.generation % 1 else 1)
         loading.discount_numpy_work(UNNOTICED_WORK)  # or a light world would stop midway, to load numba

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from lifeanim.life.box import Box
+from lifeanim.render.overlays.fields import format_value
 from lifeanim.viewer.window.choices import world_name
 from lifeanim.viewer.window.editing.editor import Editor
 from lifeanim.viewer.window.editing.shapes import Cell
@@ -190,10 +191,11 @@ def _status(skin: Skin, session: Session, pointed_at: Cell | None, level: int) -
     player, picture, short = session.player, session.player.picture, level >= FEWER_BUTTONS
     position = picture.position if picture else player.position
 
-    def counter(name: str, number: int, button: Button) -> Button:
+    def counter(name: str, number: float, button: Button) -> Button:
         name = name[:3] if short and name != "Frame" else name
-        width = text_width(skin, f"{name} {max(number, 9999):,}") + 2 * PADDING + 4
-        return button._replace(label=f"{name} {number:,}", least_width=width)
+        text = format_value(number)
+        width = text_width(skin, f"{name} {text:0>7}") + 2 * PADDING
+        return button._replace(label=f"{name} {text}", least_width=width)
 
     left = [
         counter(
@@ -202,8 +204,8 @@ def _status(skin: Skin, session: Session, pointed_at: Cell | None, level: int) -
     ]
     right: list[Button | None] = []
     if isinstance(player, WorldPlayer):
-        if player.headline == "population":
-            left.append(counter("Population", (picture and picture.population) or 0, Button(None)))
+        name = player.headline.capitalize()
+        left.append(counter(f"{name:.20}", picture.headline if picture else 0, Button(None)))
         speed, rule = f"{_rate(player.fps * player.generations_a_frame)} gen/s", player.world.rule.name
         rule = rule if len(rule) <= LONGEST_RULE_NAME else f"{rule[: LONGEST_RULE_NAME - 1]}\u2026"
         right = [

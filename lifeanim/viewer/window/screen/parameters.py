@@ -8,8 +8,8 @@ from lifeanim.viewer.window.playing.viewport import Pixel
 from lifeanim.viewer.window.screen.panel import PADDING, Button, Hotspot, Panel, Region, row_width
 from lifeanim.viewer.window.screen.skin import Skin
 
-WIDTH, HEADING, LINE = 250, 38, 30  # units
-VALUE_WIDTH, LONGEST_VALUE = 64, 10  # units, and characters
+WIDTH, HEADING, LINE = 260, 38, 30  # units
+VALUE_WIDTH, LONGEST_VALUE = 84, 10  # units, and characters
 
 
 def parameters_panel(skin: Skin, box: Box, values: Mapping[str, object], pointer: Pixel | None) -> Panel:
