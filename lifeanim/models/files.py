@@ -24,6 +24,7 @@ from lifeanim.sources.files import content_of, expanded
 BUILT_IN_FOLDER = Path(__file__).with_name("built_in")
 MODULE_NAME = "__lifeanim_model__"  # the `__name__` of a model file
 _PYTHON_FILE = re.compile(r"(?!text:)(.+\.py)(?::(\w+))?", re.IGNORECASE)
+_GLOBAL_RANDOM = re.compile(rb"\brandom(\.(?!default_rng|Generator)| import )|import .*\brandom\b")
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,11 @@ class ModelFile:
     def built_in(self) -> str | None:
         """Its name, if it is a built-in model."""
         return None if self.path else self.label
+
+    @property
+    def uses_random(self) -> bool:
+        """Whether its text uses the global generators of `random` or `numpy.random`."""
+        return bool(_GLOBAL_RANDOM.search(self.data))
 
     @cached_property
     def function(self) -> Callable[..., Any]:
@@ -57,10 +63,10 @@ class ModelFile:
     @contextmanager
     def importing_neighbours(self) -> Iterator[None]:
         """Let the block import from the file's folder, and write no __pycache__ there."""
-        if not self.path:
+        if not self._folder:
             yield
             return
-        folder, wrote_none = str(self.path.parent), sys.dont_write_bytecode
+        folder, wrote_none = self._folder, sys.dont_write_bytecode
         sys.path.insert(0, folder)
         sys.dont_write_bytecode = True
         try:
@@ -68,6 +74,11 @@ class ModelFile:
         finally:
             sys.dont_write_bytecode = wrote_none
             sys.path.remove(folder)
+
+    @cached_property
+    def _folder(self) -> str:
+        """The file's folder, which is needed at every step of a run."""
+        return str(self.path.parent) if self.path else ""
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the file without the functions that it made."""

@@ -21,7 +21,7 @@ from lifeanim.models.statistics import Columns, FieldStatistics, count_values
 from lifeanim.models.store import BoardStore
 
 MAX_BOARDS = 10_000_000
-KEPT_ANYWAY = 32_000_000  # bytes of boards: so little is not worth running a model again for
+KEPT_ANYWAY = 16_000_000  # bytes of boards: so little is not worth running a model again for
 
 
 class Recording:
@@ -62,6 +62,11 @@ class Recording:
             return min(generation, self.count - 1)
 
     @property
+    def stored_bytes(self) -> int:
+        """The size of the boards that are kept."""
+        return self._store.size
+
+    @property
     def has_changed(self) -> bool:
         """Whether any board so far differs from the first, or may do."""
         return self._store.distinct_count > 1 or not all(map(self._store.__contains__, range(self.count)))
@@ -89,7 +94,7 @@ class Recording:
                 raise _too_long(self.model)
             else:
                 self._note(*taken)
-                has_room = bool(shown) and self._store.size < KEPT_ANYWAY
+                has_room = bool(shown) and self.stored_bytes < KEPT_ANYWAY
                 if shown is None or self.count in shown or has_room or not self.model.repeatable:
                     self._store.put(self.count, taken[0])
                 self.count += 1

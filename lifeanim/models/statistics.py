@@ -76,9 +76,8 @@ class FieldStatistics:
             lowest, highest = values.min(), values.max()
             at_lowest = int(np.count_nonzero(values == lowest))
             zeros = int(np.count_nonzero(values == 0)) if lowest < 0 <= highest else at_lowest * (lowest == 0)
-            self._measures.extend(
-                (size, lowest, highest, values.mean(dtype=float), at_lowest, zeros, has_walls)
-            )
+            mean = values.sum(dtype=float) / size
+            self._measures.extend((size, lowest, highest, mean, at_lowest, zeros, has_walls))
 
     def _measure(self, name: str, generations: range) -> NDArray[np.float64]:
         """Return one of the _MEASURES in some generations."""

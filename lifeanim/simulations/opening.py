@@ -31,5 +31,5 @@ def report_new_seed() -> int:
 def uses_seed(source: AnySource) -> bool:
     """Return whether a source needs a seed: it is a soup, or a model that asks for random numbers."""
     if file := read_model_file(source):
-        return takes_rng(file.function) or b"random" in file.data
+        return takes_rng(file.function) or file.uses_random
     return sources.is_soup(source) or takes_rng(source)

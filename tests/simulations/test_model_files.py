@@ -120,3 +120,16 @@ def test_a_file_that_was_read_can_be_sent_elsewhere():
     assert boards(file)
     Path("m.py").unlink()
     assert boards(pickle.loads(pickle.dumps(file))) == [[[0, 1]], [[0, 2]]]
+
+
+@pytest.mark.parametrize(
+    ("line", "draws"),
+    [
+        ("from random import choice", True),
+        ("np.random.rand()", True),
+        ("np.random.default_rng(1).random()", False),
+    ],
+)
+def test_a_seed_is_drawn_only_for_a_file_that_needs_one(line, draws, caplog):
+    la.animate(write("m.py", COUNTER + line))
+    assert ("Drew seed" in caplog.text) == draws
