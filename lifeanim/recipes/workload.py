@@ -51,7 +51,7 @@ class _Estimate:
         )
         seconds = scene.duration or (scene.keyframes[-1].time if scene.keyframes else 0)
         until = scene.until if isinstance(scene.until, int) else 0
-        asked = scene.frames or seconds * fps or (until / scene.step if scene.step else 0)
+        asked = scene.frames or seconds * fps or until / (scene.step or 1)
         if scene.cues:
             timeline = given_timeline(scene)
             asked, until = timeline.source_frames, timeline.generations_spanned[-1]

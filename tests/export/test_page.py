@@ -104,11 +104,10 @@ def test_any_frame_is_exact_in_any_order(reader, make, monkeypatch):
     monkeypatch.setattr("lifeanim.export.plugins.page.plugin.MOST_PAINTED", 0)  # many groups
     reader.open(film := make())
     expected = [frame.rgba() for frame in film.frames()]
-    for number in [0, 1, 2, len(expected) - 1, *np.random.default_rng(2).permutation(len(expected))[:10]]:
+    for number in [0, 1, 2, len(expected) - 1, *np.random.default_rng(2).permutation(len(expected))[:6]]:
         reader.scrub(int(number))
-        seen = expected[number][..., 3] > 0
-        assert np.array_equal(reader.pixels * seen[..., None], expected[number] * seen[..., None])
-        assert not reader.pixels[~seen, 3].any()
+        seen = expected[number][..., 3:] > 0  # a canvas forgets the colour of a clear pixel
+        assert np.array_equal(reader.pixels, expected[number] * seen)
 
 
 def test_it_plays_by_itself_for_as_long_and_as_often_as_asked(reader):

@@ -99,6 +99,7 @@ def test_a_large_pattern_is_compressed_and_a_huge_one_left_out(caplog):
         ({"lifeanim": 2, "rle": "o!", "options": {"rules": "."}}, "not open a file"),
         ({"lifeanim": 2, "rle": "o!", "options": {"frames": 10**7, "size": "8192x8192"}}, "far more work"),
         ({"lifeanim": 2, "rle": "o!", "options": {"duration": 10**5, "size": "16x16"}}, "far more work"),
+        ({"lifeanim": 2, "rle": "o!", "options": {"until": 9 * 10**6}}, "far more work"),
         ({"lifeanim": 2, "rle": "o!", "options": {"plays": 65535}}, "far more work"),
         ({"lifeanim": 2, "soup": "soup:8000x8000", "options": {"start": 10**6}}, "far more work"),
         (
@@ -199,7 +200,7 @@ def test_options_given_with_a_recipe_plan_anew_and_keep_its_theme():
     assert np.array_equal(pixels(la.animate("old.gif").replace(frames=90)), expected)
 
 
-@pytest.mark.parametrize("source", ["diehard", "gosper-gun"])
+@pytest.mark.parametrize("source", ["3o$o!", "gosper-gun"])
 @pytest.mark.parametrize("beside", [["a.gif"], []])
 def test_a_still_makes_the_same_still_again_and_can_make_the_film(source, beside):
     la.animate(source).save("a.png", *beside)
