@@ -4,7 +4,7 @@ import re
 import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import PurePath
 from string import Formatter
 from typing import Any
@@ -26,6 +26,7 @@ _NAME = r"[^./\\:][^/\\:]*"
 _JOB_FILE = re.compile(
     rf"{THUMBNAILS}/(?P<thumbnail>{_NAME})\.png|(?P<frame>{_NAME})\.{SEQUENCE}/[0-9]+\.png|(?P<file>{_NAME})\.\w+"
 )
+_PLAIN = re.compile(r"[a-zA-Z]{1,40}-[\w-]{1,90}[0-9]", re.ASCII)
 _WINDOWS_DEVICE = re.compile(r"^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
 
 
@@ -81,15 +82,19 @@ def thumbnail_file(name: str) -> str:
 class Names:
     """Hands out each name once. Windows and macOS take two names that differ in case for the same."""
 
-    def __init__(self, is_taken: Callable[[str], bool] = lambda name: False) -> None:
-        self._is_taken = is_taken  # by an earlier batch
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._taken = set(map(str.casefold, taken))  # by earlier batches
         self._claimed: set[str] = set()
         self._repeats: Counter[str] = Counter()
+
+    def __contains__(self, name: str) -> bool:
+        """Return whether this batch has handed out a name."""
+        return name.casefold() in self._claimed
 
     def claim(self, wish: str) -> str:
         """Return `wish` if it is free, or else `wish` with the next free number."""
         name = wish
-        while self._is_taken(name) or not self.reclaim(name):
+        while name.casefold() in self._taken or not self.reclaim(name):
             self._repeats[wish.casefold()] += 1
             name = f"{wish}-{self._repeats[wish.casefold()] + 1}"
         return name
@@ -103,6 +108,8 @@ class Names:
 
 def safe_name(wish: str) -> str:
     """Return a name with nothing that a file system or a shell would mind."""
+    if _PLAIN.fullmatch(wish):  # as most are
+        return wish
     encoding = sys.getfilesystemencoding()
     storable = unicodedata.normalize("NFC", wish).encode(encoding, "replace")[:LONGEST_NAME]
     name = re.sub(r"[^\w.+-]+|\.{2,}", "_", storable.decode(encoding, "ignore"))

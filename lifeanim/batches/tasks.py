@@ -2,10 +2,13 @@
 
 import ast
 import hashlib
+import json
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
+
+_as_json = json.JSONEncoder(sort_keys=True, default=id, check_circular=False).encode
 
 
 class ModelCode(NamedTuple):
@@ -46,12 +49,11 @@ class Task(NamedTuple):
     @property
     def is_repeatable(self) -> bool:
         """Whether it is sure to come out the same again. A Python object among its options may change."""
-        return not any(
-            callable(one.options.get("rule"))
-            or "observe" in one.options
-            or not all(map(literal, one.options.get("params", {}).values()))
-            for one in self.inputs
-        )
+        for options in (one.options for one in self.inputs):
+            has_objects = "params" in options and not all(map(literal, options["params"].values()))
+            if has_objects or "observe" in options or callable(options.get("rule")):
+                return False
+        return True
 
 
 class Facts(NamedTuple):
@@ -68,6 +70,7 @@ class Facts(NamedTuple):
     gave_up_at: int | None = None  # the last generation looked at, if no ending was found
     objects: dict[str, int] | None = None  # the census
     numbers: dict[str, float | None] | None = None  # `generation`, and each series' NAME and NAME_mean
+    first_generation: int | None = None  # of those that the means are of
 
     def named(self, name: str) -> Any:
         """Return what `keep` means by a name, or None if that is not known."""
@@ -111,8 +114,10 @@ class Outcome(NamedTuple):
 
     def is_intact(self, folder: Path) -> bool:
         """Return whether its files are in a folder, exactly as they were written."""
+        if not self.digests:
+            return True
         with suppress(OSError, ValueError):
-            files = (self.digests or {}).items()
+            files = self.digests.items()
             return all((folder / file).is_file() and digest(folder / file) == was for file, was in files)
         return False
 
@@ -123,6 +128,11 @@ def literal(value: object) -> str | None:
         if isinstance(value, float) or ast.literal_eval(repr(value)) == value:
             return repr(value)
     return None
+
+
+def short_hash(data: object) -> str:
+    """Return a hash of JSON data. A function in it counts only within this process."""
+    return hashlib.sha256(_as_json(data).encode()).hexdigest()[:32]
 
 
 def digest(path: str | Path) -> str:

@@ -1,7 +1,7 @@
 """Describes jobs and batches as JSON data, which the records keep and the templates show."""
 
 import json
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
@@ -10,13 +10,14 @@ from lifeanim.batches.names import OWN_COLUMNS
 from lifeanim.batches.reading.request import DEFAULT_TITLE, Request
 from lifeanim.batches.reporting.census import censuses
 from lifeanim.batches.reporting.command import command_beside_page, remaking_command
-from lifeanim.batches.reporting.lifespans import comparisons
+from lifeanim.batches.reporting.lifespans import Comparison, comparisons
 from lifeanim.batches.reporting.plots import lifespan_plot
-from lifeanim.batches.reporting.studies import studies
+from lifeanim.batches.reporting.studies import Study, studies
 from lifeanim.batches.reporting.study_plots import study_plot
-from lifeanim.batches.tasks import Facts, Outcome
+from lifeanim.batches.tasks import Facts, Outcome, short_hash
 from lifeanim.batches.wording import heading, subject_of, summary, title
 from lifeanim.life.rule import LIFE
+from lifeanim.version import __version__
 
 MOST_FIGURES = 24  # of lifespans, and of objects
 
@@ -97,14 +98,21 @@ def mosaic_entry(name: str, outcome: Outcome, panels: int | None) -> GalleryEntr
     return GalleryEntry(name, "mosaic", {"media": [outcome.media[0]._asdict()], "panels": panels})
 
 
-def batch_summary(request: Request, jobs: Sequence[BatchJob], filmed: Container[str]) -> dict[str, Any]:
-    """Return what tells a batch from the others, and its figures. `filmed` names the jobs with a card."""
-    subject = subject_of(jobs)
-    if (
-        len(rules := {job.rule for job in jobs}) == 1
-        and rules - {None, LIFE.name}
-        and not jobs[0].source.model
-    ):
+def batch_summary(
+    request: Request, jobs: Sequence[BatchJob], filmed: Container[str], last: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Return what tells a batch from the others, and its figures.
+
+    `filmed` names the jobs that have a card. `last` is the last batch's summary, whose plots may serve again.
+    """
+    drawn = {plot.get("key"): plot for plot in (*last.get("plots", ()), *last.get("studies", ()))}
+
+    def plot(draw: Callable[[Any], dict[str, Any]], data: Comparison | Study) -> dict[str, Any]:
+        key = short_hash([__version__, data.contents()])
+        return drawn.get(key) or draw(data) | {"key": key}
+
+    subject, are_models = subject_of(jobs), all(job.source.model for job in jobs)
+    if len(rules := {job.rule for job in jobs}) == 1 and rules - {None, LIFE.name} and not are_models:
         subject += f" in {rules.pop()}"
     if manifest := request.origin.document:
         subject = manifest.name if request.title == DEFAULT_TITLE else request.title
@@ -115,9 +123,10 @@ def batch_summary(request: Request, jobs: Sequence[BatchJob], filmed: Container[
     icons |= dict.fromkeys(job.name for study in found for job in study.linked)
     return {
         "title": request.title if request.title != DEFAULT_TITLE else None,
+        "models": subject_of(jobs) if are_models else None,
         "subject": subject,
-        "plots": [lifespan_plot(comparison) for comparison in islice(comparisons(jobs), MOST_FIGURES)],
-        "studies": list(map(study_plot, found)),
+        "plots": [plot(lifespan_plot, one) for one in islice(comparisons(jobs), MOST_FIGURES)],
+        "studies": [plot(study_plot, study) for study in found],
         "censuses": counted,
         "examples": [
             (job_entry(j, request).data, icons[j.name])

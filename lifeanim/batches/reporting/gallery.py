@@ -41,8 +41,9 @@ def gallery_page(database: Connection, out: Path) -> bytes:
             entries[kind][number].append(html)
     stored = database.execute("SELECT number, data FROM batches ORDER BY number DESC")
     batches = {number: json.loads(data) for number, data in stored}
+    titles = (batch.get(key) for key in ("title", "models") for batch in batches.values())
     page = templates.get_template("gallery.html").render(
-        title=next(filter(None, (batch.get("title") for batch in batches.values())), DEFAULT_TITLE),
+        title=next(filter(None, titles), DEFAULT_TITLE),
         table=TABLE,
         batches=batches,
         cards=entries["film"],

@@ -51,6 +51,19 @@ class Comparison:
     omitted: int  # samples past MOST_SAMPLES
     limit: int | None  # None unless surveyed: a job that is only rendered is followed less far
 
+    def contents(self) -> object:
+        """Return all that its plot shows, as JSON data."""
+        rows = [
+            (
+                x.labels,
+                x.unsettled,
+                x.followed,
+                [(lifespan(job), job.media and job.name) for job in x.settled],
+            )
+            for x in self.samples
+        ]
+        return self.subject, self.options, self.omitted, self.limit, rows
+
 
 def lifespan(job: BatchJob) -> int:
     """Return the generation at which a job that has settled did so."""
@@ -63,9 +76,10 @@ def comparisons(jobs: Sequence[BatchJob]) -> Iterator[Comparison]:
     for group in ranking_groups(jobs):
         runs, job_set = distinct_runs(group), group[0].job_set
         sources = {job.source.public for job in runs}
-        swept = dict.fromkeys(name for job in runs for name in job.swept if name in WORLD_OPTIONS)
+        variants = {id(job.variant): job for job in runs}.values()
+        swept = dict.fromkeys(name for job in variants for name in job.swept if name in WORLD_OPTIONS)
         # Rows that merely differ are no experiment, unless they are surveyed.
-        is_sweep = any(job.variant.swept or job.job_set.seeds(job.source) for job in runs) and bool(swept)
+        is_sweep = any(job.variant.swept or job.job_set.seeds(job.source) for job in variants) and bool(swept)
         if len(runs) < 2 or not (is_sweep or job_set.is_survey):
             continue
         compared = [name for name in swept if name != "seed"]

@@ -27,7 +27,7 @@ COLUMNS = (
     *("name", "source", "rule", "seed", "density", "status", "kind", "period", "settles_at", "population"),
     *("dx", "dy", "title", "files", "error", "warnings", "command", "batch"),
 )
-_STARTS_A_FORMULA = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+_STARTS_A_FORMULA = frozenset("=+-@\uff1d\uff0b\uff0d\uff20")
 
 
 class TableRow(NamedTuple):
@@ -38,7 +38,7 @@ class TableRow(NamedTuple):
 
 
 def list_batch(
-    database: Connection, request: Request, jobs: Sequence[BatchJob], mosaics: Sequence[Mosaic]
+    database: Connection, request: Request, jobs: Sequence[BatchJob], mosaics: Sequence[Mosaic], redraw: bool
 ) -> None:
     """List a finished batch, in place of what earlier ones said of the same jobs."""
     shown = sorted((job for job in jobs if job.status != "surveyed"), key=lambda job: job.rank)
@@ -49,7 +49,9 @@ def list_batch(
     names = ((job.name,) for job in jobs)
     database.executemany("DELETE FROM rows WHERE name = ?", names)
     earlier = _earlier_films(database, jobs)
-    summary = batch_summary(request, jobs, {*earlier, *(job.name for job in jobs if job.media)})
+    last = database.execute("SELECT data FROM batches ORDER BY number DESC LIMIT 1").fetchone()
+    filmed = {*earlier, *(job.name for job in shown if job.media)}
+    summary = batch_summary(request, jobs, filmed, json.loads(last[0]) if last and not redraw else {})
     rows = (
         TableRow(job_row(job) | earlier.get(job.name, {}), bool(job.survey and not job.survey.error))
         for job in jobs
@@ -73,11 +75,14 @@ def add_batch(
     )
     number = database.execute("INSERT INTO batches (data) VALUES (?)", [json.dumps(summary)]).lastrowid
     columns: dict[str, object] = dict.fromkeys(_columns(database))
-    for cells, surveyed in rows:
-        columns.update(cells)  # only its keys count
-        line = _line(number if column == "batch" else cells.get(column) for column in columns)
-        row = (cells["name"], number, surveyed, len(columns), line)
-        database.execute("REPLACE INTO rows VALUES (?, ?, ?, ?, ?)", row)
+
+    def stored(row: TableRow) -> tuple[object, ...]:
+        cells = {**columns, **row.cells, "batch": number}
+        if len(cells) > len(columns):
+            columns.update(dict.fromkeys(cells))
+        return cells["name"], number, row.surveyed, len(cells), _line(cells.values())
+
+    database.executemany("REPLACE INTO rows VALUES (?, ?, ?, ?, ?)", map(stored, rows))
     database.execute("REPLACE INTO notes VALUES ('columns', ?)", [json.dumps(list(columns))])
     for name, kind, data in entries:
         files = ";".join(media["file"] for media in data.get("media", ()))
@@ -127,12 +132,10 @@ def _columns(database: Connection) -> Sequence[str]:
 
 
 def _line(cells: Iterable[object], quoting: Any = csv.QUOTE_NONNUMERIC) -> bytes:
-    """Return a line of CSV. Some spreadsheets also split at semicolons and tabs, unless text is quoted."""
-    text = io.StringIO()
-    csv.writer(text, quoting=quoting, lineterminator="").writerow(map(_as_text_if_formula, cells))
+    """Return a line of CSV, in which an apostrophe marks as text what a spreadsheet would run as a formula.
+
+    Some spreadsheets also split at semicolons and tabs, unless text is quoted.
+    """
+    safe = [f"'{x}" if isinstance(x, str) and x.lstrip()[:1] in _STARTS_A_FORMULA else x for x in cells]
+    csv.writer(text := io.StringIO(), quoting=quoting, lineterminator="").writerow(safe)
     return text.getvalue().encode(errors="backslashreplace")
-
-
-def _as_text_if_formula(value: object) -> object:
-    """Return a value that no spreadsheet runs as a formula: an apostrophe marks what follows as text."""
-    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_STARTS_A_FORMULA) else value

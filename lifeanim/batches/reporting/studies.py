@@ -43,6 +43,12 @@ class Study:
         """The runs that the plot leads to."""
         return self.runs if self.has_dots else [example_of(runs) for runs in self.points[: 5 * MOST_DOTS]]
 
+    def contents(self) -> object:
+        """Return all that its plots show, as JSON data."""
+        runs = [(job.name, job.source.public, job.facts, bool(job.media)) for job in self.runs]
+        lines = [(key, list(line), list(map(len, line.values()))) for key, line in self.lines.items()]
+        return self.along, self.between, self.omitted, lines, runs
+
 
 def example_of(runs: Sequence[BatchJob]) -> BatchJob:
     """Return the run that a point leads to: the first that has a film, or else the first."""

@@ -1,5 +1,6 @@
 """Draws each number of a study against the swept parameter, for the page and for print."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MOST_NUMBERS = 50  # that are plotted
-SIZE = 5.4, 3.5  # inches: a column and a half of a journal
+SIZE = 6.2, 3.9  # inches: the width of a page of text
 _MARKERS = "osD^vP"  # tell lines apart in grey, too
 
 
@@ -39,31 +40,47 @@ def study_plot(study: Study) -> dict[str, Any]:
         "title": f"by {listed([name.replace('_', ' ') for name in (study.along, *study.between)])}",
         "subject": f"{shortened(runs[0].source.public)}, {counted(len(runs), 'run')}",
         "note": " ".join(filter(None, notes)),
-        "drawings": [_drawing(study, name) for name in names[:MOST_NUMBERS]],
+        "drawings": list(_drawings(study, names[:MOST_NUMBERS])),
     }
 
 
-def _drawing(study: Study, name: str) -> dict[str, str]:
-    """Return the plot of one number in both formats."""
+def _drawings(study: Study, names: list[str]) -> Iterator[dict[str, str]]:
+    """Yield the plot of each number in both formats. They share their axes, which are slow to make."""
     with new_figure(SIZE) as figure:
-        ax = figure.add_axes((0.14, 0.14, 0.84, 0.83))
+        ax = figure.add_axes((0.12, 0.12, 0.86, 0.85))
         ax.spines.left.set_visible(True)
-        places = _set_up_axis(ax, study)
-        for number, (key, line) in enumerate(study.lines.items()):
-            style = {"color": _colour(study, number), "marker": _MARKERS[number % len(_MARKERS)]}
-            label = shortened(", ".join(map(shown, key)))
-            _draw_line(ax, [places[x] for x in line], list(line.values()), name, study.has_dots, label, style)
-        ax.set_ylabel(_axis_label(study, name))
         ax.ticklabel_format(axis="y", useOffset=False, scilimits=(-4, 6))
-        ax.grid()
+        ax.grid(linewidth=0.5)
+        places = _set_up_axis(ax, study)
+        styles = [_style(number, study) for number in range(len(study.lines))]
         if study.between:
-            title = ", ".join(study.between).replace("_", " ")
-            columns = 1 + len(study.lines) // 13
-            ax.legend(title=title, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, ncols=columns)
-        figure.draw_without_rendering()
-        box = figure.get_tightbbox().padded(0.05)
-        file = f"{study.runs[0].source.stem}-{name}-by-{study.along}"
-        return {"name": name, "file": safe_name(file), "svg": svg_of(figure, box), "pdf": pdf_of(figure, box)}
+            _add_legend(ax, study, styles)
+        for name in names:
+            for artist in (*ax.lines, *ax.collections):
+                artist.remove()
+            ax.relim()
+            for line, style in zip(study.lines.values(), styles, strict=True):
+                _draw_line(ax, [places[x] for x in line], list(line.values()), name, study.has_dots, style)
+            ax.set_ylabel(_axis_label(study, name))
+            box = figure.get_tightbbox().padded(0.05)
+            file = safe_name(f"{study.runs[0].source.stem}-{name}-by-{study.along}")
+            yield {"name": name, "file": file, "svg": svg_of(figure, box), "pdf": pdf_of(figure, box)}
+
+
+def _add_legend(ax: "Axes", study: Study, styles: list[dict[str, Any]]) -> None:
+    """Name the lines beside the axes, where nothing can be under the names."""
+    from matplotlib.lines import Line2D
+
+    ax.legend(
+        [Line2D([], [], linewidth=1.3, markersize=4.5, markeredgewidth=0, **style) for style in styles],
+        [shortened(", ".join(map(shown, key))) for key in study.lines],
+        title=", ".join(study.between).replace("_", " "),
+        alignment="left",
+        loc="upper left",
+        bbox_to_anchor=(1.01, 1),
+        frameon=False,
+        ncols=1 + len(styles) // 13,
+    )
 
 
 def _set_up_axis(ax: "Axes", study: Study) -> dict[Value, float]:
@@ -98,7 +115,6 @@ def _draw_line(
     points: list[list[BatchJob]],
     name: str,
     with_dots: bool,
-    label: str,
     style: Any,
 ) -> None:
     """Draw the mean at each point, the spread of its runs, and the links to them."""
@@ -109,31 +125,35 @@ def _draw_line(
     colour = style["color"]
     ax.fill_between(xs, means - spreads, means + spreads, color=colour, alpha=0.18, linewidth=0)
     if with_dots:
-        dots = ax.scatter(np.repeat(xs, list(map(len, ys))), np.concatenate(ys), 7, colour, alpha=0.45, lw=0)
+        dots = ax.scatter(
+            np.repeat(xs, list(map(len, ys))), np.concatenate(ys), 6, color=colour, alpha=0.5, lw=0
+        )
         dots.set_urls([address_of(job) for runs in points for job in runs])
-    ax.plot(xs, means, color=colour, linewidth=1.4)
-    marks = ax.scatter(xs, means, 24 if len(xs) <= 40 else 6, linewidths=0, zorder=3, label=label, **style)
+    ax.plot(xs, means, color=colour, linewidth=1.3)
+    marks = ax.scatter(xs, means, 22 if len(xs) <= 40 else 6, linewidths=0, zorder=3, **style)
     marks.set_urls([address_of(example_of(runs)) for runs in points])
 
 
-def _colour(study: Study, number: int) -> Any:
-    """Return a line's colour. Those of many lines run from cold to warm."""
+def _style(number: int, study: Study) -> dict[str, Any]:
+    """Return a line's colour and marker. The colours of many lines run from cold to warm."""
     from matplotlib import colormaps
-    from matplotlib.colors import to_hex
 
     count = len(study.lines)
-    return (
-        COLOURS[number] if count <= len(COLOURS) else to_hex(colormaps["plasma"](0.2 + 0.65 * number / count))
-    )
+    colour = COLOURS[number] if count <= len(COLOURS) else colormaps["plasma"](0.2 + 0.68 * number / count)
+    return {"color": colour, "marker": _MARKERS[number % len(_MARKERS)]}
 
 
 def _axis_label(study: Study, name: str) -> str:
     """Return a number's name, with the generations that it is of."""
     if name == "generation":
         return "last generation"
-    ends = {job.facts.named("generation") for job in study.runs}
-    end = f"generation {ends.pop():,}" if len(ends) == 1 else "the end"
+    facts = [job.facts for job in study.runs]
+    firsts, lasts = {one.first_generation for one in facts}, {one.named("generation") for one in facts}
     plain = name.removesuffix("_mean")
-    if plain == name or plain not in (study.runs[0].facts.numbers or ()):
-        return f"{shortened(name).replace('_', ' ')} at {end}"
-    return f"{shortened(plain).replace('_', ' ')}, mean over time"
+    if plain == name or not any(plain in (one.numbers or ()) for one in facts):
+        plain, when = name, f"at generation {lasts.pop():,}" if len(lasts) == 1 else "at the end"
+    elif len(firsts) == len(lasts) == 1:
+        when = f"mean of generations {firsts.pop():,}\u2013{lasts.pop():,}"
+    else:
+        when = "mean over the run"
+    return shortened(plain).replace("_", " ") + ("\n" if len(plain + when) > 40 else " ") + f"({when})"

@@ -58,7 +58,7 @@ class OutputFolder:
     """A folder's files, by their paths within it. With `force`, none is reused and any may be replaced."""
 
     def __init__(self, path: Path, records: Records, force: bool) -> None:
-        self.path, self.records, self._force = path, records, force
+        self.path, self.records, self.force = path, records, force
         self.staging = path / STAGING
         self._inputs: set[tuple[int, int] | None] = set()
 
@@ -70,7 +70,7 @@ class OutputFolder:
 
     def reusable(self, key: str) -> Outcome | None:
         """Return a task's recorded outcome, but only while its files are as they were written."""
-        outcome = None if self._force else self.records.outcome(key)
+        outcome = None if self.force else self.records.outcome(key)
         return outcome if outcome and outcome.is_intact(self.path) else None
 
     def check(self, outputs: Iterable[str], inputs: Iterable[Path]) -> None:
@@ -86,7 +86,7 @@ class OutputFolder:
                     raise UsageError(
                         f"The batch would write over its own source {source}. Give another out or name."
                     )
-                if not (self._force or self.is_ours(file)):
+                if not (self.force or self.is_ours(file)):
                     in_the_way.append(file)
         if in_the_way:
             raise UsageError(
@@ -124,7 +124,7 @@ class OutputFolder:
                     raise LifeanimError(f"Cannot write {file}: it is write-protected, or no ordinary file.")
                 if self.is_ours(file):
                     path = Path(os.path.realpath(path))  # a link to our own file stays a link
-                elif os.path.lexists(path) and not self._force:
+                elif os.path.lexists(path) and not self.force:
                     raise LifeanimError(f"{file} was changed during the batch. Move it, or give --force.")
             destinations[file] = path
         for file, path in destinations.items():

@@ -43,7 +43,8 @@ def numbers_of(shot: Shot) -> Facts:
         known = (column := series[name])[np.isfinite(column)]
         numbers[name] = column[-1].item() if np.isfinite(column[-1]) else None
         numbers.setdefault(f"{name}_mean", float(known.mean()) if len(known) else None)
-    return Facts(simulation.name, population=numbers["population"], numbers=numbers)
+    first = int(series["generation"][0])
+    return Facts(simulation.name, population=numbers["population"], numbers=numbers, first_generation=first)
 
 
 def quick_facts(shot: Shot, limit: int) -> Facts:

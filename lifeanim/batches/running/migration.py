@@ -19,8 +19,8 @@ from lifeanim.batches.names import GALLERY, PRIVATE, TABLE, Names, safe_name, th
 from lifeanim.batches.reporting.entries import GalleryEntry, film_entry, mosaic_entry
 from lifeanim.batches.reporting.listing import TableRow, add_batch
 from lifeanim.batches.running.planning import film_task
-from lifeanim.batches.running.records import VERSION, Records, key_of, short_hash
-from lifeanim.batches.tasks import Facts, Outcome, digest
+from lifeanim.batches.running.records import VERSION, Records, key_of
+from lifeanim.batches.tasks import Facts, Outcome, digest, short_hash
 from lifeanim.errors import LifeanimError
 from lifeanim.life.rule import LIFE
 
@@ -62,8 +62,7 @@ def migrate(folder: Path, records: Records) -> None:
         else:
             entries[present[0]] = mosaic_entry(name, outcome, None)
             identities[name] = [old_mosaic_identity(name)]
-    for name, known_by in identities.items():
-        records.set_name(name, known_by)
+    records.change_names({}, {one: name for name, known_by in identities.items() for one in known_by})
     if identities:
         listed = [TableRow(row, row.get("status") == "surveyed") for row in rows.values()]
         add_batch(records.database, {"subject": "earlier jobs"}, listed, list(entries.values()))
@@ -73,7 +72,7 @@ def old_identities(jobs: Sequence[BatchJob], mosaics: Sequence[Mosaic], records:
     """Return the identities that `migrate` would have given each job."""
     if not records.note("migrated"):
         return [[]] * len(jobs)
-    names, found = Names(), []
+    names, found, taken = Names(), [], {name.casefold() for name in records.names().values()}
     for mosaic in mosaics:
         names.reclaim(mosaic.name)
     for job in jobs:
@@ -82,7 +81,7 @@ def old_identities(jobs: Sequence[BatchJob], mosaics: Sequence[Mosaic], records:
         found.append(
             [short_hash([name, job.source.public, rule, job.seed, job.density, bool(job.source.path)])]
         )
-        if records.has_name(name):
+        if name.casefold() in taken:
             with suppress(OSError, ValueError):
                 task = film_task(job)._replace(name=name)
                 found[-1] += [key_of(task, digest, release) for release in _OLD_RELEASES]

@@ -7,8 +7,7 @@ and with paths from the output folder, so that the folder may move, alone or wit
 
 import logging
 import os
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
@@ -19,39 +18,51 @@ from lifeanim.batches.names import GALLERY, TABLE, Names, safe_name
 from lifeanim.batches.option_files import without_paths
 from lifeanim.batches.reading.job_sets import SOUP_DEFAULTS
 from lifeanim.batches.running.migration import old_identities, old_mosaic_identity
-from lifeanim.batches.running.records import Records, short_hash
-from lifeanim.batches.tasks import literal
+from lifeanim.batches.running.records import Records
+from lifeanim.batches.tasks import literal, short_hash
 from lifeanim.options import WORLD_OPTIONS
 from lifeanim.sources import catalogue, is_soup
 from lifeanim.sources.placing import Overrides
 
 log = logging.getLogger("lifeanim")
 
+_REPORTS = dict(file.split(".") for file in (GALLERY, TABLE))
+
 
 def assign_names(
     jobs: Sequence[BatchJob], mosaics: Sequence[Mosaic], manifest: Path | None, out: Path, records: Records
 ) -> bool:
     """Rename each job and mosaic, and record that. Return whether any job is known from older records."""
-    names, repeats = Names(records.has_name), Counter[str]()
+    stored, repeats = records.names(), dict[str, int]()
+    names = Names(stored.values())
 
-    def identities(facts: object, files: Mapping[str, Path]) -> list[str]:
+    def identities(facts: object, places: Iterable[Mapping[str, str]]) -> list[str]:
         """Return the identities of something. Jobs that differ only in looks go by their order."""
-        hashes = dict.fromkeys(short_hash([facts, paths]) for paths in spellings(files, out))
-        repeats.update(hashes.keys())
-        return [f"{one}-{repeats[one]}" for one in hashes]
+        found = []
+        for one in {short_hash([facts, paths]): None for paths in places}:
+            repeats[one] = number = repeats.get(one, 0) + 1
+            found.append(f"{one}-{number}")
+        return found
 
     def recognise(owner: BatchJob | Mosaic, candidates: Sequence[str]) -> bool:
         """Give back the name that the first of some identities has, if it is still free."""
-        for name in filter(None, map(records.name_of, candidates)):
-            if name == safe_name(name) and not _hides_a_report(owner, name) and names.reclaim(name):
+        for name in filter(None, map(stored.get, candidates)):
+            is_safe = name == owner.name or name == safe_name(name)
+            if is_safe and not _hides_a_report(owner, name) and names.reclaim(name):
                 owner.name = name
                 return True
         return False
 
-    by_world = [
-        identities([job.name.casefold(), world], _world_files(job)) for job, world in _with_worlds(jobs)
+    by_world = []
+    for _, same in groupby(jobs, lambda job: (id(job.source), id(job.variant))):  # all the seeds of a sweep
+        seeds = list(same)
+        world, places = _world(seeds[0]), spellings(_world_files(seeds[0]), out)
+        for job in seeds:
+            seeded = world if job.seed is None else world | {"seed": job.seed}
+            by_world.append(identities([job.name.casefold(), seeded], places))
+    by_name = [
+        identities(job.name, spellings({"": x}, out)) if (x := job.job_set.named_in) else [] for job in jobs
     ]
-    by_name = [identities(job.name, {"": x}) if (x := job.job_set.named_in) else [] for job in jobs]
     by_old_records = old_identities(jobs, mosaics, records)
     # Each kind has a pass of its own, lest a weaker claim take the name of a later job with a stronger one.
     new = list(range(len(jobs)))
@@ -59,15 +70,16 @@ def assign_names(
         unknown, new = new, [number for number in new if not recognise(jobs[number], kind[number])]
     has_old_jobs = len(new) < len(unknown)
 
+    given: dict[str, str] = {}
     world_of = {id(job): world[0] for job, world in zip(jobs, by_world, strict=True)} if mosaics else {}
     for wish, same in [
         (wish, [x for x in mosaics if x.name == wish]) for wish in {x.name: 0 for x in mosaics}
     ]:
-        own = identities([wish, sorted(world_of[id(job)] for mosaic in same for job in mosaic.jobs)], {})
-        own += identities(wish, {"mosaic": manifest}) if manifest else []
+        own = identities([wish, sorted(world_of[id(job)] for mosaic in same for job in mosaic.jobs)], [{}])
+        own += identities(wish, spellings({"mosaic": manifest}, out)) if manifest else []
         old = [old_mosaic_identity(wish)] if has_old_jobs and not new else []
         name = same[0].name if recognise(same[0], own + old) else names.claim(wish)
-        records.set_name(name, own)
+        given |= dict.fromkeys(own, name)
         for mosaic in same:  # in several formats
             mosaic.name = name
             if name != wish:
@@ -77,26 +89,19 @@ def assign_names(
         if _hides_a_report(job, job.name):
             job.name = names.claim(wish)
     for job, world, named in zip(jobs, by_world, by_name, strict=True):
-        records.set_name(job.name, world + named)
+        given |= dict.fromkeys(world + named, job.name)
+    records.change_names(stored, {x: name for x, name in stored.items() if name not in names} | given)
     return has_old_jobs
 
 
-def spellings(files: Mapping[str, Path], out: Path) -> Iterator[dict[str, str]]:
-    """Yield the paths of some files as absolute ones, and then as they are seen from the output folder."""
-    yield (absolute := {name: os.path.realpath(path) for name, path in files.items()})
-    if not files:
-        return
+def spellings(files: Mapping[str, Path], out: Path) -> list[dict[str, str]]:
+    """Return the paths of some files as absolute ones, and then as they are seen from the output folder."""
+    absolute = {name: os.path.realpath(path) for name, path in files.items()}
     with suppress(ValueError):  # on Windows, no relative path leads to another drive
-        yield {
-            name: Path(os.path.relpath(x, os.path.realpath(out))).as_posix() for name, x in absolute.items()
-        }
-
-
-def _with_worlds(jobs: Sequence[BatchJob]) -> Iterator[tuple[BatchJob, dict[str, Any]]]:
-    """Yield each job with its world, which is worked out once for all the seeds of a sweep."""
-    for _, same in groupby(jobs, lambda job: (job.source, id(job.variant))):
-        world = _world((seeds := list(same))[0])
-        yield from ((job, world if job.seed is None else world | {"seed": job.seed}) for job in seeds)
+        start = os.path.realpath(out)
+        relative = {name: Path(os.path.relpath(x, start)).as_posix() for name, x in absolute.items()}
+        return [absolute, relative] if files else [absolute]
+    return [absolute]
 
 
 def _world(job: BatchJob) -> dict[str, Any]:
@@ -130,5 +135,5 @@ def _is_lettering(job: BatchJob) -> bool:
 
 def _hides_a_report(owner: BatchJob | Mosaic, name: str) -> bool:
     """Return whether a file of this name would be the table or the gallery."""
-    formats = owner.job_set.formats if isinstance(owner, BatchJob) else ()
-    return any(f"{name}.{suffix}".casefold() in (GALLERY, TABLE) for suffix in formats)
+    suffix = _REPORTS.get(name.casefold())
+    return bool(suffix) and isinstance(owner, BatchJob) and suffix in owner.job_set.formats

@@ -1,4 +1,4 @@
-"""What the batches of one folder have done, kept in SQLite so that a batch reads only its own part."""
+"""What the batches of one folder have done, kept in SQLite so that a batch writes only its own part."""
 
 import hashlib
 import json
@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from lifeanim.batches.names import PRIVATE, job_of
-from lifeanim.batches.tasks import Outcome, Task, TaskInput, literal
+from lifeanim.batches.tasks import Outcome, Task, TaskInput, literal, short_hash
 from lifeanim.errors import LifeanimError
 from lifeanim.version import __version__
 
@@ -20,7 +20,6 @@ CREATE TABLE IF NOT EXISTS notes (key TEXT PRIMARY KEY, value TEXT);
 CREATE TABLE IF NOT EXISTS outcomes (key TEXT PRIMARY KEY, outcome TEXT) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS files (file TEXT, digest TEXT, PRIMARY KEY (file, digest)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS names (identity TEXT PRIMARY KEY, name TEXT, folded TEXT) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS names_folded ON names (folded);
 -- What the table and the gallery list, in the order of their rowids: see reporting/listing.py.
 CREATE TABLE IF NOT EXISTS batches (number INTEGER PRIMARY KEY, data TEXT);
 CREATE TABLE IF NOT EXISTS rows (name TEXT UNIQUE, batch INTEGER, surveyed INTEGER, width INTEGER, line BLOB);
@@ -29,16 +28,11 @@ CREATE INDEX IF NOT EXISTS entries_name ON entries (name);
 """
 
 
-def short_hash(data: object) -> str:
-    """Return a hash of JSON data. A function in it counts only within this process."""
-    return hashlib.sha256(json.dumps(data, sort_keys=True, default=id).encode()).hexdigest()[:32]
-
-
 def key_of(task: Task, digest_of: Callable[[str], str], version: str = __version__) -> str:
     """Return a key that changes with all that can change a task's outcome. Files count by their content."""
-    first, *others = (_made_from(one, digest_of) for one in task.inputs)
+    first, *others = [_made_from(one, digest_of) for one in task.inputs]
     files = [task.name, *task.formats] if task.formats else []
-    asked = [name for name in ("census", "shows_ending", "is_mosaic") if getattr(task, name)]
+    asked = ["census"] * task.census + ["shows_ending"] * task.shows_ending + ["is_mosaic"] * task.is_mosaic
     return short_hash([version, *first, files, task.limit, *asked, *others])
 
 
@@ -114,26 +108,21 @@ class Records:
         """Return every file that a batch has written here. None lies outside the folder."""
         return [file for (file,) in self.database.execute("SELECT DISTINCT file FROM files") if job_of(file)]
 
-    def name_of(self, identity: str) -> str | None:
-        """Return the name that a job with this identity was given."""
-        return self._one("SELECT name FROM names WHERE identity = ?", identity)
+    def names(self) -> dict[str, str]:
+        """Return the name that was given to each identity."""
+        return dict(self.database.execute("SELECT identity, name FROM names"))
 
-    def has_name(self, name: str) -> bool:
-        """Return whether any job has this name, in any case of letters."""
-        return bool(self._one("SELECT 1 FROM names WHERE folded = ?", name.casefold()))
-
-    def set_name(self, name: str, identities: Iterable[str]) -> None:
-        """Give a name to the job with these identities, and to no other."""
-        self.database.execute("DELETE FROM names WHERE folded = ?", (name.casefold(),))
-        rows = ((identity, name, name.casefold()) for identity in identities)
-        self.database.executemany("REPLACE INTO names VALUES (?, ?, ?)", rows)
+    def change_names(self, before: Mapping[str, str], after: Mapping[str, str]) -> None:
+        """Store what has changed in that."""
+        self.database.executemany("DELETE FROM names WHERE identity = ?", zip(before.keys() - after.keys()))
+        changed = sorted((x, name, name.casefold()) for x, name in after.items() if before.get(x) != name)
+        self.database.executemany("REPLACE INTO names VALUES (?, ?, ?)", changed)
 
     def forget(self, files: Iterable[str], but_names: Set[str]) -> None:
         """Forget some files, and free every name but some."""
-        self.database.executemany("DELETE FROM files WHERE file = ?", ((file,) for file in files))
-        names = self.database.execute("SELECT identity, name FROM names").fetchall()
-        freed = ((identity,) for identity, name in names if name not in but_names)
-        self.database.executemany("DELETE FROM names WHERE identity = ?", freed)
+        self.database.executemany("DELETE FROM files WHERE file = ?", zip(files))
+        names = self.names()
+        self.change_names(names, {identity: name for identity, name in names.items() if name in but_names})
 
     def _one(self, query: str, *parameters: str) -> Any:
         """Return the first value that a query gives, or None."""

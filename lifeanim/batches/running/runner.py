@@ -17,7 +17,7 @@ from lifeanim.batches.running.dispatcher import Dispatcher, Workers
 from lifeanim.batches.running.folder import OutputFolder, open_folder
 from lifeanim.batches.running.naming import assign_names, spellings
 from lifeanim.batches.running.planning import choose_panels, film_task, mosaic_task, survey_task
-from lifeanim.batches.running.records import short_hash
+from lifeanim.batches.tasks import short_hash
 from lifeanim.batches.wording import counted, listed
 from lifeanim.errors import LifeanimError, UsageError, naming
 from lifeanim.export.encoding import Progress
@@ -187,7 +187,7 @@ class _Batch:
         failures = [
             f"Cannot make {m.file}: {m.outcome.error}" for m in self._mosaics if m.outcome and m.outcome.error
         ]
-        list_batch(database, self._request, self.jobs, self._mosaics)
+        list_batch(database, self._request, self.jobs, self._mosaics, redraw=folder.force)
         for file, content in (
             (GALLERY, gallery_page(database, folder.path)),
             (TABLE, results_table(database)),
