@@ -58,7 +58,7 @@ class BatchJob:
     @property
     def status(self) -> Status:
         """How far the job has got."""
-        if self.outcome and self.outcome.error:
+        if (outcome := self.outcome) and outcome.error:
             return "failed"
         if self.film:
             return "done"

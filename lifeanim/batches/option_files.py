@@ -57,6 +57,8 @@ def files_of(source: Source, options: Mapping[str, Any]) -> dict[str, Path]:
 
 def without_paths(options: Mapping[str, Any]) -> dict[str, Any]:
     """Return options that are the same on any machine: of a path, only what follows it is left."""
+    if options.keys().isdisjoint(FILE_OPTIONS):
+        return dict(options)
     kept = {name: value for name, value in options.items() if name != "rules"}
     return kept | {name: found[1] for name in FILE_OPTIONS if (found := path_in(name, kept.get(name)))}
 

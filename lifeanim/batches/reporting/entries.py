@@ -34,13 +34,13 @@ def job_row(job: BatchJob) -> dict[str, Any]:
     """Return a job's cells in results.csv, by column."""
     facts, outcome, job_set = job.facts, job.outcome or Outcome(), job.job_set
     row: dict[str, Any] = {
-        **{"name": job.name, "source": job.source.public, "title": facts.title, "status": job.status},
-        **{"rule": job.rule, "seed": job.seed, "density": job.density, "kind": facts.kind},
-        **{"period": facts.period, "settles_at": facts.settles_at, "population": facts.population},
-        **{"dx": facts.dx, "dy": facts.dy, "error": outcome.error, "warnings": " ".join(outcome.notes)},
+        "name": job.name, "source": job.source.public, "title": facts.title, "status": job.status,
+        "rule": job.rule, "seed": job.seed, "density": job.density, "kind": facts.kind,
+        "period": facts.period, "settles_at": facts.settles_at, "population": facts.population,
+        "dx": facts.dx, "dy": facts.dy, "error": outcome.error, "warnings": " ".join(outcome.notes),
         "files": ";".join([media.file for media in job.media]),
         "command": remaking_command(job) if job.chosen or job.source.model else None,
-    }
+    }  # fmt: skip
     for name in (*job_set.varied, *job.variant.swept):
         if name not in ("rule", "seed", "density"):
             row[name] = job.variant.labels.get(name)

@@ -15,18 +15,17 @@ log = logging.getLogger("lifeanim")
 MANY_SURVEYS = 100  # from here on the compiled engine is sure to repay its loading
 MOST_PANELS = 64  # past eight by eight, neither cells nor labels can be read
 LONGEST_LABEL = 80  # characters
-# The options that decide which generations a model's numbers are of, and what they are called.
-_MEASURING = {"states", "field", "curves", "preset", "camera"} | {
-    name for name, option in OPTIONS.items() if option.group == "Time"
-}
+# The options that a survey needs.
+_RUNNING = {*WORLD_OPTIONS, "engine"}
+_DITHERING = {*_RUNNING, "theme", "preset"}  # the theme decides which shades of a photograph are alive
+_TIME = {name for name, option in OPTIONS.items() if option.group == "Time"}
+_MEASURING = {*_RUNNING, *_TIME, "preset", "camera", "cues", "states", "field", "curves"}  # of a model
 _NO_BRACES = str.maketrans("{}", "()")  # in a title they would make a field
 
 
 def survey_task(job: BatchJob, surveys: int) -> Task:
     """Return the task of finding a job's ending or numbers. It leaves out looks, so jobs may share it."""
-    # The theme decides which shades of a dithered photograph are alive.
-    needed = (*WORLD_OPTIONS, "engine", *(("theme", "preset") if job.variant.options.get("dither") else ()))
-    needed += tuple(_MEASURING) if job.source.model else ()
+    needed = _MEASURING if job.source.model else _DITHERING if job.variant.options.get("dither") else _RUNNING
     film = _input(job, {name: value for name, value in job.options.items() if name in needed})
     job_set = job.job_set
     return Task(
