@@ -16,7 +16,7 @@ from lifeanim.clips.narration import narration
 from lifeanim.clips.timing import Timing
 from lifeanim.clips.wrapped import LastFrame
 from lifeanim.direction.curves import curve_colours
-from lifeanim.direction.hexagons import on_hexagons
+from lifeanim.direction.hexagons import has_hexagons, on_hexagons
 from lifeanim.direction.labels import plan_labels
 from lifeanim.direction.layout import Layout, lay_out, with_margins
 from lifeanim.direction.pacing import with_step
@@ -88,9 +88,7 @@ class Shot(Clip):
         """Every choice that the options left open."""
         labels, cues = plan_labels(self.simulation, self.square_plan.timeline), self.scene.cues or ()
         plan = replace(self.square_plan, labels=labels, sayings=tuple(cue.get("say", "") for cue in cues))
-        return (
-            on_hexagons(self.scene, plan) if (self.scene.shape or self.simulation.lattice) == "hex" else plan
-        )
+        return on_hexagons(self.scene, plan) if has_hexagons(self.simulation) else plan
 
     @cached_property
     def style(self) -> RasterStyle:

@@ -116,29 +116,23 @@ class BarMaker:
         for number, cue in enumerate(scene.cues or (), 1):
             with naming(f"cue {number}: "):
                 sayings[cue.get("say", "")] = longest_text(cue.get("say", ""), self.simulation)
-        return TextBar(
-            self.room, self.palette, style, template, longest_text(template, self.simulation), sayings
-        )
+        longest = longest_text(template, self.simulation)
+        return TextBar(self.room, self.palette, style, template, longest, sayings)
 
     def field_names(self) -> Bar:
         """Return the name over each field that is in view."""
         assert self.simulation
-        style, is_shrunk = self._style(CAPTION_TYPE), "graph" in self.simulation.shared_bars  # as a sheet is
-        style = replace(style, size=max(style.size, self.room[0] // 28 * is_shrunk))
+        style = self._style(CAPTION_TYPE)
+        if "graph" in self.simulation.shared_bars:  # it is a tile of a sheet, which will be seen shrunk
+            style = replace(style, size=max(style.size, self.room[0] // 28))
         spans = {name: span for name, span in self._spans.items() if span[0] < span[1]}
         return FieldNames(self.room[0], self.palette, style, spans)
 
     def legend(self) -> Bar:
         """Return the key to the colours."""
         assert self.simulation
-        return Legend(
-            self.room[0],
-            self.palette,
-            self._style(LEGEND_TYPE),
-            self.simulation.scale.key,
-            self._spans,
-            bool(self.crop),
-        )
+        style, key = self._style(LEGEND_TYPE), self.simulation.scale.key
+        return Legend(self.room[0], self.palette, style, key, self._spans, is_lined_up=bool(self.crop))
 
     def plot(self, height: int = 0) -> Bar:
         """Return the curves on their axes, as wide as the board unless that is narrow."""
@@ -150,9 +144,8 @@ class BarMaker:
 
     def _style(self, at_full_hd: int) -> TextStyle:
         """Return the type of one kind of text."""
-        return TextStyle(
-            self.legend_type * at_full_hd // LEGEND_TYPE or type_size(self.room, at_full_hd), self.font
-        )
+        size = self.legend_type * at_full_hd // LEGEND_TYPE or type_size(self.room, at_full_hd)
+        return TextStyle(size, self.font)
 
     @property
     def _usual_span(self) -> Span:
@@ -191,6 +184,5 @@ def _peaks_by_frame(simulation: Simulation) -> NDArray[Any]:
     series = simulation.plotted_series()
     shown = np.fromiter(simulation.timeline.generations(), np.int64) + (simulation.scene.count_from or 0)
     rows = np.searchsorted(series["generation"], shown)
-    return np.maximum.reduceat(series["population"], np.minimum(np.append(0, rows[:-1] + 1), rows)).astype(
-        float
-    )
+    firsts = np.minimum(np.append(0, rows[:-1] + 1), rows)
+    return np.maximum.reduceat(series["population"], firsts).astype(float)

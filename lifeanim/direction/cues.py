@@ -51,22 +51,19 @@ def cued_camera(scene: Scene, timeline: Timeline, picture: Size, cells_in: Calla
         for cue, frames in with_frames(scene, timeline)
         if "view" in cue
     ]
-    if first := views[0][0].start:
-        views.insert(0, (range(first), cells_in(range(first))))
+    if opening := range(views[0][0].start):  # the frames before the first view
+        views.insert(0, (opening, cells_in(opening)))
     held = [(frames, _holding(box, picture)) for frames, box in views]
     if len({view for _, view in held}) == 1:
         return FixedCamera(held[0][1])
-    keys, fps = {0: held[0][1]}, timeline.fps
+    stops, fps = {0: held[0][1]}, timeline.fps
     for (_, before), (frames, view) in pairwise(held):
         seconds = MOVE_SECONDS + SECONDS_A_DOUBLING * abs(math.log2(view.zoom / before.zoom))
-        keys[frames.start - 1] = before
-        keys[min(frames.start + round(seconds * fps), frames[-1])] = view
+        stops[frames.start - 1] = before
+        stops[min(frames.start + round(seconds * fps), frames[-1])] = view
     middle = picture[0] // 2, picture[1] // 2
-    return KeyframeCamera(
-        [Keyframe(frame / fps, view.cell_at(*middle), view.zoom) for frame, view in keys.items()],
-        fps,
-        picture,
-    )
+    keys = [Keyframe(frame / fps, view.cell_at(*middle), view.zoom) for frame, view in stops.items()]
+    return KeyframeCamera(keys, fps, picture)
 
 
 def with_frames(scene: Scene, timeline: Timeline) -> Iterator[tuple[Table, range]]:
@@ -84,10 +81,8 @@ def _seconds(cue: Table, generations: int, scene: Scene) -> Fraction:
         return Fraction(generations / speed)
     characters = len(cue.get("say", "")) + sum(len(label["text"]) for label in cue.get("labels", ()))
     reading = NOTICING_SECONDS + Fraction(characters, CHARACTERS_A_SECOND)
-    following = min(
-        Fraction(generations, COUNTED_SPEED if scene.counts else FOLLOWED_SPEED),
-        Fraction(LONGEST_RUN_SECONDS),
-    )
+    speed = COUNTED_SPEED if scene.counts else FOLLOWED_SPEED
+    following = min(Fraction(generations, speed), Fraction(LONGEST_RUN_SECONDS))
     return max(reading, following, Fraction(SHORTEST_SECONDS))
 
 

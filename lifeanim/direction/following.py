@@ -63,9 +63,11 @@ class _ShapeFinder:
 
     def first_return(self, world: World) -> tuple[int, tuple[int, int]] | None:
         """Return the shortest period after which the cells come again, and how far they have moved."""
+        pattern = self._simulation.pattern
+        radius = pattern.rule.radius if pattern else 1
         for period in range(1, LONGEST_PERIOD + 1):
             world.advance(1)
-            reach = min(period * self._simulation.radius, LONGEST_PERIOD)
+            reach = min(period * radius, LONGEST_PERIOD)
             for shift in self._shifts(world, reach)[:MOST_CANDIDATES]:
                 if self.last_seen(world.copy(), period, shift, range(2, 2 + CONFIRMATIONS)) is None:
                     return period, shift
@@ -87,9 +89,9 @@ class _ShapeFinder:
         ys, xs = np.indices((2 * reach + 1, 2 * reach + 1)).reshape(2, -1)
         for y, x in (*np.argwhere(self.shape), *np.argwhere(self.shape == 0)):  # live cells rule out the most
             matching = around[ys + y, xs + x] == self.shape[y, x]
-            if not len(ys := ys[matching]):
+            ys, xs = ys[matching], xs[matching]
+            if not len(ys):
                 return []
-            xs = xs[matching]
         shifts = zip((xs - reach).tolist(), (ys - reach).tolist(), strict=True)
         return sorted(shifts, key=lambda shift: math.hypot(*shift))
 

@@ -31,9 +31,9 @@ def tracks(scene: Scene, timeline: Timeline) -> bool:
     return scene.camera == "track" or bool(timeline.loop and any(timeline.loop.displacement))
 
 
-def choose_subject(scene: Scene, simulation: Simulation) -> Box:
+def choose_subject(simulation: Simulation) -> Box:
     """Return the cells that a camera has to hold at its widest, margin included."""
-    loop = simulation.timeline.loop
+    scene, loop, pattern = simulation.scene, simulation.timeline.loop, simulation.pattern
     if tracks(scene, simulation.timeline):
         if loop and loop.subject:
             return loop.subject
@@ -42,26 +42,27 @@ def choose_subject(scene: Scene, simulation: Simulation) -> Box:
     if scene.view:
         return scene.view
     if board := simulation.topology.board:
-        if not _may_show_part(scene, simulation):
+        if not _may_show_part(simulation):
             return board
         box = simulation.extent(AT_REST)
         part = without_sliver(scene, box.grown(margin_for(box))).overlap(board)
         return part if part and is_small_part(box, board) else board
-    if words := _lettering_to_fill(scene, simulation):
+    if words := _lettering_to_fill(simulation):
         return words.grown(margin_for(words))
     if loop and loop.subject:
         return loop.subject
-    if _follows_story(scene, simulation):
-        box = reduce(Box.union, _story_boxes(simulation))
-    else:
-        box = _whole_run(scene, simulation)
-    box = box.union(simulation.marked_box)
+    box = (
+        reduce(Box.union, _story_boxes(simulation)) if _follows_story(simulation) else _whole_run(simulation)
+    )
+    if pattern and pattern.rule.state_meaning == "history":
+        box = box.union(pattern.cells.bounds)  # with its marks, which are not live cells
     return without_sliver(scene, box.grown(margin_for(box)))
 
 
-def view_in_size(scene: Scene, simulation: Simulation, subject: Box, picture: Size) -> View:
+def view_in_size(simulation: Simulation, picture: Size) -> View:
     """Return the view that has the subject in the middle of a picture whose size was given."""
-    cell, whole = scene.cell, scene.view or simulation.topology.board
+    subject = choose_subject(simulation)
+    cell, whole = simulation.scene.cell, simulation.scene.view or simulation.topology.board
     if whole and cell and (whole.width * cell > picture[0] or whole.height * cell > picture[1]):
         raise UsageError(
             f"{whole.width}x{whole.height} cells at cell {cell} do not fit in size. "
@@ -72,30 +73,28 @@ def view_in_size(scene: Scene, simulation: Simulation, subject: Box, picture: Si
     return View.holding(subject, Fraction(cell or zoom_to_fill(subject, room)), picture)
 
 
-def camera_within(scene: Scene, simulation: Simulation, widest: View) -> Camera:
+def camera_within(simulation: Simulation, widest: View) -> Camera:
     """Return a camera that keeps the view of the whole subject, tracks with it, or comes closer at times."""
-    if tracks(scene, simulation.timeline):
+    scene, timeline = simulation.scene, simulation.timeline
+    if tracks(scene, timeline):
         return TrackingCamera(widest, _ship_velocity(simulation))
-    if scene.cell or widest.zoom >= taste.WIDENS_UNDER or not _follows_story(scene, simulation):
+    if scene.cell or widest.zoom >= taste.WIDENS_UNDER or not _follows_story(simulation):
         return FixedCamera(widest)
-    boxes, last = _story_boxes(simulation), simulation.timeline.source_frames - 1
+    boxes, last = _story_boxes(simulation), timeline.source_frames - 1
     # A frame between two samples takes both.
     places = (frame * (len(boxes) - 1) / max(last, 1) for frame in range(last + 1))
     each = [boxes[math.floor(place)].union(boxes[math.ceil(place)]) for place in places]
-    return staged_camera(
-        each, widest, simulation.timeline.fps, may_close_in=simulation.timeline.genre == "reaction"
-    )
+    return staged_camera(each, widest, timeline.fps, may_close_in=timeline.genre == "reaction")
 
 
-def zooming_camera(scene: Scene, simulation: Simulation, picture: Size, scale: Fraction) -> Camera:
+def zooming_camera(simulation: Simulation, picture: Size, scale: Fraction) -> Camera:
     """Return the `fit` camera, the cues', or that of the user's keyframes with their zooms times `scale`."""
+    scene, timeline = simulation.scene, simulation.timeline
     if scene.has_cued_views:
-        return cued_camera(scene, simulation.timeline, picture, partial(_subject_during, simulation))
+        return cued_camera(scene, timeline, picture, partial(_subject_during, simulation))
     if scene.keyframes:
-        return KeyframeCamera(scene.keyframes, simulation.timeline.fps, picture, scale)
-    return fitting_camera(
-        _action_boxes(simulation), simulation.timeline.source_frames, float(simulation.timeline.fps), picture
-    )
+        return KeyframeCamera(scene.keyframes, timeline.fps, picture, scale)
+    return fitting_camera(_action_boxes(simulation), timeline.source_frames, float(timeline.fps), picture)
 
 
 def _subject_during(simulation: Simulation, frames: range) -> Box:
@@ -105,20 +104,16 @@ def _subject_during(simulation: Simulation, frames: range) -> Box:
     first, last = (simulation.timeline.generation(max(frame, 0)) for frame in (frames.start - 1, frames[-1]))
     count = min(last - first, len(frames), MOST_SAMPLES) + 1
     part = Timeline(first, Fraction(last - first, max(count - 1, 1)), count, simulation.timeline.fps)
-    return choose_subject(simulation.scene, simulation.with_scene(simulation.scene, part))
+    return choose_subject(simulation.with_scene(simulation.scene, part))
 
 
-def _whole_run(scene: Scene, simulation: Simulation) -> Box:
+def _whole_run(simulation: Simulation) -> Box:
     """Return the box around every frame's cells, but for ships that would make the picture too wide."""
-    box, first = simulation.extent(AT_REST), simulation.first_bounds
-    if (
-        scene.camera
-        or simulation.timeline.loop
-        or simulation.timeline.source_frames == 1
-        or max(box[2:]) <= taste.WIDEST_WHOLE_RUN
-    ):
+    box, first, timeline = simulation.extent(AT_REST), _first_bounds(simulation), simulation.timeline
+    is_small = max(box[2:]) <= taste.WIDEST_WHOLE_RUN
+    if is_small or simulation.scene.camera or timeline.loop or timeline.source_frames == 1:
         return box
-    if simulation.timeline.genre == "endless" and max(box[2:]) > taste.LONGEST_SIDE:
+    if timeline.genre == "endless" and max(box[2:]) > taste.LONGEST_SIDE:
         action = reduce(Box.union, _story_boxes(simulation))  # such as a machine without its long tape
     elif first and first.union(box) == first:
         return box  # nothing has escaped
@@ -127,25 +122,32 @@ def _whole_run(scene: Scene, simulation: Simulation) -> Box:
     return action.grown(margin_for(action)).overlap(box) or box
 
 
-def _lettering_to_fill(scene: Scene, simulation: Simulation) -> Box | None:
+def _lettering_to_fill(simulation: Simulation) -> Box | None:
     """Return the box of words that are to fill a given size, however far their debris spreads."""
+    scene = simulation.scene
     if scene.camera or scene.cell or scene.start or scene.has_cued_views or simulation.topology.board:
         return None
-    return simulation.first_bounds if scene.size and is_lettering(simulation.source) else None
+    return _first_bounds(simulation) if scene.size and is_lettering(simulation.source) else None
 
 
-def _follows_story(scene: Scene, simulation: Simulation) -> bool:
+def _follows_story(simulation: Simulation) -> bool:
     """Return whether the camera is free to hold only where things happen, as they unfold."""
-    if simulation.topology.board and not _may_show_part(scene, simulation):
+    if simulation.topology.board and not _may_show_part(simulation):
         return False
-    is_free = not (scene.camera or scene.view or _lettering_to_fill(scene, simulation))
+    is_free = not (simulation.scene.camera or simulation.scene.view or _lettering_to_fill(simulation))
     return is_free and simulation.timeline.genre in ("reaction", "methuselah", "growth")
 
 
-def _may_show_part(scene: Scene, simulation: Simulation) -> bool:
+def _may_show_part(simulation: Simulation) -> bool:
     """Return whether the camera need not hold the whole board: it has only a seed, and no option chose it."""
+    scene = simulation.scene
     is_chosen = scene.board or scene.cell or scene.camera or not simulation.timeline.genre
-    return not is_chosen and has_room_to_grow(simulation.first_bounds, simulation.topology.board)
+    return not is_chosen and has_room_to_grow(_first_bounds(simulation), simulation.topology.board)
+
+
+def _first_bounds(simulation: Simulation) -> Box | None:
+    """Return the box around the cells of generation 0."""
+    return simulation.pattern.bounds if simulation.pattern else simulation.topology.board
 
 
 def _action_boxes(simulation: Simulation) -> list[Box]:

@@ -10,7 +10,7 @@
 """
 
 from lifeanim.analysis import Findings
-from lifeanim.analysis.parts import has_whole_object
+from lifeanim.analysis.parts import has_whole_object, ships_in
 from lifeanim.analysis.puffers import Puffer
 from lifeanim.analysis.ships import velocity_of
 from lifeanim.direction import taste
@@ -21,13 +21,9 @@ from lifeanim.life.box import Box
 
 def choose_genre(lookahead: Lookahead, findings: Findings, start: int) -> Genre:
     """Return the genre of a film that begins at generation `start`. Growth may yet prove to be endless."""
-    ending = findings.ending
+    ending, pattern = findings.ending, lookahead.pattern
     if ending.settles_at is None:
-        return (
-            "growth"
-            if has_room_to_grow(lookahead.pattern.bounds, lookahead.pattern.topology.board)
-            else "endless"
-        )
+        return "growth" if has_room_to_grow(pattern.bounds, pattern.topology.board) else "endless"
     if ending.settles_at <= start:
         return "endless" if ending.kind == "ash" else "loop"
     if is_built(lookahead, findings):
@@ -88,7 +84,6 @@ def _sets_off_at_once(lookahead: Lookahead, puffer: Puffer, generation: int) -> 
     behind = max(box.x - x, x - box.right, box.y - y, y - box.bottom)
     if behind * cycle.period > taste.LATEST_DEPARTURE * max(map(abs, cycle.displacement)):
         return False
-    others = [ship for ship in lookahead.first_ships() if ship.velocity != velocity_of(cycle)]
-    return (
-        sum(ship.cells.population for ship in others) < taste.SYNTHESIS_SHARE * lookahead.pattern.population
-    )
+    others = [ship for ship in ships_in(lookahead.at(0)) if ship.velocity != velocity_of(cycle)]
+    in_other_ships = sum(ship.cells.population for ship in others)
+    return in_other_ships < taste.SYNTHESIS_SHARE * lookahead.pattern.population

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from lifeanim.direction.plan import Plan
+from lifeanim.direction.simulation import Simulation
 from lifeanim.options import Scene
 from lifeanim.render.camera import Camera
 from lifeanim.render.view import ROW_PITCH, HexView, Size
@@ -28,9 +29,14 @@ class HexCamera:
 
     def view_at(self, frame: int) -> HexView:
         view = self.square.view_at(frame)
-        return HexView.around(
-            *view.cell_at(view.width / 2, view.height / 2), view.zoom * self.scale, self.size
-        )
+        middle = view.cell_at(view.width / 2, view.height / 2)
+        return HexView.around(*middle, view.zoom * self.scale, self.size)
+
+
+def has_hexagons(simulation: Simulation) -> bool:
+    """Return whether cells are drawn as hexagons: because that was asked for, or else for their rule."""
+    lattice = simulation.pattern.rule.lattice if simulation.pattern else "square"
+    return (simulation.scene.shape or lattice) == "hex"
 
 
 def on_hexagons(scene: Scene, plan: Plan) -> Plan:
@@ -43,8 +49,10 @@ def on_hexagons(scene: Scene, plan: Plan) -> Plan:
         return replace(plan, camera=HexCamera(plan.camera, size, Fraction(1)), room=size, crop=crop)
     size, scale = (first.width, first.height), Fraction(1)
     if not (scene.cell or scene.keyframes):
-        whole = plan.crop and not plan.camera.moves and [side * first.zoom for side in plan.crop[2:]]
-        scale = min(map(Fraction, size, _leaning((whole[0], whole[1]) if whole else size, first.zoom)))
+        whole: tuple[Fraction | int, Fraction | int] = size
+        if plan.crop and not plan.camera.moves:
+            whole = plan.crop.width * first.zoom, plan.crop.height * first.zoom
+        scale = min(map(Fraction, size, _leaning(whole, first.zoom)))
     return replace(plan, camera=HexCamera(plan.camera, size, scale), crop=crop)
 
 

@@ -15,11 +15,7 @@ from lifeanim.options import Scene
 from lifeanim.options.limits import MAX_PIXELS, MAX_SIDE
 from lifeanim.render.colours.palette import Indices, Palette
 from lifeanim.render.overlays.bars import Bar, Moment, TextBar, even
-from lifeanim.render.overlays.text import (
-    LABEL_TYPE,
-    LEGEND_TYPE,
-    type_size,
-)
+from lifeanim.render.overlays.text import LABEL_TYPE, LEGEND_TYPE, type_size
 from lifeanim.render.picture import Part, Picture
 from lifeanim.render.view import Size, View
 
@@ -41,7 +37,7 @@ class Layout:
     def stacked(cls, room: Size, is_whole: bool, above: list[Bar], below: list[Bar]) -> "Layout":
         """Return the layout of some bars around cells. If the `room` is the whole, they take from it."""
         top, bottom = (even(sum(bar.height for bar in bars)) for bars in (above, below))
-        width, height = room[0], room[1] - (top + bottom) * is_whole
+        width, height = room[0], room[1] - top - bottom if is_whole else room[1]
         return cls((width, top + height + bottom), Box(0, top, width, height), tuple(above), tuple(below))
 
     def pixels(self, cells: Indices, moment: Moment) -> Indices:
@@ -85,12 +81,8 @@ def lay_out(simulation: Simulation, palette: Palette, room: Size, view: View | N
     maker = BarMaker(room, palette, scene.font, simulation, view=view if crop else None, crop=crop)
     above, below = maker.all_bars() if min(room) > 0 else ([], [])
     layout = Layout.stacked(room, bool(scene.size), above, below)
-    if (
-        scene.size
-        and crop
-        and simulation.curve_names
-        and not (scene.axes or simulation.shared_bars or simulation.field_boxes)
-    ):
+    is_alone = not (scene.axes or simulation.shared_bars or simulation.field_boxes)
+    if scene.size and crop and simulation.curve_names and is_alone:
         layout = _with_graph_beside(maker, layout, crop) or layout
     _, top, bottom = phone_margins(scene)
     least_height = (scene.size[1] - top - bottom) / (3 if simulation.has_margin else 2) if scene.size else 0
@@ -111,10 +103,11 @@ def choose_crop(simulation: Simulation) -> Box | None:
 
 def board_margin(simulation: Simulation, size: Size) -> int:
     """Return the pixels of page to leave around a board that is about this large."""
-    margin = even(round(taste.MARGIN_EMS * type_size(size, LEGEND_TYPE)))
-    return (2 if "graph" in simulation.shared_bars else margin) * (
-        simulation.has_margin and not simulation.scene.axes
-    )
+    if simulation.scene.axes or not simulation.has_margin:
+        return 0
+    if "graph" in simulation.shared_bars:
+        return 2  # room for its outline, as a tile of a sheet
+    return even(round(taste.MARGIN_EMS * type_size(size, LEGEND_TYPE)))
 
 
 def margins(scene: Scene) -> tuple[int, int, int, int]:
@@ -130,10 +123,8 @@ def with_margins(scene: Scene, size: Size, sign: int = 1) -> Size:
 
 def width_for_text(scene: Scene, width: int) -> int:
     """Return a picture's width, or a greater one if that would be too narrow for its text."""
-    cramped = (
-        scene.title or scene.caption or scene.sayings or scene.graph
-    ) and width < taste.NARROWEST_CAPTIONED
-    return taste.WIDENED_CAPTIONED if cramped else width
+    has_text = scene.title or scene.caption or scene.sayings or scene.graph
+    return taste.WIDENED_CAPTIONED if has_text and width < taste.NARROWEST_CAPTIONED else width
 
 
 def check_size(size: Size) -> None:
@@ -153,18 +144,14 @@ def _with_graph_beside(maker: BarMaker, stacked: Layout, board: Box) -> Layout |
     layout = Layout.stacked(maker.room, True, *across.all_bars())
     height = layout.cell_area.height
     zoom = min((width * taste.WIDEST_BESIDE_GRAPH - margin) / board.width, (height - margin) / board.height)
-    if zoom < taste.GAIN_BESIDE_GRAPH * min(
-        (width - margin) / board.width, (stacked.cell_area.height - margin) / board.height
-    ):
+    stacked_zoom = min((width - margin) / board.width, (stacked.cell_area.height - margin) / board.height)
+    if zoom < taste.GAIN_BESIDE_GRAPH * stacked_zoom:
         return None
     taken = even(max(round(board.width * (int(zoom) or zoom)) + margin, width // 2))
-    side = replace(
-        maker, room=(width - taken, height), legend_type=type_size(maker.room, LEGEND_TYPE), view=None
-    )
-    beside = (
-        *([side.legend()] if maker.simulation.scene.has_legend else []),
-        side.plot(min(height // 2, width // 4)),
-    )
+    legend_type = type_size(maker.room, LEGEND_TYPE)
+    side = replace(maker, room=(width - taken, height), legend_type=legend_type, view=None)
+    legend = [side.legend()] if maker.simulation.scene.has_legend else []
+    beside = (*legend, side.plot(min(height // 2, width // 4)))
     fits = sum(bar.height for bar in beside) <= height
     return replace(layout, cell_area=layout.cell_area._replace(width=taken), beside=beside) if fits else None
 
@@ -177,7 +164,6 @@ def _close_to_board(layout: Layout, scene: Scene, view: View, board: Box) -> Lay
     top, bottom = (round(view.pixel_at(view.left, Fraction(y))[1]) for y in (board.y, board.bottom))
     is_text_next = not layout.below or isinstance(layout.below[0], TextBar)
     free_below = free if is_text_next else max(free, type_size(layout.size, LEGEND_TYPE) // 3)
-    above, below = (
-        min(max(gap, 0), view.height // 2) for gap in (top - free, view.height - bottom - free_below)
-    )
-    return replace(layout, insets=(above * bool(layout.above), below * bool(layout.below)))
+    above = min(max(top - free, 0), view.height // 2) if layout.above else 0
+    below = min(max(view.height - bottom - free_below, 0), view.height // 2) if layout.below else 0
+    return replace(layout, insets=(above, below))

@@ -1,7 +1,6 @@
 """Runs ahead of the film to learn what its pace, its camera and its graph need."""
 
 import math
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -10,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.analysis import DEFAULT_LIMIT, Ending, Findings, examine, parts, streams
+from lifeanim.analysis import DEFAULT_LIMIT, Ending, Findings, examine, parts
 from lifeanim.analysis.action import Action, find_action
 from lifeanim.analysis.isolation import Cycle
-from lifeanim.analysis.ships import AT_REST, Ship, Velocity
+from lifeanim.analysis.ships import AT_REST, Velocity
 from lifeanim.direction.timeline import Timeline
 from lifeanim.engines import Universe, launch
 from lifeanim.engines.auto import leaps_within
@@ -48,7 +47,6 @@ class Lookahead:
     """Answers questions about one pattern's future. It remembers costly answers, so a second plan is cheap.
 
     A velocity here is in cells per source frame.
-    Boxes that go along with a gun or a puffer are given as in `analysis/streams.py`.
     """
 
     def __init__(self, pattern: Pattern, engine: str | None) -> None:
@@ -64,6 +62,13 @@ class Lookahead:
         """Return the pattern running, at generation 0."""
         return launch(self.pattern, self.engine)
 
+    def at(self, generation: int) -> Universe:
+        """Return the live cells at a generation, running on from the last one asked for if it can."""
+        if not self._checkpoint or self._checkpoint.generation > generation:
+            self._checkpoint = launch(without_marks(self.pattern), self.engine)
+        self._checkpoint.advance(generation - self._checkpoint.generation)
+        return self._checkpoint.copy()
+
     def findings(self, limit: int = DEFAULT_LIMIT, effort: float = math.inf) -> Findings:
         """Return what `limit` generations and that much effort show of the pattern's ending."""
         if not self._settled and (limit, effort) not in self._unsettled:
@@ -74,10 +79,6 @@ class Lookahead:
             else:
                 self._unsettled[limit, effort] = found
         return self._settled or self._unsettled[limit, effort]
-
-    def ending(self, limit: int = DEFAULT_LIMIT, effort: float = math.inf) -> Ending:
-        """Return what the pattern ends as, as far as `limit` generations and that much effort show."""
-        return self.findings(limit, effort).ending
 
     def quick_findings(self) -> Findings:
         """Return what a few seconds show of the ending, for a film of no given length."""
@@ -101,49 +102,22 @@ class Lookahead:
             return GLANCE_LIMIT, GLANCE_EFFORT
         return DEFAULT_LIMIT, LOOK_EFFORT
 
-    def first_ships(self) -> list[Ship]:
-        """Return the common ships of generation 0."""
-        return parts.ships_in(self._at(0))
-
     @cached_property
     def arranged_cells(self) -> Cells:
         """The cells of generation 0 that are in ships, or in objects that are still or blink."""
-        return parts.arranged_cells(self._at(0))
+        return parts.arranged_cells(self.at(0))
 
     def lost_cells(self, ending: Ending) -> Cells:
         """Return the cells of generation 0 that are gone, whole periods later, once it has settled."""
         assert ending.period and ending.displacement and ending.settles_at is not None
         cycle = Cycle(ending.period, ending.displacement)
-        return parts.lost_cells(self._at(0), cycle, turns=math.ceil(ending.settles_at / ending.period))
-
-    def freezes(self, start: int, period: int, step: int) -> bool:
-        """Return whether a step would freeze a small part of a loop."""
-        return parts.freezes(self._at(start), period, step)
-
-    def core(self, findings: Findings, longest: int) -> Box | None:
-        """Return the box of a gun, of ash, or of a puffer's engine up to `longest` cells from its tip."""
-        if findings.puffer:
-            return streams.engine_box(findings.universe, findings.puffer, longest)
-        return findings.escape.core if findings.escape else None
-
-    def steady_from(self, generation: int, box: Box, cycle: Cycle) -> int | None:
-        """Return a generation, whole periods from this one, from which a box repeats."""
-        universe = self._at(generation)
-        return universe.generation if streams.run_until_steady(universe, box, cycle) else None
-
-    def occupied_part(self, generation: int, box: Box, cycle: Cycle) -> Box | None:
-        """Return the part of a box that has any cells in it during the period from a generation."""
-        return streams.occupied_part(self._at(generation), box, cycle)
+        return parts.lost_cells(self.at(0), cycle, turns=math.ceil(ending.settles_at / ending.period))
 
     def side_at(self, generation: int) -> int:
         """Return the longer side of the action at a generation."""
-        universe, first = self._at(generation), self.pattern.bounds or EMPTY_WORLD
+        universe, first = self.at(generation), self.pattern.bounds or EMPTY_WORLD
         has_spread = first.union(universe.bounds) != first  # else no ship can have escaped
         return max(((find_action(universe).box if has_spread else universe.bounds) or EMPTY_WORLD)[2:])
-
-    def population_at(self, generation: int) -> int:
-        """Return the population at a generation."""
-        return self._at(generation).population
 
     def extent(self, timeline: Timeline, velocity: Velocity = AT_REST) -> Box:
         """Return the box around every cell of every frame, as seen when moving at `velocity`."""
@@ -159,9 +133,8 @@ class Lookahead:
         """Return where things are happening, at evenly spread frames. Each has a box."""
         timeline = _generations_of(timeline)
         if timeline not in self._actions:
-            count = timeline.source_frames
-            frames = np.linspace(0, count - 1, min(count, ACTION_SAMPLES)).tolist()
-            self._actions[timeline] = self._sample([timeline.generation(round(frame)) for frame in frames])
+            frames = timeline.sample_frames(ACTION_SAMPLES)
+            self._actions[timeline] = self._sample(list(map(timeline.generation, frames)))
         return self._actions[timeline]
 
     def _sample(self, generations: list[int]) -> list[Action]:
@@ -182,8 +155,9 @@ class Lookahead:
         """Run through a timeline, unless that was done before."""
         known = self._measurements.setdefault(_generations_of(timeline), {})
         if velocity not in known:
-            extent, populations = None, np.empty(timeline.source_frames)
-            for frame, universe in enumerate(self._run(timeline.generations())):
+            universe, extent, populations = self.launch(), None, np.empty(timeline.source_frames)
+            for frame, generation in enumerate(timeline.generations()):
+                universe.advance(generation - universe.generation)
                 populations[frame] = universe.population
                 if box := universe.bounds:
                     if velocity != AT_REST:
@@ -191,20 +165,6 @@ class Lookahead:
                     extent = box.union(extent)
             known[velocity] = Measurements(extent or EMPTY_WORLD, populations)
         return known[velocity]
-
-    def _run(self, generations: Iterable[int]) -> Iterator[Universe]:
-        """Yield one universe at each of these generations in turn."""
-        universe = self.launch()
-        for generation in generations:
-            universe.advance(generation - universe.generation)
-            yield universe
-
-    def _at(self, generation: int) -> Universe:
-        """Return the live cells at a generation, running on from the last one asked for if it can."""
-        if not self._checkpoint or self._checkpoint.generation > generation:
-            self._checkpoint = launch(without_marks(self.pattern), self.engine)
-        self._checkpoint.advance(generation - self._checkpoint.generation)
-        return self._checkpoint.copy()
 
 
 def _generations_of(timeline: Timeline) -> Timeline:

@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 
-from lifeanim.analysis import DEFAULT_LIMIT, Findings
+from lifeanim.analysis import DEFAULT_LIMIT, Findings, parts, streams
 from lifeanim.analysis.isolation import Cycle
 from lifeanim.direction import taste
 from lifeanim.direction.genre import is_built
@@ -42,9 +42,8 @@ def find_loop(scene: Scene, lookahead: Lookahead, findings: Findings, history_le
             )
         start = earliest + (start - earliest) % cycle.period
     lead = warm_up if start < earliest + history_length else 0
-    return Loop(
-        start, cycle.period, cycle.displacement, lead, subject and subject.moved(*cycle.shift_at(start))
-    )
+    subject = subject and subject.moved(*cycle.shift_at(start))
+    return Loop(start, cycle.period, cycle.displacement, lead, subject)
 
 
 def time_loop(scene: Scene, loop: Loop, lookahead: Lookahead | None = None) -> Timeline:
@@ -107,9 +106,9 @@ def _step_for(lookahead: Lookahead | None, loop: Loop) -> Fraction:
 def _even_step(lookahead: Lookahead | None, loop: Loop, fewest: int, most: int) -> Fraction | None:
     """Return the least divisor of the period that gives so many frames, and freezes no small part."""
     for step in range(math.ceil(loop.period / most), loop.period // fewest + 1):
-        if loop.period % step == 0 and not (
-            step > 1 and lookahead and lookahead.freezes(loop.start, loop.period, step)
-        ):
+        if loop.period % step:
+            continue
+        if step == 1 or not lookahead or not parts.freezes(lookahead.at(loop.start), loop.period, step):
             return Fraction(step)
     return None
 
@@ -131,24 +130,30 @@ def _rate_for(scene: Scene, loop: Loop, frames: int) -> Fraction:
 def _with_streams(
     scene: Scene, lookahead: Lookahead, findings: Findings, cycle: Cycle, since: int
 ) -> tuple[Box, int]:
-    """Return the box that shows a core and some of its streams, and the generation from which it repeats."""
-    first_side = max(lookahead.pattern.bounds[2:]) if lookahead.pattern.bounds else 0
-    core = lookahead.core(findings, max(taste.LONGEST_ENGINE, math.ceil(first_side * math.sqrt(2))))
+    """Return the box that shows a core and some of its streams, and the generation from which it repeats.
+
+    Boxes that go along with a gun or a puffer are given as in `analysis/streams.py`.
+    """
+    pattern, flies = lookahead.pattern, any(cycle.displacement)
+    core = findings.escape.core if findings.escape else None
+    if findings.puffer:
+        first_side = max(pattern.bounds[2:]) if pattern.bounds else 0
+        longest = max(taste.LONGEST_ENGINE, math.ceil(first_side * math.sqrt(2)))
+        core = streams.engine_box(findings.universe, findings.puffer, longest)
     if core is None:
         raise LifeanimError(
             "There is no seamless loop: the ships fly apart. Give a length instead of seamless."
         )
     reach = core.grown(_stream_length(core, cycle))
     since = _steady_from(lookahead, since, reach, cycle)
-    occupied = lookahead.occupied_part(since, reach, cycle) or core
-    margin = margin_for(core) + taste.TRACKING_MARGIN * any(cycle.displacement)
+    occupied = streams.occupied_part(lookahead.at(since), reach, cycle) or core
+    margin = margin_for(core) + (taste.TRACKING_MARGIN if flies else 0)
     subject = without_sliver(scene, occupied.grown(margin).overlap(reach) or core)
     seen = most_seen(scene, scene.view or subject).union(core).grown(WATCHED_MARGIN)
-    if any(cycle.displacement):
+    if flies:
         # A picture that is widened for its text, or leans for hexagons, is cropped only while at rest.
-        seen = seen.grown(
-            width_for_text(scene, 0) // 2 + seen.height * (lookahead.pattern.rule.lattice == "hex")
-        )
+        lean = seen.height if pattern.rule.lattice == "hex" else 0
+        seen = seen.grown(width_for_text(scene, 0) // 2 + lean)
     return subject, _steady_from(lookahead, since, seen, cycle)
 
 
@@ -162,8 +167,8 @@ def _stream_length(core: Box, cycle: Cycle) -> int:
 
 
 def _steady_from(lookahead: Lookahead, generation: int, box: Box, cycle: Cycle) -> int:
-    """Return a generation from which a box repeats."""
-    steady = lookahead.steady_from(generation, box, cycle)
-    if steady is None:
+    """Return a generation, whole periods from this one, from which a box repeats."""
+    universe = lookahead.at(generation)
+    if not streams.run_until_steady(universe, box, cycle):
         raise LifeanimError("There is no seamless loop: ships take too long to cross this view. Narrow it.")
-    return steady
+    return universe.generation

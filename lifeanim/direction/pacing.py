@@ -81,7 +81,11 @@ def given_timeline(scene: Scene) -> Timeline:
 
 def check_limits(timeline: Timeline) -> None:
     """Refuse a timeline with too many frames, or one that runs past the last generation."""
-    _check_frame_count(timeline.source_frames)
+    if timeline.source_frames > MAX_FRAMES:
+        raise UsageError(
+            f"That is {timeline.source_frames:,} frames, and the limit is {MAX_FRAMES:,}. "
+            "Raise step, or lower until, duration or fps."
+        )
     if (last := timeline.generation(timeline.source_frames - 1)) > MAX_GENERATION:
         raise UsageError(f"start and step lead to generation {last:,}, and the limit is {MAX_GENERATION:,}.")
 
@@ -93,9 +97,9 @@ def default_timeline(scene: Scene, lookahead: Lookahead, history_length: int, pl
     genre = choose_genre(lookahead, findings, plain.start)
     if genre == "loop":
         if scene.seamless is False or scene.camera == "fit":
-            return (
-                plain if ending.kind in GROWING_KINDS else story.at_given_step(plain, ending, history_length)
-            )
+            if ending.kind in GROWING_KINDS:
+                return plain
+            return story.at_given_step(plain, ending, history_length)
         try:
             looped = time_loop(scene, find_loop(scene, lookahead, findings, history_length), lookahead)
         except LifeanimError:
@@ -147,18 +151,9 @@ def _generations_at_speeds(
 
 def _settling_time(lookahead: Lookahead) -> int:
     """Return the generation that `until settled` stands for."""
-    settles_at = lookahead.ending(DEFAULT_LIMIT).settles_at
+    settles_at = lookahead.findings().ending.settles_at
     if settles_at is None:
         raise LifeanimError(
             f"The pattern was not seen to settle within {DEFAULT_LIMIT:,} generations. Give until a number."
         )
     return settles_at
-
-
-def _check_frame_count(frames: int) -> None:
-    """Refuse more frames than the limit."""
-    if frames > MAX_FRAMES:
-        raise UsageError(
-            f"That is {frames:,} frames, and the limit is {MAX_FRAMES:,}. "
-            "Raise step, or lower until, duration or fps."
-        )

@@ -74,14 +74,12 @@ def plan_shot(simulation: Simulation, reduction: Reduction = UNREDUCED) -> Plan:
     style = choose_style(scene, simulation.scale, reduction.colour_reduction)
     crop = layout.choose_crop(simulation)
     if scene.size or scene.zooms:
-        room, camera = _camera_for_size(scene, simulation, style, reduction)
+        room, camera = _camera_for_size(simulation, style, reduction)
     else:
-        subject = framing.choose_subject(scene, simulation)
-        zoom = Fraction(scene.cell or _usual_zoom(simulation, subject, bool(crop)))
-        first = _view_for_subject(
-            simulation, subject, style, reduced_zoom(zoom, reduction), bounded=bool(crop)
-        )
-        room, camera = (first.width, first.height), framing.camera_within(scene, simulation, first)
+        subject, bounded = framing.choose_subject(simulation), bool(crop)
+        zoom = reduced_zoom(Fraction(scene.cell or _usual_zoom(simulation, subject, bounded)), reduction)
+        first = _view_for_subject(simulation, subject, style, zoom, bounded)
+        room, camera = (first.width, first.height), framing.camera_within(simulation, first)
         if first.left < subject.x and timeline.loop and not (crop or camera.moves):
             crop = subject  # it was widened for its text, but a gun repeats only this far
     timeline = _in_whole_blocks(scene, timeline, camera.view_at(0).zoom)
@@ -105,12 +103,8 @@ def warn_if_hard_to_see(simulation: Simulation, plan: Plan) -> None:
             "counts are not drawn: they need %d pixels a cell. Raise cell, or give a view.",
             SMALLEST_COUNTED_CELL,
         )
-    if (
-        simulation.pattern
-        and frames > 1
-        and not (scene.step or scene.cues)
-        and plan.timeline.elapsed(frames) * zoom < 1
-    ):
+    has_default_pace = simulation.pattern and not (scene.step or scene.cues)
+    if has_default_pace and frames > 1 and plan.timeline.elapsed(frames) * zoom < 1:
         log.warning(
             "A pixel is %s cells wide, so little will move. Try a long step, or a view.",
             f"{round(1 / zoom):,}",
@@ -127,10 +121,9 @@ def _in_whole_blocks(scene: Scene, timeline: Timeline, zoom: Fraction) -> Timeli
     return replace(timeline, source_frames=frames) if frames <= taste.LONGEST_AT_GIVEN_STEP else timeline
 
 
-def _camera_for_size(
-    scene: Scene, simulation: Simulation, style: RasterStyle, reduction: Reduction
-) -> tuple[Size, Camera]:
+def _camera_for_size(simulation: Simulation, style: RasterStyle, reduction: Reduction) -> tuple[Size, Camera]:
     """Return the room and the camera where the picture's size comes first, and the zoom follows from it."""
+    scene = simulation.scene
     if scene.size:
         room, scale = layout.with_margins(scene, scene.size, sign=-1), Fraction(1)
     else:
@@ -138,9 +131,8 @@ def _camera_for_size(
         room, scale = (width, height), reduction.scale
     picture = layout.lay_out(simulation, style.palette, room).cell_area[2:]
     if scene.zooms:
-        return room, framing.zooming_camera(scene, simulation, picture, scale)
-    first = framing.view_in_size(scene, simulation, framing.choose_subject(scene, simulation), picture)
-    return room, framing.camera_within(scene, simulation, first)
+        return room, framing.zooming_camera(simulation, picture, scale)
+    return room, framing.camera_within(simulation, framing.view_in_size(simulation, picture))
 
 
 def _usual_zoom(simulation: Simulation, subject: Box, bounded: bool) -> Fraction:
@@ -158,13 +150,12 @@ def _view_for_subject(
 ) -> View:
     """Return the first view where the zoom comes first, and the picture's size follows from it."""
     subject = subject if bounded else on_blocks(subject, zoom)
-    closing_line = zoom >= style.grid_from and not bounded
+    closing_line = 1 if zoom >= style.grid_from and not bounded else 0
     width, height = (side + closing_line for side in size_at(subject, zoom))
-    scene, margin = simulation.scene, 2 * layout.board_margin(simulation, (width, height)) * bounded
+    scene, margin = simulation.scene, 2 * layout.board_margin(simulation, (width, height)) if bounded else 0
     shortest = taste.SHORTEST_SIDE if bounded and not scene.cell else 0  # only a board or a view can be thin
-    narrowest = (
-        taste.NARROWEST_WITH_LEGEND if simulation.has_margin and not simulation.shared_bars else shortest
-    )
+    has_own_legend = simulation.has_margin and not simulation.shared_bars
+    narrowest = taste.NARROWEST_WITH_LEGEND if has_own_legend else shortest
     widened = max(layout.width_for_text(scene, width + margin), narrowest)
     heightened = max(height + margin, shortest)
     view = View(Fraction(subject.x), Fraction(subject.y), zoom, widened, heightened)

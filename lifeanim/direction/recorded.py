@@ -29,7 +29,10 @@ def recorded_timeline(scene: Scene, recording: Recording, history_length: int) -
     if recording.reach(start, unless_all_rows(recording, [start])) < start:
         raise UsageError(f"start is {start:,}, but the run ends at {recording.count - 1:,}.")
     if scene.seamless:
-        timeline = _looped(scene, recording, *_cycle(recording), history_length)
+        ending = recorded_ending(recording, DEFAULT_LIMIT)
+        if ending.period is None or ending.settles_at is None:
+            raise LifeanimError("The boards were not seen to repeat, so they do not loop. Give a length.")
+        timeline = _looped(scene, recording, ending.settles_at, ending.period, history_length)
     elif scene.until == "settled":
         timeline = given_timeline(merge({"until": max(_settling_time(recording), start)}, base=scene))
     elif scene.is_timed:
@@ -47,9 +50,8 @@ def record_film(recording: Recording, timeline: Timeline) -> int:
     """Record as far as a timeline goes, and return the last of its generations that the run has."""
     generations = timeline.generations_spanned
     skips = recording.model.repeatable and len(generations) > timeline.source_frames
-    return recording.reach(
-        generations[-1], unless_all_rows(recording, {*timeline.generations()}) if skips else None
-    )
+    needed = unless_all_rows(recording, {*timeline.generations()}) if skips else None
+    return recording.reach(generations[-1], needed)
 
 
 def unless_all_rows(recording: Recording, shown: Container[int]) -> Container[int] | None:
@@ -82,7 +84,8 @@ def _first_stretch(scene: Scene, recording: Recording, history_length: int) -> T
         return timeline
     if ending.settles_at == start and scene.seamless is None and not scene.zooms:
         return _looped(scene, recording, start, ending.period, history_length)
-    if last - (repeats_from := ending.settles_at + ending.period) < LONG_REPEAT:
+    repeats_from = ending.settles_at + ending.period
+    if last - repeats_from < LONG_REPEAT:
         return timeline
     frames = math.ceil((repeats_from - start) / timeline.step) + SETTLED_FRAMES
     return replace(timeline, source_frames=min(frames, timeline.source_frames))
@@ -96,14 +99,6 @@ def _settling_time(recording: Recording) -> int:
     return recording.count - 1 if settles_at is None else settles_at
 
 
-def _cycle(recording: Recording) -> tuple[int, int]:
-    """Return the generation from which the boards repeat, and their period."""
-    ending = recorded_ending(recording, DEFAULT_LIMIT)
-    if ending.period is None or ending.settles_at is None:
-        raise LifeanimError("The boards were not seen to repeat, so they do not loop. Give a length.")
-    return ending.settles_at, ending.period
-
-
 def _looped(scene: Scene, recording: Recording, since: int, period: int, history_length: int) -> Timeline:
     """Return whole turns of a cycle, with enough of it run unseen that the first frame has its trails."""
     start = since if scene.start is None else scene.start
@@ -114,9 +109,9 @@ def _looped(scene: Scene, recording: Recording, since: int, period: int, history
     timeline = time_loop(scene, Loop(start, period))
     lead = -(-history_length // period) * period
     last = timeline.generations_spanned[-1] + lead
-    return (
-        replace(timeline, loop=Loop(start, period, lead=lead)) if recording.reach(last) == last else timeline
-    )
+    if recording.reach(last) < last:
+        return timeline
+    return replace(timeline, loop=Loop(start, period, lead=lead))
 
 
 def _within_the_run(timeline: Timeline, recording: Recording) -> Timeline:

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import KW_ONLY, dataclass
-from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,6 @@ from lifeanim.analysis import Ending, Progress
 from lifeanim.analysis.action import Action
 from lifeanim.analysis.ships import Velocity
 from lifeanim.direction.timeline import Timeline
-from lifeanim.direction.track import Track
 from lifeanim.engines.world import World
 from lifeanim.errors import UsageError, suggestion
 from lifeanim.life.box import Box
@@ -83,26 +81,6 @@ class Simulation(ABC):
         return False
 
     @property
-    def lattice(self) -> str:
-        """The shape of its cells."""
-        return "square"
-
-    @property
-    def radius(self) -> int:
-        """How many cells anything can move in a generation."""
-        return 1
-
-    @property
-    def first_bounds(self) -> Box | None:
-        """The box around the cells of generation 0."""
-        return self.topology.board
-
-    @property
-    def marked_box(self) -> Box | None:
-        """The box around any marks that are not cells, which a camera holds too."""
-        return None
-
-    @property
     def field_boxes(self) -> dict[str, Box]:
         """Where each field lies, if there are several side by side."""
         return {}
@@ -122,9 +100,8 @@ class Simulation(ABC):
     @cached_property
     def timeline(self) -> Timeline:
         """The generation of each frame."""
-        if listed := self.generations:
-            pace = Track.through(enumerate(generation - listed[0] for generation in listed))
-            return Timeline(listed[0], Fraction(1), len(listed), Fraction(1), pace=pace)
+        if self.generations:
+            return Timeline.through(self.generations)
         return self.stored_timeline or self._choose_timeline()
 
     @abstractmethod
@@ -206,12 +183,10 @@ class Simulation(ABC):
         known, usual = self._curves
         for name in self.scene.curves or ():
             if name not in known:
+                hint = suggestion(name, known)
+                hint = hint or " Name states with states, and other numbers with a Board's values."
                 raise UsageError(
-                    f"curves: there is no curve named {name!r}. There are {', '.join(known)}."
-                    + (
-                        suggestion(name, known)
-                        or " Name states with states, and other numbers with a Board's values."
-                    )
+                    f"curves: there is no curve named {name!r}. There are {', '.join(known)}.{hint}"
                 )
         return tuple(self.scene.curves or usual)
 

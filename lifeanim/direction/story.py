@@ -57,9 +57,8 @@ def at_given_step(plain: Timeline, ending: Ending, history_length: int) -> Timel
     settling = math.ceil(max(ending.settles_at - plain.start, 0) / plain.step)
     if settling > taste.LONGEST_AT_GIVEN_STEP:
         return plain
-    return replace(
-        plain, source_frames=settling + _frames_of_result(ending, plain.fps, history_length, plain.step)
-    )
+    result = _frames_of_result(ending, plain.fps, history_length, plain.step)
+    return replace(plain, source_frames=settling + result)
 
 
 def growing(scene: Scene, lookahead: Lookahead, populations: Populations) -> Timeline:
@@ -73,12 +72,12 @@ def growing(scene: Scene, lookahead: Lookahead, populations: Populations) -> Tim
     if board := lookahead.pattern.topology.board:
         enough = min(enough, int(max(board[2:]) * taste.FILLED_SHARE))
     sides, span, following = {0: first_side}, 0, taste.GROWTH_FRAMES // 2
-    population = first_population = lookahead.population_at(start)
+    population = first_population = lookahead.at(start).population
     while sides[span] < enough:
         if start + following >= len(populations) and not lookahead.can_afford(start + following, population):
             break
         span, following = following, math.ceil(following * CHECKPOINT_RATIO)
-        sides[span], population = lookahead.side_at(start + span), lookahead.population_at(start + span)
+        sides[span], population = lookahead.side_at(start + span), lookahead.at(start + span).population
     if sides[span] < taste.GROWTH * first_side:
         return endless(scene, lookahead)
     if population < taste.GROWTH * first_population:
@@ -118,9 +117,8 @@ def _frames_of_result(
         return max(math.ceil(taste.EMPTY_RESULT_SECONDS * fps), math.ceil((history_length + 1) / step))
     turns = taste.GUN_RESULT_PERIODS if ending.kind in GROWING_KINDS else 1
     busy = math.ceil(max(turns * (ending.period or 1), history_length + 1) / step)
-    return min(
-        max(busy, math.ceil(taste.RESULT_SECONDS * fps)), math.ceil(taste.LONGEST_RESULT_SECONDS * fps)
-    )
+    frames = max(busy, math.ceil(taste.RESULT_SECONDS * fps))
+    return min(frames, math.ceil(taste.LONGEST_RESULT_SECONDS * fps))
 
 
 def _rising_steps(span: int, most: int, first: int) -> list[int]:

@@ -5,13 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 
-from lifeanim.direction.taste import (
-    ASKED_GRID_FROM,
-    DENSE_GRID_FROM,
-    GRID_FROM,
-    ZOOMING_GRID_FADE,
-    ZOOMING_GRID_FROM,
-)
+from lifeanim.direction import taste
 from lifeanim.options import Scene
 from lifeanim.render.cells.raster import RasterStyle
 from lifeanim.render.colours.mixing import Colour, mix
@@ -35,39 +29,33 @@ def choose_style(
 ) -> RasterStyle:
     """Return how the cells are drawn. `zooms` is whether the camera does, and `inks` are those of curves."""
     theme, transparent = scale.theme.with_fewer_colours(colour_reduction), bool(scene.transparent)
-    if has_clear_grid := bool(scene.counts and grid_contrast and scene.grid is not False):
+    has_clear_grid = scene.counts and grid_contrast and scene.grid is not False
+    if has_clear_grid:
         theme = replace(theme, lined=True, grid=mix(theme.background, theme.text, float(grid_contrast)))
-    has_text = (
-        scene.title
-        or scene.caption
-        or scene.sayings
-        or scene.axes
-        or scene.has_legend
-        or scene.has_graph
-        or len(scale.key) > 1
-    )
+    overprints = count_overprints(theme) if scene.counts else []
+    overprints += [pair for table in scene.all_labels for pair in Label.of(table).overprints(theme)]
+    has_words = scene.title or scene.caption or scene.sayings
+    if has_words or scene.axes or scene.has_legend or scene.has_graph or len(scale.key) > 1:
+        inks = [theme.text, *inks]
+    if scene.envelope or scene.counts:  # trails would obscure them
+        theme = replace(theme, trail=())
     palette = Palette(
-        replace(
-            scale, theme=replace(theme, trail=()) if scene.envelope or scene.counts else theme
-        ),  # it would obscure them
+        replace(scale, theme=theme),
         transparent,
         gaps=transparent and not (scene.grid or has_clear_grid),
         with_envelope=bool(scene.envelope) or scale.has_envelope,
-        overprints=[
-            *(count_overprints(theme) if scene.counts else ()),
-            *(pair for table in scene.all_labels for pair in Label.of(table).overprints(theme)),
-        ],
-        inks=[*[theme.text] * bool(has_text), *inks, *scale.inks],
+        overprints=overprints,
+        inks=[*inks, *scale.inks],
         most_colours=MOST_ENTRIES if scale.is_sparse else RAMP_LEVELS[min(colour_reduction, 2)],
     )
     round_cells = scene.shape == "round"
     if scene.grid:
-        return RasterStyle(palette, ASKED_GRID_FROM, round_cells)
+        return RasterStyle(palette, taste.ASKED_GRID_FROM, round_cells)
     if scene.grid is False or not theme.lined:
         return RasterStyle(palette, math.inf, round_cells)
     if zooms:
-        return RasterStyle(palette, ZOOMING_GRID_FROM, round_cells, ZOOMING_GRID_FADE)
-    return RasterStyle(palette, GRID_FROM if scale.is_sparse else DENSE_GRID_FROM, round_cells)
+        return RasterStyle(palette, taste.ZOOMING_GRID_FROM, round_cells, taste.ZOOMING_GRID_FADE)
+    return RasterStyle(palette, taste.GRID_FROM if scale.is_sparse else taste.DENSE_GRID_FROM, round_cells)
 
 
 def choose_theme(scene: Scene, other_names: Iterable[str] = (), on_paper: bool = False) -> Theme:
@@ -76,13 +64,11 @@ def choose_theme(scene: Scene, other_names: Iterable[str] = (), on_paper: bool =
     `other_names` are those of states that have them from elsewhere than the `states` option.
     """
     theme = find_theme(scene.theme, [*(scene.states or {}).values(), *other_names])
-    if on_paper and not isinstance(scene.theme, str) and theme.description:  # the default, with any table
+    if on_paper and not isinstance(scene.theme, str) and theme.is_built_in:  # the default, with any table
         return replace(THEMES[PAPER_THEME], table=theme.table)
-    return (
-        replace(theme.on_transparent, table=theme.table)
-        if scene.transparent and theme.on_transparent
-        else theme
-    )
+    if scene.transparent and theme.on_transparent:
+        return replace(theme.on_transparent, table=theme.table)
+    return theme
 
 
 def text_palette(scene: Scene, colour_reduction: int = 0) -> Palette:

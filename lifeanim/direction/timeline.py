@@ -2,10 +2,12 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
+
+import numpy as np
 
 from lifeanim.direction.track import Track
 from lifeanim.life.box import Box
@@ -43,6 +45,12 @@ class Timeline:
     genre: Genre | None = None  # what it was timed as, if no length or step was given
     cue_ends: tuple[int, ...] = ()  # the source frame after each cue of the `cues` option
 
+    @classmethod
+    def through(cls, generations: Sequence[int]) -> "Timeline":
+        """Return the timeline that has a frame for each of these generations."""
+        pace = Track.through(enumerate(generation - generations[0] for generation in generations))
+        return cls(generations[0], Fraction(1), len(generations), Fraction(1), pace=pace)
+
     @property
     def frames(self) -> int:
         """The number of frames shown."""
@@ -64,10 +72,8 @@ class Timeline:
     def frames_among(self, source_frames: range) -> range:
         """Return the frames of the film that show any of some source frames."""
         frames = range(self.frames)
-        first, stop = (
-            bisect_left(frames, at, key=self.source_frame) for at in (source_frames.start, source_frames.stop)
-        )
-        return frames[first:stop]
+        first = bisect_left(frames, source_frames.start, key=self.source_frame)
+        return frames[first : bisect_left(frames, source_frames.stop, key=self.source_frame)]
 
     def generation(self, source_frame: int) -> int:
         """Return the generation of a source frame."""
@@ -94,23 +100,23 @@ class Timeline:
         """Yield the generation of each source frame."""
         return map(self.generation, range(self.source_frames))
 
+    def sample_frames(self, most: int) -> list[int]:
+        """Return at most so many source frames, evenly spread from the first to the last."""
+        places = np.linspace(0, self.source_frames - 1, min(self.source_frames, most))
+        return [round(place) for place in places.tolist()]
+
     def thinned(self, factor: int, slowest: Fraction) -> "Timeline":
         """Return about one frame in `factor`, with the same first and last frame, or the same loop.
 
         It keeps its duration as far as it can without falling below `slowest` frames a second.
         """
         kept = max(math.ceil(self.source_frames / factor), 2)
-        if self.loop:
-            kept = next(
-                count
-                for count in range(kept, max(self.source_frames, 2) + 1)
-                if self.source_frames % count == 0 or count >= self.source_frames
-            )
+        while self.loop and kept < self.source_frames and self.source_frames % kept:
+            kept += 1
         if kept >= self.source_frames:
             return self
-        return replace(
-            self, frames_kept=kept, fps=max(self.fps * kept / self.source_frames, min(self.fps, slowest))
-        )
+        fps = max(self.fps * kept / self.source_frames, min(self.fps, slowest))
+        return replace(self, frames_kept=kept, fps=fps)
 
     def _offset(self, source_frame: int) -> Fraction | int:
         """Return the generations since the start, with their fraction."""

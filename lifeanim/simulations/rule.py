@@ -54,7 +54,7 @@ class RuleSimulation(Simulation):
             raise UsageError(f"{name} is only for your own simulation, not for a pattern. Leave it out.")
         if self.scene.counts:
             check_countable(self.pattern.rule)
-        self.scale, self.curve_names  # noqa: B018 (these check the names that were given)
+        _ = self.scale, self.curve_names  # working these out refuses any name that is wrong
 
     @classmethod
     def of(cls, source: Any, scene: Scene) -> "RuleSimulation":
@@ -99,31 +99,14 @@ class RuleSimulation(Simulation):
     def topology(self) -> Topology:
         return self.pattern.topology
 
-    @property
-    def lattice(self) -> str:
-        return self.pattern.rule.lattice
-
-    @property
-    def radius(self) -> int:
-        return self.pattern.rule.radius
-
-    @property
-    def first_bounds(self) -> Box | None:
-        return self.pattern.bounds
-
-    @property
-    def marked_box(self) -> Box | None:
-        return self.pattern.cells.bounds if self.pattern.rule.state_meaning == "history" else None
-
     @cached_property
     def scale(self) -> Scale:
         theme = choose_theme(self.scene, self._counted_states.values(), self.on_paper)
         return rule_scale(theme, self.pattern.rule, self.scene.states)
 
     def _choose_timeline(self) -> Timeline:
-        return choose_timeline(
-            self.scene, self.lookahead, choose_style(self.scene, self.scale).palette.history_length
-        )
+        history_length = choose_style(self.scene, self.scale).palette.history_length
+        return choose_timeline(self.scene, self.lookahead, history_length)
 
     def launcher(self, shift: tuple[int, int] = (0, 0)) -> Callable[[], Universe]:
         return partial(launch, self.pattern.moved(*shift) if any(shift) else self.pattern, self.scene.engine)
@@ -204,9 +187,8 @@ class RuleSimulation(Simulation):
     def _text_values(self, generation: int, numbers: dict[str, Any]) -> dict[str, object]:
         """Return the values for a text."""
         shown = generation + (self.scene.count_from or 0)
-        return {"generation": 0, **numbers, "rule": self.rule_name, "name": self.name or ""} | {
-            "generation": shown
-        }
+        counts = {name: number for name, number in numbers.items() if name != "generation"}
+        return {"generation": shown, **counts, "rule": self.rule_name, "name": self.name or ""}
 
     def _numbers_of(self, world: Universe) -> dict[str, int]:
         """Return a world's population, and the count of each named state."""
@@ -232,7 +214,8 @@ class RuleSimulation(Simulation):
         populations = [np.array([world.population])]
         for first in generations[1::STRETCH]:
             populations.append(world.populations(min(STRETCH, generations.stop - first)))
-            if (effort := effort - populations[-1].sum(dtype=float)) < 0:
+            effort -= populations[-1].sum(dtype=float)
+            if effort < 0:
                 return None
         return {"generation": self._numbered(generations), "population": np.concatenate(populations)}
 
@@ -246,11 +229,10 @@ class RuleSimulation(Simulation):
         world, rows = self.lookahead.launch(), []
         for generation in generations:
             world.advance(generation - world.generation)
-            rows.append(tuple((numbers := self._numbers_of(world)).values()))
-        return {
-            "generation": self._numbered(generations),
-            **dict(zip(numbers, np.array(rows).T, strict=True)),
-        }
+            numbers = self._numbers_of(world)
+            rows.append(tuple(numbers.values()))
+        columns = dict(zip(numbers, np.array(rows).T, strict=True))
+        return {"generation": self._numbered(generations), **columns}
 
     def _numbered(self, generations: Iterable[int]) -> NDArray[np.int64]:
         """Return generations as {generation} counts them."""

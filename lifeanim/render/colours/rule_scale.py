@@ -37,9 +37,9 @@ def rule_scale(theme: Theme, rule: Rule, given_names: Mapping[float, str] | None
     if rule.state_meaning == "distinct" or has_own_look or given_names or theme.table:
         theme, colours = _one_colour_each(theme, rule, colours_in_table(theme, names))
         shown = names if given_names else range(rule.states)
-        key = (
-            Swatch(names.get(state, str(state)), colours.get(int(state), theme.background)) for state in shown
-        )
+        key = []
+        for state in shown:
+            key.append(Swatch(names.get(state, str(state)), colours.get(int(state), theme.background)))
         return Scale(theme, rule.states, colours, tuple(key))
     if rule.state_meaning == "history":
         theme, marks = replace(theme, trail=()), _history_marks(theme)
@@ -77,13 +77,14 @@ def _one_colour_each(
     """Give each state its own colour: the user's, or else the rule's, or else a distinct one."""
     states, own = range(1, rule.states), dict(rule.colours or {})
     has_own_background = theme.yields_to_rule and own.get(0, GOLLY_BACKGROUND) != GOLLY_BACKGROUND
-    if background := table.get(0, has_own_background and own[0]):
+    background = table.get(0, own[0] if has_own_background else None)
+    if background:
         text = colour("black" if is_light(background) else "white")
         grid, text = mix(background, text, 0.08), mix(background, text, 0.85)
         theme = replace(theme, background=background, grid=grid, text=text)
     if theme.colormap:
         colours = dict(zip(states, ramp(theme.alive[::-1], max(len(states), 2)), strict=False))
-    elif not theme.description and len(theme.alive) > 1:  # the user's own colours
+    elif not theme.is_built_in and len(theme.alive) > 1:
         colours = dict(zip(states, chain(theme.listed[1:] or theme.alive, _distinct(theme)), strict=False))
     else:
         others = _distinct(replace(theme, alive=theme.alive[:1]))

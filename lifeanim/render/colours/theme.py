@@ -41,6 +41,7 @@ class Theme:
     text: Colour
     lined: bool = True  # whether the grid is drawn by default
     description: str = ""
+    is_built_in: bool = False  # else its colours are the user's
     shows_motion: bool = False  # the first of its two live colours is for all of a shape that changes
     gradient: tuple[Colour, ...] = ()  # the stops of its ramp, if those are not its other colours
     on_transparent: "Theme | None" = None  # colours that read on a light page as well as a dark one
@@ -77,6 +78,7 @@ def _built_in(
         colour(text),
         lined,
         description,
+        is_built_in=True,
     )
 
 
