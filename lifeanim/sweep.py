@@ -1,6 +1,7 @@
 """Films a source once for each value of a parameter or an option, in titled panels."""
 
 import math
+import os
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from itertools import product
@@ -17,8 +18,10 @@ from lifeanim.opening import open_clip
 from lifeanim.options import OPTIONS, merge, parsers
 from lifeanim.options.limits import MAX_PARTS
 from lifeanim.options.sweeps import read_sweep, sweep_values
+from lifeanim.recipes.embedded import embedded_recipe
 from lifeanim.render.overlays.fields import field_names
 from lifeanim.simulations import report_new_seed
+from lifeanim.sources.files import expanded
 
 Sweep = str | Mapping[str, Any]
 LONGEST_NUMBER = 8  # characters: a longer fraction is rounded in a title
@@ -29,8 +32,7 @@ def open_sweep(
 ) -> Panels:
     """Return a panel for each value of one name, or rows for one name and columns for another."""
     source = read_model_file(source) or source
-    function, params = function_of(source), merge(options).params or {}
-    parameters = parameters_of(function) if callable(function) else {}
+    parameters, params = _parameters(source), merge(options).params or {}
     own, shared = Panels.split_options(options)
     axes = _read_axes(sweep, parameters, shared, params)
     if callable(source) and "seed" not in {*axes, *default_options(source)} and shared.get("seed") is None:
@@ -55,6 +57,14 @@ def open_sweep(
             panels.append(panel if "title" in changes else panel.with_options({"title": title}))
     *rows, across = axes.values()
     return Panels(tuple(panels), merge(own), columns=read_columns(columns) or (len(across) if rows else None))
+
+
+def _parameters(source: AnySource) -> Collection[str]:
+    """Return the parameters of the model that a source is, or whose recipe it carries."""
+    if isinstance(source, str | os.PathLike) and embedded_recipe(expanded(source)):
+        simulation = open_clip(source, {}).contents.simulation
+        source = simulation.source if simulation else source
+    return parameters_of(function) if callable(function := function_of(source)) else ()
 
 
 def _read_axes(

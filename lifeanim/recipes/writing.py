@@ -107,7 +107,7 @@ def _model(shot: Shot) -> Data:
     return {"model": file.built_in, "options": _options(replace(scene, params=params)), **_plan(shot)}
 
 
-def _plan(shot: Shot) -> Data:
+def _plan(shot: Shot) -> dict[str, Any]:
     """Return what was chosen for a shot."""
     return {"resolved": plan_to_data(shot.square_plan) | ({"still": True} if shot.is_still else {})}
 

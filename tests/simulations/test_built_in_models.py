@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,8 @@ import pytest
 
 import lifeanim as la
 from lifeanim.cli import run
-from lifeanim.models.files import built_in_models
+from lifeanim.models.files import built_in_models, function_of
+from lifeanim.models.parameters import parameters_of
 from lifeanim.recipes.embedded import embedded_recipe
 from lifeanim.recipes.reading import read_recipe
 
@@ -121,3 +123,15 @@ def test_new_writes_the_same_model_and_never_overwrites(folder, capsys):
 def test_a_models_graph_can_be_turned_off():
     with_graph, without = (la.animate("ising", seed=1, frames=1, graph=on) for on in (True, False))
     assert len(next(without.frames()).rgb()) < len(next(with_graph.frames()).rgb())
+
+
+def test_a_crowd_of_one_who_never_waits_can_be_filmed():
+    series = la.animate("evacuation", params="people=1,haste=100", seed=1).series()
+    assert series["walking"][:-1].all() and not series["waiting"].any()
+
+
+def test_the_manual_lists_each_models_parameters():
+    page = (Path(__file__).parents[2] / "docs/models.md").read_text("utf-8")
+    for name in NAMES:
+        listed = ", ".join(f"`{key}={value}`" for key, value in parameters_of(function_of(name)).items())
+        assert re.search(rf"^\| `{name}` \|.*\| {listed} \|", page, re.M)

@@ -42,7 +42,7 @@ def test_names_may_come_together_or_apart():
 
 def noise(size=4, level=1.0):
     while True:
-        yield np.random.rand(size, size) * level
+        yield np.random.randint(0, 3, (size, size)) * round(2 * level)
 
 
 def test_two_names_give_rows_and_columns_with_one_seed_and_one_scale(caplog):
@@ -95,6 +95,8 @@ def test_a_sweep_of_an_option_shows_one_soup(folder, capsys):
 def test_a_sweep_of_a_built_in_model_is_made_again_from_its_recipe(folder):
     la.animate("traffic", sweep="density=0.1,0.5", params="length=40", seed=1, frames=3, cell=4).save("a.gif")
     assert la.animate("a.gif").to_bytes() == Path("a.gif").read_bytes()
+    la.animate("traffic", params="length=40", seed=1, frames=3, cell=4).save("one.gif")
+    assert la.animate("one.gif", sweep="density=0.1,0.5").to_bytes() == Path("a.gif").read_bytes()
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ STEPS = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1
 
 
 @la.model(
-    states=["floor", "exit"],
+    states=["floor", "exit", "walking", "waiting"],
     theme={"exit": "#2fbf8f", "walking": "#7cc4ff", "waiting": "#ff6b5e"},
     curves=["walking", "waiting"],
     step="1/3",
