@@ -197,9 +197,20 @@ def test_a_dask_cluster_gives_the_same_bytes_though_a_worker_is_killed(folder):
         Path(place, "Drift.rule").write_text(drift(neighbour))
     Path("dot.rle").write_text("x = 1, y = 1, rule = Drift\no!")
     ruled = [{"source": "dot.rle"}, {"source": "o!", "rule": "other/Drift.rule"}]
-    sources = ["ship.rle", "soup:48x48", *(job | {"mosaic": "all.gif", "limit": 99} for job in ruled)]
+    sources = ["ship.rle", {"source": "soup:48x48", "seeds": "0..9"}]
+    sources += (job | {"mosaic": "all.gif", "limit": 99} for job in ruled)
     sources.append({"source": "pulsar", "keep": {"where": {"contains": "pulsar"}}})
-    settings = {"seeds": "0..11", "frames": 60, "cell": 4}
+    Path("parts").mkdir()
+    Path("parts/side.py").write_text("SIDE = 5")
+    Path("noise.py").write_text(
+        "from parts.side import SIDE\ndef f(rng): yield from rng.random((3, SIDE, SIDE))"
+    )
+
+    def ramp(rng):
+        yield from rng.random((3, 4, 4))
+
+    sources += [{"source": source, "seeds": [1]} for source in ("noise.py", ramp)]
+    settings = {"frames": 60, "cell": 4}
     try:
         dask("scheduler", "--port", "0")
         for _ in range(2):

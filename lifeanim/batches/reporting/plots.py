@@ -1,4 +1,4 @@
-"""Draws the gallery's plots with matplotlib. Each is a function of a figure, given to `svg_of`."""
+"""Draws with matplotlib: the style and the formats of the gallery's plots, and the plot of lifespans."""
 
 import io
 import math
@@ -7,6 +7,8 @@ import warnings
 from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
@@ -36,6 +38,13 @@ _STYLE = {
     **{"svg.fonttype": "none", "svg.hashsalt": "lifeanim", "grid.alpha": 0.13, "axes.axisbelow": True},
     **{"ytick.color": INK, "pdf.fonttype": 42},
 }
+
+
+@cache
+def load_matplotlib() -> None:
+    """Import what drawing needs, which takes longer than the drawing."""
+    for module in ("style", "figure", "backends.backend_svg"):
+        import_module(f"matplotlib.{module}")
 
 
 @contextmanager

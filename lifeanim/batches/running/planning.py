@@ -19,7 +19,7 @@ LONGEST_LABEL = 80  # characters
 _RUNNING = {*WORLD_OPTIONS, "engine"}
 _DITHERING = {*_RUNNING, "theme", "preset"}  # the theme decides which shades of a photograph are alive
 _TIME = {name for name, option in OPTIONS.items() if option.group == "Time"}
-_MEASURING = {*_RUNNING, *_TIME, "preset", "camera", "cues", "states", "field", "curves"}  # of a model
+_MEASURING = {*_RUNNING, *_TIME, "preset", "camera", "states", "field", "curves"}  # of a model
 _NO_BRACES = str.maketrans("{}", "()")  # in a title they would make a field
 
 

@@ -12,6 +12,7 @@ from lifeanim.batches.names import GALLERY, PRIVATE, SEQUENCE, TABLE, job_of, th
 from lifeanim.batches.reading.request import Request
 from lifeanim.batches.reporting.gallery import gallery_page
 from lifeanim.batches.reporting.listing import clear_listing, list_batch, results_table
+from lifeanim.batches.reporting.plots import load_matplotlib
 from lifeanim.batches.result import JobResult
 from lifeanim.batches.running.dispatcher import Dispatcher, Workers
 from lifeanim.batches.running.folder import OutputFolder, open_folder
@@ -131,6 +132,8 @@ class _Batch:
         """Find out what each job ends as, and choose among those of each group that is then complete."""
         jobs = [job for job in self.jobs if job.job_set.is_survey and not job.survey]
         for number, outcome, reused in self.dispatcher.outcomes(survey_task(job, len(jobs)) for job in jobs):
+            if not reused and len(jobs) > 1:
+                load_matplotlib()  # while the workers are busy, and not after them
             jobs[number].survey = outcome
             jobs[number].reused &= reused
         groups, self._undecided = self._undecided, []
