@@ -1,6 +1,6 @@
 """The patterns that `load` gives, which can also run and show themselves."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NoReturn, Self
 
 import numpy as np
@@ -34,7 +34,7 @@ class Pattern(life.Pattern):
         universe = launch(self)
         universe.advance(_count(generations, MAX_GENERATION))
         later = universe.snapshot()
-        return Pattern(later.cells, later.rule, later.topology, self.name)
+        return replace(self, cells=later.cells, rule=later.rule)
 
     def populations(self, generations: int) -> NDArray[np.int64]:
         """Return the population of each generation from 0 to `generations`.
@@ -98,7 +98,7 @@ def pattern_of(shot: Shot) -> Pattern:
         return ModelPattern.at(simulation.recording, 0)
     assert isinstance(simulation, RuleSimulation)
     first = simulation.pattern
-    return Pattern(first.cells, first.rule, first.topology, first.name)
+    return Pattern(first.cells, first.rule, first.topology, first.name, shot.is_of_image)
 
 
 def _background(recording: Recording) -> float:

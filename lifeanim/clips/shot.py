@@ -24,6 +24,7 @@ from lifeanim.direction.plan import Plan, plan_shot, warn_if_hard_to_see
 from lifeanim.direction.reduction import UNREDUCED, Reduction
 from lifeanim.direction.simulation import Simulation
 from lifeanim.direction.style import choose_style
+from lifeanim.life.pattern import Pattern
 from lifeanim.models.files import function_of, names_model
 from lifeanim.models.kinds import AnySource
 from lifeanim.models.parameters import default_options
@@ -67,6 +68,7 @@ class Shot(Clip):
         simulation = open_simulation(source, with_step(with_preset(given)))
         file = simulation.source
         is_of_image = isinstance(file, sources.FileContent) and bool(images.SIGNATURE.match(file.data))
+        is_of_image |= isinstance(source, Pattern) and source.is_of_image
         return cls(given, simulation, is_of_image=is_of_image)._with(given, stored)
 
     @property

@@ -29,6 +29,7 @@ class Pattern:
     rule: Rule = LIFE
     topology: Topology = PLANE
     name: str | None = None
+    is_of_image: bool = False  # so a recipe must not hold more of it than its film shows
 
     @property
     def population(self) -> int:
@@ -109,7 +110,8 @@ class Pattern:
             )
         if self.cells.population + other.cells.population > MAX_CELLS:
             raise LifeanimError(f"Together the patterns have more cells than the limit of {MAX_CELLS:,}.")
-        return replace(self, cells=overlaid(self.cells.expanded(), other.cells.expanded()), name=None)
+        cells = overlaid(self.cells.expanded(), other.cells.expanded())
+        return replace(self, cells=cells, name=None, is_of_image=self.is_of_image or other.is_of_image)
 
     def __eq__(self, other: object) -> bool:
         """Compare names, rules, worlds and cells, whether those are held as a list or as a quadtree."""

@@ -242,3 +242,11 @@ def test_an_edited_png_is_told_from_one_that_was_only_saved_again(caplog):
         assert la.load("b.png").population == 5
         assert ("was edited" in caplog.text) == is_edited
         copy.putpixel((3, 3), (255, 0, 0))
+
+
+def test_an_image_that_was_loaded_and_changed_is_not_hidden_in_a_crop_of_it():
+    Image.fromarray(np.random.default_rng(0).random((40, 40)) < 0.3).save("scan.png")
+    scan = la.load("scan.png", board="infinite")
+    for pattern in (scan, scan.flipped().after(0), la.load("block") | scan):
+        assert b'"lifeanim"' not in la.animate(pattern, view="0,0,9,9", frames=1).to_bytes()
+    assert b'"lifeanim"' in la.animate(scan, frames=1).to_bytes()
