@@ -51,9 +51,9 @@ def test_traffic_has_the_flow_of_nagel_and_schreckenberg(density, slowdown):
 
 
 def test_the_bulk_of_a_sandpile_is_17_eighths_high():
-    film = la.animate("sandpile", params={"size": 48}, seed=1, start=150, until=350, step=4, cell=1)
+    film = la.animate("sandpile", params={"size": 36}, seed=1, start=130, until=330, step=4, cell=1)
     piles = np.array([frame.cells for frame in film.frames()])
-    assert piles[:, 10:-10, 10:-10].mean() == pytest.approx(17 / 8, abs=0.015)
+    assert piles[:, 8:-8, 8:-8].mean() == pytest.approx(17 / 8, abs=0.015)
     assert film.series()["height"][::4] == pytest.approx(piles.mean(axis=(1, 2)))
 
 
