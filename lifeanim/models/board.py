@@ -113,8 +113,14 @@ def _read_field(given: Any) -> Field:
     """Check one array, and find its walls."""
     try:
         cells = np.asarray(given)
+        if cells.dtype == object and cells.ndim:
+            cells = np.reshape(
+                [one.value if isinstance(one, Enum) else one for one in cells.flat], cells.shape
+            )
     except ValueError:
-        raise LifeanimError("The rows of the board differ in length.") from None
+        raise LifeanimError(
+            "The rows of the board differ in length. If it is more than a board, observe can pick that out."
+        ) from None
     if not cells.ndim or not cells.size or cells.dtype.kind not in "biuf":
         found = f"an array of shape {cells.shape} and type {cells.dtype}" if cells.ndim else repr(given)
         raise LifeanimError(f"A board is an array of numbers, not {found:.80}. observe can make one of it.")

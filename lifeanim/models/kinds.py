@@ -1,6 +1,5 @@
 """Tells what kind of model a source is. Each kind is a function that yields its states in turn."""
 
-import copy
 import dis
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
@@ -18,8 +17,9 @@ from lifeanim.models import parameters
 from lifeanim.models.arrays import ArrayFile, boards_in, read_array_file
 from lifeanim.models.board import ONLY_FIELD, Board, named_arrays
 from lifeanim.models.files import ModelFile
-from lifeanim.models.model import Model, StepFunction
+from lifeanim.models.model import Model
 from lifeanim.models.recording import MAX_BOARDS, RecordedBoard
+from lifeanim.models.stepping import argument_count, code_of, step_model
 
 
 class Steppable(Protocol):
@@ -52,30 +52,11 @@ def open_model(source: AnySource, given: Given, load_pattern: Callable[[Any], Pa
             raise UsageError(f"{name} is a parameter of this model. Give it in params, as {name}=VALUE.")
         raise UsageError(f"{name} has no meaning for this kind of model. Leave it out.")
     if observe := given.get("observe"):
-        states = model.boards
-        model = replace(model, boards=lambda: (observe(state) for state in states()), step=None)
+        states, taken = model.boards, min(argument_count(observe), 1)
+        model = replace(model, boards=lambda: (observe(*[state][:taken]) for state in states()), step=None)
     if file:
         model = replace(model, name=file.path.stem if file.path else None, path=file.path)
     return replace(model, seed=given.get("seed"))
-
-
-def step_model(first: Any, step: StepFunction, name: str | None = None) -> Model:
-    """Return the endless model that a step function makes of a first state."""
-    function_name, arguments = getattr(step, "__name__", "step"), _argument_count(step)
-    if arguments:  # else it changes the user's own array
-        first = copy.deepcopy(first)
-
-    def states() -> Iterator[object]:
-        state = copy.deepcopy(first) if arguments else first
-        while True:
-            yield state
-            result = step(*(state if arguments > 1 and isinstance(state, tuple) else [state][:arguments]))
-            state = state if result is None else result
-
-    return Model(
-        f"The function {function_name}", states, _code_of(step),
-        step=step if arguments == 1 else None, name=name, rule_name=f"{function_name}()",
-    )  # fmt: skip
 
 
 def _of_any_kind(
@@ -92,10 +73,7 @@ def _of_any_kind(
                 raise UsageError("A step function needs a board of a fixed size. Give board, such as 64x48.")
             usable = given.keys() - {"edges", "time_axis", "params"}
             return step_model(pattern.to_array().astype(int), step, pattern.name), usable
-        return step_model(_first_state(source, "observe" in given or not _argument_count(step)), step), {
-            "rule",
-            *for_code,
-        }
+        return step_model(_first_state(source), step), {"rule", *for_code}
     if isinstance(source, RecordedBoard):
         return _rest_of_run(source), set()
     if _is_a_pattern(source):
@@ -104,7 +82,7 @@ def _of_any_kind(
         name = type(source).__name__
         patience = OBJECT_PATIENCE if hasattr(source, "running") else 0
         return Model(
-            f"The model {name}", lambda: _states_in(source), _code_of(type(source)), patience, name=name
+            f"The model {name}", lambda: _states_in(source), code_of(type(source)), patience, name=name
         ), for_code
     if callable(source):
         return _of_function(source, given), {"params", *for_code}
@@ -113,7 +91,11 @@ def _of_any_kind(
     if isinstance(source, Mapping) or (is_array and np.ndim(source) > 2) or time_axis is not None:
         if isinstance(source, Iterator):
             raise UsageError("time_axis is for an array. A generator gives its boards in order of time.")
-        return Model(label, lambda: boards_in(source, time_axis, label), None, MAX_BOARDS), {"time_axis"}
+
+        def arrays() -> Iterator[object]:
+            return (one.cells if "observe" in given else one for one in boards_in(source, time_axis, label))
+
+        return Model(label, arrays, None, MAX_BOARDS), {"time_axis", "observe"}
     if isinstance(source, Board) or (is_list and source and ("observe" in given or _is_board(source[0]))):
         boards: Any = source if is_list else [source]
         return Model(label, lambda: iter(boards), None, MAX_BOARDS), {"observe"}
@@ -125,7 +107,7 @@ def _of_any_kind(
 
 def _of_function(function: Callable[..., Any], given: Given) -> Model:
     """Return the model of a function that starts a run: a generator function, or a class with `step`."""
-    params, code = parameters.bind(function, given.get("params", {})), _code_of(function)
+    params, code = parameters.bind(function, given.get("params", {})), code_of(function)
     name = getattr(getattr(function, "func", function), "__name__", "model")
 
     def states() -> Iterator[object]:
@@ -189,16 +171,11 @@ def _rest_of_run(first: RecordedBoard) -> Model:
     return replace(first.recording.model, boards=boards, repeatable=False)
 
 
-def _first_state(source: Any, as_it_is: bool) -> Any:
-    """Return what a step function starts from. Nested lists become an array, unless `as_it_is`."""
+def _first_state(source: Any) -> Any:
+    """Return what a step function starts from."""
     if isinstance(source, RecordedBoard):
         return source.recording.board(source.generation).cells_as_given()
-    if isinstance(source, np.memmap):
-        return np.array(source)
-    if isinstance(source, list | tuple) and not as_it_is and ONLY_FIELD in named_arrays(source):
-        with suppress(ValueError):  # ragged rows, which the reader of boards reports
-            return np.array(source)
-    return source
+    return np.array(source) if isinstance(source, np.memmap) else source
 
 
 def _is_a_pattern(source: object) -> bool:
@@ -218,23 +195,6 @@ def _is_board(item: Any) -> bool:
     with suppress(ValueError):  # ragged rows, which the reader of patterns reports
         return np.ndim(item) >= 2
     return False
-
-
-def _argument_count(function: Callable[..., Any]) -> int:
-    """Return how many arguments to give a step function: those that it needs, or else one if it takes any."""
-    try:
-        taken = inspect.signature(function).parameters.values()
-    except ValueError:  # some functions written in C have no signature
-        return 1
-    positional = [one for one in taken if one.kind < one.KEYWORD_ONLY]
-    needed = [one for one in positional if one.default is one.empty and one.kind != one.VAR_POSITIONAL]
-    return len(needed) or min(len(positional), 1)
-
-
-def _code_of(function: Any) -> Any:
-    """Return what closures and partials of one function share."""
-    function = inspect.unwrap(getattr(function, "func", function))
-    return getattr(function, "__code__", function if isinstance(function, type) else type(function))
 
 
 def _may_end(code: Any) -> bool:

@@ -4,6 +4,8 @@ import logging
 
 from lifeanim import sources
 from lifeanim.direction.simulation import Simulation
+from lifeanim.errors import LifeanimError, UsageError
+from lifeanim.models.arrays import read_array_file
 from lifeanim.models.files import read_model_file
 from lifeanim.models.kinds import AnySource
 from lifeanim.models.parameters import takes_rng
@@ -19,7 +21,16 @@ def open_simulation(source: AnySource, scene: Scene) -> Simulation:
     source = sources.snapshot(source) if isinstance(source, str) and source == "-" else source  # read it once
     if recording := record(source, scene):
         return ModelSimulation(scene, None, source, recording)
-    return RuleSimulation.of(source, scene)
+    try:
+        return RuleSimulation.of(source, scene)
+    except LifeanimError as error:
+        is_array = hasattr(source, "__array__") or isinstance(source, list) or read_array_file(source)
+        if not is_array or scene.rule or (isinstance(error, UsageError) and not scene.states):
+            raise
+        raise type(error)(
+            f"{error} For your own model, give a step function as rule, an array [t, y, x], or time_axis=0 "
+            "if each row is a generation."
+        ) from None
 
 
 def report_new_seed() -> int:

@@ -1,6 +1,7 @@
 """What a model may be, and what a board may be."""
 
 import collections
+import enum
 import random
 
 import numpy as np
@@ -44,6 +45,61 @@ def test_a_step_function_may_change_a_global(kind):
             row[:] = [value + 1 for value in row]
 
     assert np.array_equal(cells(grid, rule=evolve, frames=4), COUNTING)
+
+
+def test_a_step_function_may_swap_its_globals():
+    code = "def update():\n global now, later\n later[:] = now + 1\n now, later = later, now"
+    exec(code, names := {"now": np.zeros((2, 2), int), "later": np.zeros((2, 2), int)})
+    assert np.array_equal(cells(names["now"], rule=names["update"], frames=4), COUNTING)
+
+
+def test_a_step_function_may_assign_to_its_closure_or_its_object():
+    u, v = np.zeros((2, 2, 2))
+
+    def react():
+        nonlocal u, v
+        u, v = u + 1, v - 1
+
+    assert np.array_equal(cells({"u": u, "v": v}, rule=react, field="u", frames=4), COUNTING)
+
+    class World:
+        def update(self):
+            self.grid = self.grid + 1
+
+    (world := World()).grid = np.zeros((2, 2))
+    assert np.array_equal(cells(world.grid, rule=world.update, frames=4), COUNTING)
+
+
+def fall(rows):
+    new = [row[:] for row in rows]
+    for y, x in np.ndindex(6, 7):
+        new[y][x] = rows[y - 1][x]
+    return new
+
+
+@pytest.mark.parametrize(
+    "step", [fall, lambda rows: rows[-1:] + rows[:-1], lambda array: np.roll(array * (array != 9), 1, 0)]
+)
+def test_nested_lists_reach_a_step_function_as_it_expects_them(step):
+    assert np.array_equal(
+        cells(RUN[0].tolist(), rule=step, frames=3), [np.roll(RUN[0], n, 0) for n in range(3)]
+    )
+
+
+def test_cells_may_be_members_of_an_enum():
+    health = enum.Enum("Health", "well ill immune", start=0)
+    rows = [[health(value) for value in row] for row in RUN[0]]
+    assert np.array_equal(cells(rows, rule=fall, states=health, frames=2)[1], np.roll(RUN[0], 1, 0))
+
+
+@pytest.mark.parametrize("source", [list(RUN[0]), RUN[0] / 2, RUN[0, 0]])
+def test_an_array_that_is_no_pattern_is_told_how_to_be_a_model(source):
+    with pytest.raises(la.LifeanimError, match="time_axis=0 if each row is a generation"):
+        la.animate(source)
+
+
+def test_an_array_may_be_observed():
+    assert np.array_equal(cells(RUN, observe=lambda board: board.T), RUN.swapaxes(1, 2))
 
 
 class Clock:
