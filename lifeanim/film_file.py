@@ -13,10 +13,11 @@ from lifeanim.clips.card import Card, options_for_card
 from lifeanim.clips.composites.base import Composite
 from lifeanim.clips.composites.panels import Panels, read_columns
 from lifeanim.clips.composites.sequence import Sequence, read_fade
+from lifeanim.clips.composites.tiled import Tiled
 from lifeanim.clips.shot import options_for_source
 from lifeanim.errors import LifeanimError, UsageError, naming
 from lifeanim.models.files import split_name
-from lifeanim.options import OPTIONS, OUTPUT_OPTIONS, check_options, merge, with_preset
+from lifeanim.options import OPTIONS, OUTPUT_OPTIONS, Scene, check_options, merge, with_preset
 from lifeanim.options.limits import MAX_NESTING, MAX_SHOTS
 from lifeanim.options.merge import preset_values
 from lifeanim.options.toml_file import read_toml
@@ -56,7 +57,7 @@ def read_film(path: Path, options: Table, open_source: Opener) -> Clip:
         if "job" in document:
             raise UsageError("It is a manifest of jobs, not a film. Give it to `lifeanim batch`.")
         _count_shots(document, (path.resolve(),), {})
-        reader = _Reader(path.absolute().parent, open_source)
+        reader = _FilmReader(path.absolute().parent, open_source)
         top = reader.options_in(document, _FILM_KEYS)
         shots, scene = reader.parts(Sequence, document.get("shot"), top, _Layers((), options))
         written_for = with_preset(merge(top, options if "camera" in options else {})).size
@@ -97,13 +98,13 @@ def _with_keyframes_at(size: Size | None, clip: Clip) -> Clip:
         return clip
     if keyframes := clip.scene.keyframes:
         return clip.with_options({"size": size, "camera": keyframes})
-    if isinstance(clip, Panels) and any(part.scene.keyframes for part in clip.parts):
+    if isinstance(clip, Tiled) and any(part.scene.keyframes for part in clip.parts):
         tile = clip.fitted(size).choices["tile"]
         return replace(clip, parts=tuple(_with_keyframes_at(tile, part) for part in clip.parts))
     return clip
 
 
-class _Reader:
+class _FilmReader:
     """Turns the tables of one film file into clips."""
 
     def __init__(self, folder: Path, open_source: Opener) -> None:
@@ -112,10 +113,9 @@ class _Reader:
     def options_in(self, table: Table, other_keys: tuple[str, ...]) -> Table:
         """Return a table's options, and refuse a wrong value or an unknown key."""
         for key in table.keys() - OPTIONS.keys() - {*other_keys}:
-            hint = guesses.hint(key, [*other_keys, *OPTIONS])
-            raise UsageError(
-                f"Unknown key {key!r}.{' Put it under [[shot]].' if key in _SHOT_KEYS else hint}"
-            )
+            if key in _SHOT_KEYS:
+                raise UsageError(f"Unknown key {key!r}. Put it under [[shot]].")
+            raise UsageError(f"Unknown key {key!r}.{guesses.hint(key, [*other_keys, *OPTIONS])}")
         options = {
             key: _located(self._folder, key, value) for key, value in table.items() if key not in other_keys
         }
@@ -124,14 +124,13 @@ class _Reader:
 
     def parts(
         self, kind: type[Composite], tables: object, options: Table, layers: _Layers
-    ) -> tuple[tuple[Clip, ...], Any]:
+    ) -> tuple[tuple[Clip, ...], Scene]:
         """Return the parts of a composite that has these options, and the scene of the whole."""
         if not tables or not isinstance(tables, list) or not all(isinstance(one, dict) for one in tables):
             heading = "shot" if kind is Sequence else "shot.panel"
             raise UsageError(f"It needs one or more tables headed [[{heading}]], in double brackets.")
-        own, handed_down = zip(
-            *map(kind.split_options, (*layers.beneath, options, layers.above)), strict=True
-        )
+        every_layer = (*layers.beneath, options, layers.above)
+        own, handed_down = zip(*map(kind.split_options, every_layer), strict=True)
         parts = []
         for number, table in enumerate(tables, 1):
             with naming(f"{kind.part_name} {number}: "):

@@ -9,6 +9,7 @@ from typing import Any
 
 from lifeanim.clips import Clip, Shot
 from lifeanim.clips.composites.panels import Panels, read_columns
+from lifeanim.clips.composites.tiled import Tiled
 from lifeanim.clips.shot import options_for_source
 from lifeanim.errors import UsageError, naming
 from lifeanim.film_file import is_film_file, read_film
@@ -73,6 +74,6 @@ def open_panels(
         with naming(f"{Panels.part_name} {number}: "):
             usable = options_for_source(source, handed_down) if any_seed else handed_down
             parts.append(open_clip(source, usable, trust=trust))
-    if len(parts) == 1 and isinstance(parts[0], Panels):
+    if len(parts) == 1 and isinstance(parts[0], Tiled):
         return replace(parts[0].with_options(own), columns=read_columns(columns), stored=None)
     return Panels(tuple(parts), merge(own), columns=read_columns(columns))

@@ -47,12 +47,10 @@ def open_sweep(
             changes["params"] = swept
         with naming(f"{_label(point)}: "):
             # The others are made from the first, so that they have its seed.
-            panel = (
-                first.with_options(changes)
-                if first
-                else open_clip(source, merge(shared, changes).given(), trust=trust)
-            )
-            first = first or panel
+            if first:
+                panel = first.with_options(changes)
+            else:
+                panel = first = open_clip(source, merge(shared, changes).given(), trust=trust)
             title = _title(point, shared.get("title"))
             panels.append(panel if "title" in changes else panel.with_options({"title": title}))
     *rows, across = axes.values()
@@ -74,12 +72,13 @@ def _read_axes(
     axes = {}
     for name, given in parsers.parse("sweep", read_sweep, sweep).items():
         if name not in parameters and name not in OPTIONS:
-            known = f" The model has {', '.join(parameters)}." * bool(parameters)
+            known = f" The model has {', '.join(parameters)}." if parameters else ""
             hint = suggestion(str(name), [*parameters, *OPTIONS])
             raise UsageError(f"sweep: {name!r} is no parameter and no option.{known}{hint}")
         if name not in parameters and name in WHOLE_FILM_OPTIONS:
             raise UsageError(f"sweep: {name} is the same for all panels. `lifeanim batch` can sweep it.")
-        if (name in params) if name in parameters else (options.get(name) is not None):
+        is_set = name in params if name in parameters else options.get(name) is not None
+        if is_set:
             raise UsageError(f"{name} is both set and swept. Give one.")
         with naming(f"sweep.{name}: "):
             axes[name] = parsers.parse("it", lambda values: sweep_values(values, MAX_PARTS), given)

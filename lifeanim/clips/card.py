@@ -25,12 +25,7 @@ from lifeanim.render.drawing import draw_indexed
 from lifeanim.render.frame import Frame
 from lifeanim.render.overlays.fields import has_fields, without_fields
 from lifeanim.render.overlays.marks import Mark, RoundedBox, centred_lines
-from lifeanim.render.overlays.text import (
-    CARD_TYPE,
-    SUBTITLE_TYPE,
-    TextStyle,
-    type_size,
-)
+from lifeanim.render.overlays.text import CARD_TYPE, SUBTITLE_TYPE, TextStyle, type_size
 from lifeanim.render.picture import Picture
 from lifeanim.render.view import Size
 
@@ -62,11 +57,9 @@ class Card(Clip):
     @cached_property
     def scene(self) -> Scene:
         scene = with_preset(self.given)
-        return (
-            replace(scene, size=scene.size.in_place_of(USUAL_SIZE))
-            if isinstance(scene.size, Aspect)
-            else scene
-        )
+        if isinstance(scene.size, Aspect):
+            return replace(scene, size=scene.size.in_place_of(USUAL_SIZE))
+        return scene
 
     @property
     def size(self) -> Size:
@@ -87,7 +80,7 @@ class Card(Clip):
         return Info(Box(0, 0, *self.size), self._picture.palette.rgba, camera_moves=False, chapters=chapters)
 
     def frames(self, first: int = 0) -> Iterator[Frame]:
-        frame = Frame(0, draw_indexed(self._picture), self._palette.rgba)
+        frame = Frame(0, draw_indexed(self._picture), self._picture.palette.rgba)
         return repeat(frame, self.timing.frame_count - first)
 
     def pictures(self, numbers: Sequence[int]) -> list[Picture]:
@@ -95,10 +88,9 @@ class Card(Clip):
 
     def with_options(self, options: Mapping[str, Any]) -> "Card":
         options = dict(options)
-        text = options.pop("title", None)
-        card = Card(
-            self.text if text is None else _checked(text), revise(self.given, options), self.own_files
-        )
+        title = options.pop("title", None)
+        text = self.text if title is None else _checked(title)
+        card = Card(text, revise(self.given, options), self.own_files)
         if unused := sorted(card.given.given().keys() - _OWN_OPTIONS):
             raise UsageError(f"{unused[0]} has no meaning for a card, which shows no cells. Leave it out.")
         if card.timing.frame_count > MAX_FRAMES:
@@ -129,31 +121,24 @@ class Card(Clip):
         return self.scene.duration or Fraction(USUAL_SECONDS)
 
     @cached_property
-    def _palette(self) -> Palette:
-        """The theme's colours."""
-        return text_palette(self.scene)
-
-    @cached_property
     def _picture(self) -> Picture:
         """What every frame shows."""
-        return Picture(self.size, self._palette, marks=tuple(self._marks()))
+        palette = text_palette(self.scene)
+        return Picture(self.size, palette, marks=tuple(self._marks(palette)))
 
-    def _marks(self) -> list[Mark]:
+    def _marks(self, palette: Palette) -> list[Mark]:
         """Return the heading, a short rule in the colour of live cells, and the caption, centred together."""
-        (width, height), palette = self.size, self._palette
+        (width, height), caption = self.size, self.scene.caption or ""
         heading, heading_lines = self._typeset(self.text, CARD_TYPE, HEADING_HEIGHT, bold=True)
-        subtitle, subtitle_lines = self._typeset(
-            self.scene.caption or "", SUBTITLE_TYPE, SUBTITLE_HEIGHT, bold=False
-        )
+        subtitle, subtitle_lines = self._typeset(caption, SUBTITLE_TYPE, SUBTITLE_HEIGHT, bold=False)
         rule_width, rule_height, gap = (
             max(round(heading.size * ems), 2) for ems in (RULE_WIDTH, RULE_HEIGHT, RULE_GAP)
         )
         above_rule = len(heading_lines) * heading.line_height + gap * 2 // 3
         below_rule = gap + len(subtitle_lines) * subtitle.line_height if subtitle_lines else 0
         top = (height - above_rule - rule_height - below_rule) // 2
-        rule = RoundedBox(
-            (width - rule_width) // 2, top + above_rule, rule_width, rule_height, 0, palette.ages
-        )
+        left = (width - rule_width) // 2
+        rule = RoundedBox(left, top + above_rule, rule_width, rule_height, 0, palette.ages)
         return [
             *centred_lines(heading_lines, heading, width / 2, top, palette.text),
             *([rule] if heading_lines else []),

@@ -28,15 +28,14 @@ class Contents(NamedTuple):
     name: str | None = None  # in a few words
     files: tuple[Path, ...] = ()  # that it was made from, and that saving it must not replace
     simulation: Simulation | None = None  # if it is one run of one pattern or model
+    shots: int = 1  # with cards and panels, however deeply nested
+    depth: int = 0  # of composites within each other
 
     def only_simulation(self, wanted: str) -> Simulation:
         """Return the simulation, or refuse what is `wanted` of a film that has none or several."""
         if not self.simulation:
             raise UsageError(f"This animation is no single pattern or model, so it has no {wanted}.")
         return self.simulation
-
-    shots: int = 1  # with cards and panels, however deeply nested
-    depth: int = 0  # of composites within each other
 
 
 class Chapter(NamedTuple):
@@ -100,7 +99,7 @@ class Clip(ABC):
     @property
     @abstractmethod
     def info(self) -> Info:
-        """What the frames are like. This raises any error that planning can find."""
+        """What the frames are like."""
 
     @abstractmethod
     def frames(self, first: int = 0) -> Iterator[Frame]:
@@ -109,6 +108,10 @@ class Clip(ABC):
     @abstractmethod
     def with_options(self, options: Mapping[str, Any]) -> "Clip":
         """Return the same film with these options on top of its own."""
+
+    def check(self) -> None:
+        """Plan the film, so as to raise now any error that planning can find."""
+        _ = self.info
 
     def with_defaults(self, options: Mapping[str, Any]) -> "Clip":
         """Return the same film with the options of a composite around it, less those it cannot use."""

@@ -74,7 +74,7 @@ class _Reordered(WrappedClip):
         return self.inner.pictures([at if at in there else back[at - len(there)] for at in numbers])
 
     def fitted(self, size: Size) -> Clip:
-        return self._rewrapped(self.inner.fitted(size))
+        return self.rewrapped(self.inner.fitted(size))
 
     def still(self, beside_film: bool) -> Clip:
         return self.inner.with_options({"order": None}).still(beside_film)

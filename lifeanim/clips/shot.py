@@ -96,15 +96,11 @@ class Shot(Clip):
     def style(self) -> RasterStyle:
         """How the cells are drawn."""
         simulation, plan = self.simulation, self.plan
-        inks = [*curve_colours(simulation).values(), *[simulation.scale.theme.text] * bool(simulation.peers)]
-        return choose_style(
-            self.scene,
-            simulation.scale,
-            plan.reduction.colour_reduction,
-            plan.camera.zooms,
-            inks,
-            plan.grid_contrast,
-        )
+        scale, inks = simulation.scale, list(curve_colours(simulation).values())
+        if simulation.peers:
+            inks.append(scale.theme.text)  # for the bars that its panels share
+        colour_reduction = plan.reduction.colour_reduction
+        return choose_style(self.scene, scale, colour_reduction, plan.camera.zooms, inks, plan.grid_contrast)
 
     @cached_property
     def layout(self) -> Layout:
@@ -117,9 +113,8 @@ class Shot(Clip):
     def drawer(self) -> Drawer:
         """What draws each frame."""
         simulation, plan, layout = self.simulation, self.plan, self.layout
-        return Drawer(
-            simulation, layout, Labels(simulation, plan, layout, self.style) if plan.labels else None
-        )
+        labels = Labels(simulation, plan, layout, self.style) if plan.labels else None
+        return Drawer(simulation, layout, labels)
 
     @property
     def size(self) -> Size:
@@ -127,10 +122,8 @@ class Shot(Clip):
 
     @property
     def contents(self) -> Contents:
-        simulation = self.simulation
-        return Contents(
-            simulation.name, (simulation.path,) if simulation.path else self.own_files, simulation
-        )
+        path = self.simulation.path
+        return Contents(self.simulation.name, (path,) if path else self.own_files, self.simulation)
 
     @property
     def timing(self) -> Timing:
@@ -232,15 +225,14 @@ class Shot(Clip):
     @property
     def _block_size(self) -> int:
         """The pixels a cell, if a frame is nothing but whole, plain squares, and else 1."""
-        view, scene = self.plan.camera.view_at(0), self.scene
-        whole_cells = view.zoom.denominator == view.left.denominator == view.top.denominator == 1
-        whole_cells &= view.width % view.zoom == view.height % view.zoom == 0
-        plain = self.style.draws_plain_squares(view.zoom) and self.layout.cell_area[2:] == self.size
-        has_marks = (
-            self.plan.labels or scene.counts or self.simulation.scale.inks or self.simulation.has_margin
-        )
-        plain &= not (has_marks or scene.smooth or self.plan.camera.moves)
-        return int(view.zoom) if whole_cells and plain and not view.hexagonal else 1
+        view, scene, simulation = self.plan.camera.view_at(0), self.scene, self.simulation
+        has_marks = self.plan.labels or scene.counts or simulation.scale.inks or simulation.has_margin
+        if has_marks or scene.smooth or self.plan.camera.moves or view.hexagonal:
+            return 1
+        is_plain = self.style.draws_plain_squares(view.zoom) and self.layout.cell_area[2:] == self.size
+        starts_whole = view.zoom.denominator == view.left.denominator == view.top.denominator == 1
+        ends_whole = view.width % view.zoom == view.height % view.zoom == 0
+        return int(view.zoom) if is_plain and starts_whole and ends_whole else 1
 
 
 def with_model_defaults(source: AnySource, given: Scene) -> Scene:
@@ -253,12 +245,9 @@ def with_model_defaults(source: AnySource, given: Scene) -> Scene:
 
 def options_for_source(source: AnySource, options: Mapping[str, Any]) -> dict[str, Any]:
     """Return those of a whole film's options that one source can use: a pattern has no seed or params."""
-    usable = (
-        {*sources.SOUP_OPTIONS}
-        if sources.is_soup(source)
-        else {"seed", "params"}
-        if callable(source) or names_model(source)
-        else set()
-    )
-    unusable = {*sources.SOUP_OPTIONS, "params"} - usable
+    unusable = {*sources.SOUP_OPTIONS, "params"}
+    if sources.is_soup(source):
+        unusable -= {*sources.SOUP_OPTIONS}
+    elif callable(source) or names_model(source):
+        unusable -= {"seed", "params"}
     return {name: value for name, value in options.items() if name not in unusable}

@@ -55,12 +55,12 @@ class WrappedClip(Clip):
         return self.wrapping(self.inner.with_defaults(options))
 
     def reduced(self, reduction: Reduction) -> Clip:
-        return self._rewrapped(self.inner.reduced(reduction))
+        return self.rewrapped(self.inner.reduced(reduction))
 
     def still(self, beside_film: bool) -> Clip:
-        return self._rewrapped(self.inner.still(beside_film))
+        return self.rewrapped(self.inner.still(beside_film))
 
-    def _rewrapped(self, inner: Clip) -> Clip:
+    def rewrapped(self, inner: Clip) -> Clip:
         """Return this very clip if the inner one is unchanged, so that outputs can share its run."""
         return self if inner is self.inner else self.wrapping(inner)
 

@@ -159,12 +159,10 @@ class BarMaker:
         fields, view = self.simulation.field_boxes if self.simulation else {}, self.view
         boxes: Mapping[str, Box | None] = fields or dict.fromkeys([""], self.crop)
         if view and not view.hexagonal:
-            edges = {
-                name: [round((x - view.left) * view.zoom) for x in (box.x, box.right)]
-                for name, box in boxes.items()
-                if box
+            edges = {name: view.edges_of(box) for name, box in boxes.items() if box}
+            return {
+                name: (max(left, 0), min(right, self.room[0])) for name, (left, _, right, _) in edges.items()
             }
-            return {name: (max(left, 0), min(right, self.room[0])) for name, (left, right) in edges.items()}
         left, right = self._usual_span
         return {
             name: (left + right * n // len(boxes), right * (n + 1) // len(boxes))

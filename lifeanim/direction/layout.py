@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 import numpy as np
 
@@ -161,7 +160,7 @@ def _close_to_board(layout: Layout, scene: Scene, view: View, board: Box) -> Lay
     if scene.axes or view.hexagonal:
         return layout
     free = ROOM_FOR_LABELS * type_size(layout.size, LABEL_TYPE) if scene.all_labels else 2
-    top, bottom = (round(view.pixel_at(view.left, Fraction(y))[1]) for y in (board.y, board.bottom))
+    _, top, _, bottom = view.edges_of(board)
     is_text_next = not layout.below or isinstance(layout.below[0], TextBar)
     free_below = free if is_text_next else max(free, type_size(layout.size, LEGEND_TYPE) // 3)
     above = min(max(top - free, 0), view.height // 2) if layout.above else 0

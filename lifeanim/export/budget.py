@@ -150,7 +150,7 @@ def _reductions(
         )
         smaller = clip.reduced(useful)
         try:
-            smaller.info  # noqa: B018 (this plans it)
+            smaller.check()
         except UsageError:
             continue  # too narrow for its caption
         yield smaller

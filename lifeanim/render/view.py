@@ -54,6 +54,12 @@ class View:
         """Return the place in the picture of a place in the world. A cell's centre is half a cell in."""
         return (x - self.left) * self.zoom, (y - self.top) * self.zoom
 
+    def edges_of(self, box: Box) -> tuple[int, int, int, int]:
+        """Return the left, top, right and bottom of a box of square cells, each to the nearest pixel."""
+        left, top = self.pixel_at(Fraction(box.x), Fraction(box.y))
+        right, bottom = self.pixel_at(Fraction(box.right), Fraction(box.bottom))
+        return round(left), round(top), round(right), round(bottom)
+
     def centres(self, xs: NDArray[Any], ys: NDArray[Any], line: float) -> NDArray[np.float64]:
         """Return the x and y in the picture of the middles of cells, counted from the corner of `cells`.
 

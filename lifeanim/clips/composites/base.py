@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -15,18 +15,14 @@ from lifeanim.clips.card import Card
 from lifeanim.clips.clip import OPTIONS_THAT_KEEP_THE_PLAN, Clip, Contents, Cursor, Info, Subtitle
 from lifeanim.clips.composites.letterbox import fit
 from lifeanim.clips.order import in_order
+from lifeanim.clips.shot import Shot
 from lifeanim.clips.timing import Timing
+from lifeanim.clips.wrapped import WrappedClip
 from lifeanim.direction.layout import check_size
 from lifeanim.direction.reduction import UNREDUCED, Reduction
 from lifeanim.errors import UsageError, naming
 from lifeanim.life.box import Box
-from lifeanim.options import (
-    OUTPUT_OPTIONS,
-    Scene,
-    check_options,
-    merge,
-    with_preset,
-)
+from lifeanim.options import OUTPUT_OPTIONS, Scene, check_options, merge, with_preset
 from lifeanim.options.limits import MAX_FRAMES, MAX_NESTING, MAX_PARTS, MAX_SHOTS
 from lifeanim.options.merge import preset_values, revise
 from lifeanim.options.sizes import Aspect, is_aspect
@@ -34,10 +30,7 @@ from lifeanim.render.frame import Frame, Pixels
 from lifeanim.render.view import Size
 
 # These belong to the film as a whole. Every other option is handed down to each part.
-WHOLE_FILM_OPTIONS = {
-    *("pause", "hold", "plays", "order", "size"),
-    *OUTPUT_OPTIONS,
-}
+WHOLE_FILM_OPTIONS = {"pause", "hold", "plays", "order", "size", *OUTPUT_OPTIONS}
 _SHARED_OPTIONS = {"fps", "theme", "font", "transparent"}  # the whole and its parts both need these
 
 
@@ -60,10 +53,8 @@ class Composite(Clip):
             object.__setattr__(self, "given", replace(self.given, size=aspect.around(unshaped.size)))
         if not 1 <= len(self.parts) <= MAX_PARTS:
             raise UsageError(f"Give from 1 to {MAX_PARTS:,} {self.part_name}s, not {len(self.parts):,}.")
-        if self.contents.shots > MAX_SHOTS:
-            raise UsageError(
-                f"That is {self.contents.shots:,} shots and panels in all, and the limit is {MAX_SHOTS:,}."
-            )
+        if (shots := self.contents.shots) > MAX_SHOTS:
+            raise UsageError(f"That is {shots:,} shots and panels in all, and the limit is {MAX_SHOTS:,}.")
         if self.contents.depth > MAX_NESTING + 1:  # which leaves room for a sheet of the deepest film
             raise UsageError(f"Films and panels are nested deeper than the limit of {MAX_NESTING}.")
         if any(part.scene.axes for part in self.parts):
@@ -80,14 +71,14 @@ class Composite(Clip):
         """The number of frames."""
 
     @property
-    @abstractmethod
     def _palette(self) -> Pixels | None:
         """The colours of every frame, if they share any."""
+        return None
 
     @property
-    @abstractmethod
     def _loops(self) -> bool:
         """Whether the first frame follows from the last without a seam."""
+        return False
 
     @property
     @abstractmethod
@@ -115,7 +106,7 @@ class Composite(Clip):
         return Contents(
             self.scene.title or parts[0].name,
             tuple(dict.fromkeys([*self.own_files, *(path for part in parts for path in part.files)])),
-            None if parts[1:] else parts[0].simulation,
+            parts[0].simulation if len(parts) == 1 else None,
             shots=sum(part.shots for part in parts),
             depth=1 + max(part.depth for part in parts),
         )
@@ -128,19 +119,17 @@ class Composite(Clip):
 
     @cached_property
     def info(self) -> Info:
-        area, fps, chapters, subtitles = Box(0, 0, *self.size), self.timing.fps, [], []
+        fps, chapters, subtitles = self.timing.fps, [], []
         for part, frames in self._narrators:
-            timing = part.timing
             for chapter in part.info.chapters:
-                if own := frames[math.ceil(timing.start_of(chapter.frame) * fps) :]:
+                if own := frames[math.ceil(part.timing.start_of(chapter.frame) * fps) :]:
                     chapters.append(chapter._replace(frame=own[0]))
             for first, last, text in part.info.subtitles:
-                if own := frames[
-                    math.ceil(timing.start_of(first) * fps) : math.ceil(timing.end_of(last) * fps)
-                ]:
+                start, end = part.timing.start_of(first), part.timing.end_of(last)
+                if own := frames[math.ceil(start * fps) : math.ceil(end * fps)]:
                     subtitles.append(Subtitle(own[0], own[-1], text))
         return Info(
-            area,
+            Box(0, 0, *self.size),
             self._palette,
             self._loops,
             chapters=tuple(chapters),
@@ -164,10 +153,10 @@ class Composite(Clip):
         """Return the options that are the composite's own, and those that it hands down to its parts."""
         own = {name: options[name] for name in options.keys() & (WHOLE_FILM_OPTIONS | _SHARED_OPTIONS)}
         every = {**preset_values(options), **options}
-        dropped = (
-            {"cell": None} if every.get("size") and not is_aspect(every["size"]) else {}
-        )  # as for one shot
-        return own, dropped | {name: value for name, value in every.items() if name not in WHOLE_FILM_OPTIONS}
+        handed_down = {name: value for name, value in every.items() if name not in WHOLE_FILM_OPTIONS}
+        if every.get("size") and not is_aspect(every["size"]):
+            handed_down = {"cell": None} | handed_down  # size displaces it, as for one shot
+        return own, handed_down
 
     def fitted(self, size: Size) -> Self:
         if self.stored and self.size == size:
@@ -210,7 +199,7 @@ class Composite(Clip):
         for number, part in enumerate(self._matched_parts):
             with self._naming(number):
                 fitted.append(self._fit_part(part, size))
-                fitted[-1].info  # noqa: B018 (this checks it)
+                fitted[-1].check()
         return fitted
 
     def _fit_part(self, part: Clip, size: Size) -> Clip:
@@ -247,6 +236,16 @@ class Composite(Clip):
     def _naming(self, number: int) -> AbstractContextManager[None]:
         """Return a context in which an error says which part it is about."""
         return naming(f"{self.part_name} {number + 1}: ")
+
+
+def with_each_shot(clip: Clip, change: Callable[[Shot], Clip]) -> Clip:
+    """Return a clip with each of its shots changed, or the very same clip if none is."""
+    if isinstance(clip, Composite):
+        parts = tuple(with_each_shot(part, change) for part in clip.parts)
+        return clip if parts == clip.parts else replace(clip, parts=parts)
+    if isinstance(clip, WrappedClip):
+        return clip.rewrapped(with_each_shot(clip.inner, change))
+    return change(clip) if isinstance(clip, Shot) else clip
 
 
 def _without_cards(parts: tuple[Clip, ...] | list[Clip], option: str) -> list[Clip]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from lifeanim.errors import UsageError
 from lifeanim.render.view import Size
 
+USUAL_ROOM = (1920, 1200)  # pixels: tiles that were given no size or cell shrink to fit this
 GAPS_A_TILE = 22  # the gap between tiles is a tile's side over this
 SMALLEST_GAP = 4  # pixels
 
@@ -29,18 +30,20 @@ class Grid(NamedTuple):
         """Return the grid of this many tiles that fills a room, with a gap all around it too."""
         rows = math.ceil(count / columns)
         gap = _gap((room[0] // columns, room[1] // rows)) if count > 1 else 0
-        width, height = (
-            (side - gap) // tiles - gap for side, tiles in zip(room, (columns, rows), strict=True)
-        )
+        width, height = (room[0] - gap) // columns - gap, (room[1] - gap) // rows - gap
         if min(width, height) < 2:
             raise UsageError(f"{room[0]}x{room[1]} pixels have no room for {count:,} pictures. Raise size.")
-        return cls(columns, rows, (width - width % 2, height - height % 2), gap)
+        return cls(columns, rows, (_even_below(width), _even_below(height)), gap)
 
     @property
     def size(self) -> Size:
         """The pixels from the first tile's corner to the last one's."""
         width, height = self._pitch
         return self.columns * width - self.gap, self.rows * height - self.gap
+
+    def scale_to_fit(self, room: Size) -> float:
+        """Return the factor at which the grid would just fit a room."""
+        return min(room[0] / self.size[0], room[1] / self.size[1])
 
     def corners(self, count: int, room: Size, top: int = 0) -> list[tuple[int, int]]:
         """Return the top left corner of each tile, with the grid centred in a room that starts at `top`."""

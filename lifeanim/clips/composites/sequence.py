@@ -90,14 +90,17 @@ class Sequence(Composite):
         """Each shot, and its frames until the next begins to fade in. One too short for that is refused."""
         shots, start, overlap = list[tuple[Clip, range]](), 0, self._overlap
         for number, shot in enumerate(self._played_parts):
-            length, fades_out = shot.timing.length_at(self._fps), number < len(self.parts) - 1
-            if length < overlap * ((number > 0) + fades_out):
+            length = shot.timing.length_at(self._fps)
+            fade_in = overlap if number > 0 else 0
+            fade_out = overlap if number < len(self.parts) - 1 else 0
+            if length < fade_in + fade_out:
                 with self._naming(number):
                     raise UsageError(
                         f"It lasts {float(shot.timing.seconds):.3g} s, which is too short for fades of "
                         f"{float(self.fade):g} s. Give it a longer duration, or lower fade."
                     )
-            shots.append((shot, range(start, start := start + length - overlap * fades_out)))
+            shots.append((shot, range(start, start + length - fade_out)))
+            start += length - fade_out
         return shots
 
     @cached_property

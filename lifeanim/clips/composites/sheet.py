@@ -12,12 +12,11 @@ import numpy as np
 
 from lifeanim.clips.clip import Clip
 from lifeanim.clips.composites import sequence
-from lifeanim.clips.composites.base import WHOLE_FILM_OPTIONS, Composite
-from lifeanim.clips.composites.grid import Grid
-from lifeanim.clips.composites.panels import USUAL_ROOM, Panels
-from lifeanim.clips.figures import with_each_shot
+from lifeanim.clips.composites.base import WHOLE_FILM_OPTIONS, Composite, with_each_shot
+from lifeanim.clips.composites.grid import USUAL_ROOM, Grid
+from lifeanim.clips.composites.tiled import Tiled
 from lifeanim.clips.shot import Shot
-from lifeanim.direction.bars import longest_text
+from lifeanim.direction.bars import Bars, longest_text
 from lifeanim.errors import UsageError
 from lifeanim.options import Scene, merge
 from lifeanim.render.drawing import draw_rgba
@@ -35,7 +34,7 @@ SMALLEST_CELL = 2  # pixels: a sheet that is too large takes smaller cells, down
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet(Panels):
+class Sheet(Tiled):
     """Frames of one clip in rows, each over its caption. Several shots or cues give a storyboard."""
 
     part_name = "frame"
@@ -50,14 +49,9 @@ class Sheet(Panels):
             film = film.parts[0].with_options({"order": given["order"]} if "order" in given else {})
             given = film.scene.given() | given
         own = {name: given[name] for name in given.keys() & WHOLE_FILM_OPTIONS - {"order"}}
-        # The sheet sets a shot's text itself, since that has to be sized for the whole.
-        texts = {name: given.get(name) for name in ("title", "caption") if isinstance(film, Shot)}
-        texts = {name: text for name, text in texts.items() if name == "caption" or not has_fields(str(text))}
-        if _generations_of(film.scene) and not (given.get("caption") or has_fields(given.get("title", ""))):
-            texts |= {"caption": "generation {generation}"} if isinstance(film, Shot) else {}
-        return cls(
-            (film.with_options(dict.fromkeys([*texts, "sheet"])),), merge(own, texts), own_files=source_files
-        )._with_film_cut()
+        texts = _texts_to_take_over(film, given) if isinstance(film, Shot) else {}
+        bare_film = film.with_options(dict.fromkeys([*texts, "sheet"]))
+        return cls((bare_film,), merge(own, texts), own_files=source_files)._with_film_cut()
 
     @classmethod
     def split_options(cls, options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -65,14 +59,6 @@ class Sheet(Panels):
         if "caption" in handed_down:  # the sheet sets it under each frame
             own["caption"] = handed_down.pop("caption")
         return own, handed_down
-
-    @property
-    def _palette(self) -> None:
-        return None
-
-    @property
-    def _loops(self) -> bool:
-        return False
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
         sheet = super().with_options(options)
@@ -90,11 +76,10 @@ class Sheet(Panels):
         elif not (_has_several_shots(film) or _has_cues(film)):
             film = _with_frame_count(film, self._tile_count)
         if isinstance(film, Shot) and not (self.scene.size or film.scene.cell or film.scene.zooms):
-            whole = Grid.of(self._tile_count, self._columns_in(USUAL_ROOM), _as_tile(film).size).size
-            scale = min(room / taken for room, taken in zip(USUAL_ROOM, whole, strict=True))
-            if (
-                cell := math.floor(_as_tile(film).plan.camera.view_at(0).zoom * min(scale, 1))
-            ) >= SMALLEST_CELL:
+            tile = _as_tile(film)
+            grid = Grid.of(self._tile_count, self._columns_in(USUAL_ROOM), tile.size)
+            cell = math.floor(tile.plan.camera.view_at(0).zoom * min(grid.scale_to_fit(USUAL_ROOM), 1))
+            if cell >= SMALLEST_CELL:
                 film = film.with_options({"cell": cell})
         return replace(self, parts=(film,))
 
@@ -105,15 +90,26 @@ class Sheet(Panels):
 
     @cached_property
     def _matched_parts(self) -> tuple[Clip, ...]:
-        return tuple(_as_tile(part) if isinstance(part, Shot) else part for part in self.parts)
+        return (_as_tile(self._shot),) if self._shot else self.parts
+
+    @property
+    def _shot(self) -> Shot | None:
+        """The film, if it is one shot."""
+        return self.parts[0] if isinstance(self.parts[0], Shot) else None
+
+    @cached_property
+    def _bars(self) -> Bars:
+        return self._make_bars(legend_type=self._legend_type(self._room))
 
     def _legend_type(self, room: Size) -> int:
-        return max(room[0] // EMS_A_SHEET, SMALLEST_TYPE) if self._first_shot else 0
+        """Return the size of the bars' small type, or 0 for the usual one."""
+        return max(room[0] // EMS_A_SHEET, SMALLEST_TYPE) if self._page_shot else 0
 
     @property
     def _moment(self) -> Moment:
-        """The graph is lit to its end, and has a dot for each frame."""
-        if not (shot := self._first_shot):
+        """What the bars show: the graph is lit to its end, and has a dot for each frame."""
+        shot = self._page_shot
+        if not shot:
             return Moment({})
         shown = tuple(one + (shot.scene.count_from or 0) for one in shot.simulation.timeline.generations())
         return Moment({}, shown[-1], marked=shown)
@@ -134,40 +130,25 @@ class Sheet(Panels):
         return iter([RgbaFrame(self.parts[0].scene.start or 0, draw_rgba(picture))][first:])
 
     def pictures(self, numbers: Sequence[int]) -> list[Picture]:
-        (film,), count, parts = self._played_parts, self._tile_count, list[Part]()
-        length = film.timing.frame_count
-        shown = list(range(min(count, length)))
-        if _has_cues(film) and len(chapters := film.info.chapters) == count:
-            shown = [sum(ends) // 2 for ends in pairwise([*(one.frame for one in chapters), length])]
-        elif _has_several_shots(film) or _has_cues(film):
-            shown = np.linspace(0, length, 2 * count + 1)[1::2].astype(int).tolist()
-        bar = self._caption_bar(self._grid)
-        for (x, y), tile in zip(self._corners, film.pictures(shown), strict=False):
+        (film,), parts = self._played_parts, []
+        bar, tiles = self._caption_bar(self._grid), film.pictures(_frames_to_show(film, self._tile_count))
+        for (x, y), tile in zip(self._corners, tiles, strict=False):
             parts.append(Part(x, y, tile))
             if bar:
                 parts.append(Part(x, y + tile.size[1], bar.picture(Moment(tile.fields))))
         is_figure = not self.scene.size and isinstance(film, Shot) and film.simulation.on_paper
-        return [
-            replace(self._backdrop, parts=(*self._backdrop.parts, *parts), millimetres=TEXT_WIDTH * is_figure)
-        ]
-
-    @property
-    def _shared_caption(self) -> None:
-        return None
-
-    def _dividers(self) -> tuple[()]:
-        return ()
+        page = self._page(self._moment)
+        return [replace(page, parts=(*page.parts, *parts), millimetres=TEXT_WIDTH if is_figure else 0)]
 
     def _choose_grid(self) -> Grid:
         grid = super()._choose_grid()
         if not (self.scene.size or self.stored):
-            # Frames look alike, so they need a wider gap to tell them apart.
             width, height = (side + _closing_line(self._matched_parts[0]) for side in grid.tile)
-            grid = grid._replace(
-                tile=(width, height),
-                gap=grid.gap * (1 if self._first_shot and not self._first_shot.simulation.field_boxes else 2),
-            )
-        if not (bar := self._caption_bar(grid)):
+            grid = grid._replace(tile=(width, height))
+            if not self._page_shot or self._page_shot.simulation.field_boxes:
+                grid = grid._replace(gap=2 * grid.gap)  # or frames that look alike would run together
+        bar = self._caption_bar(grid)
+        if not bar:
             return grid
         width, height = grid.tile
         height -= bar.height if self.scene.size and not self.stored else 0
@@ -177,17 +158,35 @@ class Sheet(Panels):
 
     def _caption_bar(self, grid: Grid) -> TextBar | None:
         """Return the strip under each tile. It depends only on the grid's widths."""
-        (film,), caption, width = self.parts, self.scene.caption, grid.tile[0]
-        if not caption or not isinstance(film, Shot):
+        caption, room = self.scene.caption, (grid.tile[0], grid.tile[0])
+        if not (caption and self._shot):
             return None
-        longest = longest_text(caption, film.simulation)
-        size = self._legend_type(grid.size) or max(
-            grid.size[0] // EMS_A_SHEET, type_size((width, width), CAPTION_TYPE)
-        )
-        return TextBar((width, width), self._own_palette, TextStyle(size, self.scene.font), caption, longest)
+        size = self._legend_type(grid.size) or max(grid.size[0] // EMS_A_SHEET, type_size(room, CAPTION_TYPE))
+        longest = longest_text(caption, self._shot.simulation)
+        return TextBar(room, self._page_palette, TextStyle(size, self.scene.font), caption, longest)
 
     def _naming(self, number: int) -> AbstractContextManager[None]:
         return nullcontext()
+
+
+def _texts_to_take_over(shot: Shot, given: Mapping[str, Any]) -> dict[str, str | None]:
+    """Return the texts of a shot that the sheet sets itself, since they have to be sized for the whole."""
+    title, caption = given.get("title"), given.get("caption")
+    if has_fields(title or ""):
+        return {"caption": caption}
+    if _generations_of(shot.scene) and not caption:
+        caption = "generation {generation}"
+    return {"title": title, "caption": caption}
+
+
+def _frames_to_show(film: Clip, count: int) -> list[int]:
+    """Return a film's first frames, or for a storyboard, the middles of its cues or of equal stretches."""
+    length, chapters = film.timing.frame_count, film.info.chapters
+    if _has_cues(film) and len(chapters) == count:
+        return [sum(ends) // 2 for ends in pairwise([*(one.frame for one in chapters), length])]
+    if _has_cues(film) or _has_several_shots(film):
+        return np.linspace(0, length, 2 * count + 1)[1::2].astype(int).tolist()
+    return list(range(min(count, length)))
 
 
 def _generations_of(scene: Scene) -> tuple[int, ...]:
@@ -197,21 +196,17 @@ def _generations_of(scene: Scene) -> tuple[int, ...]:
 
 def _at_generations(generations: tuple[int, ...], shot: Shot) -> Shot:
     """Return a shot with a frame for each of these generations."""
-    untimed = dict.fromkeys(
-        ("step", "until", "seamless", "smooth", "pause", "hold", "order", "cues", "speed")
-    )
-    untimed |= {"camera": None} if shot.scene.keyframes else {}
-    cut = shot.with_options(untimed | {"start": generations[0], "frames": len(generations)})
+    dropped = ["step", "until", "seamless", "smooth", "pause", "hold", "order", "cues", "speed"]
+    dropped += ["camera"] if shot.scene.keyframes else []
+    cut = shot.with_options(dict.fromkeys(dropped) | {"start": generations[0], "frames": len(generations)})
     return cut.with_simulation(generations=generations)
 
 
 def _as_tile(shot: Shot) -> Shot:
     """Return a shot without its legend and its curves, which the sheet draws once."""
-    return (
-        shot.with_simulation(shared_bars=frozenset({"legend", "graph"}))
-        if shot.simulation.has_margin
-        else shot
-    )
+    if not shot.simulation.has_margin:
+        return shot
+    return shot.with_simulation(shared_bars=frozenset({"legend", "graph"}))
 
 
 def _has_several_shots(film: Clip) -> bool:
@@ -226,11 +221,9 @@ def _has_cues(film: Clip) -> bool:
 
 def _closing_line(film: Clip) -> int:
     """Return the pixels to add to a board or a view so that its grid has a line on all four sides."""
-    if not (isinstance(film, Shot) and film.plan.crop):
+    if not (isinstance(film, Shot) and film.plan.crop) or film.simulation.has_margin:
         return 0
-    return (not film.simulation.has_margin) * max(
-        2 * math.ceil(film.style.line_width(film.plan.camera.view_at(0).zoom)) - 1, 0
-    )
+    return max(2 * math.ceil(film.style.line_width(film.plan.camera.view_at(0).zoom)) - 1, 0)
 
 
 def _with_frame_count(film: Clip, frames: int) -> Clip:
@@ -238,13 +231,8 @@ def _with_frame_count(film: Clip, frames: int) -> Clip:
     if isinstance(film, Composite):
         return replace(film, parts=tuple(_with_frame_count(part, frames) for part in film.parts), stored=None)
     scene = film.scene
-    timing: dict[str, Any] = {
-        "frames": frames,
-        "start": scene.start or 0,
-        "seamless": False,
-        "pause": None,
-        "hold": None,
-    }
+    timing: dict[str, Any] = {"frames": frames, "start": scene.start or 0}
+    timing |= {"seamless": False, "pause": None, "hold": None}
     if scene.step or frames == 1 or (scene.until is None and not scene.keyframes):
         timing |= {"step": scene.step or (None if scene.keyframes else 1), "until": None}
     return film.with_defaults(timing)

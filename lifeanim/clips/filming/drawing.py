@@ -1,10 +1,7 @@
 """The one function that draws a world: for a film, a sheet and the window."""
 
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from typing import NamedTuple
-
-import numpy as np
 
 from lifeanim.clips.filming.labelling import Labels
 from lifeanim.direction.layout import Layout
@@ -76,14 +73,10 @@ class Drawer:
         values = simulation.text_values(world, int(cue.generation)) if has_text else {}
         cells = self._between(painter, ahead, view, phase) if ahead else painter.cells(view)
         fills, labels = self.labels.marks(cue, values) if self.labels else ([], [])
-        marks = [
-            *self._outlines(painter, view),
-            *fills,
-            *simulation.marks(painter, view, ahead, phase),
-            *labels,
-        ]
+        own_marks = simulation.marks(painter, view, ahead, phase)
+        marks = (*self._outlines(painter, view), *fills, *own_marks, *labels)
         return Drawing(
-            Picture((view.width, view.height), painter.style.palette, cells, tuple(marks)),
+            Picture((view.width, view.height), painter.style.palette, cells, marks),
             simulation.own_colours(world, view.cells),
             self.layout,
             Moment(values, float(cue.generation) + (scene.count_from or 0), cue.progress, cue.say),
@@ -108,9 +101,9 @@ class Drawer:
             return []
         marks: list[Mark] = []
         for box in (self.simulation.field_boxes or {"": crop}).values():
-            corners = (view.pixel_at(Fraction(x), Fraction(y)) for x, y in (box[:2], (box.right, box.bottom)))
-            pixels = np.clip(np.array(list(corners), float).round(), -2, (view.width + 2, view.height + 2))
-            (left, top), (right, bottom) = pixels.astype(int).tolist()
+            left, top, right, bottom = view.edges_of(box)
+            left, right = (min(max(x, -2), view.width + 2) for x in (left, right))
+            top, bottom = (min(max(y, -2), view.height + 2) for y in (top, bottom))
             edge = RoundedBox(left - 1, top - 1, right - left + 2, 1, 0, palette.text, OUTLINE_OPACITY)
             side = replace(edge, y=top, width=1, height=bottom - top)
             marks += [edge, replace(edge, y=bottom), side, replace(side, x=right)]

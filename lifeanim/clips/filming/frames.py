@@ -31,10 +31,9 @@ class Filming:
         replay = _Replay(self._launcher, self.drawer.simulation.cells_in)
         for cue, world, drawing in self._drawings(range(first, self.plan.timeline.frames), False):
             replay.filmed, at = world, world.generation
-            reading = partial(replay.cells, at), partial(replay.population, at)
-            yield drawing.frame(
-                int(cue.generation), Subject(cue.view, self.plan.crop, *reading, drawing.layout.cell_area)
-            )
+            cells, population = partial(replay.cells, at), partial(replay.population, at)
+            subject = Subject(cue.view, self.plan.crop, cells, population, drawing.layout.cell_area)
+            yield drawing.frame(int(cue.generation), subject)
 
     def pictures(self, numbers: Iterable[int]) -> Iterator[Picture]:
         """Yield the pictures of these frames, whose numbers must not fall."""
@@ -46,7 +45,8 @@ class Filming:
         for number in numbers:
             cue = self.plan.cue(number)
             self._advance(painter, int(cue.generation), number)
-            if is_between := self.drawer.simulation.scene.smooth and cue.generation % 1:
+            is_between = self.drawer.simulation.scene.smooth and cue.generation % 1
+            if is_between:
                 ahead = ahead or self._new_painter()
                 self._advance(ahead, int(cue.generation) + 1, number)
             yield (
@@ -57,8 +57,14 @@ class Filming:
 
     @property
     def _lead(self) -> int:
-        """The generations that a loop runs unseen."""
-        return _unseen_generations(self.plan, bool(self.style.palette.envelope))
+        """The generations that a loop runs unseen. A ship's envelope must first leave the picture."""
+        loop = self.plan.timeline.loop
+        if not (loop and loop.lead):
+            return 0
+        if not (self.style.palette.envelope and any(loop.displacement)):
+            return loop.lead
+        cells = self.plan.camera.view_at(0).cells
+        return loop.lead + loop.period * (max(cells[2:]) // max(map(abs, loop.displacement)) + 1)
 
     @property
     def _launcher(self) -> Callable[[], World]:
@@ -77,10 +83,9 @@ class Filming:
 
     def _advance(self, painter: Painter, generation: int, number: int) -> None:
         """Bring a painter to a generation of the film, for frame `number` and those after it."""
-        if (generation := generation + self._lead) > painter.world.generation:
-            painter.advance_to(
-                generation, _cells_soon_shown(self.plan, number, self.style.palette.history_length)
-            )
+        goal = generation + self._lead
+        if goal > painter.world.generation:
+            painter.advance_to(goal, _cells_soon_shown(self.plan, number, self.style.palette.history_length))
 
 
 class _Replay:
@@ -111,15 +116,6 @@ class _Replay:
     def __reduce__(self) -> tuple[object, ...]:
         """Pickle without the running worlds, so that a frame can be sent to another process."""
         return _Replay, (self._launch, self._read_cells)
-
-
-def _unseen_generations(plan: Plan, has_envelope: bool) -> int:
-    """Return the generations that a loop runs unseen. A ship's envelope must first leave the picture."""
-    loop = plan.timeline.loop
-    if not (loop and loop.lead and has_envelope and any(loop.displacement)):
-        return loop.lead if loop else 0
-    cells = plan.camera.view_at(0).cells
-    return loop.lead + loop.period * (max(cells[2:]) // max(map(abs, loop.displacement)) + 1)
 
 
 def _cells_ever_shown(plan: Plan) -> Box:

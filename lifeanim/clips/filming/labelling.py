@@ -60,9 +60,8 @@ class Labels:
         self._palette = style.palette
         self._picture, (above, below) = layout.cell_area[2:], layout.insets
         margin = phone_margins(simulation.scene).side
-        self._room = Box.between(
-            margin, above, self._picture[0] - margin, self._picture[1] - below
-        )  # for tags
+        width, height = self._picture
+        self._room = Box.between(margin, above, width - margin, height - below)  # for tags
         self._tags: list[Tag] = []
         for one in plan.labels:
             with naming(f"{one.name}: "):
@@ -75,7 +74,8 @@ class Labels:
             if not shown:
                 self._warn_unseen(one)
             tried = shown[:: len(shown) // (MOST_SAMPLES + 1) + 1] if tag.has_words else []
-            self._sides.append(side := tag.arrow_side() or self._best_side(number, tried))
+            side = tag.arrow_side() or self._best_side(number, tried)
+            self._sides.append(side)
             for sample in shown if tag.has_words else ():
                 box = tag.kept_clear(tag.beside(sample.targets[number], side), self._room)
                 sample.tags.append(box.grown(tag.em // 2))
@@ -88,13 +88,16 @@ class Labels:
         fills, pointers, words = list[Mark](), list[Mark](), list[Mark]()
         for number, opacity in cue.labels.items():
             tag, (pointer, nearness) = self._tags[number], self._pointer(number, cue.view, cue.generation)
-            if not (opacity := opacity * nearness):
+            opacity *= nearness
+            if not opacity:
                 continue
             box = tag.beside(pointer.target, self._sides[number])
             if tag.has_words:
-                boxes.append(box := tag.kept_clear(box, room, boxes))
+                box = tag.kept_clear(box, room, boxes)
+                boxes.append(box)
                 words += tag.tag_marks(fill_fields(tag.label.text, values), box, palette, opacity)
-            lit += [(pointer, opacity)] * tag.label.spotlight
+            if tag.label.spotlight:
+                lit.append((pointer, opacity))
             fills += tag.fill_marks(pointer, palette, opacity)
             pointers += tag.pointer_marks(pointer, box, palette, opacity)
         return fills, [*spotlight_marks(lit, size), *pointers, *words]
@@ -105,28 +108,18 @@ class Labels:
         shift = _distance_moved(self._plan.labels[number], time, self._topology)
         line, margin = self._style.line_width(view.zoom), self._plan.outline_margin
         pointer = self._tags[number].pointer(view, shift, line, margin)
-        target = pointer.bounds
-        shown = picture
-        if (crop := self._plan.crop) and not view.hexagonal:
-            corners = (
-                *view.pixel_at(*map(Fraction, crop[:2])),
-                *view.pixel_at(Fraction(crop.right), Fraction(crop.bottom)),
-            )
-            shown = Box.between(*map(round, corners)).overlap(picture) or picture
-        away = max(
-            shown.x - target.right,
-            target.x - shown.right,
-            shown.y - target.bottom,
-            target.y - shown.bottom,
-            0,
-        )
+        target, shown = pointer.bounds, picture
+        if self._plan.crop and not view.hexagonal:
+            shown = Box.between(*view.edges_of(self._plan.crop)).overlap(picture) or picture
+        away_across = max(shown.x - target.right, target.x - shown.right)
+        away = max(away_across, shown.y - target.bottom, target.y - shown.bottom, 0)
         near = pointer.target.overlap(picture.grown(2 * em + pointer.line))
         return pointer._replace(target=near or pointer.target), max(em - away, 0) / em
 
     def _samples(self, simulation: Simulation) -> Iterator[_Sample]:
         """Yield frames from all through the shot, with at least one of each label."""
         plan, world = self._plan, simulation.launcher()()
-        frames = {round(place) for place in np.linspace(0, plan.timeline.source_frames - 1, SAMPLES).tolist()}
+        frames = set(plan.timeline.sample_frames(SAMPLES))
         frames |= {one.frames[at] for one in plan.labels if one.frames for at in (0, len(one.frames) // 2)}
         for frame in sorted(frames):
             view, generation = plan.camera.view_at(frame), plan.timeline.generation(frame)
@@ -157,9 +150,8 @@ class Labels:
                 + ON_CELLS_COST * _share_on_cells(line, sample) / 10
                 for box, tag, line in zip(wanted, tags, lines, strict=True)
             ])  # fmt: skip
-            cost += (
-                ON_TARGET_COST * _overlaps(roomy, list(sample.targets.values())).sum(axis=1) / roomy[0].area
-            )
+            targets = list(sample.targets.values())
+            cost += ON_TARGET_COST * _overlaps(roomy, targets).sum(axis=1) / roomy[0].area
             cost += ON_TAG_COST * _overlaps(tags, sample.tags).sum(axis=1) / tags[0].area
             costs += (cost + np.count_nonzero(_overlaps(lines, sample.tags), axis=1)) / len(samples)
         return list(SIDES)[costs.argmin()]
@@ -202,10 +194,8 @@ def _overlaps(boxes: Sequence[Box], others: Sequence[Box]) -> NDArray[np.float64
     """Return the area that each box shares with each of the others."""
     rows, columns = np.array(boxes, float)[:, None], np.array(others, float).reshape(1, -1, 4)
     ends = np.minimum(rows[..., :2] + rows[..., 2:], columns[..., :2] + columns[..., 2:])
-    areas: NDArray[np.float64] = np.maximum(ends - np.maximum(rows[..., :2], columns[..., :2]), 0).prod(
-        axis=2
-    )
-    return areas
+    starts = np.maximum(rows[..., :2], columns[..., :2])
+    return np.maximum(ends - starts, 0).prod(axis=2)
 
 
 def _share_on_cells(tag: Box, sample: _Sample) -> float:
