@@ -1,5 +1,8 @@
 """Works the window's controls as a person would, with no screen."""
 
+import shlex
+from pathlib import Path
+
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -146,3 +149,17 @@ class User:
         self.keys(key)
         self.session.saver.finish()
         self.session.poll()
+
+
+def check_command(user, cli, name="lifeanim-1.gif"):
+    """The printed command makes the very same file."""
+    command = next(line for line in user.said if line.startswith("lifeanim render") and line.endswith(name))
+    assert cli([*shlex.split(command)[1:-1], f"again-{name}"])[0] == 0
+    assert Path(f"again-{name}").read_bytes() == Path(name).read_bytes()
+
+
+def save_and_wait(user, name, text):
+    Path(name).write_text(text)
+    for _ in range(2):
+        user.session.poll()
+    user.look()

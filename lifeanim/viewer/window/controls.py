@@ -93,7 +93,7 @@ class Controls:
     def scroll(self, notches: float, pixel: Pixel) -> None:
         """Scroll a picker, or zoom the timeline or the picture. A touchpad sends parts of notches."""
         session, target = self.session, self.screen.target_at(pixel)
-        self._wheel, whole = math.modf(round(self._wheel * (self._wheel * notches > 0) + notches, 6))
+        self._wheel, whole = math.modf(self._wheel + notches * 1.000001)  # or parts may fall just short
         for _ in range(min(abs(int(whole)), MOST_NOTCHES)):
             if session.picker:
                 session.picker.scroll(-1 if whole > 0 else 1)

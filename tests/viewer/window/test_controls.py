@@ -47,7 +47,7 @@ def test_a_key_with_nothing_to_do_says_so(key):
     assert not np.array_equal(user.screenshot(), before)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(10))
 def test_any_input_in_any_order_leaves_a_window_that_draws(seed):
     chance = random.Random(seed)
     source, options = [
@@ -59,7 +59,9 @@ def test_any_input_in_any_order_leaves_a_window_that_draws(seed):
         (iter(np.eye(9)[:, None] * np.ones((9, 1))), {}),
         (np.eye(9), {"rule": np.rot90, "frames": 9}),
         (la.animate("glider", frames=9, cell=2).map(lambda frame: frame.rgb()), {}),
-    ][seed % 8]
+        ("sir", {"seed": 1, "params": "size=20", "frames": 9}),
+        ({"u": np.arange(48.0).reshape(3, 4, 4), "v": np.ones((3, 4, 4))}, {"legend": True, "graph": True}),
+    ][seed % 10]
     user = User(source, **options)
     names = [key for key in ACTIONS if key.lower() not in ("e", "ctrl+e") and not key.isdigit()]
     for _ in range(20):
@@ -128,3 +130,31 @@ def test_a_mac_asks_its_own_programs_for_the_clipboard_and_a_file(monkeypatch):
     assert (mac.clipboard(), mac.choose_file()) == ("2o$2o!", "/Users/me/a b.rle")
     outputs["osascript"] = ""
     assert mac.choose_file() is None
+
+
+@pytest.mark.parametrize(
+    ("framework", "platform", "step", "angle", "events"),
+    [
+        ("tk", "linux", 1, 0, 1),
+        ("tk", "darwin", 1 / 120, 0, 1),
+        ("qt", "darwin", 4, 8, 15),
+        ("macosx", "darwin", 1, 0, 9),
+    ],
+)
+def test_one_notch_is_one_step_in_each_toolkit(framework, platform, step, angle, events, monkeypatch):
+    user = User()
+    toolkit = toolkits.toolkit_for(
+        SimpleNamespace(canvas=SimpleNamespace(required_interactive_framework=framework))
+    )
+    monkeypatch.setattr(
+        toolkits,
+        "sys",
+        SimpleNamespace(platform=platform, modules={"tkinter": SimpleNamespace(TkVersion=8.6)}),
+    )
+    monkeypatch.setattr(toolkits, "perf_counter", iter(np.arange(0, 1, 0.01)).__next__)
+    event = SimpleNamespace(
+        step=step, guiEvent=SimpleNamespace(angleDelta=lambda: SimpleNamespace(y=lambda: angle))
+    )
+    for _ in range(events):
+        user.controls.scroll(toolkit.notches(event), (400, 200))
+    assert user.player.view.zoom == 12

@@ -2,23 +2,17 @@
 
 import shlex
 import threading
+import tomllib
 from pathlib import Path
 
 import numpy as np
 import oracle
 import pytest
 from media import GLIDER, cells_of, frames, frames_at, live_cells, normalised, timed_frames
-from window_user import User
+from window_user import User, check_command, save_and_wait
 
 import lifeanim as la
 from lifeanim.viewer.window.saving import saver
-
-
-def check_command(user, cli, name="lifeanim-1.gif"):
-    """The printed command makes the very same file."""
-    command = next(line for line in user.said if line.startswith("lifeanim render") and line.endswith(name))
-    assert cli([*shlex.split(command)[1:-1], f"again-{name}"])[0] == 0
-    assert Path(f"again-{name}").read_bytes() == Path(name).read_bytes()
 
 
 def watched(user, count):
@@ -237,13 +231,6 @@ def test_generations_after_an_edit_keep_their_numbers(cli):
     check_command(user, cli)
 
 
-def save_and_wait(user, name, text):
-    Path(name).write_text(text)
-    for _ in range(2):
-        user.session.poll()
-    user.look()
-
-
 def test_a_saved_file_is_reloaded_at_the_same_generation_and_an_error_stays_until_it_is_mended():
     Path("mine.rle").write_text("3o!")
     user = User("mine.rle", watch=True, frames=9)
@@ -270,3 +257,70 @@ def test_a_film_file_reloads_when_it_or_one_of_its_patterns_is_saved(cli):
     assert np.array_equal(user.picture(), list(la.animate("film.toml").frames())[3].rgb())
     user.export()
     check_command(user, cli)
+
+
+def test_an_export_takes_a_folder_a_name_and_a_size_and_replaces_nothing(cli):
+    user = User("glider", frames=3)
+    for _ in range(2):
+        user.keys("ctrl+e", *"my clips/a ship 320x180")
+        user.export("enter")
+    assert frames("my clips/a ship.gif")[0].shape[:2] == (180, 320) and "exists already" in user.notice
+    assert cli([*shlex.split(user.said[0])[1:-1], "again.gif"])[0] == 0
+    assert Path("again.gif").read_bytes() == Path("my clips/a ship.gif").read_bytes()
+    user.keys("ctrl+u", *"my clips")
+    user.export("enter")
+    assert Path("my clips/lifeanim-1.gif").exists()
+
+
+LESSON = """version = 1
+size = "400x240"
+[[shot]]
+text = "Gliders"
+duration = 0.25
+[[shot]]
+source = "glider"
+title = "A glider"
+cues = [{ seconds = 0.25, view = [-4, -2, 12, 6] }, { to = 4, seconds = 0.25, say = "It moves" },
+]
+"""
+
+
+def test_a_film_shows_its_chapters_and_cells_and_a_copied_cue_can_be_pasted_into_it():
+    Path("film.toml").write_text(LESSON)
+    user = User("film.toml", watch=True)
+    user.keys("C")
+    assert "no single world" in user.notice
+    stops = []
+    for _ in range(2):
+        user.keys("pagedown")
+        stops.append(user.player.position.frame)
+    assert stops == [5, 10]
+    user.keys("end")
+    (left, top), zoom = user.player.picture.corner, user.player.picture.view.zoom
+    ys, xs = np.nonzero(user.screenshot()[user.screen.picture_box.y + top :, left:, 1][: 6 * int(zoom)] > 200)
+    user.drag((xs.min() + left + 2, ys.min() + top + 2), (xs.max() + left - 2, ys.max() + top - 2))
+    user.keys("C")
+    (cue,) = tomllib.loads(f"cues = [{user.toolkit.text}]")["cues"]
+    assert (cue["to"], cue["labels"][0]["box"]) == (4, [1, 1, 3, 3])
+    save_and_wait(user, "film.toml", LESSON.replace("\n]", f"\n{user.toolkit.text}]"))
+    assert user.notice == "Reloaded film.toml." and len(user.player.chapters) == 4
+
+
+def test_a_shot_with_cues_can_be_reframed_and_a_part_of_it_keeps_its_words():
+    options = {
+        "size": "800x400",
+        "cues": [{"seconds": 0.1, "say": "Still"}, {"to": 4, "seconds": 0.2, "say": "Go"}],
+    }
+    user, film = (
+        User("glider", **options),
+        [frame.rgb() for frame in la.animate("glider", **options).frames()],
+    )
+    for picture in film:
+        assert np.array_equal(user.picture(), picture)
+        user.play(1)
+    user.mark(2, 4)
+    user.export()
+    assert np.array_equal(frames("lifeanim-1.gif"), film[3:])
+    user.keys("]", "C")
+    (cue,) = tomllib.loads(f"cues = [{user.toolkit.text}]")["cues"]
+    assert np.abs(np.subtract(cue["view"], user.player.view.cells)).max() <= 2

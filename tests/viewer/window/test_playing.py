@@ -6,7 +6,6 @@ from fractions import Fraction
 import numpy as np
 import oracle
 import pytest
-from media import cells_of
 from window_user import User
 
 import lifeanim as la
@@ -224,50 +223,6 @@ def test_theme_grid_and_speed_keys():
     assert np.count_nonzero(user.player.picture.frame.indices) == 500 < np.count_nonzero(lined)
     user.keys("t", "+", "+", "-")
     assert (user.player.scene.theme, user.player.fps) == ("aurora", 30)
-
-
-def boards(count):
-    for number in range(count):
-        yield np.eye(8, k=number - 4, dtype=int)
-
-
-@pytest.mark.parametrize("make", [boards, lambda count: np.array(list(boards(count)))])
-def test_a_recorded_run_ends_at_its_last_board_and_cannot_be_edited(make):
-    user = User(make(9))
-    user.play(500)
-    assert (user.generation, user.player.running, user.player.end) == (8, False, 8)
-    user.go_to(2)
-    for edit in (lambda: user.keys("r"), lambda: (user.keys("d"), user.drag((400, 200)))):
-        edit()
-        assert "cannot be changed" in user.notice
-        assert user.cells() == cells_of(np.eye(8, k=-2))
-
-
-def test_a_step_function_runs_on_from_what_is_drawn():
-    user = User(np.zeros((40, 80), int), rule=lambda board: np.roll(board, 1, axis=1), cell=10)
-    user.keys("right")
-    user.drag((55, 35))
-    user.play(7)
-    assert (user.generation, user.cells()) == (8, {(12, 3)})
-
-
-def test_on_floats_the_pencil_and_a_stamp_put_the_highest_value():
-    user = User(np.full((40, 80), 0.25), rule=lambda board: board / 2, cell=10, value_range=(0, 1))
-    user.drag((55, 35))
-    user.paste("2o!")
-    user.drag((205, 105))
-    user.keys("right", "s")
-    assert cells_of(np.load("lifeanim-1.npy") == 0.5) == {(5, 3), (19, 10), (20, 10)}
-
-
-def test_an_error_in_a_step_function_is_shown_and_play_stops():
-    def step(board):
-        return board + 1 if board[0, 0] < 5 else 1 / 0
-
-    user = User(np.ones((4, 4), int), rule=step, frames=3)
-    user.go_to(9)
-    assert "ZeroDivisionError" in user.notice
-    assert (user.generation, user.player.running) == (0, False)
 
 
 def test_any_clip_plays_and_can_be_scrubbed():

@@ -33,7 +33,7 @@ from lifeanim.viewer.window.playing.player import Position
 from lifeanim.viewer.window.playing.world_player import Pen, WorldPlayer
 
 # For recording ahead of the position: before the first picture, at each tick of a pause, and in play.
-OPENING_SECONDS, PAUSED_SECONDS, SHARE_OF_A_FRAME = 0.3, 0.06, 0.2
+OPENING_SECONDS, PAUSED_SECONDS, SHARE_OF_PLAY = 0.3, 0.06, 0.2
 SLOW_SECONDS = 0.15  # a frame: such a model is run only as far as the position, or input would wait for it
 MOST_PENS = 255
 
@@ -188,11 +188,17 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
             job.report(frame - first, goal - first)
             branch.record(min(self.number_at(Position(frame)), needed))
             frame += self.number_at(Position(frame)) <= needed
-        deadline = perf_counter() + (SHARE_OF_A_FRAME / self.fps if self.running else PAUSED_SECONDS)
+        # Getting past the stretch that is shown costs a new layout, so the next must not be tiny.
+        is_within = needed - branch.generation in branch.simulation.recorded
+        played = max(goal - self.picture.position.frame, 1) / self.fps if self.picture else 0
+        share = played * SHARE_OF_PLAY if self.running and is_within else PAUSED_SECONDS
+        deadline = perf_counter() + min(float(share), PAUSED_SECONDS)
         try:
-            while self.is_looking_ahead and perf_counter() < deadline and not job.cancelled:
+            while self.is_looking_ahead and not job.cancelled:
                 branch.record(self.number_at(Position(frame)))
                 frame += 1
+                if perf_counter() + branch.seconds_a_frame > deadline:
+                    break
         except LifeanimError:  # it is raised again when the position reaches it
             branch.has_failed = True
 

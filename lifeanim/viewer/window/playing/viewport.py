@@ -25,10 +25,16 @@ _ZOOMS = [
 class Viewport:
     """Gives the view of each frame, for a picture of any size."""
 
-    def __init__(self, camera: Camera, lead: int = 0) -> None:
+    def __init__(self, camera: Camera, crop: Box | None, lead: int = 0) -> None:
         """Follow the camera. `lead` is how many frames the window shows before the camera's first."""
         self.camera, self._lead = camera, lead
-        self._first = first = camera.view_at(0)
+        first = camera.view_at(0)
+        self._needed = first.width, first.height  # in a small window, the page around a board is given up
+        if crop and not (camera.moves or first.hexagonal):
+            self._needed = (
+                min(first.width, math.ceil(crop.width * first.zoom)),
+                min(first.height, math.ceil(crop.height * first.zoom)),
+            )
         self.hexagonal = first.hexagonal
         self._natural = max(first.width, SMALLEST[0]), max(first.height, SMALLEST[1])
         self.size: Size = self._natural
@@ -156,9 +162,9 @@ class Viewport:
     def _scaled(self, zoom: Fraction) -> Fraction:
         """Return the camera's zoom for a window of this size. A camera of one zoom keeps whole pixels."""
         # Scaling for the screen can round a pixel off the window, which is not worth a smaller cell.
-        film, scales = (self._first.width, self._first.height), []
+        scales = []
         for size in (self.size, (self.size[0] + 1, self.size[1] + 1)):
-            grown, fitted = (min(map(Fraction, size, sides)) for sides in (self._natural, film))
+            grown, fitted = (min(map(Fraction, size, sides)) for sides in (self._natural, self._needed))
             scales.append(max(grown, min(fitted, Fraction(1))))
         exact, generous = (zoom * scale for scale in scales)
         is_whole = generous >= 1 and not self.camera.zooms and not (self.hexagonal and zoom.denominator > 1)

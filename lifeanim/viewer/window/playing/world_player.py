@@ -83,7 +83,7 @@ class WorldPlayer(Player, Generic[Kind]):
         self.looks: dict[str, object] = {}  # the options that the user has changed
         self.chapters = shot.info.chapters if self.scene.cues else ()
         earlier = plan.timeline.start - timeline.start
-        self.viewport = Viewport(plan.camera, lead=earlier and earlier // timeline.step)
+        self.viewport = Viewport(plan.camera, plan.crop, lead=earlier and earlier // timeline.step)
         self.size = self.viewport.size
         self.before_removing_edits: Callable[[], None] = lambda: None
         if self.scene.has_length and not self.scene.seamless:
@@ -195,10 +195,10 @@ class WorldPlayer(Player, Generic[Kind]):
             bars = self.size[1] - self.viewport.size[1]
             width, height = self.viewport.best_size((largest[0], max(largest[1] - bars, 1)))
             self.size = width, height + bars
-        if (
-            height < self.viewport.camera_view(0).height
-        ):  # in a wider window, a graph may lie beside the cells
-            stacked, self.size = self.size, (min(largest[0], max(width, largest[1] * 8 // 5)), largest[1])
+        if height < (natural := self.viewport.camera_view(0).height):
+            # In a wider window, any graph and legend lie beside the cells.
+            stacked, height = self.size, min(largest[1], natural + self.look.drawer.layout.cell_area.y)
+            self.size = min(largest[0], height * 5 // 3), height
             self._lay_out()
             self.size = self.size if self.look.drawer.layout.beside else stacked
         return self.size

@@ -1,6 +1,7 @@
 """The panel beside a model's picture, with a control for each of its parameters."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from lifeanim.life.box import Box
 from lifeanim.viewer.window.parameters import as_typed, is_number
@@ -13,6 +14,13 @@ VALUE_WIDTH, LONGEST_VALUE = 84, 10  # units, and characters
 
 
 def parameters_panel(skin: Skin, box: Box, values: Mapping[str, object], pointer: Pixel | None) -> Panel:
+    """Return the panel for some values."""
+    lines = tuple((name, as_typed(value), is_number(value)) for name, value in values.items())
+    return _drawn(skin, box, lines, pointer if pointer and box.overlap(Box(*pointer, 1, 1)) else None)
+
+
+@lru_cache(maxsize=1)  # it does not change during play
+def _drawn(skin: Skin, box: Box, lines: tuple[tuple[str, str, bool], ...], pointer: Pixel | None) -> Panel:
     """Return a line for each parameter that there is room for. The heading lists them all."""
     panel = Panel(skin, box, pointer)
     panel.fill(Region(0, 0, 1, panel.height), skin.line)
@@ -20,17 +28,14 @@ def parameters_panel(skin: Skin, box: Box, values: Mapping[str, object], pointer
     panel.row(
         [Button(heading, label="Parameters", look="dim", opens=True)], PADDING / 2, HEADING / 2, LINE - 4
     )
-    for line, name in enumerate([*values][: max(int((panel.height - HEADING) // LINE), 0)]):
-        value, middle, text = values[name], HEADING + (line + 0.5) * LINE, as_typed(values[name])
+    for line, (name, text, has_steps) in enumerate(lines[: max(int((panel.height - HEADING) // LINE), 0)]):
         text = text if len(text) <= LONGEST_VALUE else f"{text[: LONGEST_VALUE - 1]}\u2026"
-        tip = f"{'Switch' if isinstance(value, bool) else 'Type a value for'} {name}"
+        middle, tip = HEADING + (line + 0.5) * LINE, f"Change {name}"
         field = Button(
             Hotspot("parameter", name, 0, tip), label=text, look="outlined", least_width=VALUE_WIDTH
         )
         less, more = (
-            Button(Hotspot("parameter", name, sign, f"{verb} {name}"), icon)
-            if is_number(value)
-            else Button(None)
+            Button(Hotspot("parameter", name, sign, f"{verb} {name}"), icon) if has_steps else Button(None)
             for sign, verb, icon in ((-1, "Lower", "minus"), (1, "Raise", "plus"))
         )
         left = panel.width - PADDING / 2 - row_width(skin, row := [less, field, more])
