@@ -12,7 +12,12 @@ from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-SCREENSHOTS = {"window.png", "gallery.png", "flow.png"}  # no command of a page makes these
+SCREENSHOTS = {
+    "window.png",
+    "window-model.png",
+    "gallery.png",
+    "flow.png",
+}  # no command of a page makes these
 # With no screen, a window is built and drawn but not waited on.
 HEADLESS = """
 import sys

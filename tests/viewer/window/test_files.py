@@ -275,7 +275,7 @@ def test_an_export_takes_a_folder_a_name_and_a_size_and_replaces_nothing(cli):
 LESSON = """version = 1
 size = "400x240"
 [[shot]]
-text = "Gliders"
+title = "Gliders"
 duration = 0.25
 [[shot]]
 source = "glider"
@@ -298,7 +298,12 @@ def test_a_film_shows_its_chapters_and_cells_and_a_copied_cue_can_be_pasted_into
     user.keys("end")
     (left, top), zoom = user.player.picture.corner, user.player.picture.view.zoom
     ys, xs = np.nonzero(user.screenshot()[user.screen.picture_box.y + top :, left:, 1][: 6 * int(zoom)] > 200)
-    user.drag((xs.min() + left + 2, ys.min() + top + 2), (xs.max() + left - 2, ys.max() + top - 2))
+    user.drag(
+        *(
+            (int(pick(xs)) + left + inset, int(pick(ys)) + top + inset)
+            for pick, inset in ((min, 2), (max, -2))
+        )
+    )
     user.keys("C")
     (cue,) = tomllib.loads(f"cues = [{user.toolkit.text}]")["cues"]
     assert (cue["to"], cue["labels"][0]["box"]) == (4, [1, 1, 3, 3])

@@ -46,7 +46,7 @@ def walkers():
         (lambda: (NOISE * 3).astype(int), {"states": "empty,tree,fire", "graph": True, "caption": "{fire}"}),
         (lambda: NOISE, {"legend": True}),
         (lambda: {"u": NOISE, "v": NOISE - 0.5}, {"legend": True}),
-        (lambda: NOISE[0, :6] > 0.5, {"time_axis": 0}),
+        (lambda: NOISE[0, :6] > 0.5, {"time_axis": 0, "legend": True}),
         (lambda: np.stack([NOISE, NOISE**2, 1 - NOISE], axis=-1), {}),
         (walkers, {"legend": True, "graph": True, "title": "{mood:.2f}", "smooth": True, "step": "1/2"}),
         (lambda: "wireworld-xor", {"legend": True, "graph": True, "caption": "{generation}", "frames": 6}),
@@ -54,7 +54,6 @@ def walkers():
 )
 def test_the_window_shows_all_that_a_film_does(source, options):
     user = User(source(), size="800x500", **options)
-    user.resize(800, 628)
     if job := getattr(user.player, "_job", None):
         job.wait(None)
         user.look()

@@ -34,7 +34,7 @@ from lifeanim.viewer.window.playing.branch import Branch, Kind, bounded
 from lifeanim.viewer.window.playing.look import Look
 from lifeanim.viewer.window.playing.player import SHORTEST_TIMELINE, Displayed, Player, Position
 from lifeanim.viewer.window.playing.runner import Runner
-from lifeanim.viewer.window.playing.viewport import Viewport
+from lifeanim.viewer.window.playing.viewport import Viewport, size_within
 
 Result = TypeVar("Result")
 
@@ -189,6 +189,8 @@ class WorldPlayer(Player, Generic[Kind]):
 
     def best_size(self, largest: Size) -> Size:
         """Return the film's own size with its text, if that fits."""
+        if self.scene.size:
+            return size_within(self.plan.room, largest)
         self.size = self.viewport.best_size(largest)[0], largest[1]
         for _ in range(3):  # the size of the text follows the room, which includes the text
             self._lay_out()
