@@ -93,8 +93,9 @@ class Controls:
     def scroll(self, notches: float, pixel: Pixel) -> None:
         """Scroll a picker, or zoom the timeline or the picture. A touchpad sends parts of notches."""
         session, target = self.session, self.screen.target_at(pixel)
-        self._wheel, whole = math.modf(self._wheel + notches * 1.000001)  # or parts may fall just short
-        for _ in range(min(abs(int(whole)), MOST_NOTCHES)):
+        whole = math.trunc(round(self._wheel + notches, 6))  # or three thirds may fall just short
+        self._wheel += notches - whole
+        for _ in range(min(abs(whole), MOST_NOTCHES)):
             if session.picker:
                 session.picker.scroll(-1 if whole > 0 else 1)
             elif target and target.kind in ("timeline", "mark"):

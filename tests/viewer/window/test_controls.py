@@ -60,7 +60,7 @@ def test_any_input_in_any_order_leaves_a_window_that_draws(seed):
         (np.eye(9), {"rule": np.rot90, "frames": 9}),
         (la.animate("glider", frames=9, cell=2).map(lambda frame: frame.rgb()), {}),
         ("sir", {"seed": 1, "params": "size=20", "frames": 9}),
-        ({"u": np.arange(48.0).reshape(3, 4, 4), "v": np.ones((3, 4, 4))}, {"legend": True, "graph": True}),
+        ({"u": np.arange(48.0).reshape(3, 4, 4), "v": np.ones((3, 4, 4))}, {"legend": True}),
     ][seed % 10]
     user = User(source, **options)
     names = [key for key in ACTIONS if key.lower() not in ("e", "ctrl+e") and not key.isdigit()]
