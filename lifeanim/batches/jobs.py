@@ -162,6 +162,17 @@ def mosaics_of(jobs: Iterable[BatchJob]) -> list[Mosaic]:
     return list(mosaics.values())
 
 
+def count_absent_states(jobs: Iterable[BatchJob]) -> None:
+    """Give a run a count of 0 for each state of agents that only other runs of its model had."""
+    runs = [(job.source, job.facts) for job in jobs if job.source.model]
+    states = defaultdict[Source, dict[str, float]](dict)
+    for source, facts in runs:
+        states[source] |= {name + end: 0 for name in facts.agent_states or () for end in ("", "_mean")}
+    for source, facts in runs:
+        if facts.numbers:
+            facts.numbers.update(states[source] | facts.numbers)
+
+
 def ranking_groups(jobs: Iterable[BatchJob]) -> list[list[BatchJob]]:
     """Return the groups of jobs that are ranked and compared together: those of one table and one `keep`."""
     groups = defaultdict(list)

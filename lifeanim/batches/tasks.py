@@ -3,7 +3,7 @@
 import ast
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -71,6 +71,7 @@ class Facts(NamedTuple):
     objects: dict[str, int] | None = None  # the census
     numbers: dict[str, float | None] | None = None  # `generation`, and each series' NAME and NAME_mean
     first_generation: int | None = None  # of those that the means are of
+    agent_states: Sequence[str] | None = None  # the names that its agents had
 
     def named(self, name: str) -> Any:
         """Return what `keep` means by a name, or None if that is not known."""

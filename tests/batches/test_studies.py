@@ -139,7 +139,8 @@ def test_a_function_is_reused_until_what_it_holds_changes():
     def scaled_by(factor):
         def counter(step=1, seed=0):
             for number in range(4):
-                yield la.Board([[number % 2]], values={"total": number * step * factor + seed})
+                values = {"total": number * step * factor + seed}
+                yield la.Board([[number % 2]], [(0, 0)], ["fast" if step > 1 else "slow"], values)
 
         return counter
 
@@ -152,6 +153,7 @@ def test_a_function_is_reused_until_what_it_holds_changes():
     assert (
         "lifeanim.animate(counter, params={'step': 1, 'seed': 7}" in Path("renders/results.csv").read_text()
     )
+    assert [(x.numbers["slow"], x.numbers["fast_mean"]) for x in results] == [(1, 0), (0, 1)]
     assert [la.batch(scaled_by(x), dry_run=True, **settings)[0].reused for x in (10, 11)] == [True, False]
     with pytest.raises(la.LifeanimError, match=r"counter .* cannot be sent"):
         la.batch(scaled_by(threading.Lock()))

@@ -34,6 +34,16 @@ class Study:
         return [job for runs in self.points for job in runs]
 
     @property
+    def values(self) -> list[Value]:
+        """The values along the axis."""
+        return _in_order([x for line in self.lines.values() for x in line])
+
+    @property
+    def is_continuous(self) -> bool:
+        """Whether there is anything between two points, as there is not between words or seeds."""
+        return self.along != "seed" and are_numbers(self.values)
+
+    @property
     def has_dots(self) -> bool:
         """Whether each run is drawn."""
         return len(self.points) < len(self.runs) <= MOST_DOTS
@@ -65,14 +75,15 @@ def studies(jobs: Sequence[BatchJob]) -> Iterator[Study]:
 
 
 def _study(jobs: list[BatchJob]) -> Study | None:
-    """Return the study of a model's jobs. Of the swept names, the number with most values is the axis."""
+    """Return a model's study. The axis is the first swept number, unless another has twice the values."""
     settings = [_settings(job) for job in jobs]
     names = dict.fromkeys(name for one in settings for name in one)
     values = {name: _in_order([one.get(name, "default") for one in settings]) for name in names}
     varying = [name for name in names if len(values[name]) > 1]
     if not (compared := [name for name in varying if name != "seed"] or varying):
         return None
-    along = max(compared, key=lambda name: (are_numbers(values[name]), len(values[name])))
+    axes = [name for name in compared if are_numbers(values[name])] or compared
+    along = next(name for name in axes if 2 * len(values[name]) > max(len(values[one]) for one in axes))
     between = tuple(name for name in compared if name != along)
     runs = {}  # jobs that differ only in looks are one run
     for job, one in zip(jobs, settings, strict=True):

@@ -29,8 +29,10 @@ def study_plot(study: Study) -> dict[str, Any]:
     names = sorted(names, key=lambda name: not name.endswith("_mean")) + ["generation"] * has_ends
     fewest, most = min(map(len, study.points)), max(map(len, study.points))
     seeds = f"{fewest:,} to " * (fewest < most) + counted(most, "seed")
+    spread = "band" if study.is_continuous else "bar"
     notes = [
-        f"A point is the mean of {seeds}, and the band spans one standard deviation each way." * (most > 1),
+        f"A point is the mean of {seeds}, and the {spread} spans one standard deviation each way."
+        * (most > 1),
         "A small dot is one run." * study.has_dots,
         "Click a point for its film or its command.",
         f"The lines after the first {MOST_LINES} are only in results.csv." * bool(study.omitted),
@@ -59,8 +61,9 @@ def _drawings(study: Study, names: list[str]) -> Iterator[dict[str, str]]:
             for artist in (*ax.lines, *ax.collections):
                 artist.remove()
             ax.relim()
-            for line, style in zip(study.lines.values(), styles, strict=True):
-                _draw_line(ax, [places[x] for x in line], list(line.values()), name, study.has_dots, style)
+            for number, (line, style) in enumerate(zip(study.lines.values(), styles, strict=True)):
+                aside = 0 if study.is_continuous else 0.5 * ((number + 0.5) / len(styles) - 0.5)
+                _draw_line(ax, [places[x] + aside for x in line], list(line.values()), name, study, style)
             ax.set_ylabel(_axis_label(study, name))
             box = figure.get_tightbbox().padded(0.05)
             file = safe_name(f"{study.runs[0].source.stem}-{name}-by-{study.along}")
@@ -87,7 +90,7 @@ def _set_up_axis(ax: "Axes", study: Study) -> dict[Value, float]:
     """Label the horizontal axis, and return where each value lies on it."""
     from matplotlib.ticker import MaxNLocator
 
-    values = list(dict.fromkeys(x for line in study.lines.values() for x in line))
+    values = study.values
     ax.set_xlabel(study.along.replace("_", " "))
     if not are_numbers(values):
         labels = [shortened(shown(value)) for value in values]
@@ -95,7 +98,7 @@ def _set_up_axis(ax: "Axes", study: Study) -> dict[Value, float]:
         ax.set_xticks(range(len(values)), labels, **slant)
         ax.set_xlim(-0.5, len(values) - 0.5)
         return {value: place for place, value in enumerate(values)}
-    rising = np.sort(np.array(values, float))
+    rising = np.array(values, float)
     if rising[0] > 0 and rising[-1] >= 30 * rising[0] and _gap(np.log(rising)) < _gap(rising):
         ax.set_xscale("log")
         ax.xaxis.set_major_formatter("{x:g}")
@@ -114,7 +117,7 @@ def _draw_line(
     xs: list[float],
     points: list[list[BatchJob]],
     name: str,
-    with_dots: bool,
+    study: Study,
     style: Any,
 ) -> None:
     """Draw the mean at each point, the spread of its runs, and the links to them."""
@@ -123,13 +126,16 @@ def _draw_line(
     means = np.array([y.mean() if len(y) else np.nan for y in known])
     spreads = np.array([y.std(ddof=1) if len(y) > 1 else 0 for y in known])
     colour = style["color"]
-    ax.fill_between(xs, means - spreads, means + spreads, color=colour, alpha=0.18, linewidth=0)
-    if with_dots:
+    if study.is_continuous:
+        ax.fill_between(xs, means - spreads, means + spreads, color=colour, alpha=0.18, linewidth=0)
+        ax.plot(xs, means, color=colour, linewidth=1.3)
+    else:
+        ax.vlines(xs, means - spreads, means + spreads, color=colour, linewidth=1.3)
+    if study.has_dots:
         dots = ax.scatter(
             np.repeat(xs, list(map(len, ys))), np.concatenate(ys), 6, color=colour, alpha=0.5, lw=0
         )
         dots.set_urls([address_of(job) for runs in points for job in runs])
-    ax.plot(xs, means, color=colour, linewidth=1.3)
     marks = ax.scatter(xs, means, 22 if len(xs) <= 40 else 6, linewidths=0, zorder=3, **style)
     marks.set_urls([address_of(example_of(runs)) for runs in points])
 
@@ -153,7 +159,7 @@ def _axis_label(study: Study, name: str) -> str:
     if plain == name or not any(plain in (one.numbers or ()) for one in facts):
         plain, when = name, f"at generation {lasts.pop():,}" if len(lasts) == 1 else "at the end"
     elif len(firsts) == len(lasts) == 1:
-        when = f"mean of generations {firsts.pop():,}\u2013{lasts.pop():,}"
+        when = f"mean of generations {firsts.pop():,} to {lasts.pop():,}"
     else:
         when = "mean over the run"
     return shortened(plain).replace("_", " ") + ("\n" if len(plain + when) > 40 else " ") + f"({when})"

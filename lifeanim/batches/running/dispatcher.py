@@ -1,7 +1,7 @@
 """Gets the outcome of each task: from the records if they have it, and else from the workers."""
 
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Protocol
@@ -14,7 +14,7 @@ from lifeanim.export.encoding import Progress
 
 log = logging.getLogger("lifeanim")
 
-MOST_NOTICES = 100
+MOST_NOTICES, MOST_REPEATS = 100, 3
 # A survey can take less time than its trip to a worker, so several travel together.
 LARGEST_CHUNK, FEWEST_CHUNKS = 50, 100
 
@@ -37,7 +37,7 @@ class Dispatcher:
         self._folder = folder
         self._progress = progress or (lambda done, total: None)
         self._digest = cache(digest)
-        self._notices = 0
+        self._notices = Counter[str]()
 
     def outcomes(self, tasks: Iterable[Task]) -> Iterator[tuple[int, Outcome, bool]]:
         """Yield each task's number and outcome, and whether an earlier run did the work.
@@ -94,11 +94,15 @@ class Dispatcher:
         if outcome.error and task.is_mosaic:
             return outcome  # it has no row in the table, so the batch raises its error in the end
         for notice in [f" failed: {outcome.error}"] if outcome.error else [f": {n}" for n in outcome.notes]:
-            self._notices += 1
-            if self._notices <= MOST_NOTICES:
-                log.warning("%s%s", task.name, notice)
-            elif self._notices == MOST_NOTICES + 1:
+            if self._notices.total() > MOST_NOTICES or self._notices[notice] > MOST_REPEATS:
+                continue
+            self._notices[notice] += 1
+            if self._notices.total() > MOST_NOTICES:
                 log.warning("Further failures and warnings are only in results.csv.")
+            elif self._notices[notice] > MOST_REPEATS:
+                log.warning("More jobs say the same: see results.csv.")
+            else:
+                log.warning("%s%s", task.name, notice)
         return outcome
 
 

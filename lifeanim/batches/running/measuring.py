@@ -44,7 +44,8 @@ def numbers_of(shot: Shot) -> Facts:
         numbers[name] = column[-1].item() if np.isfinite(column[-1]) else None
         numbers.setdefault(f"{name}_mean", float(known.mean()) if len(known) else None)
     first = int(series["generation"][0])
-    return Facts(simulation.name, population=numbers["population"], numbers=numbers, first_generation=first)
+    facts = Facts(simulation.name, population=numbers["population"], numbers=numbers)
+    return facts._replace(first_generation=first, agent_states=simulation.values.agent_names or None)
 
 
 def quick_facts(shot: Shot, limit: int) -> Facts:

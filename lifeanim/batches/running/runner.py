@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from functools import cache, partial
 
-from lifeanim.batches.jobs import BatchJob, expand, mosaics_of, ranking_groups
+from lifeanim.batches.jobs import BatchJob, count_absent_states, expand, mosaics_of, ranking_groups
 from lifeanim.batches.names import GALLERY, PRIVATE, SEQUENCE, TABLE, job_of, thumbnail_file
 from lifeanim.batches.reading.request import Request
 from lifeanim.batches.reporting.gallery import gallery_page
@@ -136,6 +136,7 @@ class _Batch:
                 load_matplotlib()  # while the workers are busy, and not after them
             jobs[number].survey = outcome
             jobs[number].reused &= reused
+        count_absent_states(self.jobs)
         groups, self._undecided = self._undecided, []
         for group in groups:
             if all(job.survey for job in group):
@@ -149,6 +150,7 @@ class _Batch:
         for number, outcome, reused in self.dispatcher.outcomes(map(film_task, jobs)):
             jobs[number].film = outcome
             jobs[number].reused &= reused
+        count_absent_states(self.jobs)
         if not self.dispatcher.workers:
             return
         for job in jobs:
