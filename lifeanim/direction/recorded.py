@@ -43,6 +43,7 @@ def recorded_timeline(scene: Scene, recording: Recording, history_length: int) -
         timeline = _first_stretch(scene, recording, history_length)
     timeline = _within_the_run(timeline, recording)
     _warn_if_nothing_changes(recording)
+    _warn_of_clipped_colours(recording, timeline.start)
     return timeline
 
 
@@ -132,3 +133,17 @@ def _warn_if_nothing_changes(recording: Recording) -> None:
             "boards.append(board.copy()), and a step function must return its board or change it in place.",
             recording.model.label, f"{recording.count:,}",
         )  # fmt: skip
+
+
+def _warn_of_clipped_colours(recording: Recording, start: int) -> None:
+    """Warn of colours outside the range that `imshow` reads, as it does."""
+    for name, field in recording.board(start).fields.items():
+        top = 1 if field.cells.dtype.kind in "fb" else 255
+        if (
+            field.has_colours
+            and (high := recording.fields[name].value_set(range(recording.count)).highest) > 1.01 * top
+        ):
+            log.warning(
+                "%s has colours up to %g, which are clipped. Floats go up to 1, and integers to 255.",
+                recording.model.label, high,
+            )  # fmt: skip

@@ -73,8 +73,8 @@ def with_own_colours(pixels: Indices, top: int, stand_in: int, colours: Pixels, 
             for corner, length in ((view.left, view.width), (view.top, view.height))
         )
         enlarged = packed.take(columns, axis=1, mode="clip").take(rows, axis=0, mode="clip")
-    area = slice(top, top + view.height)
-    np.copyto(rgba.view(np.uint32)[area, :, 0], enlarged, where=pixels[area] == stand_in)
+    area = np.s_[top : top + view.height, : view.width]
+    np.copyto(rgba.view(np.uint32)[..., 0][area], enlarged, where=pixels[area] == stand_in)
     return rgba
 
 

@@ -29,6 +29,7 @@ from lifeanim.models.kinds import AnySource, open_model
 from lifeanim.models.recording import MAX_BOARDS, Recording
 from lifeanim.options import WORLD_OPTIONS, Scene
 from lifeanim.render.colours.run_scale import RunScale, RunStyle, RunValues, run_scale
+from lifeanim.render.colours.scale import check_table, colours_in_table
 from lifeanim.render.colours.theme import THEMES
 from lifeanim.render.colours.values import ValueSet
 from lifeanim.render.overlays.agents import agent_marks, gliding
@@ -125,16 +126,22 @@ class ModelSimulation(Simulation):
         """What values the film has, the rows above the first in a space-time diagram included."""
         recording, generations = self.recording, self._generations
         drawn = range(max(generations.start - self._row_count + 1, 0), generations.stop)
-        return RunValues(
+        values = RunValues(
             {name: recording.fields[name].value_set(drawn) for name in self._field_names},
             recording.agent_numbers.value_set(generations),
             tuple(recording.agent_names.present(generations)),
         )
+        return values.with_agents_named(self.scene.states or {})
 
     @cached_property
     def scale(self) -> RunScale:
         scene, values = self.scene, self._shared_values
         theme = choose_theme(scene, values.agent_names, self.on_paper)
+        if names := values.agent_states:  # colours by value or in a list are then the agents' too
+            given = dict(zip(sorted(names), theme.listed, strict=False)) | colours_in_table(theme, names)
+            plain = choose_theme(replace(scene, theme=None), (), self.on_paper) if theme.listed else theme
+            check_table(theme, names.values())
+            theme = replace(plain, table=tuple((names[n], one) for n, one in given.items() if n in names))
         style = RunStyle(
             theme,
             self._state_names,
@@ -306,7 +313,7 @@ class ModelSimulation(Simulation):
     @cached_property
     def _state_names(self) -> dict[str, Mapping[float, str]]:
         """The names of each field's values. Of several fields, `states` is for those that it fits."""
-        names, fields = self.scene.states or {}, self.values.fields
+        names, fields = self._cell_states, self.values.fields
         fitting = [name for name, one in fields.items() if one.distinct and {*one.distinct} <= names.keys()]
         if names and not fitting:
             raise _unnamed(next(iter(fields.values())), names)
@@ -316,13 +323,20 @@ class ModelSimulation(Simulation):
     def _background(self) -> tuple[str, float]:
         """The field whose cells `population` counts, and the value that it leaves out."""
         name = next(iter(self._state_names or self._field_names))
-        return name, self._shared_values.fields[name].background(self.scene.states or {})
+        return name, self._shared_values.fields[name].background(self._cell_states)
+
+    @property
+    def _cell_states(self) -> Mapping[float, str]:
+        """The names in `states`, unless those are the agents'."""
+        return {} if self.values.agent_states else self.scene.states or {}
 
     @cached_property
     def _counts(self) -> Series:
         """The number of cells and agents in each named state."""
         recording, generations = self.recording, self._generations
-        statistics = recording.fields[self._background[0]]
+        statistics = (
+            recording.agent_numbers if self.values.agent_states else recording.fields[self._background[0]]
+        )
         counts = {
             name: statistics.counts(value, generations) for value, name in (self.scene.states or {}).items()
         }

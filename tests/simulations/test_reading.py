@@ -197,3 +197,21 @@ def test_a_real_mesa_model_is_filmed_until_it_stops_running():
 )
 def test_ticks_can_be_read_at_any_scale(low, high, tick):
     assert tick in words(la.animate([np.linspace(low, high, 900).reshape(30, 30)], legend=True))
+
+
+@pytest.mark.parametrize("states", [[0, 1, 1], ["susceptible", "infected", "infected"]])
+@pytest.mark.parametrize("theme", ["blue,red,white", {0: "blue", "infected": "red"}])
+def test_states_name_the_agents_of_a_blank_board(states, theme):
+    board = la.Board(np.zeros((3, 3)), [(0, 0), (1, 0), (2, 2)], states)
+    film = la.animate(board, **SIR | {"theme": theme})
+    assert [film.series()[name][0] for name in SIR["states"].split(",")] == [1, 2, 0]
+    assert words(film) == SIR["states"].split(",")
+    picture = next(film.replace(legend=False).frames()).rgb()
+    assert (tuple(picture[4, 4]), tuple(picture[4, 14])) == (BLUE, RED)
+    assert not {BLUE, RED} & {tuple(picture[14, 4])}
+
+
+def test_a_board_of_colours_may_have_its_graph_beside_it(caplog):
+    film = la.animate([np.full((4, 4, 3), (255.0, 0, 0))], graph=True, size="640x240")
+    assert where(next(film.frames()).rgb(), RED)[:, :320].mean() > 0.4
+    assert "colours up to 255, which are clipped" in caplog.text

@@ -41,13 +41,26 @@ class RunValues(NamedTuple):
     fields: Mapping[str, ValueSet]
     agent_numbers: ValueSet = ValueSet()
     agent_names: tuple[str, ...] = ()
+    agent_states: Mapping[float, str] | None = None  # if `states` names the agents, and not the cells
+
+    def with_agents_named(self, states: Mapping[float, str]) -> "RunValues":
+        """Return these values with `states` as the agents', if it fits them and the cells are all alike."""
+        numbers, is_blank = (
+            self.agent_numbers.distinct,
+            all(one.lowest == one.highest for one in self.fields.values()),
+        )
+        present = {*(numbers or ()), *self.agent_names}
+        if is_blank and present and present <= {*states, *states.values()}:
+            return RunValues(self.fields, ValueSet(), tuple(states.values()), states)
+        return self
 
     def union(self, other: "RunValues") -> "RunValues":
         """Return the values of two films that have the same fields."""
         return RunValues(
             {name: values.union(other.fields[name]) for name, values in self.fields.items()},
             self.agent_numbers.union(other.agent_numbers),
-            tuple(sorted({*self.agent_names, *other.agent_names})),
+            self.agent_names if self.agent_states else tuple(sorted({*self.agent_names, *other.agent_names})),
+            self.agent_states,
         )
 
 
@@ -69,7 +82,7 @@ class RunScale(Scale):
 
     fields: Mapping[str, tuple[Colouring, int]] = field(default_factory=dict)  # each with its first state
     agent_colouring: Colouring | None = None  # for states that are numbers
-    agent_colours: Mapping[str, Colour] = field(default_factory=dict)  # and for names
+    agent_colours: Mapping[str | float, Colour] = field(default_factory=dict)  # and for named ones
 
     def states_of(self, name: str, values: NDArray[Any], walls: NDArray[np.bool_] | None) -> NDArray[Any]:
         """Return the states of one field. Walls have the last state."""
@@ -82,7 +95,7 @@ class RunScale(Scale):
     def colour_of_agent(self, state: float | str) -> Colour:
         """Return the colour of an agent."""
         if isinstance(state, str) or not self.agent_colouring:
-            return self.agent_colours.get(str(state), self.theme.text)
+            return self.agent_colours.get(state, self.theme.text)
         return self.agent_colouring.colours[self.agent_colouring.states_of(np.array([state]))[0]]
 
 
@@ -140,12 +153,9 @@ def _colouring(name: str, values: RunValues, style: RunStyle, theme: Theme) -> C
         first = theme.alive[:1] if theme.shows_motion else theme.alive[-1:]
     if len(names) > 2 and theme.description:
         given = colours_in_table(theme, names)
-        usual = usual_colours(
-            theme.background, [names[value] for value in list(names)[1:] if value not in given]
-        )
-        theme = replace(
-            theme, table=(*(one for one in usual.items() if one[1] not in given.values()), *theme.table)
-        )
+        others = [names[value] for value in list(names)[1:] if value not in given]
+        usual = usual_colours(theme.background, others, given.values())
+        theme = replace(theme, table=(*usual.items(), *theme.table))
     spare = distinct_colours(theme.background, [*first, *(given for _, given in theme.table)])
     colouring = choose_colouring(own, theme, names, style.value_range, chain([ground], first, spare))
     if style.has_margin and any(isinstance(entry, ColourBar) and not entry.steps for entry in colouring.key):
@@ -185,15 +195,18 @@ def _with_agents(scale: RunScale, values: RunValues) -> RunScale:
     theme, numbers = scale.theme, values.agent_numbers
     swatches = {entry.name: entry.colour for entry in scale.key if isinstance(entry, Swatch)}
     on_ramps = [one for entry in scale.key if isinstance(entry, ColourBar) for one in entry.colours]
-    spare = distinct_colours(theme.background, [*swatches.values(), *on_ramps, *dict(theme.table).values()])
     given = swatches | dict(theme.table)
+    taken = [*given.values(), *on_ramps]
+    given = usual_colours(theme.background, values.agent_names, taken) | given
+    spare = distinct_colours(theme.background, [*given.values(), *taken])
     by_name = {name: given.get(name) or next(spare) for name in values.agent_names}
     key = [*scale.key, *(Swatch(name, one, True) for name, one in by_name.items() if name not in swatches)]
     inks, colouring = list(by_name.values()), None
     if numbers.lowest <= numbers.highest:
         plain = replace(theme, listed=(), colormap=None, gradient=_AGENT_RAMP)
         colouring = choose_colouring(numbers._replace(has_zero=False), plain, {}, None, spare)
-        inks += colouring.colours[:: math.ceil(len(colouring.colours) / AGENT_INKS)]
+        shades = colouring.key[0].colours if isinstance(colouring.key[0], ColourBar) else colouring.colours
+        inks += shades[:: math.ceil(len(shades) / AGENT_INKS)]
         for entry in colouring.key:
             name = (
                 "agents" if isinstance(entry, ColourBar) or len(colouring.key) == 1 else f"agent {entry.name}"
@@ -203,4 +216,7 @@ def _with_agents(scale: RunScale, values: RunValues) -> RunScale:
                 if isinstance(entry, ColourBar)
                 else Swatch(name, entry.colour, True)
             )
-    return replace(scale, key=tuple(key), inks=tuple(inks), agent_colouring=colouring, agent_colours=by_name)
+    named: dict[Any, Colour] = {value: by_name[name] for value, name in (values.agent_states or {}).items()}
+    return replace(
+        scale, key=tuple(key), inks=tuple(inks), agent_colouring=colouring, agent_colours=named | by_name
+    )

@@ -22,6 +22,7 @@ from lifeanim.render.overlays.ticks import QUIET, TICK_LENGTH, round_ticks, smal
 Numbers = NDArray[Any]
 AHEAD = 0.3  # the opacity of what is yet to come
 PLOT_HEIGHT, STACKED_HEIGHT, SPARKLINE_HEIGHT = 6, 3.5, 2.5  # ems
+TICK_SPACING = 1.6  # ems, at the least, between the numbers of a y axis
 UNLIKE = 8  # curves whose sizes differ by this factor get plots of their own
 
 
@@ -132,21 +133,17 @@ class Plot(Graph):
         self._first, self._last = float(generations[0]), float(max(generations[-1], generations[0] + 1))
         groups = _by_size(curves)
         ranges = [_range_of(group) for group in groups]
+        usual_height = round(style.size * (PLOT_HEIGHT if len(groups) == 1 else STACKED_HEIGHT))
+        height = height // len(groups) or usual_height
+        most_gaps = min(round(height / (TICK_SPACING * small.size)), 6)
         y_ticks = [
-            round_ticks(
-                *limits,
-                (4 if len(groups) == 1 else 3) + 2 * bool(height),
-                all(one.numbers.dtype.kind == "i" for one in group),
-            )
+            round_ticks(*limits, most_gaps, all(one.numbers.dtype.kind == "i" for one in group))
             for group, limits in zip(groups, ranges, strict=True)
         ]
         widest = max((small.width(label) for ticks in y_ticks for _, label in ticks), default=0)
         self._left = span[0] + widest + 2 * self._tick
         self._right = max(span[1] - round(2 * self._stroke), self._left + 2)
         self._marks, self._traces, bottom = [], list[_Trace](), 0
-        height = height // len(groups) or round(
-            style.size * (PLOT_HEIGHT if len(groups) == 1 else STACKED_HEIGHT)
-        )
         for group, (low, high), ticks in zip(groups, ranges, y_ticks, strict=True):
             top = self._add_names(group, bottom + style.size // 3) + small.size // 2
             bottom = top + height
