@@ -17,15 +17,15 @@ MOST_DISTINCT = 12  # whole numbers that get a colour each: more get a ramp
 TOO_ALIKE = 100  # in RGB: a colour this near another would be taken for it
 ROUNDING_ERROR = 1e-3  # of the range: values that cross 0 by less do not make it a diverging one
 # Any two differ by 18 or more in CIELAB, also as seen without red, green or blue cones; the first five by 30.
-_ON_DARK = "#74f5c8 #fb5b4b #4b8bf3 #fbd33b #a33393 #cbe3fb #137b63 #5b43db #db8bb3 #8b5b13 #93c3fb"
+_ON_DARK = "#74f5c8 #fb5b4b #4b8bf3 #fbd33b #a33393 #cbe3fb #0f7a6c #5b43db #db8bb3 #8b5b13 #93c3fb"
 _ON_LIGHT = "#23a37b #d34b13 #234bbb #fbc32b #1b1b1b #9bc3fb #7b1b53 #cb83b3 #ab8bfb #13531b #8bb363"
-# The states of which readers expect one of the first four.
-_USUAL_NAMES = (
-    "tree forest grass",
-    "fire burning infected infectious sick i",
-    "recovered removed immune water r",
-    "exposed",
-)
+# The states of which readers expect a colour, and its place in each list. Trees are dark, so that fire shows.
+_USUAL_PLACES = {
+    "tree forest grass": (6, 0),
+    "fire burning infected infectious sick i": (1, 1),
+    "recovered removed immune water r": (2, 2),
+    "exposed": (3, 3),
+}
 _DIVERGING_ON_DARK = "#b8ecff #3f97e8 #1f3c82 #12131f #7d2a2e #ee6a3c #ffe0a3"
 _DIVERGING_ON_LIGHT = "#123a7a #3b82cc #abcfea #f8f7f5 #f5bda0 #d2573b #741320"
 
@@ -162,15 +162,15 @@ def distinct_colours(page: Colour, taken: Iterable[Colour] = ()) -> Iterator[Col
     yield from spread_hues(page)
 
 
-def usual_colours(page: Colour, names: Iterable[str], taken: Collection[Colour]) -> dict[str, Colour]:
+def usual_colours(page: Colour, names: Sequence[str], taken: Collection[Colour]) -> dict[str, Colour]:
     """Return the colours that some names suggest, such as red for fire, but for those like one `taken`."""
-    names, pairs = list(names), zip(_USUAL_NAMES, distinct_colours(page), strict=False)
-    found = (
-        (next((name for name in names if name.lower() in usual.split()), None), one) for usual, one in pairs
-    )
-    return {
-        name: one for name, one in found if name and all(math.dist(one, its) > TOO_ALIKE for its in taken)
-    }
+    choices, colours = (_ON_LIGHT if is_light(page) else _ON_DARK).split(), {}
+    for usual, (on_dark, on_light) in _USUAL_PLACES.items():
+        name = next((name for name in names if name.lower() in usual.split()), None)
+        one = colour(choices[on_light if is_light(page) else on_dark])
+        if name and all(math.dist(one, its) > TOO_ALIKE for its in taken):
+            colours[name] = one
+    return colours
 
 
 def _one_each(
