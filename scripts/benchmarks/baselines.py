@@ -5,6 +5,7 @@ Each imports only what it needs, since its start-up is timed too.
 
 import sys
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -151,6 +152,17 @@ def survey(side: str, seeds: str) -> None:
             seen[key] = len(seen)
             board = step(board)
         print(seen[key])
+
+
+def study(until: str) -> None:
+    """Print the mean magnetisation and the mean count of spins up, for 20 temperatures and 10 seeds."""
+    from lifeanim.models.built_in.ising import ising
+
+    for temperature in np.linspace(1.5, 3.4, 20).round(9).tolist():
+        for seed in range(10):
+            boards = islice(ising(np.random.default_rng(seed), temperature), int(until) + 1)
+            rows = [(dict(x.values or {})["magnetisation"], np.count_nonzero(x.cells == 1)) for x in boards]
+            print(*np.mean(rows, axis=0))
 
 
 if __name__ == "__main__":
