@@ -34,7 +34,7 @@ def preview(source: str | None, trust: bool, **options: Any) -> None:
     saved, and each parameter of a model has a control.
     """
     from lifeanim.viewer import showing  # which imports matplotlib
-    from lifeanim.viewer.window.saving.saver import Origin
+    from lifeanim.viewer.window.saving.films import Origin
 
     options = given(options)
     if source is None:

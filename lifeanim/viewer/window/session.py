@@ -29,7 +29,8 @@ from lifeanim.viewer.window.playing.pattern_player import PatternPlayer
 from lifeanim.viewer.window.playing.player import Player, Position
 from lifeanim.viewer.window.playing.world_player import WorldState
 from lifeanim.viewer.window.saving.cue import cue_for
-from lifeanim.viewer.window.saving.saver import Origin, Saver
+from lifeanim.viewer.window.saving.films import Origin
+from lifeanim.viewer.window.saving.saver import Saver
 from lifeanim.viewer.window.toolkits import Toolkit
 from lifeanim.viewer.window.watcher import Watcher
 

@@ -19,7 +19,8 @@ from lifeanim.simulations.watched import WatchedModel
 
 MOST_CHECKPOINTS = 128
 MOST_CELLS = 2_000_000  # in the checkpoints of one branch: 17 bytes each
-MOST_BRANCHES = 64  # drawing while it plays makes one with every frame
+MOST_BRANCHES = 64  # drawing while it plays makes one with every frame,
+DELAY_SECONDS = 0.15  # so only the last is worth looking ahead in
 MOST_ROWS = 8000  # of a pattern's numbers: several for each pixel of the timeline
 
 
@@ -119,6 +120,7 @@ class ModelBranch(Branch):
     simulation: WatchedModel  # of as much of the recording as can be shown
     has_failed: bool = False  # somewhere ahead of the position
     seconds_a_frame: float = 0  # that the model took last
+    made_at: float = field(default_factory=perf_counter)
 
     @property
     def cells_held(self) -> int:

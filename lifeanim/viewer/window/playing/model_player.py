@@ -4,7 +4,7 @@ import io
 from dataclasses import replace
 from functools import cache
 from time import perf_counter
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,16 +19,17 @@ from lifeanim.life.pattern import Pattern
 from lifeanim.life.rule import LIFE, Rule
 from lifeanim.models.board import ONLY_FIELD, CheckedBoard
 from lifeanim.models.files import function_of
-from lifeanim.models.kinds import step_model
 from lifeanim.models.parameters import default_options
 from lifeanim.models.recording import Recording
+from lifeanim.models.stepping import step_model
 from lifeanim.options import Scene, merge
+from lifeanim.render.colours.run_scale import RunScale
 from lifeanim.simulations.model import ModelSimulation
 from lifeanim.simulations.playback import Playback
 from lifeanim.simulations.watched import WatchedModel
 from lifeanim.viewer.window.background import Job, Waiter
 from lifeanim.viewer.window.planning import needs_whole_plan
-from lifeanim.viewer.window.playing.branch import ModelBranch
+from lifeanim.viewer.window.playing.branch import DELAY_SECONDS, ModelBranch
 from lifeanim.viewer.window.playing.player import Position
 from lifeanim.viewer.window.playing.world_player import Pen, WorldPlayer
 
@@ -59,11 +60,8 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
         board, own = recording.board(start), merge(default_options(function_of(film.source)))
         self._is_one_grid = len(board.shapes.get(ONLY_FIELD, ())) == 2
         self.is_editable = bool(self.model.step) and self._is_one_grid and not len(board.agents)
-        if (scene.frames, scene.duration, scene.until, scene.cues) == (
-            own.frames,
-            own.duration,
-            own.until,
-            None,
+        if all(
+            getattr(scene, name) == getattr(own, name) for name in ("frames", "duration", "until", "cues")
         ):
             self.pause_at = None  # a length that the model has by itself is only for its films
         self._note_any_end()
@@ -97,11 +95,9 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
         return replace(self.world, cells=Cells.from_grid(states.astype(np.uint8)))
 
     def pen(self, state: int) -> Pen:
-        value = self._pen_values[state : state + 1]
-        shown = self.look.drawer.simulation.scale.states_of(ONLY_FIELD, value, None)[0]  # type: ignore[attr-defined]
-        return Pen(
-            f"Value {value[0]:.4g}", (self.scene.states or {}).get(value[0], ""), self.look.colour_of(shown)
-        )
+        value, scale = self._pen_values[state], cast(RunScale, self.look.drawer.simulation.scale)
+        colour = self.look.colour_of(scale.states_of(ONLY_FIELD, np.array([value]), None)[0])
+        return Pen(f"Value {value:.4g}", (self.scene.states or {}).get(value, ""), colour)
 
     def as_file(self, generation: int) -> tuple[str, bytes]:
         buffer, fields = io.BytesIO(), self._board(generation).fields
@@ -144,15 +140,12 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
             raise LifeanimError(
                 "This run cannot be changed. To draw on a model, give its step function as the rule."
             )
-        states, field = (
-            pattern.cells.expanded().window(board),
-            self._board(self.generation).fields[ONLY_FIELD],
-        )
+        states = pattern.cells.expanded().window(board)
+        field = self._board(self.generation).fields[ONLY_FIELD]
         is_kept = (states == present.cells.expanded().window(board)) & bool(before)
         first = field._replace(cells=np.where(is_kept, field.cells, self._pen_values[states])).as_given()
-        recording = Recording(
-            replace(step_model(first, self.model.step, self.model.name), seed=self.model.seed)
-        )
+        model = step_model(first, self.model.step, self.model.name)
+        recording = Recording(replace(model, seed=self.model.seed))
         simulation = replace(old, recording=recording, recorded=range(1), earlier_values=old.all_values)
         return ModelBranch(simulation, edited=True, **fields)
 
@@ -188,6 +181,8 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
             job.report(frame - first, goal - first)
             branch.record(min(self.number_at(Position(frame)), needed))
             frame += self.number_at(Position(frame)) <= needed
+        if branch.edited and perf_counter() < branch.made_at + DELAY_SECONDS:
+            return
         # Getting past the stretch that is shown costs a new layout, so the next must not be tiny.
         is_within = needed - branch.generation in branch.simulation.recorded
         played = max(goal - self.picture.position.frame, 1) / self.fps if self.picture else 0

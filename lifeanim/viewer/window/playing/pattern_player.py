@@ -15,13 +15,13 @@ from lifeanim.options import Scene
 from lifeanim.simulations.watched import WatchedRule
 from lifeanim.sources import rle
 from lifeanim.viewer.window.background import Job, Waiter
-from lifeanim.viewer.window.playing.branch import PatternBranch
+from lifeanim.viewer.window.playing.branch import DELAY_SECONDS, PatternBranch
 from lifeanim.viewer.window.playing.player import SHORTEST_TIMELINE
 from lifeanim.viewer.window.playing.runner import CHECKPOINT_EVERY
+from lifeanim.viewer.window.playing.series import sampled_generations
 from lifeanim.viewer.window.playing.world_player import Pen, WorldPlayer, even_timeline
 
 GRAPH_STAGES = 20  # times that a graph is drawn anew along the timeline, while its future is not known
-DELAY_SECONDS = 0.15  # a stroke makes a new branch with every frame, and only the last is worth running
 SECONDS_WHILE_PLAYING = 0.25  # of processor time for looking ahead. Any more is spent only in a pause.
 MOST_SECONDS = 20
 STATE_NAMES = {
@@ -104,7 +104,9 @@ class PatternPlayer(WorldPlayer[PatternBranch]):
 
     def _watched(self, scene: Scene, pattern: Pattern | None = None) -> WatchedRule:
         lookahead = Lookahead(pattern or self.world, scene.engine)
-        return WatchedRule(scene, None, None, lookahead, self._plotted_series, self._sampled_generations)
+        return WatchedRule(
+            scene, None, None, lookahead, self._plotted_series, sampled_generations(self.timeline, self.end)
+        )
 
     def _branch_of(self, pattern: Pattern, before: Pattern | None, **fields: Any) -> PatternBranch:
         if not before or (pattern.rule, pattern.topology) != (before.rule, before.topology):

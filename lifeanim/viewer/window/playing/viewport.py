@@ -36,6 +36,7 @@ class Viewport:
                 min(first.height, math.ceil(crop.height * first.zoom)),
             )
         self.hexagonal = first.hexagonal
+        self.board: Box | None = None
         self._natural = max(first.width, SMALLEST[0]), max(first.height, SMALLEST[1])
         self.size: Size = self._natural
         self._own: View | Box | None = None  # the user's view, or the cells that they asked to see
@@ -90,6 +91,8 @@ class Viewport:
     def zoom(self, frame: int, closer: bool, pixel: Pixel | None = None) -> None:
         """Zoom by one notch, keeping what is under `pixel` there."""
         view, pixel = self.view(frame), pixel or self._middle
+        if not closer and view.zoom <= 1 and self.board and max(self.board[2:]) * view.zoom < min(self.size):
+            return  # the board would only shrink to a dot
         if beyond := [zoom for zoom in _ZOOMS if (zoom > view.zoom if closer else zoom < view.zoom)]:
             self._take_over(self._pinned(view.cell_at(*pixel), pixel, beyond[0 if closer else -1]))
 

@@ -34,11 +34,11 @@ from lifeanim.viewer.window.playing.branch import Branch, Kind, bounded
 from lifeanim.viewer.window.playing.look import Look
 from lifeanim.viewer.window.playing.player import SHORTEST_TIMELINE, Displayed, Player, Position
 from lifeanim.viewer.window.playing.runner import Runner
+from lifeanim.viewer.window.playing.series import sampled_generations, seen_series
 from lifeanim.viewer.window.playing.viewport import Viewport, size_within
 
 Result = TypeVar("Result")
 
-SAMPLES = 1200  # along the timeline: about one a pixel
 EMPTY_VIEW = Box(0, 0, 40, 20)  # what Fit shows of a plane with no cells
 UNNOTICED_WORK = 3_000_000  # for one picture, in units of roughly a nanosecond
 AIM_EVERY_SECONDS = 0.2  # finding the action is too slow to do for each frame
@@ -167,6 +167,7 @@ class WorldPlayer(Player, Generic[Kind]):
     @property
     def view(self) -> View:
         """The view at the position."""
+        self.viewport.board = self.world.topology.board
         self.viewport.hexagonal = (self.scene.shape or self.world.rule.lattice) == "hex"
         return self.viewport.view(self.position.frame)
 
@@ -227,10 +228,12 @@ class WorldPlayer(Player, Generic[Kind]):
 
     def curve(self, count: int) -> NDArray[np.float64]:
         """Return the `headline` at places evenly spread over the timeline, or NaN where it is not known."""
-        sampled = np.array(self._sampled_generations, float)
-        wanted = np.interp(np.linspace(0, len(sampled) - 1, count), np.arange(len(sampled)), sampled)
-        series = self._series()
-        return np.interp(wanted, series["generation"], series[self.headline], right=np.nan)
+        sampled = sampled_generations(self.timeline, self.end)
+        wanted = np.interp(
+            np.linspace(0, len(sampled) - 1, count), range(len(sampled)), np.array(sampled, float)
+        )
+        series = seen_series(self.branches, sampled[0], sampled[-1], ())
+        return np.interp(wanted, series["generation"], series[self.headline])
 
     def restyle(self, **options: object) -> None:
         """Change options that affect only the look, unless they do not suit this world."""
@@ -318,28 +321,10 @@ class WorldPlayer(Player, Generic[Kind]):
         """All that the picture depends on."""
         return self.branch, self.position, self.view, self.look.drawer
 
-    @property
-    def _sampled_generations(self) -> tuple[int, ...]:
-        """The generations of frames that are evenly spread over the timeline."""
-        return _sampled(self.timeline, self.end)
-
-    def _series(self) -> Series:
-        """Return the numbers that have been seen, each from the branch that its generation lies in."""
-        parts, stops = [], [*(one.generation for one in self.branches[1:]), None]
-        for branch, stop in zip(self.branches, stops, strict=True):
-            series = branch.series()
-            rows = slice(None if stop is None else np.searchsorted(series["generation"], stop))
-            parts.append({name: column[rows] for name, column in series.items()})
-        return _joined(parts, series)
-
     def _plotted_series(self, curve_names: Iterable[str]) -> Series:
-        """Return the numbers along the timeline. Where they are not known yet, they are NaN."""
-        series, (first, *_, last) = self._series(), self._sampled_generations
-        shown = (series["generation"] >= first) & (series["generation"] <= last)
-        parts = [{name: column[shown] for name, column in series.items()}]
-        if last not in series["generation"]:
-            parts.append({"generation": np.array([last])})
-        series = _joined(parts, [*series, *curve_names])
+        """Return the numbers along the timeline, for a graph."""
+        first, *_, last = sampled_generations(self.timeline, self.end)
+        series = seen_series(self.branches, first, last, curve_names)
         return series | {"generation": series["generation"] + (self.scene.count_from or 0)}
 
     def _lay_out(self, scene: Scene | None = None) -> None:
@@ -433,22 +418,7 @@ def even_timeline(scene: Scene, planned: Timeline, start: int) -> Timeline:
     return Timeline(start, step or Fraction(1), 1, planned.fps)
 
 
-def _joined(parts: list[Series], names: Iterable[str]) -> Series:
-    """Return some series one after another. What a part lacks is NaN."""
-    return {
-        name: np.concatenate([one.get(name, np.full(len(one["generation"]), np.nan)) for one in parts])
-        for name in names
-    }
-
-
 @lru_cache(maxsize=64)  # the timeline's scale asks the same for every frame
 def _frames_within(timeline: Timeline, generations: int) -> int:
     """Return how many frames lie at most this many generations after the start."""
     return bisect_right(range(2**62), generations, key=timeline.elapsed)
-
-
-@lru_cache(maxsize=4)
-def _sampled(timeline: Timeline, end: int) -> tuple[int, ...]:
-    """Return the generations of at most `SAMPLES` frames, from the first to frame `end`."""
-    count = min(max(end, 1), SAMPLES)
-    return tuple(timeline.start + timeline.elapsed(end * sample // count) for sample in range(count + 1))

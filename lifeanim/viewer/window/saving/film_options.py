@@ -92,10 +92,10 @@ def _looks(player: WorldPlayer[Any], with_world: bool) -> Options:
     if player.scene.labels and not player.branch.edited:
         since = {"from": player.plan.timeline.start}  # where a label found the object that it follows
         looks["labels"] = [since | one if one.get("follow") else one for one in player.scene.labels]
-    ramp, *others = simulation.scale.key or [None]
-    is_one_ramp = not (simulation.pattern or simulation.field_boxes or others)
-    if is_one_ramp and isinstance(ramp, ColourBar) and ramp.low < ramp.high and not ramp.steps:
-        looks.setdefault("value_range", (ramp.low, ramp.high))  # or a part of a run would get its own
+    for ramp in () if simulation.pattern else simulation.scale.key:
+        # A part of a run would get a range of its own. A named ramp is of agents, or one of several.
+        if isinstance(ramp, ColourBar) and ramp.low < ramp.high and not (ramp.steps or ramp.name):
+            looks.setdefault("value_range", (ramp.low, ramp.high))
     return looks
 
 

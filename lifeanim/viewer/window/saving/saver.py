@@ -1,52 +1,29 @@
 """Writes patterns and films under names that are not taken."""
 
-import math
 import os
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 from itertools import count
 from pathlib import Path
 from tempfile import gettempdir
-from typing import Any, NamedTuple
+from typing import Any
 
-from lifeanim.clips import Clip, Shot
-from lifeanim.clips.shot import with_model_defaults
-from lifeanim.errors import LifeanimError, UsageError
+from lifeanim.errors import LifeanimError
 from lifeanim.export.atomic import write_failure
 from lifeanim.export.saving import save
-from lifeanim.models.files import ModelFile, function_of
-from lifeanim.models.parameters import default_options
-from lifeanim.options import Scene, merge
 from lifeanim.shell import command_line
 from lifeanim.sources.files import expanded
 from lifeanim.viewer.axes import as_saved
 from lifeanim.viewer.window.background import Cancelled, Job
-from lifeanim.viewer.window.playing.model_player import ModelPlayer
 from lifeanim.viewer.window.playing.pattern_player import PatternPlayer
 from lifeanim.viewer.window.playing.player import Player
 from lifeanim.viewer.window.playing.world_player import WorldPlayer
-from lifeanim.viewer.window.saving.excerpt import Excerpt
 from lifeanim.viewer.window.saving.film_options import (
-    FASTEST_FILM,
-    exported_range,
-    film_options,
     options_from_here,
 )
+from lifeanim.viewer.window.saving.films import Maker, Origin, film_maker
 
 SUFFIXES = (".rle", ".npy", ".npz", ".gif", ".mp4")
-MOST_SAVED_CELLS = 5_000_000  # a larger pattern is exported from the file that it came in
-
-Maker = Callable[[], tuple[Clip, list[str]]]  # gives a film, and any arguments that make it again
-
-
-class Origin(NamedTuple):
-    """What a clip was opened from, so that it can be opened again."""
-
-    source: str
-    options: Mapping[str, Any]
-    trust: bool = False  # a film file may run the Python files that it names
 
 
 class Saver:
@@ -101,14 +78,10 @@ class Saver:
             path.parent.mkdir(parents=True, exist_ok=True)
         except (OSError, ValueError) as error:
             raise LifeanimError(f"Cannot make the folder {path.parent}: {error}") from None
-        if isinstance(player, WorldPlayer) and not _shows_its_cues(player):
-            beside = path.with_suffix(".rle")
-            is_taken = beside == path or os.path.lexists(beside)
-            make = _world_film(
-                player, size, self._free_name(path.parent, ".rle", path.stem) if is_taken else beside
-            )
-        else:
-            make = _clip_film(player, size, origin)
+        beside = path.with_suffix(".rle")
+        if beside == path or os.path.lexists(beside):
+            beside = self._free_name(path.parent, ".rle", path.stem)
+        make = film_maker(player, size, origin, partial(_write_new, beside))
         earlier = self._exports[-1:]
         destination = path.absolute()
 
@@ -170,71 +143,6 @@ class Saver:
         if saved.size:
             return f"Exported {name}: {saved.size[0]}x{saved.size[1]}, {round(saved.seconds or 0, 1):g} s."
         return outcome
-
-
-def _shows_its_cues(player: WorldPlayer[Any]) -> bool:
-    """Return whether what is to be exported is a part of a shot with cues, as they tell it."""
-    is_within = exported_range(player)[1].frame < player.plan.timeline.frames
-    return bool(player.chapters) and is_within and player.viewport.follows_camera and not player.branch.edited
-
-
-def _world_film(player: WorldPlayer[Any], size: str | None, beside: Path) -> Maker:
-    """Return what makes the film just as its command will. A pattern is first saved `beside` it."""
-    film, branch = player.shot.simulation, player.branch
-    if isinstance(player, ModelPlayer):
-        shot = replace(player.shot, given=Scene(), stored=None)
-        shot = shot.with_simulation(recording=branch.simulation.recording)  # so that no code runs again
-        source = film.source.label if isinstance(film.source, ModelFile) else film.path
-        scenes = [_without_defaults(film.source, scene) for scene in film_options(player, size, True)]
-
-        def film_of(scene: Scene) -> Shot:
-            return shot.with_options(with_model_defaults(film.source, scene).given())
-    else:
-        is_too_large = bool(film.path and player.world.population > MOST_SAVED_CELLS and not branch.edited)
-        scenes = film_options(player, size, is_too_large)
-        source = (is_too_large and film.path) or _write_new(beside, player.as_file(branch.generation)[1])
-        film_of = partial(Shot.of, source.absolute())
-
-    def make() -> tuple[Clip, list[str]]:
-        scene, made = next(
-            (one, made) for one in scenes if (made := film_of(one)).info.loops or one is scenes[-1]
-        )
-        can_be_typed = source and not any(map(callable, scene.given().values()))
-        return made, [str(source), *scene.flags()] if can_be_typed else []
-
-    return make
-
-
-def _without_defaults(source: Any, scene: Scene) -> Scene:
-    """Return options less each that the model's own make needless."""
-    wanted = with_model_defaults(source, scene)
-    for name in scene.given().keys() & default_options(function_of(source)).keys():
-        with suppress(UsageError):
-            fewer = merge({name: None}, base=scene)
-            scene = fewer if with_model_defaults(source, fewer) == wanted else scene
-    return scene
-
-
-def _clip_film(player: Player, size: str | None, origin: Origin | None) -> Maker:
-    """Return what makes the marked part of a film. Only a whole film at its own speed has a command."""
-    options = {
-        **(player.looks if isinstance(player, WorldPlayer) else {}),
-        **({"size": size} if size else {}),
-    }
-    clip, (first, last) = (
-        player.clip.with_options(options) if options else player.clip,
-        exported_range(player),
-    )
-    if (first.frame, last.frame + 1, player.fps) == (0, clip.timing.frame_count, clip.timing.fps):
-        flags = (
-            [origin.source, *merge(origin.options, options).flags(), *["--trust"] * origin.trust]
-            if origin
-            else []
-        )
-        return lambda: (clip, flags)
-    stride = math.ceil(player.fps / FASTEST_FILM)
-    excerpt = Excerpt(clip, range(first.frame, last.frame + 1, stride), player.fps / stride)
-    return lambda: (excerpt, [])
 
 
 def _write_new(path: Path, data: bytes) -> Path:

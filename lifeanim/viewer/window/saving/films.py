@@ -1,0 +1,105 @@
+"""Makes the film of what a player shows, with the arguments of `lifeanim render` that make it again."""
+
+import math
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lifeanim.clips import Clip, Shot
+from lifeanim.clips.shot import with_model_defaults
+from lifeanim.errors import UsageError
+from lifeanim.models.files import ModelFile, function_of
+from lifeanim.models.parameters import default_options
+from lifeanim.options import Scene, merge
+from lifeanim.viewer.window.playing.model_player import ModelPlayer
+from lifeanim.viewer.window.playing.player import Player
+from lifeanim.viewer.window.playing.world_player import WorldPlayer
+from lifeanim.viewer.window.saving.excerpt import Excerpt
+from lifeanim.viewer.window.saving.film_options import (
+    FASTEST_FILM,
+    exported_range,
+    film_options,
+)
+
+MOST_SAVED_CELLS = 5_000_000  # a larger pattern is exported from the file that it came in
+
+Maker = Callable[[], tuple[Clip, list[str]]]  # gives a film, and any arguments that make it again
+
+
+class Origin(NamedTuple):
+    """What a clip was opened from, so that it can be opened again."""
+
+    source: str
+    options: Mapping[str, Any]
+    trust: bool = False  # a film file may run the Python files that it names
+
+
+def film_maker(
+    player: Player, size: str | None, origin: Origin | None, keep: Callable[[bytes], Path]
+) -> Maker:
+    """Return what makes the film later. `keep` saves the pattern that its command is to name."""
+    if not isinstance(player, WorldPlayer):
+        return _clip_film(player, size, origin)
+    is_within = exported_range(player)[1].frame < player.plan.timeline.frames
+    shows_its_cues = (
+        player.chapters and is_within and player.viewport.follows_camera and not player.branch.edited
+    )
+    return _clip_film(player, size, origin) if shows_its_cues else _world_film(player, size, keep)
+
+
+def _world_film(player: WorldPlayer[Any], size: str | None, keep: Callable[[bytes], Path]) -> Maker:
+    """Return what makes the film just as its command will."""
+    film, branch = player.shot.simulation, player.branch
+    if isinstance(player, ModelPlayer):
+        shot = replace(player.shot, given=Scene(), stored=None)
+        shot = shot.with_simulation(recording=branch.simulation.recording)  # so that no code runs again
+        source = film.source.label if isinstance(film.source, ModelFile) else film.path
+        scenes = [_without_defaults(film.source, scene) for scene in film_options(player, size, True)]
+
+        def film_of(scene: Scene) -> Shot:
+            return shot.with_options(with_model_defaults(film.source, scene).given())
+    else:
+        is_too_large = bool(film.path and player.world.population > MOST_SAVED_CELLS and not branch.edited)
+        scenes = film_options(player, size, is_too_large)
+        source = (is_too_large and film.path) or keep(player.as_file(branch.generation)[1])
+        film_of = partial(Shot.of, source.absolute())
+
+    def make() -> tuple[Clip, list[str]]:
+        scene, made = next(
+            (one, made) for one in scenes if (made := film_of(one)).info.loops or one is scenes[-1]
+        )
+        can_be_typed = source and not any(map(callable, scene.given().values()))
+        return made, [str(source), *scene.flags()] if can_be_typed else []
+
+    return make
+
+
+def _without_defaults(source: Any, scene: Scene) -> Scene:
+    """Return options less each that the model's own make needless."""
+    wanted = with_model_defaults(source, scene)
+    for name in scene.given().keys() & default_options(function_of(source)).keys():
+        with suppress(UsageError):
+            fewer = merge({name: None}, base=scene)
+            scene = fewer if with_model_defaults(source, fewer) == wanted else scene
+    return scene
+
+
+def _clip_film(player: Player, size: str | None, origin: Origin | None) -> Maker:
+    """Return what makes the marked part of a film. Only a whole film at its own speed has a command."""
+    options: dict[str, object] = {"size": size} if size else {}
+    options |= player.looks if isinstance(player, WorldPlayer) else {}
+    clip = player.clip.with_options(options) if options else player.clip
+    first, last = exported_range(player)
+    if (first.frame, last.frame + 1, player.fps) == (0, clip.timing.frame_count, clip.timing.fps):
+        flags = origin and [
+            origin.source,
+            *merge(origin.options, options).flags(),
+            *["--trust"] * origin.trust,
+        ]
+        return lambda: (clip, flags or [])
+    stride = math.ceil(player.fps / FASTEST_FILM)
+    excerpt = Excerpt(clip, range(first.frame, last.frame + 1, stride), player.fps / stride)
+    return lambda: (excerpt, [])
