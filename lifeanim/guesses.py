@@ -92,7 +92,7 @@ def answer(guess: str, as_flags: bool = False) -> str:
 def hint(name: str, known: Iterable[str], as_flags: bool = False) -> str:
     """Return a sentence to append to the error for an unknown name: by its meaning, or else its spelling."""
     spellings = {_plain(one): one for one in known}
-    if _plain(name) not in spellings and (sentence := answer(name, as_flags)):
+    if not spellings.keys() & {_plain(name), f"{_plain(name)}s"} and (sentence := answer(name, as_flags)):
         return sentence
     close = get_close_matches(_plain(name), spellings, n=1, cutoff=0.7)
     return f" Did you mean {spellings[close[0]]}?" if close else ""

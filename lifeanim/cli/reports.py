@@ -126,7 +126,7 @@ def _described(facts: Facts) -> str:
 def _identified(facts: Facts, limit: int) -> str:
     """Return an ending in words."""
     if facts["kind"] == "unknown":
-        return f"unknown: it does not settle within {limit:,} generations, or grows too large to tell"
+        return f"unknown: it ends, grows too large to tell, or does not settle within {limit:,} generations"
     parts = [facts["kind"]]
     if facts["period"] > 1:
         parts.append(f"period {facts['period']:,}")

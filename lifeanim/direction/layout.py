@@ -163,6 +163,7 @@ def _close_to_board(layout: Layout, scene: Scene, view: View, board: Box) -> Lay
     _, top, _, bottom = view.edges_of(board)
     is_text_next = not layout.below or isinstance(layout.below[0], TextBar)
     free_below = free if is_text_next else max(free, type_size(layout.size, LEGEND_TYPE) // 3)
-    above = min(max(top - free, 0), view.height // 2) if layout.above else 0
-    below = min(max(view.height - bottom - free_below, 0), view.height // 2) if layout.below else 0
+    most = (view.height - sum(bar.height for bar in layout.beside)) // 2
+    above = min(max(top - free, 0), most) if layout.above else 0
+    below = min(max(view.height - bottom - free_below, 0), most) if layout.below else 0
     return replace(layout, insets=(above, below))

@@ -12,13 +12,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lifeanim.errors import LifeanimError, UsageError, reason_of
-from lifeanim.models.board import ONLY_FIELD, Array, Board
+from lifeanim.models.board import MAX_FIELDS, ONLY_FIELD, Array, Board
 from lifeanim.sources.files import FileContent
 from lifeanim.sources.formats.arrays import NPY_MAGIC
 
 log = logging.getLogger("lifeanim")
 
 MAX_NPZ_BYTES = 4 * 10**9  # unpacked, since unlike a .npy it has to fit in memory
+_HOLDS_OBJECTS = "it holds Python objects, which could run code. Save only numbers, in boards of one shape"
 _ZIP_MAGIC = b"PK\x03\x04"
 
 
@@ -50,7 +51,8 @@ def read_array_file(source: object) -> ArrayFile | None:
         if start.startswith(_ZIP_MAGIC) and (arrays := _read_npz(file)):
             return ArrayFile(next(iter(arrays.values())) if len(arrays) == 1 else arrays, label, path)
     except (OSError, ValueError, EOFError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
-        raise LifeanimError(f"{label}: Cannot read this array: {reason_of(error)}.") from None
+        reason = _HOLDS_OBJECTS if "object" in str(error).lower() else reason_of(error).rstrip(".")
+        raise LifeanimError(f"{label}: Cannot read this array: {reason}.") from None
     return None
 
 
@@ -59,11 +61,22 @@ def boards_in(arrays: Any, time_axis: int | None, label: str) -> Iterator[Board]
     named = arrays if isinstance(arrays, Mapping) else {ONLY_FIELD: arrays}
     named = {name: np.asanyarray(array) for name, array in named.items()}
     fields = {name: array for name, array in named.items() if array.ndim > 1}
-    values = {name: array for name, array in named.items() if array.ndim == 1}
+    values = {name: array for name, array in named.items() if array.ndim == 1 and array.dtype.kind in "biuf"}
+    values.pop("generation", None)
     if not fields:
         raise UsageError(f"{label}: A run has an axis for time and at least one more.")
     if time_axis is None and all(array.ndim == 2 for array in fields.values()):
-        fields, values = {name: array[None] for name, array in fields.items()}, {}  # one board
+        if len(fields) > MAX_FIELDS or all(
+            isinstance(name, int) for name in fields
+        ):  # one for each generation
+            yield from map(Board, fields.values())
+        else:
+            yield Board(fields if len(fields) > 1 else fields.popitem()[1])
+        return
+    runs = [array.shape for array in fields.values() if array.ndim == 3 and -3 <= (time_axis or 0) < 3]
+    board_shapes = [tuple(np.delete(shape, time_axis or 0)) for shape in runs]
+    still = {name: array for name, array in fields.items() if array.shape in board_shapes}  # such as a mask
+    fields = {name: array for name, array in fields.items() if name not in still}
     for name, array in fields.items():
         if not -array.ndim <= (time_axis or 0) < array.ndim:
             raise UsageError(f"time_axis is {time_axis}, but the array has {array.ndim} axes.")
@@ -77,9 +90,10 @@ def boards_in(arrays: Any, time_axis: int | None, label: str) -> Iterator[Board]
     lengths = {name: len(array) for name, array in fields.items()}
     if len(set(lengths.values())) > 1:
         raise LifeanimError(f"{label}: Its arrays differ in their number of generations: {lengths}.")
-    length = max(lengths.values())
+    if not (length := max(lengths.values())):
+        raise LifeanimError(f"{label} has no boards: its axis of time has length 0.")
     for generation in range(length):
-        cells = {name: array[generation] for name, array in fields.items()}
+        cells = {name: array[generation] for name, array in fields.items()} | still
         numbers = {name: array[generation] for name, array in values.items() if len(array) == length}
         yield Board(cells if len(cells) > 1 else cells.popitem()[1], values=numbers)
 

@@ -115,9 +115,13 @@ def sheet(value: object) -> tuple[int, int] | str:
     """Parse COLUMNSxROWS, or a list of generations, which stays text to tell the two apart."""
     listed = parsers.parts(value, ",")
     if len(listed) < 2 or (len(listed) == 2 and not isinstance(value, str) and listed[0] != 0):
-        return parsers.dimensions(MAX_PARTS, MAX_PARTS)(value)
-    with suppress(ValueError):
-        generations = list(map(parsers.whole(0, MAX_GENERATION), listed))
-        if len(generations) <= MAX_PARTS and all(a < b for a, b in pairwise(generations)):
-            return ",".join(map(str, generations))
-    raise ValueError(f"COLUMNSxROWS, or up to {MAX_PARTS:,} generations that rise, such as 0,10,50")
+        with suppress(ValueError):
+            return parsers.dimensions(MAX_PARTS, MAX_PARTS)(value)
+    else:
+        with suppress(ValueError):
+            generations = list(map(parsers.whole(0, MAX_GENERATION), listed))
+            if len(generations) <= MAX_PARTS and all(a < b for a, b in pairwise(generations)):
+                return ",".join(map(str, generations))
+    raise ValueError(
+        f"COLUMNSxROWS or generations that rise, such as 3x2 or 0,10,50, for at most {MAX_PARTS:,} frames"
+    )

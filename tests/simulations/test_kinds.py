@@ -147,6 +147,29 @@ def test_an_npz_gives_its_one_array_or_a_field_for_each():
     assert la.load("still.npz").population == (RUN[0] == 1).sum()
 
 
+def test_an_npz_may_hold_more_than_its_run():
+    np.savez("more.npz", u=RUN, mask=RUN[0], dt=0.1, generation=range(5), phase=list("abcde"))
+    assert np.array_equal(cells("more.npz", field="u"), RUN)
+    assert np.array_equal(cells("more.npz", field="mask"), [RUN[0]] * 5)
+    np.savez("each.npz", *RUN, *RUN)
+    assert np.array_equal(cells("each.npz"), [*RUN, *RUN])
+    assert np.array_equal(cells(dict(enumerate(RUN))), RUN)
+    np.savez("pickled.npz", u=RUN, params={"dt": 0.1})
+    with pytest.raises(la.LifeanimError, match="Save only numbers"):
+        la.animate("pickled.npz")
+
+
+def test_a_title_stays_clear_of_a_graph_beside_the_board():
+    def lettering(**options):
+        film = la.animate(
+            [np.tile(RUN[0], 3)] * 2, title="Wide words", size="400x320", theme="mono", **options
+        )
+        text = next(film.frames()).rgb().any(axis=2)
+        return text[text.any(axis=1).argmax() :][:12]
+
+    assert np.array_equal(lettering(graph=True, states="first,second,third"), lettering())
+
+
 def test_a_one_dimensional_run_grows_downwards_and_then_scrolls():
     rows = np.random.default_rng(0).integers(1, 3, (80, 10))
     film = pixels(rows, time_axis=0, cell=1, theme={1: "red", 2: "blue"})
