@@ -47,11 +47,8 @@ def draw_rgba(picture: Picture) -> Pixels:
     """Return the colours of a whole picture."""
     if isinstance(picture.content, np.ndarray):
         return picture.content
-    pixels = colour_in(
-        np.empty((*picture.size[::-1], 4), np.uint8),
-        draw_indexed(replace(picture, parts=())),
-        picture.palette.rgba,
-    )
+    indices = draw_indexed(replace(picture, parts=()))
+    pixels = colour_in(np.empty((*indices.shape, 4), np.uint8), indices, picture.palette.rgba)
     for x, y, part in picture.parts:
         pixels[y : y + part.size[1], x : x + part.size[0]] = draw_rgba(part)
     return pixels

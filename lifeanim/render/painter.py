@@ -7,12 +7,13 @@ from lifeanim.engines.world import World
 from lifeanim.life.box import Box
 from lifeanim.render.cells.distant import draw_distant, draw_envelope, draw_history_marks
 from lifeanim.render.cells.envelope import Envelope, check_envelope_length
-from lifeanim.render.cells.motion import MOTION_BORDER, moving_cells
 from lifeanim.render.cells.raster import RasterStyle
 from lifeanim.render.colours.palette import NEWBORN, Indices
 from lifeanim.render.drawing import draw_cells
 from lifeanim.render.picture import ShadedCells
 from lifeanim.render.view import View
+
+MOTION_BORDER = 5  # steps from a change, through live cells that touch: enough to cross a common still life
 
 
 class Painter:
@@ -72,9 +73,8 @@ class Painter:
         palette = self.style.palette
         shades = self._with_motion(box) if palette.theme.shows_motion else self._remembered(box)
         if self._envelope:
-            shades = np.where(
-                self._envelope.window(box) & (shades == palette.of_state[0]), palette.envelope, shades
-            )
+            has_lived = self._envelope.window(box) & (shades == palette.of_state[0])
+            shades = np.where(has_lived, palette.envelope, shades)
         return shades
 
     def cells(self, view: View) -> ShadedCells:
@@ -128,9 +128,19 @@ class Painter:
                 coming[known.slices_in(wide)] = False
             changed |= coming
         settled = shades == palette.ages
-        moving = moving_cells(changed, settled | (shades == NEWBORN)) & settled[box.slices_in(wide)]
+        moving = _moving_cells(changed, settled | (shades == NEWBORN)) & settled[box.slices_in(wide)]
         return shades[box.slices_in(wide)] - moving.view(np.uint8) * np.uint8(palette.ages - NEWBORN)
 
     def _about_to_change(self, box: Box) -> NDArray[np.bool_]:
         """Return which cells of a box will be born or die in the next generation."""
         return (self.world.window(box) == 1) != (self.next_world.window(box) == 1)
+
+
+def _moving_cells(changed: NDArray[np.bool_], alive: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Return the live cells that are joined to a birth or a death, inside a border of `MOTION_BORDER`."""
+    moving = changed
+    for distance in range(1, MOTION_BORDER + 1):
+        moving = moving[:-2] | moving[1:-1] | moving[2:]
+        moving = moving[:, :-2] | moving[:, 1:-1] | moving[:, 2:]
+        moving &= alive[distance:-distance, distance:-distance]
+    return moving

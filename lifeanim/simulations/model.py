@@ -36,6 +36,7 @@ from lifeanim.render.overlays.agents import agent_marks, gliding
 from lifeanim.render.overlays.marks import Mark
 from lifeanim.render.painter import Painter
 from lifeanim.render.view import View
+from lifeanim.simulations.model_series import ModelSeries, model_series
 from lifeanim.simulations.playback import Playback
 
 FEWEST_ROWS = 48  # of a space-time diagram that scrolls
@@ -46,9 +47,9 @@ def record(source: AnySource, scene: Scene) -> Recording | None:
     """Start to record the model that a source is, or return None if it is a pattern."""
 
     def load_pattern(first_board: Any) -> Pattern:
-        options: dict[str, Any] = (
-            scene.world() | {"rule": None} | ({} if sources.is_soup(first_board) else {"seed": None})
-        )
+        options: dict[str, Any] = scene.world() | {"rule": None}
+        if not sources.is_soup(first_board):
+            options["seed"] = None  # it is the model's
         return sources.load(first_board, **options)
 
     if not (model := open_model(source, _options_of_the_run(scene), load_pattern)):
@@ -69,9 +70,8 @@ class ModelSimulation(Simulation):
         """Refuse the options that this run cannot use."""
         scene, known = self.scene, [name for name in self.recording.shapes if name != ONLY_FIELD]
         if scene.field is not None and scene.field not in known:
-            found = (
-                f"It has {', '.join(known)}.{suggestion(scene.field, known)}" if known else "It is one array."
-            )
+            hint = suggestion(scene.field, known)
+            found = f"It has {', '.join(known)}.{hint}" if known else "It is one array."
             raise UsageError(f"field: the board has no field {scene.field!r}. {found}")
         if len(self._field_names) > 1 and (scene.view or scene.camera not in (None, "fixed")):
             raise UsageError(f"A view or a camera shows one field. Give field, one of {', '.join(known)}.")
@@ -85,15 +85,11 @@ class ModelSimulation(Simulation):
     def with_scene(self, scene: Scene, stored_timeline: Timeline | None = None) -> "ModelSimulation":
         before, after = map(_options_of_the_run, (self.scene, scene))
         changed = [name for name in WORLD_OPTIONS if not _are_same(before.get(name), after.get(name))]
-        recording = self.recording
-        if changed:
-            model = self.recording.model
-            can_restart = model.repeatable or model.step or model.patience == MAX_BOARDS
-            if not (can_restart and (restarted := record(self.source, scene))):
-                raise UsageError(
-                    f"{changed[0]} cannot change once this run has begun. Give it to a new animate."
-                )
-            recording = restarted
+        model, recording = self.recording.model, None if changed else self.recording
+        if changed and (model.repeatable or model.step or model.patience == MAX_BOARDS):
+            recording = record(self.source, scene)
+        if not recording:
+            raise UsageError(f"{changed[0]} cannot change once this run has begun. Give it to a new animate.")
         return replace(self, scene=scene, stored_timeline=stored_timeline, recording=recording)
 
     @property
@@ -134,8 +130,14 @@ class ModelSimulation(Simulation):
         return values.with_agents_named(self.scene.states or {})
 
     @cached_property
+    def all_values(self) -> RunValues:
+        """What values its scale has to hold: its own, and those of its peers."""
+        peers = [one for one in self.peers if isinstance(one, ModelSimulation)]
+        return reduce(RunValues.union, (one.values for one in peers), self.values)
+
+    @cached_property
     def scale(self) -> RunScale:
-        scene, values = self.scene, self._shared_values
+        scene, values = self.scene, self.all_values
         theme = choose_theme(scene, values.agent_names, self.on_paper)
         if names := values.agent_states:  # colours by value or in a list are then the agents' too
             given = dict(zip(sorted(names), theme.listed, strict=False)) | colours_in_table(theme, names)
@@ -146,7 +148,7 @@ class ModelSimulation(Simulation):
             theme,
             self._state_names,
             scene.value_range and (float(scene.value_range[0]), float(scene.value_range[1])),
-            may_age=self._row_count == 1 and not self._is_one_dimensional,
+            may_age=not self._is_one_dimensional,
             has_margin=self.has_margin,
             on_paper=self.on_paper,
             transparent=bool(scene.transparent),
@@ -155,11 +157,9 @@ class ModelSimulation(Simulation):
 
     @property
     def scale_group(self) -> Hashable:
-        scene, model, values = self.scene, self.recording.model, self.values.fields
+        scene, identity, fields = self.scene, self.recording.model.identity, self.values.fields
         # Arrays do not say what made them, so they count as one model if they hold the same kind of number.
-        kinds = tuple(
-            (name, one.are_colours, model.identity or one.are_whole) for name, one in values.items()
-        )
+        kinds = tuple((name, one.are_colours, identity or one.are_whole) for name, one in fields.items())
         return kinds, repr((scene.theme, scene.states, scene.value_range))
 
     def _choose_timeline(self) -> Timeline:
@@ -173,9 +173,9 @@ class ModelSimulation(Simulation):
         return recorded_ending(self.recording, limit)
 
     def actions(self) -> list[Action]:
-        world, count, actions = self.launcher()(), self.timeline.source_frames, []
-        for frame in np.linspace(0, count - 1, min(count, ACTION_SAMPLES)).tolist():
-            world.advance(self.timeline.generation(round(frame)) - world.generation)
+        world, actions = self.launcher()(), []
+        for frame in self.timeline.sample_frames(ACTION_SAMPLES):
+            world.advance(self.timeline.generation(frame) - world.generation)
             actions.append(Action(None, world.bounds or self.topology.board))
         return actions
 
@@ -186,13 +186,10 @@ class ModelSimulation(Simulation):
         start = self.scene.start or 0
         if self.recording.reach(start) < start:
             raise UsageError(f"start is {start:,}, but the run ends at {self.recording.count - 1:,}.")
-        field, *others = map(self.recording.board(start).fields.__getitem__, self._field_names)
-        if (
-            others
-            or field.cells.ndim != 2
-            or field.walls is not None
-            or not np.isin(field.cells, (0, 1)).all()
-        ):
+        fields = self.recording.board(start).fields
+        field, *others = (fields[name] for name in self._field_names)
+        is_binary = field.walls is None and np.isin(field.cells, (0, 1)).all()
+        if others or field.cells.ndim != 2 or not is_binary:
             raise LifeanimError(
                 "RLE cannot hold the values of your simulation. S in the window saves them as .npy, "
                 "and `to_array` gives them in Python."
@@ -208,18 +205,18 @@ class ModelSimulation(Simulation):
         return world.values(box)
 
     def marks(self, painter: Painter, view: View, ahead: Painter | None, phase: float) -> list[Mark]:
-        board = (
-            self.recording.board(self.recording.reach(painter.world.generation)) if self.scale.inks else None
-        )
-        if not board or not len(places := board.agents):
+        if not self.scale.inks:
             return []
-        marks = []
+        recording, colour_of = self.recording, self.scale.colour_of_agent
+        board = recording.board(recording.reach(painter.world.generation))
+        places, marks = board.agents, []
+        if not len(places):
+            return []
         for box in self._boxes.values():
             if ahead:
-                following = self.recording.board(self.recording.reach(ahead.world.generation))
+                following = recording.board(recording.reach(ahead.world.generation))
                 places = gliding(board.agents, following.agents, phase, box[2:])
             if shown := box.overlap(painter.crop or box):
-                colour_of = self.scale.colour_of_agent
                 marks += agent_marks(
                     places + box[:2], board.agent_states, colour_of, view, painter.style, shown
                 )
@@ -230,45 +227,28 @@ class ModelSimulation(Simulation):
 
     def text_values(self, world: Playback, generation: int) -> dict[str, object]:
         row = min(max(generation - self._generations.start, 0), len(self._generations) - 1)
-        return self._text_values({name: column[row] for name, column in self._columns.items()})
+        return self._text_values(self._series.row(row))
 
     def extreme_values(self, names: Collection[str]) -> list[dict[str, object]]:
-        # The longest number is the highest, the lowest, or one with many digits after its point.
-        picks = (
-            np.nanmax,
-            np.nanmin,
-            lambda column: column[np.nanargmin(np.abs(column) + (column == 0))],
-            np.median,
-        )
-        known = {name: column for name, column in self._columns.items() if not np.isnan(column).all()}
-        return [
-            self._text_values(dict.fromkeys(self._columns, np.nan) | {
-                name: column.dtype.type(pick(column)) for name, column in known.items()
-            })
-            for pick in picks
-        ]  # fmt: skip
+        return list(map(self._text_values, self._series.extreme_rows()))
 
     def series(self) -> Series:
-        return {name: column.copy() for name, column in self._columns.items() if name not in self._means}
+        columns, means = self._series.columns, self._series.means
+        return {name: column.copy() for name, column in columns.items() if name not in means}
 
     def plotted_series(self) -> Series:
-        return self._columns
+        return self._series.columns
 
     @property
     def _curves(self) -> tuple[Collection[str], Collection[str]]:
-        if not self.scene.has_graph:
-            return (), ()
-        known = [name for name in self._columns if name != "generation"]
-        return known, self._named_values or self._counts or self._means
+        series = self._series
+        known = [name for name in series.columns if name != "generation"]
+        return known, series.values or series.counts or series.means
 
     @cached_property
-    def _shared_values(self) -> RunValues:
-        """What values its scale has to hold."""
-        return reduce(
-            RunValues.union,
-            (one.values for one in self.peers if isinstance(one, ModelSimulation)),
-            self.values,
-        )
+    def _series(self) -> ModelSeries:
+        """Its numbers in every generation of the film."""
+        return model_series(self.recording, self._generations, self.scene, self.values, self._background)
 
     @property
     def _field_names(self) -> list[str]:
@@ -293,10 +273,8 @@ class ModelSimulation(Simulation):
         """The generations that a space-time diagram shows at once: all, unless that makes it too tall."""
         if not self._is_one_dimensional:
             return 1
-        width, rows = (
-            max(self.recording.shapes[name][0] for name in self._field_names),
-            self.timeline.generations_spanned.stop,
-        )
+        width = max(self.recording.shapes[name][0] for name in self._field_names)
+        rows = self.timeline.generations_spanned.stop
         return rows if rows <= max(width, FEWEST_ROWS) else max(width * 2 // 3, FEWEST_ROWS)
 
     @cached_property
@@ -323,59 +301,12 @@ class ModelSimulation(Simulation):
     def _background(self) -> tuple[str, float]:
         """The field whose cells `population` counts, and the value that it leaves out."""
         name = next(iter(self._state_names or self._field_names))
-        return name, self._shared_values.fields[name].background(self._cell_states)
+        return name, self.all_values.fields[name].background(self._cell_states)
 
     @property
     def _cell_states(self) -> Mapping[float, str]:
         """The names in `states`, unless those are the agents'."""
         return {} if self.values.agent_states else self.scene.states or {}
-
-    @cached_property
-    def _counts(self) -> Series:
-        """The number of cells and agents in each named state."""
-        recording, generations = self.recording, self._generations
-        statistics = (
-            recording.agent_numbers if self.values.agent_states else recording.fields[self._background[0]]
-        )
-        counts = {
-            name: statistics.counts(value, generations) for value, name in (self.scene.states or {}).items()
-        }
-        for name in self.values.agent_names:
-            counts[name] = counts.get(name, 0) + recording.agent_names.column(name, generations).astype(
-                np.int64
-            )
-        return counts
-
-    @cached_property
-    def _named_values(self) -> Series:
-        """The numbers that the boards came with."""
-        values, columns = self.recording.values, {}
-        for name in list(values.columns):
-            column = values.column(name, self._generations)
-            is_whole = name not in self.recording.fractional_values and np.abs(column).max() < 2**53
-            columns[name] = column.astype(np.int64) if is_whole else column
-        return columns
-
-    @cached_property
-    def _means(self) -> Series:
-        """The mean of each field, unless the user has given its name to something else."""
-        names = {f"mean_{name}" if len(self._field_names) > 1 else "mean": name for name in self._field_names}
-        free = {
-            label: name for label, name in names.items() if label not in self._counts | self._named_values
-        }
-        return {label: self.recording.fields[name].means(self._generations) for label, name in free.items()}
-
-    @cached_property
-    def _columns(self) -> Series:
-        """Every series."""
-        (name, background), generations = self._background, self._generations
-        return {
-            "generation": np.array(generations) + (self.scene.count_from or 0),
-            "population": self.recording.fields[name].populations(background, generations),
-            **self._counts,
-            **self._named_values,
-            **self._means,
-        }
 
     def _text_values(self, numbers: Mapping[str, Any]) -> dict[str, object]:
         """Return the values for a text."""
@@ -391,9 +322,8 @@ def _options_of_the_run(scene: Scene) -> dict[str, Any]:
 def _are_same(before: Any, after: Any) -> bool:
     """Return whether two values of an option are equal. A parameter may be an array."""
     if isinstance(before, dict) and isinstance(after, dict):
-        return before.keys() == after.keys() and all(
-            np.array_equal(before[key], after[key]) for key in before
-        )
+        same_keys = before.keys() == after.keys()
+        return same_keys and all(np.array_equal(before[key], after[key]) for key in before)
     return bool(before == after)
 
 

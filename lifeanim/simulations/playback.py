@@ -67,19 +67,21 @@ class Playback:
     def values(self, box: Box) -> Array | dict[str, Array]:
         """Return the user's own values in a box, with background around them, or else every field whole."""
         arrays = {name: self._field(name).as_given() for name in self._boxes}
-        (values, *others) = arrays.values()
+        values, *others = arrays.values()
+        if others:
+            return arrays
         new = np.ma.zeros if isinstance(values, np.ma.MaskedArray) else np.zeros
-        return arrays if others else self._pasted(box, arrays, new, self._background[1] * (values.ndim == 2))
+        return self._pasted(box, arrays, new, self._background[1] if values.ndim == 2 else 0)
 
     def colours(self, box: Box) -> NDArray[np.uint8]:
         """Return the RGBA in a box of the fields whose values are colours, as `imshow` reads them."""
         colours = {}
         for name in self._boxes:
-            if (cells := self._field(name).cells).ndim == 3:
-                colours[name] = rgba = np.full((*cells.shape[:2], 4), 255, np.uint8)
-                rgba[..., : cells.shape[2]] = (
-                    cells.clip(0, 1) * 255 if cells.dtype.kind in "fb" else cells.clip(0, 255)
-                )
+            cells = self._field(name).cells
+            if cells.ndim == 3:
+                channels = cells.clip(0, 1) * 255 if cells.dtype.kind in "fb" else cells.clip(0, 255)
+                colours[name] = np.full((*cells.shape[:2], 4), 255, np.uint8)
+                colours[name][..., : cells.shape[2]] = channels
         return self._pasted(box, colours)
 
     @property
@@ -98,9 +100,8 @@ class Playback:
         rows = [fields[name] for fields in self._read.values()]
         walls = None
         if any(row.walls is not None for row in rows):
-            walls = np.array(
-                [np.zeros(len(row.cells), bool) if row.walls is None else row.walls for row in rows]
-            )
+            no_walls = np.zeros(len(rows[0].cells), bool)
+            walls = np.array([no_walls if row.walls is None else row.walls for row in rows])
         dtype = np.result_type(*{row.dtype for row in rows}).char
         return Field(np.array([row.cells for row in rows]), walls, dtype, any(row.was_masked for row in rows))
 

@@ -42,9 +42,8 @@ class WatchedRule(RuleSimulation):
 
     def extreme_values(self, names: Collection[str]) -> list[dict[str, object]]:
         most = ROOM_TO_GROW * int(np.nan_to_num(self.seen(())["population"]).max())
-        counts = dict.fromkeys(
-            self._counted_states.values(), self.topology.width * self.topology.height or most
-        )
+        area = self.topology.width * self.topology.height
+        counts = dict.fromkeys(self._counted_states.values(), area or most)
         return [self._text_values(self.sampled[-1], {"population": most} | counts)]
 
 
@@ -58,22 +57,21 @@ class WatchedModel(ModelSimulation):
 
     @cached_property
     def all_values(self) -> RunValues:
-        """What values its scale has to hold."""
         return self.values.union(self.earlier_values) if self.earlier_values else self.values
 
     @cached_property
     def headline(self) -> str:
         """The name of the series that says most about the run."""
         is_counted = all(values.are_whole for values in self.values.fields.values())
-        usual = ["population"] if is_counted else self._means
-        return next(iter([*(self.scene.curves or ()), *self._named_values, *usual]), "population")
+        usual = ["population"] if is_counted else self._series.means
+        return next(iter([*(self.scene.curves or ()), *self._series.values, *usual]), "population")
 
     def recorded_series(self) -> Series:
         """Return all its numbers, with the generations as the recording counts them."""
-        return self._columns | {"generation": np.arange(self.recorded.start, self.recorded.stop)}
+        return self._series.columns | {"generation": np.arange(self.recorded.start, self.recorded.stop)}
 
     def plotted_series(self) -> Series:
-        return self.seen(self.curve_names) if self.seen else self._columns
+        return self.seen(self.curve_names) if self.seen else self._series.columns
 
     def text_values(self, world: Playback, generation: int) -> dict[str, object]:
         shown = generation + (self.scene.count_from or 0)  # after an edit, the recording counts from there
@@ -86,7 +84,3 @@ class WatchedModel(ModelSimulation):
     @cached_property
     def _generations(self) -> range:
         return self.recorded
-
-    @cached_property
-    def _shared_values(self) -> RunValues:
-        return self.all_values

@@ -1,1 +1,1 @@
-"""Drawing cells as squares, discs or hexagons, from near or far, with their motion and their envelope."""
+"""Drawing cells as squares, discs or hexagons, from near or far, with their growth and their envelope."""

@@ -84,9 +84,8 @@ def rasterise(shades: Indices, view: View, style: RasterStyle) -> Indices:
         squares = shades.take(columns, axis=1, mode="clip").take(rows, axis=0, mode="clip")
         pixels = palette.blend(BACKGROUND, squares, discs)
         _draw_grid_lines(pixels.T, across, opacity, palette)
-    elif not opacity and not len(
-        _cell_shares(across)[1].rows
-    ):  # no column is blended, so spare the transposing
+    elif not opacity and not _cell_shares(across)[1].rows.size:
+        # No column is blended, so spare the transposing.
         pixels = _stretched(shades.take(_cell_shares(across)[0], axis=1, mode="clip"), down, palette)
     else:
         wide = _stretched(shades.T, across, palette)

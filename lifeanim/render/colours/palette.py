@@ -52,14 +52,13 @@ class Palette:
         most_solids = MOST_SOLIDS if scale.is_sparse else MOST_ENTRIES - 1
         if scale.colours:
             kept_free = 3 + min(len(inks) * LEVELS, MOST_OVERPRINT_MIXES)
-            own = [
-                one for one in dict.fromkeys(scale.colours.values()) if one not in (theme.background, *solids)
-            ]
+            taken, wanted = (theme.background, *solids), list(scale.colours.values())
+            own = [one for one in dict.fromkeys(wanted) if one not in taken]
             solids += _thinned(own, min(most_solids - kept_free - len(solids), most_colours))
-            entries = np.array([theme.background, *solids])
-            distances = ((np.array(list(scale.colours.values()))[:, None] - entries) ** 2).sum(axis=2)
+            distances = ((np.array(wanted)[:, None] - np.array([theme.background, *solids])) ** 2).sum(axis=2)
             self.of_state[list(scale.colours)] = distances.argmin(axis=1)
-        solids += [theme.envelope] * with_envelope
+        if with_envelope:
+            solids.append(theme.envelope)
         self.envelope = np.uint8(len(solids) if with_envelope else BACKGROUND)
         solids += [theme.grid, theme.text]
         self.grid = BACKGROUND if gaps else len(solids) - 1
@@ -122,12 +121,9 @@ class Palette:
             for level in range(1, LEVELS)
         ][:MOST_OVERPRINT_MIXES]
         all_fit = len(shares) + len(solids) * (LEVELS - 1) < MOST_ENTRIES
-        mixed = solids if all_fit else [theme.text, *solids[self.text :], *self._inks, *solids]
-        shares += [
-            (solid, level / LEVELS)
-            for solid in (mixed if all_fit else dict.fromkeys(mixed))
-            for level in range(1, LEVELS)
-        ]
+        by_need = dict.fromkeys([theme.text, *solids[self.text :], *self._inks, *solids])
+        mixed = solids if all_fit else list(by_need)
+        shares += [(solid, level / LEVELS) for solid in mixed for level in range(1, LEVELS)]
         if transparent:
             entries = [(*theme.background, 0), *((*solid, round(255 * share)) for solid, share in shares)]
             for n in range(self.trail):
@@ -191,9 +187,8 @@ def _thinned(colours: list[Colour], room: int) -> list[Colour]:
 def dying_colours(theme: Theme, count: int) -> tuple[Colour, ...]:
     """Return the colours of dying states, which look neither alive nor dead."""
     tint = theme.trail[0] if theme.trail else theme.background
-    return ramp(
-        [mix(tint, theme.alive[-1], 0.5), mix(mix(theme.background, tint, 0.7), theme.alive[-1], 0.12)], count
-    )
+    faintest = mix(mix(theme.background, tint, 0.7), theme.alive[-1], 0.12)
+    return ramp([mix(tint, theme.alive[-1], 0.5), faintest], count)
 
 
 def _density_shares(theme: Theme) -> list[tuple[Colour, float]]:

@@ -11,14 +11,7 @@ from numpy.typing import NDArray
 
 from lifeanim.render.colours.mixing import Colour, colour, is_light, mix
 from lifeanim.render.colours.rule_scale import key_of_ages
-from lifeanim.render.colours.scale import (
-    ColourBar,
-    Scale,
-    Swatch,
-    ageless,
-    check_table,
-    colours_in_table,
-)
+from lifeanim.render.colours.scale import ColourBar, Scale, Swatch, ageless, check_table, colours_in_table
 from lifeanim.render.colours.theme import Theme
 from lifeanim.render.colours.values import (
     Colouring,
@@ -45,11 +38,8 @@ class RunValues(NamedTuple):
 
     def with_agents_named(self, states: Mapping[float, str]) -> "RunValues":
         """Return these values with `states` as the agents', if it fits them and the cells are all alike."""
-        numbers, is_blank = (
-            self.agent_numbers.distinct,
-            all(one.lowest == one.highest for one in self.fields.values()),
-        )
-        present = {*(numbers or ()), *self.agent_names}
+        is_blank = all(one.lowest == one.highest for one in self.fields.values())
+        present = {*(self.agent_numbers.distinct or ()), *self.agent_names}
         if is_blank and present and present <= {*states, *states.values()}:
             return RunValues(self.fields, ValueSet(), tuple(states.values()), states)
         return self
@@ -104,33 +94,34 @@ def run_scale(values: RunValues, style: RunStyle) -> RunScale:
     named = [name for names in style.names.values() for name in names.values()]
     check_table(style.theme, [*named, *values.agent_names])
     theme = _with_page(values, style)
-    colourings = {name: _colouring(name, values, style, theme) for name in values.fields}
-    is_life = _is_like_life(values, style)
-    colours, fields = [theme.background] * (len(colourings) > 1), {}  # between fields is the page
-    key = list(key_of_ages(theme)) if is_life else []
-    for name, colouring in colourings.items():
+    is_life, has_several = _is_like_life(values, style), len(values.fields) > 1
+    colours = [theme.background] if has_several else []  # between fields is the page
+    fields, key = {}, list(key_of_ages(theme)) if is_life else []
+    for name, own_values in values.fields.items():
+        colouring = _colouring(name, values, style, theme)
         fields[name] = colouring, len(colours)
         clear = colouring.colours[0] if style.transparent else None
         colours += [theme.background if one == clear else one for one in colouring.colours]
-        is_blank = values.fields[name].distinct == (0,) and not style.names
-        key += (
-            ()
-            if is_life or is_blank
-            else (_named_for(name, entry, len(colourings)) for entry in colouring.key)
-        )
-    colours += [theme.alive[-1]] * (2 - len(colours))
+        is_blank = own_values.distinct == (0,) and not style.names
+        if not (is_life or is_blank):
+            key += [_named_for(name, entry) if has_several else entry for entry in colouring.key]
+    if len(colours) == 1:  # a scale has at least two states
+        colours.append(theme.alive[-1])
     if not is_life:
-        theme = ageless(
-            replace(theme, lined=theme.lined and not any(isinstance(one, ColourBar) for one in key)),
-            colours[-1],
-        )
+        has_ramp = any(isinstance(entry, ColourBar) for entry in key)
+        theme = ageless(replace(theme, lined=theme.lined and not has_ramp), colours[-1])
     by_state = {} if is_life else dict(enumerate(colours))
     if any(one.has_walls for one in values.fields.values()):
         by_state[len(colours)] = wall = _wall_colour(theme, colours)
         key.append(Swatch("wall", wall))
-    has_own_colours = any(one.are_colours for one in values.fields.values())
     scale = RunScale(
-        theme, max([1, *by_state]) + 1, by_state, tuple(key), is_life, False, has_own_colours, fields=fields
+        theme,
+        state_count=max([1, *by_state]) + 1,
+        colours=by_state,
+        key=tuple(key),
+        is_sparse=is_life,
+        has_own_colours=any(one.are_colours for one in values.fields.values()),
+        fields=fields,
     )
     return _with_agents(scale, values)
 
@@ -147,11 +138,11 @@ def _is_like_life(values: RunValues, style: RunStyle) -> bool:
 def _colouring(name: str, values: RunValues, style: RunStyle, theme: Theme) -> Colouring:
     """Return the colouring of one field."""
     own, names = values.fields[name], style.names.get(name, {})
-    ground = mix(theme.background, theme.text, BOARD_TINT * style.has_margin)
-    first = () if theme.description else theme.alive  # a theme of the user's own gives its colours in turn
+    ground = mix(theme.background, theme.text, BOARD_TINT) if style.has_margin else theme.background
+    first = () if theme.is_built_in else theme.alive  # a theme of the user's own gives its colours in turn
     if len(names or own.distinct or ()) <= 2 and not theme.table:
         first = theme.alive[:1] if theme.shows_motion else theme.alive[-1:]
-    if len(names) > 2 and theme.description:
+    if len(names) > 2 and theme.is_built_in:
         given = colours_in_table(theme, names)
         others = [names[value] for value in list(names)[1:] if value not in given]
         usual = usual_colours(theme.background, others, given.values())
@@ -176,11 +167,12 @@ def _with_page(values: RunValues, style: RunStyle) -> Theme:
     return replace(theme, background=page, text=text, grid=grid, lined=False)
 
 
-def _named_for(name: str, entry: Swatch | ColourBar, field_count: int) -> Swatch | ColourBar:
-    """Return an entry of one field's key, saying which field if there are several."""
-    if field_count == 1 or (isinstance(entry, Swatch) and not entry.name.lstrip("-")[0].isdigit()):
-        return entry
-    return entry._replace(name=name if isinstance(entry, ColourBar) else f"{name} = {entry.name}")
+def _named_for(field_name: str, entry: Swatch | ColourBar) -> Swatch | ColourBar:
+    """Return an entry of one field's key, saying which field it is of unless it has a name of its own."""
+    if isinstance(entry, ColourBar):
+        return entry._replace(name=field_name)
+    is_number = entry.name.lstrip("-")[0].isdigit()
+    return entry._replace(name=f"{field_name} = {entry.name}") if is_number else entry
 
 
 def _wall_colour(theme: Theme, colours: list[Colour]) -> Colour:
@@ -208,14 +200,11 @@ def _with_agents(scale: RunScale, values: RunValues) -> RunScale:
         shades = colouring.key[0].colours if isinstance(colouring.key[0], ColourBar) else colouring.colours
         inks += shades[:: math.ceil(len(shades) / AGENT_INKS)]
         for entry in colouring.key:
-            name = (
-                "agents" if isinstance(entry, ColourBar) or len(colouring.key) == 1 else f"agent {entry.name}"
-            )
-            key.append(
-                entry._replace(name=name)
-                if isinstance(entry, ColourBar)
-                else Swatch(name, entry.colour, True)
-            )
+            if isinstance(entry, ColourBar):
+                key.append(entry._replace(name="agents"))
+            else:
+                name = "agents" if len(colouring.key) == 1 else f"agent {entry.name}"
+                key.append(Swatch(name, entry.colour, is_round=True))
     named: dict[Any, Colour] = {value: by_name[name] for value, name in (values.agent_states or {}).items()}
     return replace(
         scale, key=tuple(key), inks=tuple(inks), agent_colouring=colouring, agent_colours=named | by_name

@@ -144,20 +144,10 @@ def find_theme(choice: ThemeChoice | None, state_names: Collection[str] = ()) ->
     In a table, a key that is one of `state_names` means that state, even if it is also one of a theme's.
     """
     if isinstance(choice, Mapping):
-        if not choice:
-            raise UsageError(NEEDS_BOTH)
-        if isinstance(choice.get("colormap"), list):
-            extremes = (colour(choice[key]) if key in choice else None for key in Colormap._fields[1:])
-            return _colormap_theme(Colormap(tuple(map(colour, choice["colormap"])), *extremes))
-        own = {key: value for key, value in choice.items() if key in THEME_KEYS and key not in state_names}
-        if "background" in own and len(own) < len(choice):  # beside the colours of states
-            own.setdefault("alive", "#222222" if is_light(colour(own["background"])) else "#eeeeee")
-        if not own.keys() >= {"background", "alive"}:
-            own = {}  # they may yet prove to be the names of states
-        table = tuple((key, colour(value)) for key, value in choice.items() if key not in own)
-        return replace(_own_theme(own) if own else THEMES[DEFAULT_THEME], table=table)
+        return _table_theme(choice, state_names)
     if isinstance(choice, str | None):
-        if (name := DEFAULT_THEME if choice is None else choice).lower() in THEMES:
+        name = DEFAULT_THEME if choice is None else choice
+        if name.lower() in THEMES:
             return THEMES[name.lower()]
         choice = re.split(r",(?![^(]*\))", name)  # but not within rgb(...)
         if len(choice) == 1:
@@ -177,6 +167,22 @@ def colormap_as_data(colormap: Any) -> str | list[str] | dict[str, Any]:
     colours = list(map(hex_of, sampled.colours))
     extremes = {key: hex_of(one) for key, one in zip(sampled._fields[1:], sampled[1:], strict=True) if one}
     return colours if _is_a_list(colormap) and not extremes else {"colormap": colours, **extremes}
+
+
+def _table_theme(choice: Mapping[str, Any], state_names: Collection[str]) -> Theme:
+    """Return the theme for a table: of a colormap's colours, or of a theme's and those of any states."""
+    if not choice:
+        raise UsageError(NEEDS_BOTH)
+    if isinstance(choice.get("colormap"), list):
+        extremes = (colour(choice[key]) if key in choice else None for key in Colormap._fields[1:])
+        return _colormap_theme(Colormap(tuple(map(colour, choice["colormap"])), *extremes))
+    own = {key: value for key, value in choice.items() if key in THEME_KEYS and key not in state_names}
+    if "background" in own and len(own) < len(choice):  # beside the colours of states
+        own.setdefault("alive", "#222222" if is_light(colour(own["background"])) else "#eeeeee")
+    if not own.keys() >= {"background", "alive"}:
+        own = {}  # they may yet prove to be the names of states
+    table = tuple((key, colour(value)) for key, value in choice.items() if key not in own)
+    return replace(_own_theme(own) if own else THEMES[DEFAULT_THEME], table=table)
 
 
 def _own_theme(table: Mapping[str, Any]) -> Theme:
@@ -206,7 +212,8 @@ def _named_colormap(name: str) -> Theme:
             f"theme: {name!r} is neither a theme nor a matplotlib colormap."
             f"{suggestion(name, [*THEMES, *colormaps])} `lifeanim themes` lists the themes."
         )
-    theme = _colormap_theme(colormap := _sampled(colormaps[name]))
+    colormap = _sampled(colormaps[name])
+    theme = _colormap_theme(colormap)
     if name.endswith("_r"):
         theme = replace(theme, alive=theme.alive[::-1])
     return replace(theme, listed=colormap.colours) if _is_a_list(colormaps[name]) else theme
@@ -220,9 +227,8 @@ def _is_a_list(colormap: Any) -> bool:
 def _sampled(colormap: Any) -> Colormap:
     """Return the colours of a matplotlib colormap, as `imshow` rounds them."""
     colormap = colormap.resampled(MOST_LEVELS) if colormap.N > MOST_LEVELS else colormap
-    under, *colours, over = (
-        tuple(row[:3]) for row in colormap(range(-1, colormap.N + 1), bytes=True).tolist()
-    )
+    rows = colormap(range(-1, colormap.N + 1), bytes=True).tolist()
+    under, *colours, over = (tuple(row[:3]) for row in rows)
     *bad, opacity = map(int, colormap(np.nan, bytes=True))
     return Colormap(
         tuple(colours),

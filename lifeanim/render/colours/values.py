@@ -53,12 +53,16 @@ class ValueSet(NamedTuple):
 
     def union(self, other: "ValueSet") -> "ValueSet":
         """Return the values of both."""
-        known = None not in (self.distinct, other.distinct)
+        distinct = None
+        if self.distinct is not None and other.distinct is not None:
+            distinct = tuple(sorted({*self.distinct, *other.distinct}))
         return ValueSet(
             min(self.lowest, other.lowest),
             max(self.highest, other.highest),
-            tuple(sorted({*(self.distinct or ()), *(other.distinct or ())})) if known else None,
-            *(bool(own or its) for own, its in zip(self[3:], other[3:], strict=True)),
+            distinct,
+            self.has_zero or other.has_zero,
+            self.has_walls or other.has_walls,
+            self.are_colours or other.are_colours,
         )
 
     def background(self, names: Mapping[float, str]) -> float:
@@ -144,13 +148,13 @@ def choose_colouring(
     if not colours:
         gradient = Gradient(_colormap(theme, low, high), low, high)
         colours = {value: gradient.colours[gradient.states_of(np.array([value]))[0]] for value in in_order}
-        if values.are_whole and not value_range and 1 < len(values.distinct) <= MOST_DISTINCT:
-            key = (ColourBar([colours[value] for value in values.distinct], low, high, values.distinct),)
-        key = () if names else key or gradient.key
-    swatches = (Swatch(names.get(value, f"{value:g}"), colours[value]) for value in names or values.distinct)
-    return Lookup(
-        in_order, [colours.get(value, theme.background) for value in in_order], key or tuple(swatches)
-    )
+        has_steps = values.are_whole and not value_range and 1 < len(values.distinct) <= MOST_DISTINCT
+        if not names:
+            stepped = ColourBar([colours[value] for value in values.distinct], low, high, values.distinct)
+            key = (stepped,) if has_steps else gradient.key
+    if not key:
+        key = tuple(Swatch(names.get(one, f"{one:g}"), colours[one]) for one in names or values.distinct)
+    return Lookup(in_order, [colours.get(value, theme.background) for value in in_order], key)
 
 
 def distinct_colours(page: Colour, taken: Iterable[Colour] = ()) -> Iterator[Colour]:

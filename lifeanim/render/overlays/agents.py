@@ -60,5 +60,8 @@ def _goals(before: Places, after: Places) -> Places:
         is_near = np.abs(after[new] - before[old]).max() <= LONGEST_STRIDE
         if is_near:
             goals[old] = after[new]
-        old, new = old + (is_near or surplus >= 0), new + (is_near or surplus <= 0)
+        if is_near or surplus >= 0:
+            old += 1
+        if is_near or surplus <= 0:
+            new += 1
     return goals

@@ -41,11 +41,8 @@ def check_countable(rule: Rule) -> None:
 
 def count_overprints(theme: Theme) -> list[Overprint]:
     """Return the colours that counts add to a palette, each with the colour that it is written on."""
-    on_cells = [
-        (_ink(theme, fate, cell), cell)
-        for cell in (theme.alive[0], theme.alive[-1])
-        for fate in (_DIES, _SURVIVES)
-    ]
+    cells = theme.alive[0], theme.alive[-1]
+    on_cells = [(_ink(theme, fate, cell), cell) for cell in cells for fate in (_DIES, _SURVIVES)]
     return [(_ink(theme, _BORN, theme.background), theme.background), *on_cells]
 
 
@@ -54,8 +51,8 @@ def changing_count_marks(
 ) -> list[Mark]:
     """Return the counts `phase` of the way from one painter's generation to the next."""
     if ahead and (coming := eased(phase, COUNTS_COME)):
-        return count_marks(ahead, pattern, view, font, coming)
-    return count_marks(now, pattern, view, font, 1 - eased(phase, COUNTS_GO))
+        return _count_marks(ahead, pattern, view, font, coming)
+    return _count_marks(now, pattern, view, font, 1 - eased(phase, COUNTS_GO))
 
 
 def eased(phase: float, stretch: tuple[float, float]) -> float:
@@ -63,8 +60,8 @@ def eased(phase: float, stretch: tuple[float, float]) -> float:
     return EASINGS["smooth"](min(max((phase - stretch[0]) / (stretch[1] - stretch[0]), 0), 1))
 
 
-def count_marks(
-    painter: Painter, pattern: Pattern, view: View, font: str | None, opacity: float = 1
+def _count_marks(
+    painter: Painter, pattern: Pattern, view: View, font: str | None, opacity: float
 ) -> list[Mark]:
     """Return the number of each cell in view, and a ring in each cell that is about to be born.
 
@@ -73,15 +70,13 @@ def count_marks(
     if view.zoom < SMALLEST_COUNTED_CELL:
         return []
     box, rule, palette = view.cells, pattern.rule, painter.style.palette
-    counts = rule.neighbour_counts(
-        window_across_edges(painter.world, pattern.topology, box.grown(rule.radius))
-    )
+    padded = window_across_edges(painter.world, pattern.topology, box.grown(rule.radius))
+    counts = rule.neighbour_counts(padded)
     assert counts is not None
     alive, will_live = (_is_alive(world.window(box), rule) for world in (painter.world, painter.next_world))
     ys, xs = np.nonzero(cropped(np.ones(counts.shape, np.uint8), box, painter.crop))
-    kinds = np.column_stack(
-        [(2 * alive + will_live)[ys, xs], counts[ys, xs], (painter.shades(box) * alive)[ys, xs]]
-    )
+    fates, live_shades = 2 * alive + will_live, painter.shades(box) * alive
+    kinds = np.column_stack([fates[ys, xs], counts[ys, xs], live_shades[ys, xs]])
     zoom, line = float(view.zoom), painter.style.line_width(view.zoom)
     centres = np.floor(view.centres(xs, ys, line) + 0.5).astype(np.intp)
     digits = len(str(kinds[:, 1].max(initial=0)))
@@ -90,18 +85,17 @@ def count_marks(
     for kind in np.unique(kinds, axis=0):
         (fate, count, shade), places = kind.tolist(), centres[(kinds == kind).all(axis=1)]
         ink = palette.entry_for(_ink(palette.theme, fate, tuple(palette.flattened[shade].tolist())))
-        strength = opacity if fate != _DEAD else opacity * DEAD_OPACITY if count else ZERO_OPACITY
-        style = TextStyle(size, font, bold=fate != _DEAD)
-        number = Text(
-            str(count), style, -style.width(str(count)) // 2, -style.line_height // 2, ink, strength
-        )
+        strength = opacity
+        if fate == _DEAD:
+            strength = opacity * DEAD_OPACITY if count else ZERO_OPACITY
+        style, text = TextStyle(size, font, bold=fate != _DEAD), str(count)
+        number = Text(text, style, -style.width(text) // 2, -style.line_height // 2, ink, strength)
         marks.append(Repeated(number, places))
         if fate == _BORN:
             side = 2 * round(zoom * (0.5 - RING_INSET))
             radius = side / 2 if view.hexagonal or painter.style.round_cells else zoom * RING_RADIUS
-            ring = RoundedBox(
-                -side // 2, -side // 2, side, side, radius, ink, opacity, max(zoom * RING_STROKE, 1)
-            )
+            stroke = max(zoom * RING_STROKE, 1)
+            ring = RoundedBox(-side // 2, -side // 2, side, side, radius, ink, opacity, stroke)
             marks.append(Repeated(ring, places))
     return marks
 

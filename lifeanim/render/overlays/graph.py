@@ -152,17 +152,16 @@ class Plot(Graph):
             for curve in group:
                 known = np.isfinite(curve.numbers)
                 xs, ys = self._x_of(generations[known]), bottom + 0.5 - (curve.numbers[known] - low) * scale
-                self._traces += [_Trace(xs, ys, palette.entry_for(curve.colour))] * bool(known.any())
-            bottom += small.size // 2 * (group is not groups[-1])
+                if known.any():
+                    self._traces.append(_Trace(xs, ys, palette.entry_for(curve.colour)))
+            if group is not groups[-1]:
+                bottom += small.size // 2
         self.height = even(self._add_x_axis(bottom) + style.size // 2)
 
     def _x_of(self, generation: Any) -> Any:
         """Return the x of generations."""
-        return (
-            self._left
-            + 0.5
-            + (generation - self._first) * ((self._right - self._left) / (self._last - self._first))
-        )
+        scale = (self._right - self._left) / (self._last - self._first)
+        return self._left + 0.5 + (generation - self._first) * scale
 
     def _add_names(self, curves: Sequence[Curve], top: int) -> int:
         """Name the curves that no legend does, and return the y under the names."""
@@ -186,14 +185,12 @@ class Plot(Graph):
         """Add the generations along the bottom, and return the y under them."""
         style, ink, top = self._style, self.palette.text, y + self._tick + 1
         room = style.width(f"{self._last:,.0f}") + 2 * style.size
-        for generation, label in round_ticks(
-            self._first, self._last, min((self._right - self._left) // room, 8), True
-        ):
+        most_gaps = min((self._right - self._left) // room, 8)
+        for generation, label in round_ticks(self._first, self._last, most_gaps, whole=True):
             x, width = int(self._x_of(generation)), style.width(label)
+            start = min(x - width // 2, self.width - width - 2)
             self._marks.append(RoundedBox(x, y + 1, 1, self._tick, 0, ink, 0.375))
-            self._marks.append(
-                Text(label, style, min(x - width // 2, self.width - width - 2), top, ink, QUIET)
-            )
+            self._marks.append(Text(label, style, start, top, ink, QUIET))
         middle = (self._left + self._right) / 2
         self._marks += centred_lines(["generation"], style, middle, top + style.line_height, ink, QUIET)
         return top + 2 * style.line_height
@@ -204,15 +201,15 @@ class Plot(Graph):
     def _lines(self, opacity: float, last_x: float) -> list[Mark]:
         marks: list[Mark] = []
         for xs, ys, ink in self._traces:
-            if len(points := _outline(xs[xs <= last_x], ys[xs <= last_x])) > 1:
+            points = _outline(xs[xs <= last_x], ys[xs <= last_x])
+            if len(points) > 1:
                 marks.append(Line(points, self._stroke, ink, opacity))
         return marks
 
     def _pointers(self, moment: Moment) -> list[Mark]:
         side, marks = 2 * round(1.5 * self._stroke) + 1, list[Mark]()
-        for x, (xs, ys, ink) in product(
-            [*map(self._x_of, moment.marked)] or [self._now(moment)], self._traces
-        ):
+        places = [self._x_of(generation) for generation in moment.marked] or [self._now(moment)]
+        for x, (xs, ys, ink) in product(places, self._traces):
             after = min(int(np.searchsorted(xs, x)), len(xs) - 1)
             near = slice(max(after - 1, 0), after + 1)
             y = np.interp(x, xs[near], ys[near])
@@ -236,7 +233,7 @@ def _range_of(curves: Sequence[Curve]) -> tuple[float, float]:
     if 0 <= low < 0.6 * high or low == high:
         low, high = min(low, 0), max(high, 0)
     spare = (high - low) * 0.05 or 1
-    return low - spare * bool(low), high + spare
+    return low - spare if low else low, high + spare
 
 
 def _outline(xs: Numbers, ys: Numbers) -> tuple[tuple[float, float], ...]:

@@ -116,33 +116,18 @@ class Tag:
         """Return where the label points once its cells have moved by `shift`. An outline is `margin` off."""
         label, near = self.label, Box(0, 0, view.width, view.height).grown(2 * self.em)
         line = 0 if view.hexagonal else round(grid_line)
-        x, y = label.at or (0, 0)
-        boxes = label.cells or ((label.box,) if label.box else (Box(math.floor(x), math.floor(y), 1, 1),))
-        if not (label.cells or label.fill or label.spotlight):
-            boxes = ()
-        elif view.hexagonal:  # each row leans, so it is a box of its own
-            rows = range(view.cells.y - math.ceil(shift[1]), view.cells.bottom - math.floor(shift[1]))
-            boxes = tuple(
-                box._replace(y=y, height=1)
-                for box in boxes
-                for y in range(max(box.y, rows.start), min(box.bottom, rows.stop))
-            )
-        cells = tuple(filter(None, (near.overlap(_upright(box, view, shift, line)) for box in boxes)))
+        boxes = (_upright(box, view, shift, line) for box in _tinted_boxes(label, view, shift))
+        cells = tuple(filter(None, map(near.overlap, boxes)))
         if label.at:
-            tail, head = (
-                view.pixel_at(*(at + moved + Fraction(1, 2) for at, moved in zip(spot, shift, strict=True)))
-                for spot in (label.at, label.head or label.at)
-            )
-            centring = 0 if margin else line / 2
-            dot = Box(round(tail[0] + centring), round(tail[1] + centring), 0, 0).grown(
-                max(round(self.em * DOT_RADIUS), 2)
-            )
-            return Pointer(
-                dot, cells, line, label.head and _clipped(np.array([tail, head], float) + centring, near)
-            )
+            tail, head = (_pixel_of_cell(spot, view, shift) for spot in (label.at, label.head or label.at))
+            centring, radius = 0 if margin else line / 2, max(round(self.em * DOT_RADIUS), 2)
+            dot = Box(round(tail[0] + centring), round(tail[1] + centring), 0, 0).grown(radius)
+            arrow = _clipped(np.array([tail, head], float) + centring, near) if label.head else None
+            return Pointer(dot, cells, line, arrow)
         assert label.box
         around, clearance = _around(label.box, view, shift), self.em * CLEARANCE
-        if margin := FOLLOWING_MARGIN if label.follow else margin:
+        margin = FOLLOWING_MARGIN if label.follow else margin
+        if margin:
             return Pointer(around.grown(max(round(margin * view.zoom), round(clearance))), cells)
         hugging = max(self._stroke - line, 0)
         if view.zoom < HUGS_FROM:
@@ -156,11 +141,9 @@ class Tag:
         if not (self.label.at and self.label.head):
             return None
         dx, dy = (float(tail - head) for tail, head in zip(self.label.at, self.label.head, strict=True))
-        return (
-            Side(int(np.sign(dx)), 0, -DOT_RADIUS)
-            if abs(dx) > 2 * abs(dy)
-            else Side(0, int(np.sign(dy)), -DOT_RADIUS)
-        )
+        if abs(dx) > 2 * abs(dy):
+            return Side(int(np.sign(dx)), 0, -DOT_RADIUS)
+        return Side(0, int(np.sign(dy)), -DOT_RADIUS)
 
     def beside(self, target: Box, side: Side) -> Box:
         """Return the tag on one side of its target."""
@@ -184,9 +167,8 @@ class Tag:
         for blocked in zip(columns, rows, strict=True):
             distances[blocked] = np.inf
         across, down = np.unravel_index(distances.argmin(), distances.shape)
-        return (
-            tag._replace(x=int(in_x[across]), y=int(in_y[down])) if distances[across, down] < np.inf else tag
-        )
+        has_room = distances[across, down] < np.inf
+        return tag._replace(x=int(in_x[across]), y=int(in_y[down])) if has_room else tag
 
     def fill_marks(self, pointer: Pointer, palette: Palette, opacity: float) -> list[Mark]:
         """Return the tint on the label's cells."""
@@ -196,11 +178,8 @@ class Tag:
 
     def pointer_marks(self, pointer: Pointer, tag: Box, palette: Palette, opacity: float) -> list[Mark]:
         """Return the arrow, or else the outline or the dot and the line that joins it to the tag."""
-        label, target, ink = (
-            self.label,
-            pointer.target,
-            palette.entry_for(self.label.colours(palette.theme)[1]),
-        )
+        label, target = self.label, pointer.target
+        ink = palette.entry_for(label.colours(palette.theme)[1])
         if label.head:
             return self._arrow_marks(pointer.arrow, ink, opacity) if pointer.arrow else []
         if (label.fill or label.spotlight) and not (self.has_words or label.colour):
@@ -276,6 +255,24 @@ def _nearest_in(box: Box, inset: float, point: tuple[float, float]) -> tuple[flo
 def _middle(box: Box) -> Point:
     """Return the middle of a box."""
     return box.x + box.width / 2, box.y + box.height / 2
+
+
+def _tinted_boxes(label: Label, view: View, shift: Spot) -> Sequence[Box]:
+    """Return the cells that a label fills, lights or outlines one by one, before they move by `shift`."""
+    if not (label.cells or label.fill or label.spotlight):
+        return ()
+    x, y = label.at or (0, 0)
+    boxes = label.cells or (label.box or Box(math.floor(x), math.floor(y), 1, 1),)
+    if not view.hexagonal:
+        return boxes
+    top, bottom = view.cells.y - math.ceil(shift[1]), view.cells.bottom - math.floor(shift[1])
+    rows = ((box, row) for box in boxes for row in range(max(box.y, top), min(box.bottom, bottom)))
+    return [box._replace(y=row, height=1) for box, row in rows]  # each leans, so it is a box of its own
+
+
+def _pixel_of_cell(cell: Spot, view: View, shift: Spot) -> Spot:
+    """Return the place in the picture of the middle of a cell that has moved by `shift`."""
+    return view.pixel_at(cell[0] + shift[0] + Fraction(1, 2), cell[1] + shift[1] + Fraction(1, 2))
 
 
 def _around(box: Box, view: View, shift: Spot) -> Box:

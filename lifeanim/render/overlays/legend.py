@@ -36,10 +36,12 @@ class Legend(Bar):
         self._style, marks = style, list[Mark]()
         bars = [entry for entry in key if isinstance(entry, ColourBar)]
         top = round(style.size * 0.35)
-        if under_fields := [bar for bar in bars if bar.name in spans and len(spans) > 1]:
-            for bar in () if is_lined_up else under_fields:
+        under_fields = [bar for bar in bars if bar.name in spans and len(spans) > 1]
+        if under_fields and not is_lined_up:
+            for bar in under_fields:
                 marks += centred_lines([bar.name], style, sum(spans[bar.name]) / 2, top, palette.text)
-            top += 0 if is_lined_up else style.line_height
+            top += style.line_height
+        if under_fields:
             for bar in under_fields:
                 marks += self._colour_bar(bar, spans[bar.name], top)
             top += self._bar_height
@@ -74,18 +76,10 @@ class Legend(Bar):
             if following > x
         ]
         if any(_is_faint(colour, palette) for colour in bar.colours):
-            marks.append(
-                RoundedBox(left - 1, top - 1, right - left + 2, height + 2, 0, palette.text, 0.25, 1)
-            )
-        if bar.steps:
-            ticks = [
-                ((n + 0.5) / len(bar.steps), format_value(int(step))) for n, step in enumerate(bar.steps)
-            ]
-        else:
-            found = round_ticks(bar.low, bar.high, (right - left) // (4 * style.size))
-            ticks = [((value - bar.low) / (bar.high - bar.low or 1), label) for value, label in found]
+            outline = left - 1, top - 1, right - left + 2, height + 2
+            marks.append(RoundedBox(*outline, 0, palette.text, opacity=0.25, stroke=1))
         free_from = -self.width
-        for share, label in ticks:
+        for share, label in _ticks_along(bar, (right - left) // (4 * style.size)):
             x, width = left + round(share * (right - left - 1)), style.width(label)
             start = min(max(x - width // 2, left - style.size // 4), right + style.size // 4 - width)
             if start >= free_from:
@@ -133,6 +127,14 @@ def swatch_marks(row: Sequence[Swatch], style: TextStyle, palette: Palette, x: i
         marks.append(Text(swatch.name, style, x + side + round(SWATCH_GAP * style.size), top, palette.text))
         x += _entry_width(swatch, style)
     return marks
+
+
+def _ticks_along(bar: ColourBar, most_gaps: int) -> list[tuple[float, str]]:
+    """Return a colour bar's ticks: each as a share of its length, with a label."""
+    if bar.steps:
+        return [((n + 0.5) / len(bar.steps), format_value(int(step))) for n, step in enumerate(bar.steps)]
+    ticks = round_ticks(bar.low, bar.high, most_gaps)
+    return [((value - bar.low) / (bar.high - bar.low or 1), label) for value, label in ticks]
 
 
 def _entry_width(swatch: Swatch, style: TextStyle) -> int:

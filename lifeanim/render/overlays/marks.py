@@ -133,12 +133,11 @@ def centred_lines(
     lines: Iterable[str], style: TextStyle, middle: float, top: int, colour: int, opacity: float = 1
 ) -> list[Mark]:
     """Return lines of text one under another, each centred on x = `middle`."""
-    return [
-        Text(
-            line, style, round(middle - style.width(line) / 2), top + row * style.line_height, colour, opacity
-        )
-        for row, line in enumerate(lines)
-    ]
+    marks: list[Mark] = []
+    for row, line in enumerate(lines):
+        x, y = round(middle - style.width(line) / 2), top + row * style.line_height
+        marks.append(Text(line, style, x, y, colour, opacity))
+    return marks
 
 
 def _draw_repeated(pixels: Indices, repeated: Repeated, palette: Palette) -> None:
@@ -162,7 +161,8 @@ def _draw_repeated(pixels: Indices, repeated: Repeated, palette: Palette) -> Non
 def _draw_region(pixels: Indices, region: Region, palette: Palette) -> None:
     """Draw a region. It may be most of the picture, so each colour is blended once, and looked up."""
     bounds, mask = region.mask()
-    if seen := bounds.overlap(picture := Box(0, 0, *pixels.shape[::-1])):
+    picture = Box(0, 0, *pixels.shape[::-1])
+    if seen := bounds.overlap(picture):
         level = levels_of(np.full(256, 255, np.uint8), region.opacity)
         blended = palette.blend(np.arange(256, dtype=np.uint8), region.colour, level)
         area = pixels[seen.slices_in(picture)]

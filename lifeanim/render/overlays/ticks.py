@@ -19,9 +19,7 @@ def round_ticks(low: float, high: float, most: int, whole: bool = False) -> list
 
     low, high, slack = float(low), float(high), float(high - low) * 1e-6
     found = MaxNLocator(max(most, 2), steps=[1, 2, 2.5, 5, 10], integer=whole).tick_values(low, high)
-    values = [
-        0 if abs(one) < slack else one for one in map(float, found) if low - slack <= one <= high + slack
-    ]
+    values = [0 if abs(one) < slack else float(one) for one in found if low - slack <= one <= high + slack]
     values = values if low < high and values else [low]
     is_plain = 1e-3 <= (max(map(abs, values)) or 1) < 1e9
     specs = (f".{digits}f" if is_plain else f".{digits + 3}g" for digits in range(15))
