@@ -162,7 +162,7 @@ def study(until: str) -> None:
         for seed in range(10):
             boards = islice(ising(np.random.default_rng(seed), temperature), int(until) + 1)
             rows = [(dict(x.values or {})["magnetisation"], np.count_nonzero(x.cells == 1)) for x in boards]
-            print(*np.mean(rows, axis=0))
+            print(*np.array(rows).mean(axis=0))
 
 
 if __name__ == "__main__":

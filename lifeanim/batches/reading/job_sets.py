@@ -107,14 +107,10 @@ def label_name(name: str) -> str:
 
 
 def _parameter_label(name: str, value: Any, place: int) -> str | float:
-    """Return a parameter as a word or a number. An array or a function goes by its place in the sweep."""
+    """Return a parameter as a word or a number. An array goes by its place in the sweep."""
     if isinstance(value, str | int | float):
         return value
-    return (
-        literal(value)
-        or getattr(value, "__name__", "").strip("<>").replace("lambda", "")
-        or f"{name}{place + 1}"
-    )
+    return _label(name, value, place) if callable(value) else literal(value) or f"{name}{place + 1}"
 
 
 def _label(name: str, value: Any, place: int) -> str | float:

@@ -20,6 +20,7 @@ TABLE_SUFFIXES = (".csv", ".tsv")
 DELIMITERS = ",;\t|"
 HEADER_WITHIN = 20  # lines, which leaves room for a title and notes above it
 
+_NO_SUCH_KEY = " Delete or rename it. A model's parameters go in one column, params."
 _SWITCHES = {"census", *(name for name, option in OPTIONS.items() if option.metavar is None)}
 _NUMBERS = {
     *("limit", "timeout", "top"),
@@ -94,7 +95,7 @@ def _keys(header: list[str]) -> list[str]:
     keys = [_key(heading) for heading in header]
     for key in filter(None, keys):
         if key != "source" and key not in KEYS:
-            raise UsageError(f"Unknown column {key!r}.{unknown_key_hint(key) or ' Delete or rename it.'}")
+            raise UsageError(f"Unknown column {key!r}.{unknown_key_hint(key) or _NO_SUCH_KEY}")
         if keys.count(key) > 1:
             raise UsageError(f"There are two columns called {key}. Delete one.")
     return keys

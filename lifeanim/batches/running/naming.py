@@ -19,7 +19,7 @@ from lifeanim.batches.option_files import without_paths
 from lifeanim.batches.reading.job_sets import SOUP_DEFAULTS
 from lifeanim.batches.running.migration import old_identities, old_mosaic_identity
 from lifeanim.batches.running.records import Records
-from lifeanim.batches.tasks import literal, short_hash
+from lifeanim.batches.tasks import short_hash
 from lifeanim.options import WORLD_OPTIONS
 from lifeanim.sources import catalogue, is_soup
 from lifeanim.sources.placing import Overrides
@@ -54,8 +54,8 @@ def assign_names(
         return False
 
     by_world = []
-    for _, same in groupby(jobs, lambda job: (id(job.source), id(job.variant))):  # all the seeds of a sweep
-        seeds = list(same)
+    for _, group in groupby(jobs, lambda job: (id(job.source), id(job.variant))):  # all the seeds of a sweep
+        seeds = list(group)
         world, places = _world(seeds[0]), spellings(_world_files(seeds[0]), out)
         for job in seeds:
             seeded = world if job.seed is None else world | {"seed": job.seed}
@@ -71,7 +71,7 @@ def assign_names(
     has_old_jobs = len(new) < len(unknown)
 
     given: dict[str, str] = {}
-    world_of = {id(job): world[0] for job, world in zip(jobs, by_world, strict=True)} if mosaics else {}
+    world_of = {id(job): own[0] for job, own in zip(jobs, by_world, strict=True)} if mosaics else {}
     for wish, same in [
         (wish, [x for x in mosaics if x.name == wish]) for wish in {x.name: 0 for x in mosaics}
     ]:
@@ -88,8 +88,8 @@ def assign_names(
         wish, job.name = job.name, names.claim(job.name)
         if _hides_a_report(job, job.name):
             job.name = names.claim(wish)
-    for job, world, named in zip(jobs, by_world, by_name, strict=True):
-        given |= dict.fromkeys(world + named, job.name)
+    for job, own, named in zip(jobs, by_world, by_name, strict=True):
+        given |= dict.fromkeys(own + named, job.name)
     records.change_names(stored, {x: name for x, name in stored.items() if name not in names} | given)
     return has_old_jobs
 
@@ -106,9 +106,9 @@ def spellings(files: Mapping[str, Path], out: Path) -> list[dict[str, str]]:
 
 def _world(job: BatchJob) -> dict[str, Any]:
     """Return all but the files that decides which cells a job has, the same however it was spelled."""
-    label, options = job.source.label, without_paths(job.options)
+    label, options = job.source.label, without_paths(job.variant.options)
     if model := job.source.model:
-        params = {name: literal(job.variant.labels[name]) for name in job.variant.parameters}
+        params = {name: job.variant.labels[name] for name in job.variant.parameters}
         return {"model": model.code.member if job.source.path else label, "params": params}
     entry = None if job.source.path else catalogue.find(label)
     world: dict[str, Any] = {"rule": entry.rule} if entry else dict(SOUP_DEFAULTS) if is_soup(label) else {}
