@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from lifeanim.clips import Shot
 from lifeanim.direction.plan import Cue, Plan
 from lifeanim.direction.simulation import Series, Simulation
-from lifeanim.direction.taste import DEFAULT_FPS
+from lifeanim.direction.taste import DEFAULT_FPS, WIDEST_BESIDE_GRAPH
 from lifeanim.direction.timeline import Timeline
 from lifeanim.direction.zoom import margin_for
 from lifeanim.engines import loading
@@ -40,6 +40,7 @@ from lifeanim.viewer.window.playing.viewport import Viewport, size_within
 Result = TypeVar("Result")
 
 EMPTY_VIEW = Box(0, 0, 40, 20)  # what Fit shows of a plane with no cells
+LARGER_MARGINS = 1.06  # the margins around a board grow with the whole picture
 UNNOTICED_WORK = 3_000_000  # for one picture, in units of roughly a nanosecond
 AIM_EVERY_SECONDS = 0.2  # finding the action is too slow to do for each frame
 
@@ -198,10 +199,13 @@ class WorldPlayer(Player, Generic[Kind]):
             bars = self.size[1] - self.viewport.size[1]
             width, height = self.viewport.best_size((largest[0], max(largest[1] - bars, 1)))
             self.size = width, height + bars
-        if height < (natural := self.viewport.camera_view(0).height):
+        if height < (film := self.viewport.camera_view(0)).height:
             # In a wider window, any graph and legend lie beside the cells.
-            stacked, height = self.size, min(largest[1], natural + self.look.drawer.layout.cell_area.y)
-            self.size = min(largest[0], height * 5 // 3), height
+            wide = film.width / WIDEST_BESIDE_GRAPH, film.height + self.look.drawer.layout.cell_area.y
+            width, height = (
+                min(round(side * LARGER_MARGINS), most) for side, most in zip(wide, largest, strict=True)
+            )
+            stacked, self.size = self.size, (width, height)
             self._lay_out()
             self.size = self.size if self.look.drawer.layout.beside else stacked
         return self.size
