@@ -300,11 +300,8 @@ def _clips_of(function: str, animations: tuple[object, ...]) -> tuple[Clip, ...]
     clips = []
     for one in animations:
         if not isinstance(one, Animation):
-            hint = (
-                "Put * before the list."
-                if isinstance(one, Iterable) and not isinstance(one, str)
-                else "Make one with animate or card."
-            )
+            is_list = isinstance(one, Iterable) and not isinstance(one, str)
+            hint = "Put * before the list." if is_list else "Make one with animate or card."
             raise UsageError(f"{function} takes animations, not {one!r:.60}. {hint}")
         clips.append(one._clip)
     return tuple(clips)

@@ -58,9 +58,10 @@ class ModelPattern(Pattern, RecordedBoard):
         if recording.reach(generation) < generation:
             raise LifeanimError(f"The recorded run ends at generation {recording.count - 1:,}.")
         field = next(iter(recording.board(generation).fields.values()))
-        alive = (
-            field.cells[..., :3].any(axis=2) if field.has_colours else field.cells != _background(recording)
-        )
+        if field.has_colours:
+            alive = field.cells[..., :3].any(axis=2)
+        else:
+            alive = field.cells != _background(recording)
         grid = np.atleast_2d(alive if field.walls is None else alive & ~field.walls).view(np.uint8)
         board = Topology("P", grid.shape[1], grid.shape[0])
         return cls(recording, generation, Cells.from_grid(grid), topology=board, name=recording.model.name)
@@ -94,7 +95,8 @@ class ModelPattern(Pattern, RecordedBoard):
 
 def pattern_of(shot: Shot) -> Pattern:
     """Return generation 0 of a shot."""
-    if isinstance(simulation := shot.simulation, ModelSimulation):
+    simulation = shot.simulation
+    if isinstance(simulation, ModelSimulation):
         return ModelPattern.at(simulation.recording, 0)
     assert isinstance(simulation, RuleSimulation)
     first = simulation.pattern

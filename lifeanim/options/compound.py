@@ -60,9 +60,8 @@ def _keyframe(name: str, table: object, previous: Keyframe | None) -> Keyframe:
     if not isinstance(table, Mapping):
         raise UsageError(f"{name} must be a table with time, centre and zoom.")
     given = parse_table(name, table, _KEYFRAME_PARSERS)
-    if missing := [
-        key for key in (("time",) if previous else ("time", "centre", "zoom")) if key not in given
-    ]:
+    needed = ("time",) if previous else ("time", "centre", "zoom")
+    if missing := [key for key in needed if key not in given]:
         raise UsageError(f"{name} needs {' and '.join(missing)}.")
     return replace(previous, **{"easing": "smooth", **given}) if previous else Keyframe(**given)
 
@@ -76,9 +75,8 @@ def theme(value: Any) -> ThemeChoice:
         value = {_state_key(key): _colour_names(one) for key, one in value.items() if one is not None}
     elif not isinstance(value, str):
         value = _colour_names(list(value)) if isinstance(value, Iterable) else None
-    if not isinstance(value, str | dict) and not (
-        isinstance(value, list) and 1 < len(value) <= COLORMAP_LEVELS
-    ):
+    is_colour_list = isinstance(value, list) and 1 < len(value) <= COLORMAP_LEVELS
+    if not (is_colour_list or isinstance(value, str | dict)):
         raise ValueError(f"a theme's name, a colormap, or from 2 to {COLORMAP_LEVELS} colours")
     find_theme(parsers.text(3000)(value) if isinstance(value, str) else value)
     return value

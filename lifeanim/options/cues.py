@@ -14,6 +14,7 @@ from lifeanim.render.colours.mixing import colour, hex_of
 Table = dict[str, Any]
 speed = parsers.number(1e-4, 10**15)  # generations a second
 
+_TIMING_OPTIONS = ("frames", "duration", "until", "step", "seamless")
 _PLACES = ("at", "box", "cells", "arrow")
 _generation = parsers.whole(0, MAX_GENERATION)
 
@@ -38,9 +39,7 @@ def fault_in_cues(options: Mapping[str, Any]) -> str | None:
             return f"{name} cannot come with camera keyframes. Leave out camera, and give the cues a view."
         if camera == "track":
             return f"{name} sets the pace, which camera track cannot follow. Give the cues a view."
-        if others := [
-            one for one in ("frames", "duration", "until", "step", "seamless") if _is_set(options, one)
-        ]:
+        if others := [one for one in _TIMING_OPTIONS if options.get(one, False) is not False]:
             return f"{name} sets the length and the pace, by to and seconds. Leave out {others[0]}."
         if to < generation:
             return f"{name} goes back to generation {to:,} from {generation:,}. To go back, begin a new shot."
@@ -58,11 +57,6 @@ def labels(value: object, owner: str = "labels") -> tuple[Table, ...]:
     """Parse a list of labels, or one by itself."""
     tables = _tables(value, MAX_LABELS, '{"text": "Here", "at": [3, 4]}')
     return tuple(_label(f"{owner}: label {number}", table) for number, table in enumerate(tables, 1))
-
-
-def _is_set(options: Mapping[str, Any], name: str) -> bool:
-    """Return whether an option is given, and is not a switch that is off."""
-    return options.get(name, False) is not False
 
 
 def _tables(value: object, most: int, example: str) -> list[object]:

@@ -24,8 +24,8 @@ def states(value: object) -> dict[float, str]:
     elif isinstance(value, str) and "=" in value:
         value = [entry.split("=", 1) for entry in value.split(",")]
     else:
-        value = list(enumerate(parsers.parts(value, ",")))
-        value *= len(value) > 1  # one word is more likely a number of states than a name
+        listed = parsers.parts(value, ",")
+        value = list(enumerate(listed)) if len(listed) > 1 else []  # one word is more likely a count
     try:
         names = {_value(key): _name(name).strip() for key, name in value}
     except ValueError:
@@ -40,15 +40,16 @@ def states(value: object) -> dict[float, str]:
     return names
 
 
-def params(value: object) -> dict[str, Any]:
+def params(value: Any) -> dict[str, Any]:
     """Parse a table of a model's parameters. Values that are text are read when the model is known."""
     value = parsers.structured(value)
     if isinstance(value, str):
         entries = (entry.partition("=") for entry in re.split(r",\s*(?=\w+\s*=)", value))
         value = {name.strip() if equals else "": text.strip() for name, equals, text in entries}
-    if not isinstance(value, Mapping) or not all(
-        isinstance(name, str) and name.isidentifier() for name in value
-    ):
+    are_names = isinstance(value, Mapping) and all(
+        isinstance(key, str) and key.isidentifier() for key in value
+    )
+    if not are_names:
         raise ValueError("names with their values, such as growth=0.02,size=100")
     return dict(value)
 
@@ -56,9 +57,8 @@ def params(value: object) -> dict[str, Any]:
 def curves(value: object) -> tuple[str, ...]:
     """Parse the names of curves."""
     names = parsers.parts(parsers.structured(value), ",")
-    if not 0 < len(names) <= MAX_CURVES or not all(
-        isinstance(name, str) and len(name) <= 80 for name in names
-    ):
+    are_short_texts = all(isinstance(name, str) and len(name) <= 80 for name in names)
+    if not (0 < len(names) <= MAX_CURVES and are_short_texts):
         raise ValueError(f"up to {MAX_CURVES} names, such as infected,recovered")
     return tuple(dict.fromkeys(str(name).strip() for name in names))
 

@@ -1,7 +1,5 @@
 """Declares each option once. Flags, TOML keys, recipes and help all derive from these declarations."""
 
-import json
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from dataclasses import field as dataclass_field
@@ -16,16 +14,10 @@ from lifeanim.life.rule.rule_file import MAX_RULE_FILE
 from lifeanim.options import compound, models, parsers
 from lifeanim.options import cues as cue_parsers
 from lifeanim.options.compound import CAMERAS
-from lifeanim.options.limits import (
-    MAX_CELL,
-    MAX_FRAMES,
-    MAX_SECONDS,
-    MAX_TEXT,
-)
+from lifeanim.options.limits import MAX_CELL, MAX_FRAMES, MAX_SECONDS, MAX_TEXT
 from lifeanim.options.parsers import number, offering, one_of, switch, whole, word_or
 from lifeanim.render.camera import Keyframe
 from lifeanim.render.colours.theme import THEMES, ThemeChoice, find_theme
-from lifeanim.shell import escaped
 from lifeanim.sources import MAX_SEED, SHADES, SYMMETRIES
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -61,24 +53,23 @@ _generation = whole(0, MAX_GENERATION)
 class Scene:
     """The options that were given, parsed and checked. The rest are None, and are left to `direction`."""
 
+    # fmt: off
     rule: str | Callable[..., Any] | None = _option(
         "World", "RULE", parsers.function_or(parsers.path_or_text(MAX_RULE_FILE)),
         "Such as B36/S23, HighLife, WireWorld or a .rule file. Default: the source's, else B3/S23.",
-    )  # fmt: skip
+    )
     rules: str | None = _option(
         "World", "FOLDER", parsers.folder, "A folder of .rule files. Default: ./rules."
     )
     board: tuple[int | None, int | None] | Literal["infinite"] | None = _option(
         "World", "WxH", word_or("infinite", parsers.board(MAX_BOARD_CELLS)),
         "A board's size, `160x` or `x90` for an image or lettering, or `infinite`. Default: the source's.",
-    )  # fmt: skip
+    )
     edges: Literal["wrap", "dead"] | None = _option(
         "World", "wrap|dead", one_of(("wrap", "dead")), "What lies past a board's edge. Default: wrap."
     )
     seed: int | None = _option(
-        "World",
-        "N",
-        whole(0, MAX_SEED),
+        "World", "N", whole(0, MAX_SEED),
         "Picks a soup, or a model's random numbers. Default: one is drawn and reported.",
     )
     density: Fraction | None = _option(
@@ -90,7 +81,7 @@ class Scene:
     alive: str | None = _option(
         "World", "WHICH", offering(SHADES, parsers.symbol),
         "What is alive: an image's `dark`, `light` or `opaque` pixels, or a grid's symbol. Default: chosen.",
-    )  # fmt: skip
+    )
     dither: bool | None = _option("World", None, switch, "Turn an image's greys into densities of cells.")
     font: str | None = _option(
         "World", "FONT", parsers.font, "A font's file or family, for `text:` and for text in the picture."
@@ -115,7 +106,7 @@ class Scene:
     step: Fraction | None = _option(
         "Time", "N", number(1e-6, MAX_GENERATION), "Generations per frame, such as 10 or 1/8. Default: 1.",
         displaces=("speed",),
-    )  # fmt: skip
+    )
     speed: Fraction | None = _option(
         "Time", "N", cue_parsers.speed, "Generations a second, whatever `fps` is.", displaces=("step",)
     )
@@ -123,35 +114,29 @@ class Scene:
         "Time", "JSON", cue_parsers.cues,
         "A story in order: a list with `to`, `seconds` or `speed`, `view`, `say` and `labels` in each.",
         displaces=("frames", "duration", "until", "step", "seamless"),
-    )  # fmt: skip
+    )
     frames: int | None = _option(
         "Time", "N", whole(1, MAX_FRAMES), "The length in frames.", displaces=("duration",)
     )
     duration: Fraction | None = _option(
-        "Time",
-        "SECONDS",
-        parsers.seconds(0.001, MAX_SECONDS),
-        "The length in seconds.",
-        displaces=("frames",),
+        "Time", "SECONDS", parsers.seconds(0.001, MAX_SECONDS),
+        "The length in seconds.", displaces=("frames",),
     )
     until: int | Literal["settled"] | None = _option(
         "Time", "N", word_or("settled", _generation),
         "The last generation shown, or `settled`. With a length, it sets the step.", displaces=("seamless",),
-    )  # fmt: skip
+    )
     fps: Fraction | None = _option(
         "Time", "N", number(0.01, 1000), "Frames per second. Default: 20, and slower for a very short film."
     )
     seamless: bool | None = _option(
-        "Time",
-        None,
-        switch,
-        "One perfect loop, or an error that says why there is none.",
-        displaces=("until",),
+        "Time", None, switch,
+        "One perfect loop, or an error that says why there is none.", displaces=("until",),
     )
     order: str | None = _option(
         "Time", "NAME", one_of(("forward", "reverse", "bounce")),
         "`forward`, `reverse`, or `bounce`: there and back. Default: forward.",
-    )  # fmt: skip
+    )
     smooth: bool | None = _option(
         "Time", None, switch, "Cells grow and shrink between generations. The default step becomes 1/8."
     )
@@ -170,7 +155,7 @@ class Scene:
         "Picture", "WxH", parsers.size,
         "The output's size: exactly, by a name such as 720p, or as an aspect such as 9:16.",
         displaces=("cell",),
-    )  # fmt: skip
+    )
     view: Box | None = _option(
         "Picture", "X,Y,W,H", parsers.box, "A fixed window, in cells.", displaces=("camera",)
     )
@@ -178,19 +163,17 @@ class Scene:
         "Picture", "NAME", offering(CAMERAS, compound.camera),
         "`fixed` holds the whole run, `fit` follows the action, `track` a spaceship; or keyframes as JSON.",
         displaces=("view",),
-    )  # fmt: skip
+    )
     theme: ThemeChoice | None = _option(
         "Picture", "NAME", offering(THEMES, compound.theme),
         "A theme, a matplotlib colormap, or colours: BACKGROUND,ALIVE,... or one a value. Default: mint.",
-    )  # fmt: skip
+    )
     value_range: tuple[Fraction, Fraction] | None = _option(
         "Picture", "LOW,HIGH", parsers.interval,
         "For a model: the values at the ends of the colour ramp. Default: its lowest and highest.",
-    )  # fmt: skip
+    )
     states: dict[float, str] | None = _option(
-        "Picture",
-        "NAMES",
-        models.states,
+        "Picture", "NAMES", models.states,
         "Names for the values 0, 1, 2..., or by value, such as -1=down,1=up.",
     )
     legend: bool | None = _option(
@@ -202,32 +185,28 @@ class Scene:
     shape: str | None = _option(
         "Picture", "square|round|hex", one_of(("square", "round", "hex")),
         "The shape of a cell. Default: hex under a hexagonal rule, else square.",
-    )  # fmt: skip
+    )
     envelope: bool | None = _option("Picture", None, switch, "Tint every cell that has ever lived.")
     grid: bool | None = _option(
         "Picture", None, switch, "Grid lines. Default: as the theme has it, from 5 pixels a cell."
     )
     title: str | None = _option(
-        "Picture",
-        "TEXT",
-        parsers.text(MAX_TEXT),
+        "Picture", "TEXT", parsers.text(MAX_TEXT),
         "A heading over the cells, with the fields of caption.",
     )
     caption: str | None = _option(
         "Picture", "TEXT", parsers.text(MAX_TEXT),
         "Text under the cells, with {generation}, {population}, {rule}, {name}, and any count or value.",
-    )  # fmt: skip
+    )
     labels: tuple[dict[str, Any], ...] | None = _option(
         "Picture", "JSON", cue_parsers.labels,
         "A list of labels, each with `at`, `box`, `cells` or `arrow`; also `text`, `fill` and `spotlight`.",
-    )  # fmt: skip
+    )
     counts: bool | None = _option(
         "Picture", None, switch, "Each cell shows its number of live neighbours, coloured by its fate."
     )
     graph: bool | None = _option(
-        "Picture",
-        None,
-        switch,
+        "Picture", None, switch,
         "A plot under the cells: of a model's values or states, or else of the population.",
     )
     curves: tuple[str, ...] | None = _option(
@@ -239,15 +218,13 @@ class Scene:
     sheet: tuple[int, int] | str | None = _option(
         "Output", "COLUMNSxROWS", compound.sheet,
         "For .png, .svg and .pdf: that many frames from `start`, `step` apart; or generations: 0,10,50.",
-    )  # fmt: skip
+    )
     quality: str | None = _option(
         "Output", "NAME", one_of(("draft", "standard", "high")),
         "For video: draft, standard or high. Default: standard.",
-    )  # fmt: skip
+    )
     max_size: int | None = _option(
-        "Output",
-        "BYTES",
-        parsers.byte_count,
+        "Output", "BYTES", parsers.byte_count,
         "Such as 2MB or 500kB: trade cell size, colours and step to fit.",
     )
     preset: str | None = _option(
@@ -256,6 +233,7 @@ class Scene:
     recipe: bool | None = _option(
         "Output", None, switch, "Embed the pattern and options, so the file can be made again. Default: yes."
     )
+    # fmt: on
 
     def __post_init__(self) -> None:
         """Parse each value, and refuse options that contradict each other."""
@@ -271,23 +249,6 @@ class Scene:
     def options(self) -> dict[str, Any]:
         """Return what was given as JSON data, which `merge` reads back."""
         return {name: parsers.plain(value) for name, value in self.given().items()}
-
-    def flags(self) -> list[str]:
-        """Return what was given as command-line arguments."""
-        arguments = []
-        for name, value in self.options().items():
-            flag = name.replace("_", "-")
-            if isinstance(value, bool):
-                arguments.append(f"--{flag}" if value else f"--no-{flag}")
-            elif name in ("title", "caption"):
-                arguments += [f"--{flag}", escaped(value)]
-            elif isinstance(value, list) and not any(isinstance(one, str | dict) for one in value):
-                arguments += [f"--{flag}", numbers_as_text(name, value)]
-            elif typed := _as_typed(name, value):
-                arguments += [f"--{flag}", typed]
-            else:
-                arguments += [f"--{flag}", value if isinstance(value, str) else json.dumps(value)]
-        return arguments
 
     def world(self) -> dict[str, Any]:
         """Return the keyword arguments for `sources.load`."""
@@ -373,24 +334,6 @@ class Scene:
         if self.has_speeds and (self.step or self.speed or self.until is not None):
             return "The camera's keyframes set the speed. Leave out step, speed and until."
         return None
-
-
-def _as_typed(name: str, value: Any) -> str | None:
-    """Return a list or a table as it is typed with commas, if that reads back the same."""
-    if name not in ("theme", "states", "params", "curves") or not isinstance(value, list | dict):
-        return None
-    if name == "states" and isinstance(value, dict) and list(value) == list(range(len(value))):
-        value = list(value.values())
-    entries = [f"{key}={one}" for key, one in value.items()] if isinstance(value, dict) else value
-    is_plain = all(
-        re.fullmatch(r"[^,=\[{]+" + "=[^,=]+" * isinstance(value, dict), str(one)) for one in entries
-    )
-    return ",".join(entries) if is_plain and not (name == "theme" and isinstance(value, dict)) else None
-
-
-def numbers_as_text(name: str, numbers: list[Any]) -> str:
-    """Return the numbers of an option as they are typed, such as 640x480 or 0,0,20,20."""
-    return ("," if name in ("view", "value_range") else "x").join(map(str, numbers))
 
 
 OPTIONS: dict[str, Option] = {declared.name: declared.metadata["option"] for declared in fields(Scene)}

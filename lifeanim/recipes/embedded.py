@@ -83,11 +83,8 @@ def _image_comment(path: Path) -> str:
     from PIL import GifImagePlugin, PngImagePlugin, WebPImagePlugin
 
     # The format classes read only the header, so Pillow's limit on decoded pixels does not apply.
-    for image_class in (
-        GifImagePlugin.GifImageFile,
-        PngImagePlugin.PngImageFile,
-        WebPImagePlugin.WebPImageFile,
-    ):
+    classes = GifImagePlugin.GifImageFile, PngImagePlugin.PngImageFile, WebPImagePlugin.WebPImageFile
+    for image_class in classes:
         try:
             with image_class(path) as image:
                 info = image.info
@@ -126,10 +123,7 @@ def _video_comment(path: Path, container_format: str) -> str:
     import av
 
     try:
-        with (
-            path.open("rb") as file,
-            av.open(file, "r", container_format) as video,
-        ):
+        with path.open("rb") as file, av.open(file, "r", container_format) as video:
             comment = {key.lower(): value for key, value in video.metadata.items()}.get("comment", "")
     except (av.FFmpegError, OSError) as error:
         raise LifeanimError(f"{path} is a damaged video: {error.strerror}.") from None

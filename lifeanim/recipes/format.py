@@ -27,7 +27,8 @@ def parts_of(data: Data) -> list[Any]:
 
 def shots_and_cards(data: Data) -> Iterator[Data]:
     """Yield the recipe of each part, however deeply nested, or else this recipe itself."""
-    for part in (parts := parts_of(data)):
+    parts = parts_of(data)
+    for part in parts:
         yield from shots_and_cards(part)
     if not parts:
         yield data

@@ -21,7 +21,8 @@ def migrated(recipe: Table) -> Table:
     if recipe["lifeanim"] < 2:
         _name_the_theme(recipe)
     if recipe["lifeanim"] < 3:
-        _from_version_2(recipe := migrate_recipe_text(recipe))
+        recipe = migrate_recipe_text(recipe)
+        _from_version_2(recipe)
     return recipe
 
 
@@ -40,10 +41,8 @@ def _from_version_2(recipe: Table) -> None:
         options["theme"] = options["theme"].removesuffix("_r")
     if "camera" not in plan:
         return
-    plan |= {
-        "outline_margin": 0.4,
-        "grid_contrast": 0,
-    }  # outlines stood off, and counts had no grid of their own
+    # Outlines stood off, and counts had no grid of their own.
+    plan |= {"outline_margin": 0.4, "grid_contrast": 0}
     if "kept" in plan:
         plan["frames_kept"] = plan.pop("kept")
     if "steps" in plan:
@@ -54,7 +53,8 @@ def _from_version_2(recipe: Table) -> None:
     if "reduction" in plan:
         names = ("shrink", "smallest_cell", "colour_reduction", "frame_stride", "extra_crf")
         plan["reduction"] = dict(zip(names, plan["reduction"], strict=True))
-    if "view" in (camera := plan["camera"]):
+    camera = plan["camera"]
+    if "view" in camera:
         left, top, zoom, *size = camera.pop("view")
         camera |= {"left": left, "top": top, "zoom": zoom, "size": size}
 

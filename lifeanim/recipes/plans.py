@@ -56,10 +56,9 @@ def plan_to_data(plan: Plan) -> dict[str, Any]:
         "grid_contrast": plan.grid_contrast,
         "room": plan.room,
         "crop": plan.crop,
-        "reduction": None
-        if plan.reduction == UNREDUCED
-        else {name: getattr(plan.reduction, name) for name in _REDUCTION},
     }
+    if plan.reduction != UNREDUCED:
+        data["reduction"] = {name: getattr(plan.reduction, name) for name in _REDUCTION}
     return parsers.plain(data)
 
 
@@ -67,20 +66,20 @@ def plan_from_data(data: Data, scene: Scene) -> Plan:
     """Return the plan in a recipe. Data that is damaged raises ValueError, KeyError or TypeError."""
     timeline = _timeline(data)
     check_limits(timeline)
-    reduction = Reduction(
-        **{name: _REDUCTION[name](value) for name, value in data.get("reduction", {}).items()}
-    )
-    ends = timeline.cue_ends
-    if len(ends) != len(scene.cues or ()) or (
-        ends and (list(ends) != sorted({*ends}) or ends[-1] != timeline.source_frames)
-    ):
+    reduction = {name: _REDUCTION[name](value) for name, value in data.get("reduction", {}).items()}
+    ends = list(timeline.cue_ends)
+    if len(ends) != len(scene.cues or ()) or ends != sorted({*ends}):
         raise ValueError
-    margin, contrast = (
-        parsers.number(0, 1)(data.get(name, 0)) for name in ("outline_margin", "grid_contrast")
-    )
-    crop = _optional(parsers.box, data.get("crop"))
+    if ends and ends[-1] != timeline.source_frames:
+        raise ValueError
     return Plan(
-        timeline, _camera(data["camera"], scene), _size(data["room"]), crop, reduction, margin, contrast
+        timeline,
+        _camera(data["camera"], scene),
+        _size(data["room"]),
+        _optional(parsers.box, data.get("crop")),
+        Reduction(**reduction),
+        outline_margin=parsers.number(0, 1)(data.get("outline_margin", 0)),
+        grid_contrast=parsers.number(0, 1)(data.get("grid_contrast", 0)),
     )
 
 
@@ -103,12 +102,8 @@ def _camera_to_data(camera: Camera, with_keys: bool) -> dict[str, Any]:
         case TrackingCamera(first, velocity):
             return _view_to_data(first) | {"velocity": velocity}
         case PathCamera(origin, points, frames, size):
-            return {
-                "path": packed(points.astype("<f8").T.tobytes()),
-                "origin": origin,
-                "frames": frames,
-                "size": size,
-            }
+            path = packed(points.astype("<f8").T.tobytes())
+            return {"path": path, "origin": origin, "frames": frames, "size": size}
         case KeyframeCamera(keys, fps, size, scale):
             return {"fps": fps, "size": size, "scale": scale, "keys": keys if with_keys else None}
     raise TypeError(camera)
@@ -122,9 +117,8 @@ def _view_to_data(view: View) -> dict[str, Any]:
 def _camera(data: Data, scene: Scene) -> Camera:
     """Read a camera."""
     if "zoom" in data:
-        view = View(
-            _coordinate(data["left"]), _coordinate(data["top"]), _zoom(data["zoom"]), *_size(data["size"])
-        )
+        left, top = _coordinate(data["left"]), _coordinate(data["top"])
+        view = View(left, top, _zoom(data["zoom"]), *_size(data["size"]))
         if "velocity" not in data:
             return FixedCamera(view)
         across, down = map(_coordinate, data["velocity"])
@@ -136,7 +130,8 @@ def _camera(data: Data, scene: Scene) -> Camera:
             raise ValueError
         x, y = map(_whole_coordinate, data["origin"])
         return PathCamera((x, y), points, _frame_count(data["frames"]), _size(data["size"]))
-    if not isinstance(keys := compound.camera(data.get("keys", scene.keyframes)), tuple):
+    keys = compound.camera(data.get("keys", scene.keyframes))
+    if not isinstance(keys, tuple):
         raise ValueError
     return KeyframeCamera(keys, _fps(data["fps"]), _size(data["size"]), _share(data["scale"]))
 
@@ -146,10 +141,9 @@ def _timeline(data: Data) -> Timeline:
     start, frames = _generation(data["start"]), _frame_count(data["frames"])
     loop = None
     if "loop" in data:
-        period, (dx, dy) = data["loop"]["period"], map(_whole_coordinate, data["loop"]["displacement"])
-        loop = Loop(
-            start, parsers.whole(1, MAX_GENERATION)(period), (dx, dy), _generation(data["loop"]["lead"])
-        )
+        period = parsers.whole(1, MAX_GENERATION)(data["loop"]["period"])
+        dx, dy = map(_whole_coordinate, data["loop"]["displacement"])
+        loop = Loop(start, period, (dx, dy), _generation(data["loop"]["lead"]))
     return Timeline(
         start,
         parsers.number(0, MAX_GENERATION)(data["step"]),

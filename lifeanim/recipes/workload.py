@@ -40,15 +40,11 @@ class _Estimate:
     """What one recipe asks for, apart from its parts."""
 
     def __init__(self, data: Mapping[str, Any]) -> None:
-        wanted = {
-            name: value for name, value in data["options"].items() if name not in ("font", "rule", "rules")
-        }
-        scene, chosen = with_step(with_preset(merge(wanted))), data.get("resolved", {})
+        without_files = {**data["options"], "font": None, "rule": None, "rules": None}
+        scene, chosen = with_step(with_preset(merge(without_files))), data.get("resolved", {})
         number: parsers.Parser = parsers.number(0, 10**20)
-        fps, step = (
-            number(chosen.get("fps", scene.fps or USUAL_FPS)),
-            number(chosen.get("step", scene.step or 1)),
-        )
+        fps = number(chosen.get("fps", scene.fps or USUAL_FPS))
+        step = number(chosen.get("step", scene.step or 1))
         seconds = scene.duration or (scene.keyframes[-1].time if scene.keyframes else 0)
         until = scene.until if isinstance(scene.until, int) else 0
         asked = scene.frames or seconds * fps or until / (scene.step or 1)

@@ -76,16 +76,18 @@ def _data(clip: Clip) -> Data | None:
 
 def _shot(shot: Shot) -> Data:
     """Return a shot's recipe. A soup is stored by its seed, and all else by its cells, rule and board."""
-    if not isinstance(simulation := shot.simulation, RuleSimulation):
+    simulation = shot.simulation
+    if not isinstance(simulation, RuleSimulation):
         return _model(shot)
     pattern, options = simulation.pattern, _options(simulation.with_rule_text(shot.given))
     data: dict[str, Any]
     # Only cells, and the rule after them, are compressed.
     if is_soup(simulation.source) and len(pattern.rule.definition or "") <= MOST_PACKED_BYTES:
         data = {"soup": simulation.source, "options": options}
-    elif "omitted" in (data := _cells(pattern)):
-        return data
     else:
+        data = _cells(pattern)
+        if "omitted" in data:
+            return data
         data["options"] = {name: value for name, value in options.items() if name not in _IN_THE_CELLS}
     if kind := kind_depicted(simulation.source, shot.scene.alive, shot.scene.world()["light_cells"]):
         data["depicts"] = kind
@@ -142,7 +144,6 @@ def _composite(whole: Composite) -> Data | None:
 
 def _options(scene: Scene) -> dict[str, Any]:
     """Return the options to store: with the theme named, and a font by its name, since there is no path."""
-    options = merge(
-        {"theme": with_preset(scene).theme or DEFAULT_THEME, "engine": None}, base=scene
-    ).options()
+    theme = with_preset(scene).theme or DEFAULT_THEME
+    options = merge({"theme": theme, "engine": None}, base=scene).options()
     return options | ({"font": font_name(scene.font)} if scene.font else {})

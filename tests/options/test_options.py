@@ -5,6 +5,7 @@ import pytest
 
 import lifeanim as la
 from lifeanim.options import OPTIONS, Scene
+from lifeanim.options.flags import as_flags
 
 VALUED = [name for name, option in OPTIONS.items() if option.metavar and name not in ("caption", "title")]
 ZERO_IS_FINE = {"seed", "density", "start", "until", "hold", "pause", "count_from"}
@@ -104,7 +105,7 @@ def test_flags_make_the_same_scene_again(cli):
     scene = Scene(
         camera=keys, theme=theme, size=(200, 120), fps=29.97, step="1/3", grid=False, caption="--a 'b'"
     )
-    assert cli(f"render glider -o a.gif {shlex.join(scene.flags())}")[0] == 0
+    assert cli(f"render glider -o a.gif {shlex.join(as_flags(scene))}")[0] == 0
     assert la.animate("a.gif")._clip.given == scene
 
 

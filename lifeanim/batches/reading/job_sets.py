@@ -18,8 +18,8 @@ from lifeanim.batches.tasks import literal
 from lifeanim.errors import LifeanimError, UsageError, naming
 from lifeanim.life.rule import LIFE
 from lifeanim.options import OPTIONS, Scene, merge
+from lifeanim.options.flags import numbers_as_text
 from lifeanim.options.merge import displaced_by
-from lifeanim.options.schema import numbers_as_text
 from lifeanim.sources.placing import Overrides
 
 SOUP_DEFAULTS = {"rule": LIFE.name, "density": sources.DEFAULT_DENSITY}

@@ -11,6 +11,7 @@ from lifeanim.batches.reading.request import Request
 from lifeanim.batches.tasks import literal
 from lifeanim.models.files import split_name
 from lifeanim.options import Scene
+from lifeanim.options.flags import as_flags
 from lifeanim.shell import command_line
 
 
@@ -37,7 +38,7 @@ def remaking_command(job: BatchJob, prefix: str = "") -> str | None:
     options["params"] = params or None
     # A Scene would look for these files, and from another folder.
     arguments = [word for name in FILE_OPTIONS if name in paths for word in (f"--{name}", options.pop(name))]
-    arguments += Scene(**options).flags()
+    arguments += as_flags(Scene(**options))
     for suffix in job.job_set.formats:
         file = f"{job.name}-{FRAME_NAME}" if suffix == SEQUENCE else f"{job.name}.{suffix}"
         is_source = job.source.path and job.source.path.name.casefold() == file.casefold()

@@ -14,6 +14,7 @@ from lifeanim.errors import UsageError
 from lifeanim.models.files import ModelFile, function_of
 from lifeanim.models.parameters import default_options
 from lifeanim.options import Scene, merge
+from lifeanim.options.flags import as_flags
 from lifeanim.viewer.window.playing.model_player import ModelPlayer
 from lifeanim.viewer.window.playing.player import Player
 from lifeanim.viewer.window.playing.world_player import WorldPlayer
@@ -72,7 +73,7 @@ def _world_film(player: WorldPlayer[Any], size: str | None, keep: Callable[[byte
             (one, made) for one in scenes if (made := film_of(one)).info.loops or one is scenes[-1]
         )
         can_be_typed = source and not any(map(callable, scene.given().values()))
-        return made, [str(source), *scene.flags()] if can_be_typed else []
+        return made, [str(source), *as_flags(scene)] if can_be_typed else []
 
     return make
 
@@ -96,7 +97,7 @@ def _clip_film(player: Player, size: str | None, origin: Origin | None) -> Maker
     if (first.frame, last.frame + 1, player.fps) == (0, clip.timing.frame_count, clip.timing.fps):
         flags = origin and [
             origin.source,
-            *merge(origin.options, options).flags(),
+            *as_flags(merge(origin.options, options)),
             *["--trust"] * origin.trust,
         ]
         return lambda: (clip, flags or [])

@@ -11,6 +11,7 @@ from typing import Any
 from lifeanim.errors import LifeanimError
 from lifeanim.export.atomic import write_failure
 from lifeanim.export.saving import save
+from lifeanim.options.flags import as_flags
 from lifeanim.shell import command_line
 from lifeanim.sources.files import expanded
 from lifeanim.viewer.axes import as_saved
@@ -46,7 +47,7 @@ class Saver:
         path = _write_new(self._free_name(Path(), suffix), data)
         if isinstance(player, PatternPlayer):
             self._announce(
-                _command([str(path), *options_from_here(player).flags()], path.with_suffix(".gif"))
+                _command([str(path), *as_flags(options_from_here(player))], path.with_suffix(".gif"))
             )
         return path
 
