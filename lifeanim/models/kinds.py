@@ -5,6 +5,7 @@ import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from itertools import count
 from typing import Any, Protocol
 
@@ -197,6 +198,7 @@ def _is_board(item: Any) -> bool:
     return False
 
 
+@lru_cache  # a study opens one model for each of its runs
 def _may_end(code: Any) -> bool:
     """Return whether a generator can end. Python compiles no return after a `while True` with no way out."""
     if not (inspect.iscode(code) and code.co_flags & inspect.CO_GENERATOR):

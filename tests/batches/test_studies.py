@@ -225,6 +225,7 @@ def test_a_swept_name_means_what_each_source_has():
     ]
     for source, settings, words in (
         ("glider", {"sweep": "vmax=1,2"}, "Unknown option 'vmax'"),
+        ("trafic", {"sweep": "vmax=1,2"}, "Did you mean traffic"),
         ("traffic", {"density": 0.2}, "give params density="),
         ("traffic", {"params": "vmax=1", "sweep": "vmax=1,2"}, "vmax is both set and swept"),
     ):

@@ -11,7 +11,8 @@ from lifeanim.batches.names import FORMAT_NAMES, check_mosaic_name, check_templa
 from lifeanim.batches.option_files import with_absolute_path
 from lifeanim.batches.reading.finding import SettingsOrigin, Source
 from lifeanim.batches.reading.keep import parse_keep, parse_ranking, parse_top
-from lifeanim.errors import UsageError, naming
+from lifeanim.errors import UsageError, naming, suggestion
+from lifeanim.models.files import built_in_models
 from lifeanim.options import OPTIONS, parsers
 from lifeanim.options.limits import MAX_SEARCH
 from lifeanim.options.sweeps import read_sweep, sweep_values
@@ -19,6 +20,7 @@ from lifeanim.options.sweeps import read_sweep, sweep_values
 MAX_JOBS = 1_000_000
 DEFAULT_TIMEOUT = 600
 PARAMETER = "params."  # before a name, to tell it from the option of that name
+_TAKERS = {"params": "models", "seed": "soups and models"}
 
 
 @dataclass(frozen=True)
@@ -66,13 +68,15 @@ class SettingsLayer:
         swept = [name for name in self.sweep if not any(model.means_parameter(name) for model in models)]
         fixed = [name for name, value in self.options.items() if value is not None]
         for name in [*swept, *fixed, *["seed"] * bool(self.seeds)]:
+            if any(source.takes(name) for source in sources):
+                continue
+            meant = "" if models else suggestion(sources[0].label, built_in_models())
             if name not in OPTIONS:
                 hint = " Give source a list instead." if name == "source" else guesses.hint(name, OPTIONS)
-                raise UsageError(f"{self.where}sweep: Unknown option {name!r}.{hint}")
-            if not any(source.takes(name) for source in sources):
-                takers = "models" if name == "params" else "soups, such as soup:64x48,"
-                hint = f" For a model's parameter, give params {name}=VALUE." * bool(models)
-                raise UsageError(f"{self.where}{name} is only for {takers} and there is none.{hint}")
+                raise UsageError(f"{self.where}sweep: Unknown option {name!r}.{meant or hint}")
+            takers = _TAKERS.get(name, "soups, such as soup:64x48")
+            hint = f" For a model's parameter, give params {name}=VALUE." if models else meant
+            raise UsageError(f"{self.where}{name} is only for {takers}, and there is none.{hint}")
 
 
 def read_layer(where: str, origin: SettingsOrigin, table: Mapping[str, Any]) -> SettingsLayer:
