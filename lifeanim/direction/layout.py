@@ -80,7 +80,7 @@ def lay_out(simulation: Simulation, palette: Palette, room: Size, view: View | N
     maker = BarMaker(room, palette, scene.font, simulation, view=view if crop else None, crop=crop)
     above, below = maker.all_bars() if min(room) > 0 else ([], [])
     layout = Layout.stacked(room, bool(scene.size), above, below)
-    is_alone = not (scene.axes or simulation.shared_bars or simulation.field_boxes)
+    is_alone = not (scene.axes or simulation.shared_bars)
     if scene.size and crop and simulation.curve_names and is_alone:
         layout = _with_graph_beside(maker, layout, crop) or layout
     _, top, bottom = phone_margins(scene)
@@ -139,7 +139,10 @@ def _with_graph_beside(maker: BarMaker, stacked: Layout, board: Box) -> Layout |
     """Return the layout with the legend and the graph to the right, if that makes the board much larger."""
     assert maker.simulation
     (width, _), margin = maker.room, 2 * board_margin(maker.simulation, maker.room)
-    across = replace(maker, simulation=replace(maker.simulation, shared_bars=frozenset({"legend", "graph"})))
+    moved = frozenset(
+        {"graph"} if maker.simulation.field_boxes else {"legend", "graph"}
+    )  # bars stay by fields
+    across = replace(maker, simulation=replace(maker.simulation, shared_bars=moved))
     layout = Layout.stacked(maker.room, True, *across.all_bars())
     height = layout.cell_area.height
     zoom = min((width * taste.WIDEST_BESIDE_GRAPH - margin) / board.width, (height - margin) / board.height)
@@ -149,7 +152,7 @@ def _with_graph_beside(maker: BarMaker, stacked: Layout, board: Box) -> Layout |
     taken = even(max(round(board.width * (int(zoom) or zoom)) + margin, width // 2))
     legend_type = type_size(maker.room, LEGEND_TYPE)
     side = replace(maker, room=(width - taken, height), legend_type=legend_type, view=None)
-    legend = [side.legend()] if maker.simulation.scene.has_legend else []
+    legend = [side.legend()] if maker.simulation.scene.has_legend and "legend" in moved else []
     beside = (*legend, side.plot(min(height // 2, width // 4)))
     fits = sum(bar.height for bar in beside) <= height
     return replace(layout, cell_area=layout.cell_area._replace(width=taken), beside=beside) if fits else None

@@ -161,13 +161,19 @@ def test_an_npz_may_hold_more_than_its_run():
 
 def test_a_title_stays_clear_of_a_graph_beside_the_board():
     def lettering(**options):
-        film = la.animate(
-            [np.tile(RUN[0], 3)] * 2, title="Wide words", size="400x320", theme="mono", **options
-        )
-        text = next(film.frames()).rgb().any(axis=2)
-        return text[text.any(axis=1).argmax() :][:12]
+        film = la.animate([np.resize(RUN, (9, 12))] * 2, title="Wide words", size="400x320", **options)
+        text = (next(film.frames()).rgb() == (207, 216, 242)).all(axis=2)
+        return text[text.any(axis=1).argmax() :][:16]
 
-    assert np.array_equal(lettering(graph=True, states="first,second,third"), lettering())
+    assert np.array_equal(
+        lettering(graph=True, states="susceptible,infected,recovered"), lettering(legend=True)
+    )
+
+
+def test_fields_are_large_beside_their_graph():
+    run = {"u": RUN * 0 + 1, "v": RUN / 2}
+    film = la.animate(run, size="640x360", title="Two", legend=True, graph=True, theme={1: "red"}, frames=1)
+    assert (next(film.frames()).rgb() == RED).all(axis=2).sum(axis=0).max() > 100
 
 
 def test_a_one_dimensional_run_grows_downwards_and_then_scrolls():
