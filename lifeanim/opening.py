@@ -47,7 +47,8 @@ def open_clip(
             raise UsageError(f"source: {path.name} cannot be a shot of itself. Give another source.")
         return read_film(path, options, partial(open_clip, within=(*within, path.resolve()), trust=trust))
     wants_pixels = given.alive or given.dither or (isinstance(given.board, tuple) and None in given.board)
-    if wants_pixels or not (text := embedded_recipe(path)):
+    text = None if wants_pixels else embedded_recipe(path)
+    if not text:
         return Shot.of(source, given)
     file_bytes = None if for_cells or given.has_length else path.stat().st_size
     clip = read_recipe(text, os.fspath(source), file_bytes).with_options(options)

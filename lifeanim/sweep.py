@@ -62,7 +62,8 @@ def _parameters(source: AnySource) -> Collection[str]:
     if isinstance(source, str | os.PathLike) and embedded_recipe(expanded(source)):
         simulation = open_clip(source, {}).contents.simulation
         source = simulation.source if simulation else source
-    return parameters_of(function) if callable(function := function_of(source)) else ()
+    function = function_of(source)
+    return parameters_of(function) if callable(function) else ()
 
 
 def _read_axes(

@@ -44,5 +44,6 @@ class Timing(NamedTuple):
 
     def repeats(self, frame: int) -> int:
         """Return how many times a frame is written to a video, whose players expect one rate throughout."""
-        paused, held = round(self.pause * self.fps), round(self.hold * self.fps)
-        return 1 + paused * (frame == 0) + held * (frame == self.frame_count - 1)
+        paused = round(self.pause * self.fps) if frame == 0 else 0
+        held = round(self.hold * self.fps) if frame == self.frame_count - 1 else 0
+        return 1 + paused + held

@@ -95,7 +95,8 @@ class BarMaker:
         if scene.has_legend and "legend" not in shared:
             below.append(self.legend())
         if scene.caption or scene.sayings or has_sparkline:
-            below.append(caption := self.caption(scene.caption or ""))
+            caption = self.caption(scene.caption or "")
+            below.append(caption)
         if has_sparkline:
             caption.height -= caption.pad * 3 // 4  # the two belong together
             populations = _peaks_by_frame(self.simulation)

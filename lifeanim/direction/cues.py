@@ -77,12 +77,13 @@ def _seconds(cue: Table, generations: int, scene: Scene) -> Fraction:
     """Return a cue's length: as given, or else long enough to read it and to follow the cells."""
     if "seconds" in cue:
         return Fraction(cue["seconds"])
-    if generations and (speed := cue.get("speed", scene.speed)):
+    speed = cue.get("speed", scene.speed)
+    if generations and speed:
         return Fraction(generations / speed)
     characters = len(cue.get("say", "")) + sum(len(label["text"]) for label in cue.get("labels", ()))
     reading = NOTICING_SECONDS + Fraction(characters, CHARACTERS_A_SECOND)
-    speed = COUNTED_SPEED if scene.counts else FOLLOWED_SPEED
-    following = min(Fraction(generations, speed), Fraction(LONGEST_RUN_SECONDS))
+    usual_speed = COUNTED_SPEED if scene.counts else FOLLOWED_SPEED
+    following = min(Fraction(generations, usual_speed), Fraction(LONGEST_RUN_SECONDS))
     return max(reading, following, Fraction(SHORTEST_SECONDS))
 
 

@@ -51,9 +51,10 @@ def choose_subject(simulation: Simulation) -> Box:
         return words.grown(margin_for(words))
     if loop and loop.subject:
         return loop.subject
-    box = (
-        reduce(Box.union, _story_boxes(simulation)) if _follows_story(simulation) else _whole_run(simulation)
-    )
+    if _follows_story(simulation):
+        box = reduce(Box.union, _story_boxes(simulation))
+    else:
+        box = _whole_run(simulation)
     if pattern and pattern.rule.state_meaning == "history":
         box = box.union(pattern.cells.bounds)  # with its marks, which are not live cells
     return without_sliver(scene, box.grown(margin_for(box)))
@@ -163,7 +164,7 @@ def _story_boxes(simulation: Simulation) -> list[Box]:
         return _action_boxes(simulation)
     site = reduce(Box.union, cores)
     near = site.grown(max(taste.LONGEST_APPROACH, max(site[2:])))
-    return [(action.core and box.overlap(near)) or box for action in actions if (box := action.box)]
+    return [(action.core and action.box.overlap(near)) or action.box for action in actions if action.box]
 
 
 def _ship_velocity(simulation: Simulation) -> Velocity:

@@ -55,11 +55,10 @@ def choose_timeline(scene: Scene, lookahead: Lookahead, history_length: int) -> 
         hurries = (scene.frames or scene.duration) and timeline.source_frames > 2 and timeline.step > 1
         if hurries and choose_genre(lookahead, lookahead.findings(), timeline.start) == "methuselah":
             timeline = story.rising_to(timeline)
-    else:
+    elif scene.is_timed:
         timeline = given_timeline(scene)
-        timeline = (
-            timeline if scene.is_timed else default_timeline(scene, lookahead, history_length, timeline)
-        )
+    else:
+        timeline = _default_timeline(scene, lookahead, history_length)
     check_limits(timeline)
     return timeline
 
@@ -90,9 +89,9 @@ def check_limits(timeline: Timeline) -> None:
         raise UsageError(f"start and step lead to generation {last:,}, and the limit is {MAX_GENERATION:,}.")
 
 
-def default_timeline(scene: Scene, lookahead: Lookahead, history_length: int, plain: Timeline) -> Timeline:
-    """Return the film of no given length, as its genre has it. `plain` serves where that fails."""
-    findings = lookahead.quick_findings()
+def _default_timeline(scene: Scene, lookahead: Lookahead, history_length: int) -> Timeline:
+    """Return the film of no given length, as its genre has it, or an open-ended one where that fails."""
+    plain, findings = given_timeline(scene), lookahead.quick_findings()
     ending = findings.ending
     genre = choose_genre(lookahead, findings, plain.start)
     if genre == "loop":

@@ -139,10 +139,8 @@ def _warn_of_clipped_colours(recording: Recording, start: int) -> None:
     """Warn of colours outside the range that `imshow` reads, as it does."""
     for name, field in recording.board(start).fields.items():
         top = 1 if field.cells.dtype.kind in "fb" else 255
-        if (
-            field.has_colours
-            and (high := recording.fields[name].value_set(range(recording.count)).highest) > 1.01 * top
-        ):
+        high = recording.fields[name].value_set(range(recording.count)).highest if field.has_colours else 0
+        if high > 1.01 * top:
             log.warning(
                 "%s has colours up to %g, which are clipped. Floats go up to 1, and integers to 255.",
                 recording.model.label, high,

@@ -104,7 +104,8 @@ def documented(*groups: str, others: Iterable[str] = ()) -> Callable[[Function],
         sections = [inspect.cleandoc(function.__doc__ or "")]
         for group, members in groupby(chosen.items(), lambda item: item[1].group):
             entries = (_entry(name, option.metavar, option.help) for name, option in members)
-            sections.append("\n".join([title := f"{group} options", "-" * len(title), *entries]))
+            title = f"{group} options"
+        sections.append("\n".join([title, "-" * len(title), *entries]))
         function.__doc__ = "\n\n".join(sections)
 
         signature = inspect.signature(function)

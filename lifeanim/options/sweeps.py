@@ -32,7 +32,8 @@ def read_sweep(value: object) -> dict[str, Any]:
 
 def sweep_values(given: object, most: int) -> list[Any]:
     """Parse a list, or text such as `mint,ember`, `0..9,20` or `0.1..0.5/9`. Values may still be text."""
-    if isinstance(given := parsers.structured(given), str):
+    given = parsers.structured(given)
+    if isinstance(given, str):
         given = chain.from_iterable(_values_in(part.strip()) for part in given.split(","))
     if not isinstance(given, Iterable) or isinstance(given, Mapping):
         raise ValueError(_VALUES)

@@ -31,6 +31,7 @@ def read_toml(path: Path, version: int) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         hint = " In a path, write / for each backslash." if "\\" in text else ""
         raise UsageError(f"It is not valid TOML: {error}.{hint}") from None
-    if (found := parsers.parse("version", parsers.whole(1, 10**9), document.get("version", 1))) > version:
+    found = parsers.parse("version", parsers.whole(1, 10**9), document.get("version", 1))
+    if found > version:
         raise UsageError(f"version is {found}, and this lifeanim reads {version}. Upgrade it.")
     return migrate_file_text(document) if found == 1 else document

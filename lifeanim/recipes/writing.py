@@ -47,7 +47,8 @@ class WrittenRecipe(NamedTuple):
 
 def write_recipe(clip: Clip) -> WrittenRecipe:
     """Return the recipe for a clip's files."""
-    if clip.scene.recipe is False or not (data := _data(clip)):
+    data = None if clip.scene.recipe is False else _data(clip)
+    if not data:
         return WrittenRecipe(None)
     if not clip.scene.recipe and any(one.get("image") == "cropped" for one in shots_and_cards(data)):
         return WrittenRecipe(
@@ -116,11 +117,13 @@ def _plan(shot: Shot) -> dict[str, Any]:
 
 def _cells(pattern: Pattern) -> dict[str, Any]:
     """Return a pattern as RLE, compressed if it is long, or only its name if it is too long even then."""
-    if pattern.population <= MOST_CELLS and len(text := rle.dumps(pattern)) <= MOST_RLE_BYTES:
+    if pattern.population <= MOST_CELLS:
+        text = rle.dumps(pattern)
         if len(text) <= MOST_PLAIN_BYTES:
             return {"rle": text}
-        if len(text := packed(text.encode())) <= MOST_PACKED_BYTES:
-            return {"rle_zlib": text}
+        compressed = packed(text.encode()) if len(text) <= MOST_RLE_BYTES else None
+        if compressed and len(compressed) <= MOST_PACKED_BYTES:
+            return {"rle_zlib": compressed}
     return {"omitted": {"name": (pattern.name or "")[:LONGEST_NAME], "population": pattern.population}}
 
 

@@ -29,7 +29,7 @@ def draw_cells(cells: ShadedCells) -> Indices:
     for growth in cells.growths:
         draw_growth(pixels, growth._replace(shades=cropped(growth.shades, view.cells, crop)), view, style)
     if crop and not view.hexagonal:
-        fill_outside(pixels, crop, view, BACKGROUND, closing_line=lined)
+        _clear_outside(pixels, crop, view, closing_line=lined)
     return pixels
 
 
@@ -58,7 +58,8 @@ def with_own_colours(pixels: Indices, top: int, stand_in: int, colours: Pixels, 
     """Return some pixels as RGBA, with the `colours` of the cells in view where the `stand_in` was drawn."""
     view, palette = cells.view, cells.style.palette
     rgba = colour_in(np.empty((*pixels.shape, 4), np.uint8), pixels, palette.rgba)
-    if palette.rgba[BACKGROUND, 3] and (opacity := colours[..., 3:] / 255).min() < 1:
+    if palette.rgba[BACKGROUND, 3] and colours[..., 3].min() < 255:
+        opacity = colours[..., 3:] / 255
         colours = np.rint(colours * opacity + palette.rgba[BACKGROUND] * (1 - opacity)).astype(np.uint8)
         colours[..., 3] = 255
     packed = np.ascontiguousarray(colours).view(np.uint32)[..., 0]
@@ -75,11 +76,11 @@ def with_own_colours(pixels: Indices, top: int, stand_in: int, colours: Pixels, 
     return rgba
 
 
-def fill_outside(pixels: Indices, box: Box, view: View, index: int, closing_line: bool = False) -> None:
-    """Fill the pixels outside a box of square cells. `closing_line` spares one more right and below."""
+def _clear_outside(pixels: Indices, box: Box, view: View, closing_line: bool) -> None:
+    """Clear the pixels outside a box of square cells. `closing_line` spares one more right and below."""
     for lines, first, last in (
         (pixels, box.y - view.top, box.bottom - view.top),
         (pixels.T, box.x - view.left, box.right - view.left),
     ):
-        lines[: max(math.floor(first * view.zoom), 0)] = index
-        lines[max(math.ceil(last * view.zoom) + closing_line, 0) :] = index
+        lines[: max(math.floor(first * view.zoom), 0)] = BACKGROUND
+        lines[max(math.ceil(last * view.zoom) + closing_line, 0) :] = BACKGROUND

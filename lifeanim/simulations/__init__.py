@@ -35,7 +35,8 @@ def open_simulation(source: AnySource, scene: Scene) -> Simulation:
 
 def report_new_seed() -> int:
     """Draw a seed, say which, and return it."""
-    log.warning("Drew seed %d. Give it as the seed to get this again.", seed := sources.draw_seed())
+    seed = sources.draw_seed()
+    log.warning("Drew seed %d. Give it as the seed to get this again.", seed)
     return seed
 
 

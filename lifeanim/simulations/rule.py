@@ -61,17 +61,17 @@ class RuleSimulation(Simulation):
         """Load a source."""
         source = sources.snapshot(source)
         is_npz = isinstance(source, sources.FileContent) and source.data.startswith(b"PK")
-        readable: Any = file.arrays if is_npz and (file := read_array_file(source)) else source
+        file = read_array_file(source) if is_npz else None
+        readable: Any = file.arrays if file else source
         return cls(scene, None, source, Lookahead(sources.load(readable, **scene.world()), scene.engine))
 
     def with_scene(self, scene: Scene, stored_timeline: Timeline | None = None) -> "RuleSimulation":
+        lookahead = self.lookahead
         if scene.world() != self.scene.world():
             same_rule = (scene.rule, scene.rules) == (self.scene.rule, self.scene.rules)
-            loaded = self.of(self.source, self.with_rule_text(scene) if same_rule else scene)
-            return replace(self, scene=scene, stored_timeline=stored_timeline, lookahead=loaded.lookahead)
-        lookahead = (
-            self.lookahead if scene.engine == self.scene.engine else Lookahead(self.pattern, scene.engine)
-        )
+            lookahead = self.of(self.source, self.with_rule_text(scene) if same_rule else scene).lookahead
+        elif scene.engine != self.scene.engine:
+            lookahead = Lookahead(self.pattern, scene.engine)
         return replace(self, scene=scene, stored_timeline=stored_timeline, lookahead=lookahead)
 
     def with_rule_text(self, scene: Scene) -> Scene:

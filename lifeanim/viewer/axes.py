@@ -10,13 +10,11 @@ import numpy as np
 from lifeanim.clips import Clip
 from lifeanim.clips.clip import Info
 from lifeanim.clips.wrapped import WrappedClip
-from lifeanim.direction.layout import margins, with_margins
-from lifeanim.direction.style import choose_theme
-from lifeanim.life.box import Box
+from lifeanim.direction.layout import with_margins
 from lifeanim.render.colours.palette import BACKGROUND, MOST_ENTRIES
-from lifeanim.render.colours.theme import Theme
 from lifeanim.render.frame import Frame, Pixels, RgbaFrame, subject_of
 from lifeanim.render.view import Size
+from lifeanim.viewer.margins import page_theme, places_in_margins
 
 INK_LEVELS = 32  # for the edges of ticks and their numbers
 
@@ -24,27 +22,6 @@ INK_LEVELS = 32  # for the edges of ticks and their numbers
 def as_saved(clip: Clip) -> Clip:
     """Return the clip that a file gets. Only one with axes needs a canvas, and so matplotlib."""
     return WithAxes(clip) if clip.scene.axes else clip
-
-
-def page_theme(clip: Clip) -> Theme:
-    """Return the colours of the page around a clip, and of any text on it."""
-    simulation = clip.contents.simulation
-    return simulation.scale.theme if simulation and not simulation.pattern else choose_theme(clip.scene)
-
-
-def rows_of_cells(clip: Clip) -> Box:
-    """Return the pixels of a frame that show cells, with any graph that lies beside them."""
-    return clip.info.cell_area._replace(width=clip.size[0])
-
-
-def places_in_margins(clip: Clip) -> tuple[Box, Box, Box]:
-    """Return where a frame's rows go in its figure: any text above the cells, the cells, and any below."""
-    (left, top, _, bottom), picture = margins(clip.scene), rows_of_cells(clip)
-    return (
-        Box(left, 0, picture.width, picture.y),
-        picture.moved(left, top),
-        Box(left, picture.bottom + top + bottom, picture.width, clip.size[1] - picture.bottom),
-    )
 
 
 class WithAxes(WrappedClip):

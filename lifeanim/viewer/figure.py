@@ -19,8 +19,8 @@ from lifeanim.direction.layout import with_margins
 from lifeanim.life.box import Box
 from lifeanim.render.frame import Frame, Pixels, rows_of, subject_of
 from lifeanim.viewer.artist import FrameArtist
-from lifeanim.viewer.axes import page_theme, places_in_margins, rows_of_cells
 from lifeanim.viewer.event_source import ManualEventSource
+from lifeanim.viewer.margins import page_theme, places_in_margins, rows_of_cells
 
 DPI = 128  # a power of two, so that pixels to inches and back is exact
 
