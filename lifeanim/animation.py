@@ -30,7 +30,7 @@ from lifeanim.options.limits import MAX_SEARCH
 from lifeanim.pattern import Pattern, pattern_of
 from lifeanim.render.frame import Frame
 from lifeanim.sweep import Sweep, open_sweep
-from lifeanim.viewer.axes import as_saved
+from lifeanim.viewer.axes import with_axes
 
 if TYPE_CHECKING:
     from matplotlib.animation import FuncAnimation
@@ -89,7 +89,7 @@ class Animation:
 
         >>> lifeanim.animate("pulsar").save("pulsar.gif", "pulsar.mp4")
         """
-        return saving.save(as_saved(self._clip), paths, progress, remake=_remade)
+        return saving.save(with_axes(self._clip), paths, progress, remake=_remade)
 
     def to_bytes(self, format: str = "gif") -> bytes:
         """Return what `save` would write, in any format that is one file, such as "gif", "mp4" or "png".
@@ -97,7 +97,7 @@ class Animation:
         >>> lifeanim.animate("pulsar").to_bytes("gif")[:6]
         b'GIF89a'
         """
-        return saving.to_bytes(as_saved(self._clip), format)
+        return saving.to_bytes(with_axes(self._clip), format)
 
     def to_matplotlib(self, ax: "Axes | None" = None) -> "FuncAnimation":
         """Return a FuncAnimation on `ax`, or on a new figure of the animation's own size.

@@ -19,7 +19,7 @@ from lifeanim.options import OPTIONS, merge, parsers
 from lifeanim.options.limits import MAX_PARTS
 from lifeanim.options.sweeps import read_sweep, sweep_values
 from lifeanim.recipes.embedded import embedded_recipe
-from lifeanim.render.overlays.fields import field_names
+from lifeanim.render.overlays.templates import placeholders_in
 from lifeanim.simulations import report_new_seed
 from lifeanim.sources.files import expanded
 
@@ -91,8 +91,8 @@ def _read_axes(
 
 
 def _title(point: Mapping[str, Any], title: str | None) -> str:
-    """Return a panel's title: a line for each value that `title` omits, then `title` if it has fields."""
-    shown = field_names(title or "")
+    """Return a panel's title: a line for each value that `title` omits, then `title` if it shows any."""
+    shown = placeholders_in(title or "")
     labels = (_label({name: value}) for name, value in point.items() if name not in shown)
     lines = [label.replace("{", "{{").replace("}", "}}") for label in labels]
     return "\n".join([*lines, title] if title and shown else lines)

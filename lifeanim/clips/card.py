@@ -23,8 +23,8 @@ from lifeanim.options.sizes import Aspect
 from lifeanim.render.colours.palette import Palette
 from lifeanim.render.drawing import draw_indexed
 from lifeanim.render.frame import Frame
-from lifeanim.render.overlays.fields import has_fields, without_fields
 from lifeanim.render.overlays.marks import Mark, RoundedBox, centred_lines
+from lifeanim.render.overlays.templates import as_plain_text, has_placeholders
 from lifeanim.render.overlays.text import CARD_TYPE, SUBTITLE_TYPE, TextStyle, type_size
 from lifeanim.render.picture import Picture
 from lifeanim.render.view import Size
@@ -76,7 +76,7 @@ class Card(Clip):
 
     @cached_property
     def info(self) -> Info:
-        chapters = (Chapter(0, without_fields(self.text), None),)
+        chapters = (Chapter(0, as_plain_text(self.text), None),)
         return Info(Box(0, 0, *self.size), self._picture.palette.rgba, camera_moves=False, chapters=chapters)
 
     def frames(self, first: int = 0) -> Iterator[Frame]:
@@ -147,7 +147,7 @@ class Card(Clip):
 
     def _typeset(self, text: str, usual_type: int, share: float, bold: bool) -> tuple[TextStyle, list[str]]:
         """Return the style and the lines in which a text fits its share of the card's height."""
-        text = without_fields(text)
+        text = as_plain_text(text)
         width = self.size[0] - 2 * phone_margins(self.scene).side
         room = min(round(self.size[0] * TEXT_WIDTH), width), round(self.size[1] * share)
         style = TextStyle(type_size(self.size, usual_type), self.scene.font, bold).shrunk_to_fit(text, room)
@@ -155,13 +155,13 @@ class Card(Clip):
 
 
 def options_for_card(options: Mapping[str, Any]) -> dict[str, Any]:
-    """Return those of a whole film's options that a card can use. A caption with fields needs cells."""
+    """Return those of a whole film's options that a card can use. Placeholders need cells."""
     usable = {name: value for name, value in options.items() if name in _OWN_OPTIONS}
-    if has_fields(str(usable.get("caption"))):
+    if has_placeholders(str(usable.get("caption"))):
         del usable["caption"]
     return usable
 
 
 def _checked(text: object) -> str:
-    """Return a card's text. It has no values for fields, so they show as they are typed."""
+    """Return a card's text. It has no values for placeholders, so they show as they are typed."""
     return parsers.parse("title", parsers.text(MAX_TEXT), text)

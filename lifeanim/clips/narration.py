@@ -5,7 +5,7 @@ from lifeanim.direction.cues import with_frames
 from lifeanim.direction.simulation import Simulation
 from lifeanim.direction.timeline import Timeline
 from lifeanim.engines.world import World
-from lifeanim.render.overlays.fields import fill_fields, has_fields
+from lifeanim.render.overlays.templates import fill_template, has_placeholders
 
 
 def narration(simulation: Simulation, timeline: Timeline) -> tuple[tuple[Chapter, ...], tuple[Subtitle, ...]]:
@@ -15,11 +15,11 @@ def narration(simulation: Simulation, timeline: Timeline) -> tuple[tuple[Chapter
 
     def filled(template: str, generation: int) -> str:
         nonlocal world
-        if not has_fields(template):
-            return fill_fields(template, {})
+        if not has_placeholders(template):
+            return fill_template(template, {})
         world = world or simulation.launcher()()
         world.advance(generation - world.generation)
-        return fill_fields(template, simulation.text_values(world, generation))
+        return fill_template(template, simulation.text_values(world, generation))
 
     title = filled(scene.title, timeline.start) if scene.title else simulation.name or ""
     chapters, subtitles = [], []

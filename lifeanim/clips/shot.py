@@ -17,7 +17,7 @@ from lifeanim.clips.timing import Timing
 from lifeanim.clips.wrapped import LastFrame
 from lifeanim.direction.curves import curve_colours
 from lifeanim.direction.hexagons import has_hexagons, on_hexagons
-from lifeanim.direction.labels import plan_labels
+from lifeanim.direction.label_timing import plan_labels
 from lifeanim.direction.layout import Layout, lay_out, with_margins
 from lifeanim.direction.pacing import with_step
 from lifeanim.direction.plan import Plan, plan_shot, warn_if_hard_to_see
@@ -97,7 +97,7 @@ class Shot(Clip):
         """How the cells are drawn."""
         simulation, plan = self.simulation, self.plan
         scale, inks = simulation.scale, list(curve_colours(simulation).values())
-        if simulation.peers:
+        if simulation.group:
             inks.append(scale.theme.text)  # for the bars that its panels share
         colour_reduction = plan.reduction.colour_reduction
         return choose_style(self.scene, scale, colour_reduction, plan.camera.zooms, inks, plan.grid_contrast)

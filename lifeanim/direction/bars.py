@@ -15,9 +15,9 @@ from lifeanim.life.box import Box
 from lifeanim.options import Scene
 from lifeanim.render.colours.palette import Palette
 from lifeanim.render.overlays.bars import Bar, Gap, Inset, Span, TextBar, even
-from lifeanim.render.overlays.fields import field_names, fill_fields
 from lifeanim.render.overlays.graph import Plot, Sparkline
 from lifeanim.render.overlays.legend import FieldNames, Legend
+from lifeanim.render.overlays.templates import fill_template, placeholders_in
 from lifeanim.render.overlays.text import (
     CAPTION_TYPE,
     LEGEND_TYPE,
@@ -173,9 +173,9 @@ class BarMaker:
 
 def longest_text(template: str, simulation: Simulation | None) -> str:
     """Return a text with the numbers of the film that make it longest."""
-    names = field_names(template)
+    names = placeholders_in(template)
     extremes = simulation.extreme_values(names) if simulation and names else [{}]
-    return max((fill_fields(template, values) for values in extremes), key=len)
+    return max((fill_template(template, values) for values in extremes), key=len)
 
 
 def _peaks_by_frame(simulation: Simulation) -> NDArray[Any]:

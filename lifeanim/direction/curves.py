@@ -25,7 +25,7 @@ def curve_colours(simulation: Simulation) -> dict[str, Colour]:
 def curves_of(simulation: Simulation) -> list[Curve]:
     """Return the curves that a simulation's graph shows."""
     series, states = simulation.plotted_series(), _state_colours(simulation)
-    every_panel, curves = [series, *(peer.plotted_series() for peer in simulation.peers)], []
+    every_panel, curves = [series, *(one.plotted_series() for one in simulation.group)], []
     for name, colour in curve_colours(simulation).items():
         numbers = np.concatenate([one[name] for one in every_panel if name in one])
         known = numbers[np.isfinite(numbers)]

@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from lifeanim.direction import framing, layout, taste
-from lifeanim.direction.labels import PlannedLabel
+from lifeanim.direction.label_timing import PlannedLabel
 from lifeanim.direction.reduction import UNREDUCED, Reduction
 from lifeanim.direction.simulation import Simulation
 from lifeanim.direction.style import COUNTED_GRID_CONTRAST, choose_style

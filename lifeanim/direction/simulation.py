@@ -39,7 +39,7 @@ class Simulation(ABC):
     stored_timeline: Timeline | None  # from a recipe, to be followed
     source: Any  # in a form that can be opened again
     _: KW_ONLY
-    peers: tuple["Simulation", ...] = ()  # those of the panels whose scale and axes it shares
+    group: tuple["Simulation", ...] = ()  # those of the panels whose scale and axes it shares
     shared_bars: frozenset[str] = frozenset()  # of "legend" and "graph", those that a composite draws for it
     generations: tuple[int, ...] = ()  # those of its frames, if a sheet lists them
     on_paper: bool = False  # it is in a figure, whose page is white by default

@@ -131,9 +131,9 @@ class ModelSimulation(Simulation):
 
     @cached_property
     def all_values(self) -> RunValues:
-        """What values its scale has to hold: its own, and those of its peers."""
-        peers = [one for one in self.peers if isinstance(one, ModelSimulation)]
-        return reduce(RunValues.union, (one.values for one in peers), self.values)
+        """What values its scale has to hold: its own, and those of its group."""
+        group = [one for one in self.group if isinstance(one, ModelSimulation)]
+        return reduce(RunValues.union, (one.values for one in group), self.values)
 
     @cached_property
     def scale(self) -> RunScale:

@@ -19,7 +19,7 @@ from lifeanim.viewer.margins import page_theme, places_in_margins
 INK_LEVELS = 32  # for the edges of ticks and their numbers
 
 
-def as_saved(clip: Clip) -> Clip:
+def with_axes(clip: Clip) -> Clip:
     """Return the clip that a file gets. Only one with axes needs a canvas, and so matplotlib."""
     return WithAxes(clip) if clip.scene.axes else clip
 
@@ -30,7 +30,7 @@ class WithAxes(WrappedClip):
     follows_from_options = True
 
     def wrapping(self, inner: Clip) -> Clip:
-        return as_saved(inner)
+        return with_axes(inner)
 
     @property
     def size(self) -> Size:

@@ -15,7 +15,7 @@ from lifeanim.life.pattern import Pattern
 from lifeanim.options import merge
 from lifeanim.render.frame import Frame
 from lifeanim.render.view import Size
-from lifeanim.viewer.axes import as_saved
+from lifeanim.viewer.axes import with_axes
 
 MOST_PAGE_BYTES = 40_000_000
 MOST_GIF_BYTES = MOST_PAGE_BYTES * 3 // 4 - 1000  # base64 makes four bytes of three, and the tag needs a few
@@ -23,7 +23,7 @@ MOST_GIF_BYTES = MOST_PAGE_BYTES * 3 // 4 - 1000  # base64 makes four bytes of t
 
 def inline_html(clip: Clip) -> str:
     """Return an <img> that holds the whole film."""
-    clip = as_saved(clip.with_options({"max_size": clip.scene.max_size or MOST_GIF_BYTES, "recipe": False}))
+    clip = with_axes(clip.with_options({"max_size": clip.scene.max_size or MOST_GIF_BYTES, "recipe": False}))
     data = base64.b64encode(to_bytes(_OnePixelABlock(clip), "gif")).decode()
     return (
         f'<img alt="{html.escape(clip.contents.name or "Game of Life")}" width="{clip.size[0]}" '

@@ -10,7 +10,7 @@ import lifeanim as la
 from lifeanim.errors import UsageError
 from lifeanim.options import Scene
 from lifeanim.options.flags import as_flags
-from lifeanim.render.overlays.fields import field_names, fill_fields
+from lifeanim.render.overlays.templates import fill_template, placeholders_in
 
 VALUES = {"generation": 7, "count": np.int64(12345), "flow": np.float32(0.123456), "name": "{flow}"}
 
@@ -19,7 +19,7 @@ VALUES = {"generation": 7, "count": np.int64(12345), "flow": np.float32(0.123456
     "template", ["{generation:03d}", "{flow:.2f} {flow:.0%}", "{{a}} {{{generation}}}", "{name:>8}", "}} {{"]
 )
 def test_fields_are_filled_as_python_fills_them(template):
-    assert fill_fields(template, VALUES) == template.format(**VALUES)
+    assert fill_template(template, VALUES) == template.format(**VALUES)
 
 
 @pytest.mark.parametrize(
@@ -28,16 +28,16 @@ def test_fields_are_filled_as_python_fills_them(template):
      (Fraction(1, 3), "0.333"), (2e-7, "2e-07"), (float("nan"), "nan"), (True, "True")],
 )  # fmt: skip
 def test_a_number_with_no_spec_is_easy_to_read(value, shown):
-    assert fill_fields("{x}", {"x": value}) == shown
+    assert fill_template("{x}", {"x": value}) == shown
 
 
 @pytest.mark.parametrize("text", [r"\frac{1}{x^{2}}", "{1, 2} {} { }", "{name.upper} {name[0]}", "} {"])
 def test_braces_around_anything_but_a_name_are_text(text):
-    assert (fill_fields(text, VALUES), field_names(text)) == (text, [])
+    assert (fill_template(text, VALUES), placeholders_in(text)) == (text, [])
 
 
 def test_names_are_listed_once():
-    assert field_names("{b} {{c}} {a:.1f} {b}") == ["b", "a"]
+    assert placeholders_in("{b} {{c}} {a:.1f} {b}") == ["b", "a"]
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_names_are_listed_once():
 )  # fmt: skip
 def test_a_wrong_field_is_explained(template, message):
     with pytest.raises(UsageError, match=message):
-        fill_fields(template, VALUES)
+        fill_template(template, VALUES)
 
 
 def test_a_shot_fills_specs_and_refuses_names_that_it_lacks(tmp_path):

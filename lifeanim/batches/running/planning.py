@@ -8,7 +8,7 @@ from lifeanim.batches.option_files import without_paths
 from lifeanim.batches.tasks import Task, TaskInput
 from lifeanim.batches.wording import heading
 from lifeanim.options import OPTIONS, WORLD_OPTIONS
-from lifeanim.render.overlays.fields import has_fields
+from lifeanim.render.overlays.templates import has_placeholders
 
 log = logging.getLogger("lifeanim")
 
@@ -58,7 +58,7 @@ def mosaic_task(mosaic: Mosaic) -> Task:
     films = []
     for job in mosaic.jobs:
         title = job.options.get("title")
-        if not title or (len(titles) == 1 and not has_fields(title)):
+        if not title or (len(titles) == 1 and not has_placeholders(title)):
             title = ", ".join(heading(job)).translate(_NO_BRACES)[:LONGEST_LABEL]
         films.append(_input(job, job.options | {"title": title}))
     timeout = sum(job.job_set.timeout for job in mosaic.jobs)

@@ -23,7 +23,7 @@ from lifeanim.export.saving import save
 from lifeanim.models.files import built_in_model, split_name
 from lifeanim.models.kinds import AnySource
 from lifeanim.opening import open_shot
-from lifeanim.viewer.axes import as_saved
+from lifeanim.viewer.axes import with_axes
 
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp", ".pbm", ".pgm")
 
@@ -140,7 +140,7 @@ def _save(clip: Clip, task: Task, folder: Path, threads: int) -> tuple[tuple[Med
         sequence.mkdir(exist_ok=True)
     paths = [place / FRAME_NAME if place == sequence else place for place in places]
     media, written = [], []
-    for place, one in zip(places, save(as_saved(clip), paths, threads=threads), strict=True):
+    for place, one in zip(places, save(with_axes(clip), paths, threads=threads), strict=True):
         written += [place / (FRAME_NAME % n) for n in range(one.frames)] if place == sequence else [place]
         width, height = one.size or (None, None)
         media.append(Media(place.name, width, height, one.frames, one.seconds, one.bytes))

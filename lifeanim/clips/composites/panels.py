@@ -111,7 +111,7 @@ class Panels(Tiled):
         return tuple(self._with_smaller_cells(shots))
 
     def _with_shared_scales(self) -> list[Clip]:
-        """Return the parts, with the runs of each model as each other's peers."""
+        """Return the parts, with the runs of each model as a group."""
         parts, groups = list(self.parts), defaultdict[Hashable, dict[int, Shot]](dict)
         for number, part in enumerate(parts):
             with self._naming(number):
@@ -119,9 +119,9 @@ class Panels(Tiled):
                     groups[part.simulation.scale_group][number] = part
         for shots in groups.values():
             if len(shots) > 1:
-                peers = tuple(shot.simulation for shot in shots.values())
+                group = tuple(shot.simulation for shot in shots.values())
                 for number, shot in shots.items():
-                    parts[number] = shot.with_simulation(peers=peers)
+                    parts[number] = shot.with_simulation(group=group)
         return parts
 
     def _with_smaller_cells(self, shots: list[Shot]) -> list[Shot]:
@@ -131,7 +131,7 @@ class Panels(Tiled):
         """
         has_size = self.stored or self.scene.size or any(one.scene.size or one.scene.cell for one in shots)
         may_shrink = self.wanted_reduction.shrink < 1 or any(one.scene.zooms for one in shots)
-        if has_size or may_shrink or not all(one.simulation.peers for one in shots):
+        if has_size or may_shrink or not all(one.simulation.group for one in shots):
             return shots
         tile = max(one.size[0] for one in shots), max(one.size[1] for one in shots)
         grid = Grid.of(len(shots), self.columns or best_columns(len(shots), tile, USUAL_ROOM), tile)

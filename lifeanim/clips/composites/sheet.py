@@ -22,7 +22,7 @@ from lifeanim.options import Scene, merge
 from lifeanim.render.drawing import draw_rgba
 from lifeanim.render.frame import Frame, RgbaFrame
 from lifeanim.render.overlays.bars import Moment, TextBar
-from lifeanim.render.overlays.fields import has_fields
+from lifeanim.render.overlays.templates import has_placeholders
 from lifeanim.render.overlays.text import CAPTION_TYPE, SMALLEST_TYPE, TextStyle, type_size
 from lifeanim.render.picture import Part, Picture
 from lifeanim.render.view import Size
@@ -172,7 +172,7 @@ class Sheet(Tiled):
 def _texts_to_take_over(shot: Shot, given: Mapping[str, Any]) -> dict[str, str | None]:
     """Return the texts of a shot that the sheet sets itself, since they have to be sized for the whole."""
     title, caption = given.get("title"), given.get("caption")
-    if has_fields(title or ""):
+    if has_placeholders(title or ""):
         return {"caption": caption}
     if _generations_of(shot.scene) and not caption:
         caption = "generation {generation}"

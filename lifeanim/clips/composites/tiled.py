@@ -17,7 +17,7 @@ from lifeanim.errors import LifeanimError
 from lifeanim.render.colours.palette import Palette
 from lifeanim.render.colours.scale import Scale
 from lifeanim.render.overlays.bars import Moment, even
-from lifeanim.render.overlays.fields import has_fields
+from lifeanim.render.overlays.templates import has_placeholders
 from lifeanim.render.picture import Part, Picture
 from lifeanim.render.view import Size
 
@@ -46,12 +46,12 @@ class Tiled(Composite):
 
     @classmethod
     def split_options(cls, options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-        """Split the options, keeping a title or a caption to show once, unless it has fields."""
+        """Split the options, keeping a title or a caption to show once, unless it has placeholders."""
         own, handed_down = super().split_options(options)
         for name in options.keys() & {"title", "caption"}:
             if options[name] is None:
                 own[name] = None
-            elif not has_fields(str(options[name])):
+            elif not has_placeholders(str(options[name])):
                 own[name] = handed_down.pop(name)
         return own, handed_down
 
@@ -123,7 +123,7 @@ class Tiled(Composite):
         shot = self._page_shot
         if not shot:
             return text_palette(self.scene, self.wanted_reduction.colour_reduction)
-        if shot.simulation.shared_bars or shot.simulation.peers:
+        if shot.simulation.shared_bars or shot.simulation.group:
             return shot.reduced(self._part_reduction).style.palette
         return choose_style(self.scene, Scale(shot.simulation.scale.theme)).palette
 

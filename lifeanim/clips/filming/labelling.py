@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeanim.direction.bars import longest_text, phone_margins
-from lifeanim.direction.labels import PlannedLabel
+from lifeanim.direction.label_timing import PlannedLabel
 from lifeanim.direction.layout import Layout
 from lifeanim.direction.plan import Cue, Plan
 from lifeanim.direction.simulation import Simulation
@@ -20,9 +20,9 @@ from lifeanim.life.box import Box
 from lifeanim.life.topology import Topology
 from lifeanim.render.cells.raster import RasterStyle
 from lifeanim.render.colours.palette import BACKGROUND
-from lifeanim.render.overlays.fields import fill_fields
 from lifeanim.render.overlays.labels import Pointer, Side, Tag, moved_inside, spotlight_marks
 from lifeanim.render.overlays.marks import Mark
+from lifeanim.render.overlays.templates import fill_template
 from lifeanim.render.painter import Painter
 from lifeanim.render.view import View
 
@@ -95,7 +95,7 @@ class Labels:
             if tag.has_words:
                 box = tag.kept_clear(box, room, boxes)
                 boxes.append(box)
-                words += tag.tag_marks(fill_fields(tag.label.text, values), box, palette, opacity)
+                words += tag.tag_marks(fill_template(tag.label.text, values), box, palette, opacity)
             if tag.label.spotlight:
                 lit.append((pointer, opacity))
             fills += tag.fill_marks(pointer, palette, opacity)

@@ -8,8 +8,8 @@ import numpy as np
 
 from lifeanim.errors import UsageError
 from lifeanim.render.colours.palette import Indices, Palette
-from lifeanim.render.overlays.fields import fill_fields
 from lifeanim.render.overlays.marks import Mark, Text, draw_marks
+from lifeanim.render.overlays.templates import fill_template
 from lifeanim.render.overlays.text import SMALLEST_TYPE, TextStyle
 from lifeanim.render.picture import Part, Picture
 from lifeanim.render.view import Size
@@ -24,7 +24,7 @@ LONGEST_COUNT = 5  # ems by which a line may be shorter than its longest, and st
 class Moment(NamedTuple):
     """What the bars of one frame depend on."""
 
-    values: Mapping[str, object]  # for the fields of a text
+    values: Mapping[str, object]  # for the placeholders of a text
     generation: float = 0  # as {generation} counts, with any fraction
     progress: float = 1  # through the shot, from 0 to 1
     say: str = ""  # what a cue says in place of the caption
@@ -96,7 +96,7 @@ class TextBar(Bar):
     def marks(self, moment: Moment) -> list[Mark]:
         """Return the lines of the text. Each starts where the longest does, so no counter shakes it."""
         style, marks, template = self.style, list[Mark](), self._template_at(moment)
-        lines = style.wrap(fill_fields(template, moment.values), self._text_width)
+        lines = style.wrap(fill_template(template, moment.values), self._text_width)
         longest_lines = self._longest_lines[template]
         top = self.pad + (self._rows - len(longest_lines)) * style.line_height // 2
         for row, (line, longest) in enumerate(zip(lines, longest_lines, strict=False)):
@@ -106,13 +106,13 @@ class TextBar(Bar):
         return marks
 
     def draw(self, moment: Moment) -> Indices:
-        text, drawn = fill_fields(self._template_at(moment), moment.values), self._drawn
+        text, drawn = fill_template(self._template_at(moment), moment.values), self._drawn
         if not drawn or drawn[0] != text:
             self._drawn = drawn = text, self._inked(self.marks(moment))
         return drawn[1]
 
     def _template_at(self, moment: Moment) -> str:
-        """Return the text of a frame, with its fields."""
+        """Return the text of a frame, with its placeholders."""
         return moment.say if moment.say and self._sayings else self._template
 
 

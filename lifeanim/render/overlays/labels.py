@@ -15,7 +15,7 @@ from lifeanim.life.box import Box
 from lifeanim.render.colours.mixing import Colour, clearest, colour
 from lifeanim.render.colours.palette import BACKGROUND, Overprint, Palette
 from lifeanim.render.colours.theme import Theme
-from lifeanim.render.overlays.marks import Line, Mark, Point, Region, RoundedBox, centred_lines
+from lifeanim.render.overlays.marks import Line, Mark, Point, RoundedBox, Stencil, centred_lines
 from lifeanim.render.overlays.text import LABEL_TYPE, TextStyle, type_size
 from lifeanim.render.view import Size, View
 
@@ -174,7 +174,7 @@ class Tag:
         """Return the tint on the label's cells."""
         if not (self.label.fill and pointer.cells):
             return []
-        return [Region(pointer.cells, (), palette.entry_for(self.label.fill), opacity * FILL_OPACITY)]
+        return [Stencil(pointer.cells, (), palette.entry_for(self.label.fill), opacity * FILL_OPACITY)]
 
     def pointer_marks(self, pointer: Pointer, tag: Box, palette: Palette, opacity: float) -> list[Mark]:
         """Return the arrow, or else the outline or the dot and the line that joins it to the tag."""
@@ -191,7 +191,7 @@ class Tag:
             inside = max(math.ceil(stroke), pointer.line) - outside
             if pointer.cells:
                 outer, inner = (tuple(box.grown(by) for box in pointer.cells) for by in (outside, -inside))
-                marks.append(Region(outer, inner, ink, opacity))
+                marks.append(Stencil(outer, inner, ink, opacity))
                 target = min(outer, key=lambda box: math.dist(_middle(box), _middle(tag)))
         elif pointer.line and not label.at:
             marks.append(RoundedBox(*target, stroke, ink, opacity, max(math.ceil(stroke), pointer.line)))
@@ -233,11 +233,11 @@ def spotlight_marks(lit: Sequence[tuple[Pointer, float]], picture: Size) -> list
     holes = tuple(box for pointer, _ in lit for box in pointer.cells)
     brightest = tuple(box for pointer, opacity in lit if opacity == strongest for box in pointer.cells)
     fading = (
-        Region(pointer.cells, brightest, BACKGROUND, (strongest - opacity) * DIMMING)
+        Stencil(pointer.cells, brightest, BACKGROUND, (strongest - opacity) * DIMMING)
         for pointer, opacity in lit
         if opacity < strongest and pointer.cells
     )
-    return [Region((Box(0, 0, *picture),), holes, BACKGROUND, strongest * DIMMING), *fading]
+    return [Stencil((Box(0, 0, *picture),), holes, BACKGROUND, strongest * DIMMING), *fading]
 
 
 def moved_inside(box: Box, room: Box) -> Box:

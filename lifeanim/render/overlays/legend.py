@@ -8,8 +8,8 @@ import numpy as np
 from lifeanim.render.colours.palette import Palette
 from lifeanim.render.colours.scale import ColourBar, Key, Swatch
 from lifeanim.render.overlays.bars import Bar, Span, even
-from lifeanim.render.overlays.fields import format_value
 from lifeanim.render.overlays.marks import Mark, RoundedBox, Text, centred_lines
+from lifeanim.render.overlays.templates import format_value
 from lifeanim.render.overlays.text import TextStyle
 from lifeanim.render.overlays.ticks import QUIET, TICK_LENGTH, round_ticks, small_type
 

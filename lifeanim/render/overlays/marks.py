@@ -1,4 +1,4 @@
-"""What is drawn over cells: lines of text, rounded boxes, lines and regions.
+"""What is drawn over cells: lines of text, rounded boxes, lines and stencils.
 
 A mark is plain data, in pixels and palette indices. `draw_marks` inks it, and the vector writer traces it.
 """
@@ -87,7 +87,7 @@ class Repeated:
 
 
 @dataclass(frozen=True)
-class Region:
+class Stencil:
     """The pixels that are in any of some boxes, and in none of the holes."""
 
     boxes: tuple[Box, ...]
@@ -96,7 +96,7 @@ class Region:
     opacity: float = 1
 
     def mask(self) -> tuple[Box, NDArray[np.bool_]]:
-        """Return the box around the region, and which of its pixels are covered."""
+        """Return the box around the stencil, and which of its pixels are covered."""
         bounds = reduce(Box.union, self.boxes)
         mask = np.zeros((bounds.height, bounds.width), bool)
         for covered, group in ((True, self.boxes), (False, self.holes)):
@@ -105,7 +105,7 @@ class Region:
         return bounds, mask
 
 
-Mark = Text | RoundedBox | Line | Repeated | Region
+Mark = Text | RoundedBox | Line | Repeated | Stencil
 
 
 def draw_marks(pixels: Indices, marks: Iterable[Mark], palette: Palette) -> None:
@@ -114,8 +114,8 @@ def draw_marks(pixels: Indices, marks: Iterable[Mark], palette: Palette) -> None
         if isinstance(mark, Repeated):
             _draw_repeated(pixels, mark, palette)
             continue
-        if isinstance(mark, Region):
-            _draw_region(pixels, mark, palette)
+        if isinstance(mark, Stencil):
+            _draw_stencil(pixels, mark, palette)
             continue
         coverage, x, y = mark.ink()
         area = pixels[max(y, 0) : max(y + coverage.shape[0], 0), max(x, 0) : max(x + coverage.shape[1], 0)]
@@ -158,13 +158,13 @@ def _draw_repeated(pixels: Indices, repeated: Repeated, palette: Palette) -> Non
     draw_marks(pixels, (replace(mark, x=mark.x + dx, y=mark.y + dy) for dx, dy in at_the_edge), palette)
 
 
-def _draw_region(pixels: Indices, region: Region, palette: Palette) -> None:
-    """Draw a region. It may be most of the picture, so each colour is blended once, and looked up."""
-    bounds, mask = region.mask()
+def _draw_stencil(pixels: Indices, stencil: Stencil, palette: Palette) -> None:
+    """Draw a stencil. It may be most of the picture, so each colour is blended once, and looked up."""
+    bounds, mask = stencil.mask()
     picture = Box(0, 0, *pixels.shape[::-1])
     if seen := bounds.overlap(picture):
-        level = levels_of(np.full(256, 255, np.uint8), region.opacity)
-        blended = palette.blend(np.arange(256, dtype=np.uint8), region.colour, level)
+        level = levels_of(np.full(256, 255, np.uint8), stencil.opacity)
+        blended = palette.blend(np.arange(256, dtype=np.uint8), stencil.colour, level)
         area = pixels[seen.slices_in(picture)]
         changed = np.frombuffer(area.tobytes().translate(blended.tobytes()), np.uint8).reshape(area.shape)
         np.copyto(area, changed, where=mask[seen.slices_in(bounds)])

@@ -14,7 +14,7 @@ from lifeanim.render.cells.hexagons import SMALLEST_OUTLINED, hexagon_width
 from lifeanim.render.cells.raster import DISC_RADIUS, RasterStyle
 from lifeanim.render.colours.palette import BACKGROUND, Indices, Palette
 from lifeanim.render.frame import Pixels
-from lifeanim.render.overlays.marks import Line, Mark, Region, Repeated, RoundedBox, Text
+from lifeanim.render.overlays.marks import Line, Mark, Repeated, RoundedBox, Stencil, Text
 from lifeanim.render.overlays.text import TextStyle
 from lifeanim.render.picture import Picture, ShadedCells, cropped
 from lifeanim.render.view import ROW_PITCH, View
@@ -226,7 +226,7 @@ def _mark_shapes(mark: Mark, palette: Palette) -> Iterator[Shape]:
         case RoundedBox(x, y, width, height, radius, stroke=stroke):
             box = x + stroke / 2, y + stroke / 2, width - stroke, height - stroke
             yield Rounded(box, max(min(radius, width / 2, height / 2) - stroke / 2, 0), stroke, paint)
-        case Region():
+        case Stencil():
             bounds, mask = mark.mask()
             if mark.colour == BACKGROUND and not paint[3]:  # a spotlight with no background dims to paper
                 paint = (255, 255, 255, mark.opacity)

@@ -14,7 +14,7 @@ from lifeanim.export.saving import save
 from lifeanim.options.flags import as_flags
 from lifeanim.shell import command_line
 from lifeanim.sources.files import expanded
-from lifeanim.viewer.axes import as_saved
+from lifeanim.viewer.axes import with_axes
 from lifeanim.viewer.window.background import Cancelled, Job
 from lifeanim.viewer.window.playing.pattern_player import PatternPlayer
 from lifeanim.viewer.window.playing.player import Player
@@ -134,7 +134,7 @@ class Saver:
             clip, arguments = make()
             if arguments:
                 self._announce(_command(arguments, name))
-            (saved,) = save(as_saved(clip), [path], progress)
+            (saved,) = save(with_axes(clip), [path], progress)
         except Cancelled:
             return f"The export of {name} was cancelled."
         except LifeanimError as error:

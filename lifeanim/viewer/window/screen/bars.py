@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from lifeanim.life.box import Box
-from lifeanim.render.overlays.fields import format_value
+from lifeanim.render.overlays.templates import format_value
 from lifeanim.viewer.window.choices import world_name
 from lifeanim.viewer.window.editing.editor import Editor
 from lifeanim.viewer.window.editing.shapes import Cell
