@@ -43,7 +43,7 @@ def recorded_timeline(scene: Scene, recording: Recording, history_length: int) -
         timeline = _first_stretch(scene, recording, history_length)
     timeline = _within_the_run(timeline, recording)
     _warn_if_nothing_changes(recording)
-    _warn_of_clipped_colours(recording, timeline.start)
+    _warn_of_clipped_colours(recording)
     return timeline
 
 
@@ -135,9 +135,9 @@ def _warn_if_nothing_changes(recording: Recording) -> None:
         )  # fmt: skip
 
 
-def _warn_of_clipped_colours(recording: Recording, start: int) -> None:
+def _warn_of_clipped_colours(recording: Recording) -> None:
     """Warn of colours outside the range that `imshow` reads, as it does."""
-    for name, field in recording.board(start).fields.items():
+    for name, field in recording.board(0).fields.items():  # a later one may need the model run again
         top = 1 if field.cells.dtype.kind in "fb" else 255
         high = recording.fields[name].value_set(range(recording.count)).highest if field.has_colours else 0
         if high > 1.01 * top:
