@@ -10,7 +10,7 @@ from typing import Any
 
 from lifeanim.clips.clip import Chapter, Clip, Contents, Info
 from lifeanim.clips.timing import Timing
-from lifeanim.direction.bars import phone_margins
+from lifeanim.direction.bar_maker import phone_margins
 from lifeanim.direction.reduction import Reduction
 from lifeanim.direction.style import text_palette
 from lifeanim.direction.taste import DEFAULT_FPS

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lifeanim.direction import taste
-from lifeanim.direction.bars import BarMaker, phone_margins
+from lifeanim.direction.bar_maker import BarMaker, phone_margins
 from lifeanim.direction.simulation import Simulation
 from lifeanim.errors import UsageError
 from lifeanim.life.box import Box
@@ -53,7 +53,10 @@ class Layout:
         """Return the picture of a frame, given that of its cell area."""
         bars = (Part(left, top, bar.picture(moment)) for left, top, bar in self.bars())
         return Picture(
-            self.size, cells.palette, parts=(Part(*self.cell_area[:2], cells), *bars), fields=moment.values
+            self.size,
+            cells.palette,
+            parts=(Part(*self.cell_area[:2], cells), *bars),
+            text_values=moment.values,
         )
 
     def bars(self) -> Iterator[tuple[int, int, Bar]]:

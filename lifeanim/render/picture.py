@@ -44,7 +44,7 @@ class Picture:
     content: ShadedCells | NDArray[np.uint8] | None = None  # an array is RGBA pixels, as from a user's `map`
     marks: tuple[Mark, ...] = ()
     parts: tuple["Part", ...] = ()
-    fields: Mapping[str, object] = field(default_factory=dict)  # what {generation} and the like stand for
+    text_values: Mapping[str, object] = field(default_factory=dict)  # for {generation} and the like
     millimetres: float = 0  # its width on paper, if a pixel is not to be a point
 
 

@@ -149,7 +149,7 @@ def test_a_film_file_gives_chapters_and_subtitles_and_its_recipe_the_same_frames
 def test_a_sheet_has_a_frame_for_each_cue():
     film = la.animate("glider", cues=STORY, sheet="3x1", theme="mono", fps=10)
     (sheet,) = Sheet.of(film._clip).pictures([0])
-    assert [part.picture.fields["generation"] for part in sheet.parts] == [0, 3, 16]
+    assert [part.picture.text_values["generation"] for part in sheet.parts] == [0, 3, 16]
 
 
 def test_subtitles_follow_the_order():

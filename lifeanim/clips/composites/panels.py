@@ -12,7 +12,7 @@ from lifeanim.clips.clip import Clip
 from lifeanim.clips.composites.grid import USUAL_ROOM, Grid, best_columns
 from lifeanim.clips.composites.tiled import Tiled
 from lifeanim.clips.shot import Shot
-from lifeanim.direction.bars import Bars
+from lifeanim.direction.bar_maker import Bars
 from lifeanim.options import parsers
 from lifeanim.options.limits import MAX_PARTS
 from lifeanim.render.colours.shared_palette import indices_in, merged_palette

@@ -16,7 +16,7 @@ from lifeanim.clips.composites.base import WHOLE_FILM_OPTIONS, Composite, with_e
 from lifeanim.clips.composites.grid import USUAL_ROOM, Grid
 from lifeanim.clips.composites.tiled import Tiled
 from lifeanim.clips.shot import Shot
-from lifeanim.direction.bars import Bars, longest_text
+from lifeanim.direction.bar_maker import Bars, longest_text
 from lifeanim.errors import UsageError
 from lifeanim.options import Scene, merge
 from lifeanim.render.drawing import draw_rgba
@@ -135,7 +135,7 @@ class Sheet(Tiled):
         for (x, y), tile in zip(self._corners, tiles, strict=False):
             parts.append(Part(x, y, tile))
             if bar:
-                parts.append(Part(x, y + tile.size[1], bar.picture(Moment(tile.fields))))
+                parts.append(Part(x, y + tile.size[1], bar.picture(Moment(tile.text_values))))
         is_figure = not self.scene.size and isinstance(film, Shot) and film.simulation.on_paper
         page = self._page(self._moment)
         return [replace(page, parts=(*page.parts, *parts), millimetres=TEXT_WIDTH if is_figure else 0)]

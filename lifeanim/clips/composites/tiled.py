@@ -10,7 +10,7 @@ from lifeanim.clips.clip import Clip
 from lifeanim.clips.composites.base import Composite
 from lifeanim.clips.composites.grid import USUAL_ROOM, Grid
 from lifeanim.clips.shot import Shot
-from lifeanim.direction.bars import BarMaker, Bars, phone_margins
+from lifeanim.direction.bar_maker import BarMaker, Bars, phone_margins
 from lifeanim.direction.layout import Layout, check_size
 from lifeanim.direction.style import choose_style, text_palette
 from lifeanim.errors import LifeanimError

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.direction.bars import longest_text, phone_margins
+from lifeanim.direction.bar_maker import longest_text, phone_margins
 from lifeanim.direction.label_timing import PlannedLabel
 from lifeanim.direction.layout import Layout
 from lifeanim.direction.plan import Cue, Plan

@@ -7,7 +7,7 @@ from dataclasses import replace
 from lifeanim.clips import Shot
 from lifeanim.clips.filming.drawing import Drawer, Drawing
 from lifeanim.clips.filming.labelling import Labels
-from lifeanim.direction.bars import BarMaker
+from lifeanim.direction.bar_maker import BarMaker
 from lifeanim.direction.curves import curve_colours
 from lifeanim.direction.layout import Layout, lay_out
 from lifeanim.direction.plan import Cue, Plan
