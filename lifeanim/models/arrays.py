@@ -3,6 +3,7 @@
 import io
 import logging
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -19,7 +20,11 @@ from lifeanim.sources.formats.arrays import NPY_MAGIC
 log = logging.getLogger("lifeanim")
 
 MAX_NPZ_BYTES = 4 * 10**9  # unpacked, since unlike a .npy it has to fit in memory
-_HOLDS_OBJECTS = "it holds Python objects, which could run code. Save only numbers, in boards of one shape"
+_REASONS = {  # numpy's words for a fault, and ours
+    "[Oo]bject": "it holds Python objects, which could run code. Save only numbers, in boards of one shape",
+    "mmap length|EOF|not a zip": "the file is cut short",
+    "same shape": "it holds several arrays of different shapes. Save each on its own",
+}
 _ZIP_MAGIC = b"PK\x03\x04"
 
 
@@ -47,11 +52,13 @@ def read_array_file(source: object) -> ArrayFile | None:
         return None
     try:
         if start.startswith(NPY_MAGIC):
-            return ArrayFile(np.load(file, "r" if isinstance(file, str) else None), label, path)
+            return ArrayFile(_read_npy(file), label, path)
         if start.startswith(_ZIP_MAGIC) and (arrays := _read_npz(file)):
             return ArrayFile(next(iter(arrays.values())) if len(arrays) == 1 else arrays, label, path)
     except (OSError, ValueError, EOFError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
-        reason = _HOLDS_OBJECTS if "object" in str(error).lower() else reason_of(error).rstrip(".")
+        reason = next(
+            (ours for theirs, ours in _REASONS.items() if re.search(theirs, str(error))), reason_of(error)
+        )
         raise LifeanimError(f"{label}: Cannot read this array: {reason}.") from None
     return None
 
@@ -96,6 +103,18 @@ def boards_in(arrays: Any, time_axis: int | None, label: str) -> Iterator[Board]
         cells = {name: array[generation] for name, array in fields.items()} | still
         numbers = {name: array[generation] for name, array in values.items() if len(array) == length}
         yield Board(cells if len(cells) > 1 else cells.popitem()[1], values=numbers)
+
+
+def _read_npy(file: str | io.BytesIO) -> Array:
+    """Return the array of a .npy, or its arrays stacked if `np.save` was called again on the open file."""
+    with Path(file).open("rb") if isinstance(file, str) else file as opened:
+        arrays = [np.load(file, "r" if isinstance(file, str) else None)]
+        if isinstance(arrays[0], np.memmap):
+            opened.seek(arrays[0].offset + arrays[0].nbytes)
+        while opened.read(len(NPY_MAGIC)) == NPY_MAGIC:
+            opened.seek(-len(NPY_MAGIC), os.SEEK_CUR)
+            arrays.append(np.load(opened))
+    return np.stack(arrays) if arrays[1:] else np.asanyarray(arrays[0])
 
 
 def _read_npz(file: Any) -> dict[str, Array]:

@@ -54,9 +54,11 @@ def draw_rgba(picture: Picture) -> Pixels:
     return pixels
 
 
-def with_own_colours(pixels: Indices, top: int, stand_in: int, colours: Pixels, cells: ShadedCells) -> Pixels:
+def with_own_colours(pixels: Indices, top: int, stand_in: int, colours: Pixels, picture: Picture) -> Pixels:
     """Return some pixels as RGBA, with the `colours` of the cells in view where the `stand_in` was drawn."""
-    view, palette = cells.view, cells.style.palette
+    cells, palette = picture.content, picture.palette
+    assert isinstance(cells, ShadedCells)
+    view = cells.view
     rgba = colour_in(np.empty((*pixels.shape, 4), np.uint8), pixels, palette.rgba)
     if palette.rgba[BACKGROUND, 3] and colours[..., 3].min() < 255:
         opacity = colours[..., 3:] / 255
@@ -73,6 +75,16 @@ def with_own_colours(pixels: Indices, top: int, stand_in: int, colours: Pixels, 
         enlarged = packed.take(columns, axis=1, mode="clip").take(rows, axis=0, mode="clip")
     area = np.s_[top : top + view.height, : view.width]
     np.copyto(rgba.view(np.uint32)[..., 0][area], enlarged, where=pixels[area] == stand_in)
+    if picture.marks:  # as much of a cell shows through a mark as of the stand-in, compared with the page
+        on_page = draw_cells(cells).copy()
+        is_covered = (on_page == stand_in) & (pixels[area] != stand_in)
+        on_page[is_covered] = BACKGROUND
+        draw_marks(on_page, picture.marks, palette)
+        rgb = palette.flattened.astype(float)
+        marked, step = rgb[on_page[is_covered]], rgb[stand_in] - rgb[BACKGROUND]
+        shares = ((rgb[pixels[area][is_covered]] - marked) @ step / (step @ step or 1)).clip(0, 1)[:, None]
+        own = enlarged[is_covered, None].view(np.uint8)[:, :3]
+        rgba[area][is_covered, :3] = (marked + shares * (own - rgb[BACKGROUND])).clip(0, 255)
     return rgba
 
 

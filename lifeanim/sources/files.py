@@ -10,7 +10,7 @@ from lifeanim.errors import LifeanimError, reason_of
 from lifeanim.sources.parsing.checks import MAX_FILE_BYTES
 
 # For finding patterns in a folder. Images, .txt and .csv load too, but there they are seldom patterns.
-_SUFFIXES = (".rle", ".cells", ".lif", ".life", ".mc", ".mcl", ".npy")
+_SUFFIXES = (".rle", ".cells", ".lif", ".life", ".mc", ".mcl", ".npy", ".npz")
 PATTERN_SUFFIXES = (*_SUFFIXES, *(suffix + ".gz" for suffix in _SUFFIXES))
 
 

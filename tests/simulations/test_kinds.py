@@ -159,6 +159,23 @@ def test_an_npz_may_hold_more_than_its_run():
         la.animate("pickled.npz")
 
 
+def test_boards_may_be_appended_to_a_npy_and_a_folder_holds_both_kinds_of_file(folder):
+    (folder / "runs").mkdir()
+    with (folder / "runs/appended.npy").open("wb") as file:
+        for board in RUN:
+            np.save(file, board)
+    assert np.array_equal(cells("runs/appended.npy"), RUN)
+    np.savez("runs/zipped.npz", RUN)
+    assert [job.name for job in la.batch("runs", out="out", dry_run=True)] == ["appended", "zipped"]
+
+
+def test_a_spotlight_dims_a_board_of_colours_and_keeps_their_hues():
+    board = np.array([[RED, (0, 255, 0), RED]])
+    picture = pixels([board], cell=20, labels=[{"box": [0, 0, 1, 1], "spotlight": True}])[0]
+    lit, green, red = picture[10, 10::20].tolist()
+    assert (tuple(lit), 3 * green[0] < green[1] < 128, 3 * green[0] < red[0] < 128) == (RED, True, True)
+
+
 def test_a_title_stays_clear_of_a_graph_beside_the_board():
     def lettering(**options):
         film = la.animate([np.resize(RUN, (9, 12))] * 2, title="Wide words", size="400x320", **options)

@@ -46,9 +46,9 @@ class Drawing(NamedTuple):
 
     def _coloured(self, pixels: Indices, top: int) -> Pixels:
         """Return the RGBA of some pixels, of which those from `top` on show the cells."""
-        cells, palette = self.cells.content, self.cells.palette
-        assert isinstance(cells, ShadedCells) and self.own_colours is not None
-        return with_own_colours(pixels, top, palette.entry_for(OwnColours.STAND_IN), self.own_colours, cells)
+        assert self.own_colours is not None
+        stand_in = self.cells.palette.entry_for(OwnColours.STAND_IN)
+        return with_own_colours(pixels, top, stand_in, self.own_colours, self.cells)
 
 
 @dataclass(frozen=True, eq=False)
