@@ -150,7 +150,7 @@ def _generations_at_speeds(
 
 def _settling_time(lookahead: Lookahead) -> int:
     """Return the generation that `until settled` stands for."""
-    settles_at = lookahead.findings().ending.settles_at
+    settles_at = lookahead.findings(DEFAULT_LIMIT).ending.settles_at
     if settles_at is None:
         raise LifeanimError(
             f"The pattern was not seen to settle within {DEFAULT_LIMIT:,} generations. Give until a number."
