@@ -159,6 +159,16 @@ def test_a_function_is_reused_until_what_it_holds_changes():
         la.batch(scaled_by(threading.Lock()))
 
 
+def test_a_worker_frees_the_globals_of_earlier_jobs():
+    Path("heavy.py").write_text(
+        "import gc, lifeanim\nclass Table: ...\nTABLE = Table()\n"
+        "def f():\n    tables = sum(type(x).__name__ == 'Table' for x in gc.get_objects())\n"
+        "    yield lifeanim.Board([[0]], values={'tables': tables})"
+    )
+    results = la.batch("heavy.py", seeds=range(6), top=0, jobs=1)
+    assert max(result.numbers["tables"] for result in results) <= 3
+
+
 def test_each_fault_costs_one_job_and_names_the_line_but_no_private_folder(folder, cli):
     write_coins("private")
     Path("private/none.py").write_text("x = 1")

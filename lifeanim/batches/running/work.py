@@ -1,5 +1,6 @@
 """Does tasks, in a worker process."""
 
+import gc
 import logging
 import os
 import pickle
@@ -7,6 +8,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager, redirect_stdout
+from functools import cache
 from pathlib import Path
 
 from lifeanim.batches.names import FRAME_NAME, SEQUENCE, thumbnail_file
@@ -28,13 +30,18 @@ from lifeanim.viewer.axes import with_axes
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp", ".pbm", ".pgm")
 
 
+@cache
 def prepare() -> None:
-    """Do nothing, but make the worker import the package before any job is timed."""
+    """Make the worker import the package before any job is timed, and spare that from later collections."""
+    gc.freeze()
 
 
 def perform(tasks: list[Task], folder: Path, threads: int) -> list[Outcome]:
     """Do each task. Compressing on only `threads` threads leaves the other cores to the other workers."""
-    return [_perform_one(task, folder, threads) for task in tasks]
+    outcomes = [_perform_one(task, folder, threads) for task in tasks]
+    if tasks[0].inputs[0].model:
+        gc.collect()  # a model's globals are in a cycle with its functions, and may be large
+    return outcomes
 
 
 def _perform_one(task: Task, folder: Path, threads: int) -> Outcome:
