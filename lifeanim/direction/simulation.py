@@ -152,6 +152,10 @@ class Simulation(ABC):
         """Return the RGBA of each cell in a box, if its values are colours."""
         return None
 
+    def scrolls_after(self, generation: int) -> bool:
+        """Return whether the next generation moves the whole picture, so that nothing lies between."""
+        return False
+
     # Its numbers
 
     @abstractmethod

@@ -73,7 +73,8 @@ class ModelSimulation(Simulation):
             hint = suggestion(scene.field, known)
             found = f"It has {', '.join(known)}.{hint}" if known else "It is one array."
             raise UsageError(f"field: the board has no field {scene.field!r}. {found}")
-        if len(self._field_names) > 1 and (scene.view or scene.camera not in (None, "fixed")):
+        has_view = scene.view or any(cue.get("view") for cue in scene.cues or ())
+        if len(self._field_names) > 1 and (has_view or scene.camera not in (None, "fixed")):
             raise UsageError(f"A view or a camera shows one field. Give field, one of {', '.join(known)}.")
         if scene.counts:
             raise UsageError(
@@ -224,6 +225,9 @@ class ModelSimulation(Simulation):
 
     def own_colours(self, world: Playback, box: Box) -> NDArray[np.uint8] | None:
         return world.colours(box) if self.scale.has_own_colours else None
+
+    def scrolls_after(self, generation: int) -> bool:
+        return self._is_one_dimensional and generation + 1 >= self._row_count
 
     def text_values(self, world: Playback, generation: int) -> dict[str, object]:
         row = min(max(generation - self._generations.start, 0), len(self._generations) - 1)

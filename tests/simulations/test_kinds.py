@@ -176,6 +176,17 @@ def test_a_spotlight_dims_a_board_of_colours_and_keeps_their_hues():
     assert (tuple(lit), 3 * green[0] < green[1] < 128, 3 * green[0] < red[0] < 128) == (RED, True, True)
 
 
+def test_a_diagram_that_scrolls_is_not_blurred_by_smooth():
+    rows = np.random.default_rng(0).integers(0, 2, (60, 4))
+    whole, between, _ = pixels(rows, time_axis=0, start=55, frames=3, step=0.5, smooth=True, cell=8)
+    assert np.array_equal(whole, between)
+
+
+def test_the_view_of_a_cue_needs_one_field():
+    with pytest.raises(la.LifeanimError, match="Give field, one of u, v"):
+        la.animate({"u": RUN, "v": RUN}, cues=[{"view": [0, 0, 2, 2]}])
+
+
 def test_a_title_stays_clear_of_a_graph_beside_the_board():
     def lettering(**options):
         film = la.animate([np.resize(RUN, (9, 12))] * 2, title="Wide words", size="400x320", **options)

@@ -68,6 +68,7 @@ class Drawer:
         With a painter that is one generation `ahead`, the cue's fraction of a generation is drawn too.
         """
         simulation, view, world, scene = self.simulation, cue.view, painter.world, self.simulation.scene
+        ahead = None if simulation.scrolls_after(world.generation) else ahead
         phase = float(cue.generation % 1) if ahead else 0
         has_text = all_values or self.labels or scene.title or scene.caption or cue.say
         values = simulation.text_values(world, int(cue.generation)) if has_text else {}

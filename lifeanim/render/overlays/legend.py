@@ -34,6 +34,7 @@ class Legend(Bar):
         """`spans` has the first and the last x of each field. Unless it `is_lined_up`, bars need names."""
         super().__init__(width, palette)
         self._style, marks = style, list[Mark]()
+        self._free_from: dict[int, int] = {}  # by a row's top: the x past its last number, of whichever bar
         bars = [entry for entry in key if isinstance(entry, ColourBar)]
         top = round(style.size * 0.35)
         under_fields = [bar for bar in bars if bar.name in spans and len(spans) > 1]
@@ -78,14 +79,13 @@ class Legend(Bar):
         if any(_is_faint(colour, palette) for colour in bar.colours):
             outline = left - 1, top - 1, right - left + 2, height + 2
             marks.append(RoundedBox(*outline, 0, palette.text, opacity=0.25, stroke=1))
-        free_from = -self.width
         for share, label in _ticks_along(bar, (right - left) // (4 * style.size)):
             x, width = left + round(share * (right - left - 1)), style.width(label)
             start = min(max(x - width // 2, left - style.size // 4), right + style.size // 4 - width)
-            if start >= free_from:
+            if start >= self._free_from.get(top, start):
                 marks.append(RoundedBox(x, top + height, 1, tick, 0, palette.text, QUIET))
                 marks.append(Text(label, style, start, top + height + tick, palette.text, QUIET))
-                free_from = start + width + style.size // 2
+                self._free_from[top] = start + width + style.size // 2
         return marks
 
 
