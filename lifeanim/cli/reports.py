@@ -103,7 +103,7 @@ def _facts_at(generation: int, shot: Shot, progress: Progress | None) -> Facts:
         (now := launch(pattern, shot.scene.engine)).advance(generation)
     return {
         "name": pattern.name,
-        "rule": shot.simulation.rule_name if is_model else rule_text(pattern.rule, pattern.topology),
+        "rule": shot.simulation.about.rule_name if is_model else rule_text(pattern.rule, pattern.topology),
         "generation": generation,
         "population": now.population,
         "bbox": now.bounds,

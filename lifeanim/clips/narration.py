@@ -21,7 +21,7 @@ def narration(simulation: Simulation, timeline: Timeline) -> tuple[tuple[Chapter
         world.advance(generation - world.generation)
         return fill_template(template, simulation.text_values(world, generation))
 
-    title = filled(scene.title, timeline.start) if scene.title else simulation.name or ""
+    title = filled(scene.title, timeline.start) if scene.title else simulation.about.name or ""
     chapters, subtitles = [], []
     for cue, source_frames in with_frames(scene, timeline):
         if frames := timeline.frames_among(source_frames):

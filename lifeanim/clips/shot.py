@@ -122,8 +122,8 @@ class Shot(Clip):
 
     @property
     def contents(self) -> Contents:
-        path = self.simulation.path
-        return Contents(self.simulation.name, (path,) if path else self.own_files, self.simulation)
+        about = self.simulation.about
+        return Contents(about.name, (about.path,) if about.path else self.own_files, self.simulation)
 
     @property
     def timing(self) -> Timing:

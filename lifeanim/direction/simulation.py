@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Hashable
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,15 @@ from lifeanim.render.painter import Painter
 from lifeanim.render.view import View
 
 Series = dict[str, NDArray[Any]]  # columns of numbers by name, of which the first is "generation"
+
+
+class About(NamedTuple):
+    """What is known of a simulation's source without running it."""
+
+    name: str | None
+    rule_name: str  # or its model's
+    path: Path | None  # of the file that it came from
+    may_end: bool = False  # it may have a last generation
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,13 +61,8 @@ class Simulation(ABC):
 
     @property
     @abstractmethod
-    def name(self) -> str | None:
-        """What it is called."""
-
-    @property
-    @abstractmethod
-    def path(self) -> Path | None:
-        """The file that it came from."""
+    def about(self) -> About:
+        """Its name, and where it came from."""
 
     @property
     @abstractmethod
@@ -66,19 +70,9 @@ class Simulation(ABC):
         """The shape of its world."""
 
     @property
-    @abstractmethod
-    def rule_name(self) -> str:
-        """What its rule or its model is called."""
-
-    @property
     def pattern(self) -> Pattern | None:
         """The cells at generation 0, if they are under a rule that lifeanim can run on any others."""
         return None
-
-    @property
-    def may_end(self) -> bool:
-        """Whether it may have a last generation."""
-        return False
 
     @property
     def field_boxes(self) -> dict[str, Box]:

@@ -86,7 +86,7 @@ def default_cap(clip: Clip, target: Target) -> int | None:
     scene, simulation = clip.scene, clip.contents.simulation
     is_sized = scene.max_size or scene.size or scene.cell or scene.board not in (None, "infinite")
     is_timed = scene.is_timed or scene.step
-    is_capped = target.path.suffix.lower() == ".gif" and simulation and not simulation.may_end
+    is_capped = target.path.suffix.lower() == ".gif" and simulation and not simulation.about.may_end
     return DEFAULT_GIF_BYTES if is_capped and not (is_sized or is_timed) else None
 
 

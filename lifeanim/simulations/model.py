@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial, reduce
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from lifeanim.analysis.action import Action
 from lifeanim.analysis.ships import Velocity
 from lifeanim.direction.lookahead import ACTION_SAMPLES
 from lifeanim.direction.recorded import record_film, recorded_timeline
-from lifeanim.direction.simulation import Series, Simulation
+from lifeanim.direction.simulation import About, Series, Simulation
 from lifeanim.direction.style import choose_theme
 from lifeanim.direction.timeline import Timeline
 from lifeanim.errors import LifeanimError, UsageError, suggestion
@@ -94,20 +93,9 @@ class ModelSimulation(Simulation):
         return replace(self, scene=scene, stored_timeline=stored_timeline, recording=recording)
 
     @property
-    def name(self) -> str | None:
-        return self.recording.model.name
-
-    @property
-    def rule_name(self) -> str:
-        return self.recording.model.rule_name
-
-    @property
-    def may_end(self) -> bool:
-        return bool(self.recording.model.patience)
-
-    @property
-    def path(self) -> Path | None:
-        return self.recording.model.path
+    def about(self) -> About:
+        model = self.recording.model
+        return About(model.name, model.rule_name, model.path, may_end=bool(model.patience))
 
     @cached_property
     def topology(self) -> Topology:
@@ -195,7 +183,7 @@ class ModelSimulation(Simulation):
                 "RLE cannot hold the values of your simulation. S in the window saves them as .npy, "
                 "and `to_array` gives them in Python."
             )
-        return Pattern(Cells.from_grid(field.cells), name=self.name)
+        return Pattern(Cells.from_grid(field.cells), name=self.about.name)
 
     @property
     def still_frame(self) -> int:

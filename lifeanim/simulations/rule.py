@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from lifeanim.analysis.action import Action
 from lifeanim.analysis.ships import Velocity
 from lifeanim.direction.lookahead import Lookahead
 from lifeanim.direction.pacing import choose_timeline
-from lifeanim.direction.simulation import Series, Simulation
+from lifeanim.direction.simulation import About, Series, Simulation
 from lifeanim.direction.style import choose_style, choose_theme
 from lifeanim.direction.timeline import Timeline
 from lifeanim.engines import Universe, launch
@@ -83,17 +82,9 @@ class RuleSimulation(Simulation):
     def pattern(self) -> Pattern:
         return self.lookahead.pattern
 
-    @property
-    def rule_name(self) -> str:
-        return self.pattern.rule.name
-
-    @property
-    def name(self) -> str | None:
-        return self.pattern.name
-
-    @property
-    def path(self) -> Path | None:
-        return getattr(self.source, "path", None)
+    @cached_property
+    def about(self) -> About:
+        return About(self.pattern.name, self.pattern.rule.name, getattr(self.source, "path", None))
 
     @property
     def topology(self) -> Topology:
@@ -188,7 +179,7 @@ class RuleSimulation(Simulation):
         """Return the values for a text."""
         shown = generation + (self.scene.count_from or 0)
         counts = {name: number for name, number in numbers.items() if name != "generation"}
-        return {"generation": shown, **counts, "rule": self.rule_name, "name": self.name or ""}
+        return {"generation": shown, **counts, "rule": self.about.rule_name, "name": self.about.name or ""}
 
     def _numbers_of(self, world: Universe) -> dict[str, int]:
         """Return a world's population, and the count of each named state."""

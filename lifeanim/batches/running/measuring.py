@@ -44,7 +44,7 @@ def numbers_of(shot: Shot) -> Facts:
         numbers[name] = column[-1].item() if np.isfinite(column[-1]) else None
         numbers.setdefault(f"{name}_mean", float(known.mean()) if len(known) else None)
     first = int(series["generation"][0])
-    facts = Facts(simulation.name, population=numbers["population"], numbers=numbers)
+    facts = Facts(simulation.about.name, population=numbers["population"], numbers=numbers)
     return facts._replace(first_generation=first, agent_states=simulation.values.agent_names or None)
 
 
@@ -54,7 +54,7 @@ def quick_facts(shot: Shot, limit: int) -> Facts:
         limit = min(limit, shot.simulation.timeline.generations_spanned[-1])
     with suppress(LifeanimError):  # it outgrows the engine, but only after the film's end
         return facts_of(shot, limit, effort=GLANCE_EFFORT)
-    return Facts(shot.simulation.name, shot.simulation.rule_name, "unknown")
+    return Facts(shot.simulation.about.name, shot.simulation.about.rule_name, "unknown")
 
 
 def facts_of(shot: Shot, limit: int, census: bool = False, effort: float = math.inf) -> Facts:
@@ -77,6 +77,5 @@ def facts_of(shot: Shot, limit: int, census: bool = False, effort: float = math.
 def _ending_facts(shot: Shot, ending: Ending) -> Facts:
     """Return the facts that a pattern and its ending give."""
     dx, dy = ending.displacement or (None, None)
-    return Facts(
-        shot.simulation.name, shot.simulation.rule_name, ending.kind, ending.period, dx, dy, ending.settles_at
-    )
+    about = shot.simulation.about
+    return Facts(about.name, about.rule_name, ending.kind, ending.period, dx, dy, ending.settles_at)

@@ -44,7 +44,7 @@ def exported_range(player: Player) -> tuple[Position, Position]:
 
 def may_export_a_loop(player: WorldPlayer[Any]) -> bool:
     """Return whether nothing has set the film's length, so that a pattern which repeats gives one loop."""
-    has_length = player.marked or player.pause_at or player.shot.simulation.may_end
+    has_length = player.marked or player.pause_at or player.shot.simulation.about.may_end
     return not has_length and player.fps <= FASTEST_FILM
 
 
