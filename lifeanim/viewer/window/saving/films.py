@@ -57,15 +57,17 @@ def _world_film(player: WorldPlayer[Any], size: str | None, keep: Callable[[byte
     if isinstance(player, ModelPlayer):
         shot = replace(player.shot, given=Scene(), stored=None)
         shot = shot.with_simulation(recording=branch.simulation.recording)  # so that no code runs again
-        source = film.source.label if isinstance(film.source, ModelFile) else film.path
+        source = film.source.label if isinstance(film.source, ModelFile) else film.about.path
         scenes = [_without_defaults(film.source, scene) for scene in film_options(player, size, True)]
 
         def film_of(scene: Scene) -> Shot:
             return shot.with_options(with_model_defaults(film.source, scene).given())
     else:
-        is_too_large = bool(film.path and player.world.population > MOST_SAVED_CELLS and not branch.edited)
+        is_too_large = bool(
+            film.about.path and player.world.population > MOST_SAVED_CELLS and not branch.edited
+        )
         scenes = film_options(player, size, is_too_large)
-        source = (is_too_large and film.path) or keep(player.as_file(branch.generation)[1])
+        source = (is_too_large and film.about.path) or keep(player.as_file(branch.generation)[1])
         film_of = partial(Shot.of, source.absolute())
 
     def make() -> tuple[Clip, list[str]]:
