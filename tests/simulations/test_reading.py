@@ -215,3 +215,15 @@ def test_a_board_of_colours_may_have_its_graph_beside_it(caplog):
     film = la.animate([np.full((4, 4, 3), (255.0, 0, 0))], graph=True, size="640x240")
     assert where(next(film.frames()).rgb(), RED)[:, :320].mean() > 0.4
     assert "colours up to 255, which are clipped" in caplog.text
+
+
+def test_the_still_of_diagrams_in_panels_has_all_their_rows():
+    diagram = la.animate(np.arange(16).reshape(4, 4) // 12, time_axis=0, theme="white,red", cell=10)
+    la.panels(diagram, diagram).save("both.png")
+    assert where(frames("both.png")[0], RED).sum() == 2 * 4 * 10 * 10
+
+
+def test_a_figure_of_panels_is_on_one_white_page():
+    film = la.animate(RUN, theme="viridis", cell=2)
+    svg = la.panels(film, film, sheet="2x1").to_bytes("svg").decode()
+    assert re.search(r'fill="(#\w+)"', svg)[1] == "#ffffff"

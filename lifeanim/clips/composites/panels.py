@@ -12,6 +12,7 @@ from lifeanim.clips.clip import Clip
 from lifeanim.clips.composites.grid import USUAL_ROOM, Grid, best_columns
 from lifeanim.clips.composites.tiled import Tiled
 from lifeanim.clips.shot import Shot
+from lifeanim.clips.wrapped import LastFrame
 from lifeanim.direction.bar_maker import Bars
 from lifeanim.options import parsers
 from lifeanim.options.limits import MAX_PARTS
@@ -73,6 +74,11 @@ class Panels(Tiled):
             own_numbers = [part.timing.frame_at(number / self._fps, part.info.loops) for number in numbers]
             each_panel.append([Part(x, y, picture) for picture in part.pictures(own_numbers)])
         return [replace(backdrop, parts=backdrop.parts + tiles) for tiles in zip(*each_panel, strict=True)]
+
+    def still(self, beside_film: bool) -> Clip:
+        """Return the last frame if any panel is a diagram that grows, and else the first."""
+        grows = any(isinstance(part, Shot) and part.simulation.still_frame for part in self.parts)
+        return LastFrame(self) if grows else self
 
     @property
     def _tile_count(self) -> int:

@@ -120,7 +120,9 @@ class Tiled(Composite):
     @cached_property
     def _page_palette(self) -> Palette:
         """The colours of the gaps and the bars."""
-        shot = self._page_shot
+        shot, first = self._page_shot, self._matched_parts[0]
+        if isinstance(first, Tiled) and first._page_shot:  # such as the panels on a sheet
+            return first._page_palette
         if not shot:
             return text_palette(self.scene, self.wanted_reduction.colour_reduction)
         if shot.simulation.shared_bars or shot.simulation.group:
