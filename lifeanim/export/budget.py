@@ -107,7 +107,7 @@ def smaller_clips(clip: Clip, targets: Sequence[Target], has_size_limit: bool) -
     found: dict[tuple[object, ...], Clip] = {}
     kinds = {target.kind for target in targets}
     candidates = _reductions(clip, LADDER, has_size_limit, kinds)
-    if not suits_preset(clip, targets):  # pixels are counted without writing a file, so every cell is tried
+    if not (suits_preset(clip, targets) or clip.scene.size):  # counting pixels is cheap: try every cell
         fitting = (
             one for one in _reductions(clip, EVERY_CELL, has_size_limit, kinds) if suits_preset(one, targets)
         )

@@ -105,7 +105,7 @@ def documented(*groups: str, others: Iterable[str] = ()) -> Callable[[Function],
         for group, members in groupby(chosen.items(), lambda item: item[1].group):
             entries = (_entry(name, option.metavar, option.help) for name, option in members)
             title = f"{group} options"
-        sections.append("\n".join([title, "-" * len(title), *entries]))
+            sections.append("\n".join([title, "-" * len(title), *entries]))
         function.__doc__ = "\n\n".join(sections)
 
         signature = inspect.signature(function)

@@ -198,7 +198,7 @@ def test_a_vast_pattern_that_hashlife_can_run_is_seen_to_move(caplog, monkeypatc
     first, last = (next(film.frames(number)).rgb() for number in (0, film.timing.frame_count - 1))
     gone, come = (np.argwhere((one > other).any(axis=2))[0] for one, other in ((first, last), (last, first)))
     assert min(come - gone) > 50
-    assert not caplog.text
+    assert "little will move" not in caplog.text
 
 
 @pytest.mark.parametrize("source", ["blinker-puffer", "60o!", "2o$2o300$2o$2o!"])

@@ -2,6 +2,7 @@
 
 import pytest
 
+import lifeanim as la
 from lifeanim.engines import launch
 from lifeanim.life.box import Box
 from lifeanim.life.rule.names import plain_name
@@ -117,4 +118,4 @@ def test_the_ant_walks_as_langton_defined_and_builds_its_highway():
 
 
 def test_rule_30_has_its_known_middle_column():
-    assert "".join(map(str, load("rule 30").after(15).to_array()[:, 15])) == "1101110011000101"
+    assert "".join(map(str, la.load("rule 30").after(15).to_array()[:, 15])) == "1101110011000101"
