@@ -26,7 +26,7 @@ from lifeanim.viewer.window.screen.screen import Screen
 from lifeanim.viewer.window.session import Session
 
 PANEL_SECONDS = 1 / 25  # in faster play, the numbers and the timeline are not drawn for every frame,
-FAST_PANEL_SECONDS = 1 / 12  # and in play faster than a film can be, still less often
+FAST_PANEL_SECONDS = 1 / 12  # and in play as fast as a film can be, still less often
 MOTION_SECONDS = 1 / 50  # between the frames of a camera that glides while play is paused
 _CURSORS = {"draw": Cursors.SELECT_REGION, "erase": Cursors.SELECT_REGION, "pan": Cursors.MOVE}
 
@@ -137,7 +137,7 @@ class Window:
         if self.session.is_closed:
             return
         if with_panels:
-            is_fast = self.session.player.fps > FASTEST_FILM
+            is_fast = self.session.player.fps >= FASTEST_FILM
             self._panels_at = perf_counter() + (FAST_PANEL_SECONDS if is_fast else PANEL_SECONDS)
             self.screen.draw_panels()
             self._show_cursor()

@@ -36,6 +36,7 @@ from lifeanim.viewer.window.playing.world_player import Pen, WorldPlayer
 # For recording ahead of the position: before the first picture, at each tick of a pause, and in play.
 OPENING_SECONDS, PAUSED_SECONDS, SHARE_OF_PLAY = 0.3, 0.06, 0.2
 SLOW_SECONDS = 0.15  # a frame: such a model is run only as far as the position, or input would wait for it
+SHORTEST_STRETCH = 30  # frames
 MOST_PENS = 255
 
 
@@ -184,9 +185,11 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
         if branch.edited and perf_counter() < branch.made_at + DELAY_SECONDS:
             return
         # Getting past the stretch that is shown costs a new layout, so the next must not be tiny.
-        is_within = needed - branch.generation in branch.simulation.recorded
+        has_lead = (
+            frame - goal >= SHORTEST_STRETCH or needed - branch.generation in branch.simulation.recorded
+        )
         played = max(goal - self.picture.position.frame, 1) / self.fps if self.picture else 0
-        share = played * SHARE_OF_PLAY if self.running and is_within else PAUSED_SECONDS
+        share = played * SHARE_OF_PLAY if self.running and has_lead else PAUSED_SECONDS
         deadline = perf_counter() + min(float(share), PAUSED_SECONDS)
         try:
             while self.is_looking_ahead and not job.cancelled:

@@ -36,8 +36,9 @@ LONGEST_RULE_NAME = 18  # characters
 
 def toolbar_panel(skin: Skin, box: Box, session: Session, pointer: Pixel | None) -> Panel:
     """Return the files and the tools on the left, and the view and the exports on the right."""
-    left, right = _roomiest(skin, box.width / skin.scale, lambda level: _toolbar(session, level))
     is_pointed_at = pointer and pointer[1] < box.bottom
+    clip = _clip_in_words(session) if is_pointed_at else "it"  # which in play may change with every frame
+    left, right = _roomiest(skin, box.width / skin.scale, lambda level: _toolbar(session, clip, level))
     return _drawn_toolbar(skin, box, tuple(left), tuple(right), pointer if is_pointed_at else None)
 
 
@@ -114,9 +115,9 @@ def _draw_both_ends(panel: Panel, left: Row, right: Row, middle: float, height: 
     panel.row(right, panel.width - PADDING - row_width(panel.skin, right), middle, height)
 
 
-def _toolbar(session: Session, level: int) -> tuple[Row, Row]:
-    """Return the two ends of the toolbar."""
-    editor, clip = session.document.editor, _clip_in_words(session)
+def _toolbar(session: Session, clip: str, level: int) -> tuple[Row, Row]:
+    """Return the two ends of the toolbar. `clip` says what an export would hold."""
+    editor = session.document.editor
     files = [key_button("ctrl+o", "open", "Open a file", label="Open" * (level < NO_LABELS))]
     history = [
         key_button(key, name.lower(), name, look="plain" if session.can_undo(name == "Redo") else "disabled")
