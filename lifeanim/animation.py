@@ -25,7 +25,7 @@ from lifeanim.models.kinds import AnySource
 from lifeanim.models.parameters import DEFAULT_OPTIONS
 from lifeanim.opening import open_clip, open_shot
 from lifeanim.options import OPTIONS, merge, parsers
-from lifeanim.options.keywords import Function, Options, WorldOptions, documented
+from lifeanim.options.keywords import Function, Keywords, WorldKeywords, documented
 from lifeanim.options.limits import MAX_SEARCH
 from lifeanim.pattern import Pattern, pattern_of
 from lifeanim.render.frame import Frame
@@ -43,11 +43,11 @@ class Animation:
     It is immutable, and nothing runs until it is used. As the last line of a notebook's cell, it plays.
     """
 
-    def __init__(self, source: AnySource, *, trust: bool = False, **options: Unpack[Options]) -> None:
+    def __init__(self, source: AnySource, *, trust: bool = False, **options: Unpack[Keywords]) -> None:
         self._clip: Clip = open_clip(source, options, trust=trust is True)
 
     @documented()
-    def replace(self, **options: Unpack[Options]) -> "Animation":
+    def replace(self, **options: Unpack[Keywords]) -> "Animation":
         """Return the same animation with other options. A value of None takes an option away.
 
         >>> gun = lifeanim.animate("gosper-gun")
@@ -128,13 +128,13 @@ class Animation:
         if not isinstance(clip, Shot):
             return f"<Animation: {type(clip).__name__.lower()}>"
         source = clip.simulation.source if isinstance(clip.simulation.source, str) else pattern_of(clip)
-        options = "".join(f", {name}={value!r}" for name, value in clip.given.options().items())
+        options = "".join(f", {name}={value!r}" for name, value in clip.given.as_data().items())
         return f"Animation({source!r:.200}{options})"
 
 
 @documented()
 def animate(
-    source: AnySource, *, sweep: Sweep | None = None, trust: bool = False, **options: Unpack[Options]
+    source: AnySource, *, sweep: Sweep | None = None, trust: bool = False, **options: Unpack[Keywords]
 ) -> Animation:
     """Return an `Animation` of a pattern. Whatever no option gives is chosen to suit the pattern.
 
@@ -164,8 +164,8 @@ def animate(
 @overload
 def model(function: Function, /) -> Function: ...
 @overload
-def model(**options: Unpack[Options]) -> Callable[[Function], Function]: ...
-def model(function: Any = None, /, **options: Unpack[Options]) -> Any:
+def model(**options: Unpack[Keywords]) -> Callable[[Function], Function]: ...
+def model(function: Any = None, /, **options: Unpack[Keywords]) -> Any:
     """Mark a generator function as a model, and give it any options of `animate` as its defaults.
 
     The function is not changed. Its keyword arguments are its `params`, and one named `rng` gets a
@@ -190,7 +190,7 @@ def model(function: Any = None, /, **options: Unpack[Options]) -> Any:
     return mark if function is None else mark(function)
 
 
-def card(text: str, **options: Unpack[Options]) -> Animation:
+def card(text: str, **options: Unpack[Keywords]) -> Animation:
     """Return a title card: `text` in the middle of an empty picture, with any `caption` under it.
 
     It takes those options of `animate` that are not about cells, such as `duration`, `size` and `theme`.
@@ -202,7 +202,7 @@ def card(text: str, **options: Unpack[Options]) -> Animation:
     return animation_of(Card.of(text, options))
 
 
-def panels(*animations: Animation, columns: int | None = None, **options: Unpack[Options]) -> Animation:
+def panels(*animations: Animation, columns: int | None = None, **options: Unpack[Keywords]) -> Animation:
     """Return animations side by side, on one clock, in rows of `columns`.
 
     One that ends early loops if it is a loop, and else keeps its last frame. The options are those of
@@ -217,7 +217,7 @@ def panels(*animations: Animation, columns: int | None = None, **options: Unpack
     return animation_of(whole.with_options(options))
 
 
-def sequence(*animations: Animation, fade: float = 0, **options: Unpack[Options]) -> Animation:
+def sequence(*animations: Animation, fade: float = 0, **options: Unpack[Keywords]) -> Animation:
     """Return animations one after another. A fade overlaps each with the next by that many seconds.
 
     The options are those of `animate`, and hold for every shot.
@@ -231,7 +231,7 @@ def sequence(*animations: Animation, fade: float = 0, **options: Unpack[Options]
 
 
 @documented("World")
-def load(source: AnySource, **world_options: Unpack[WorldOptions]) -> Pattern:
+def load(source: AnySource, **world_options: Unpack[WorldKeywords]) -> Pattern:
     """Return the `Pattern` of any source that `animate` takes, in its rule and on its board.
 
     Examples
@@ -244,7 +244,7 @@ def load(source: AnySource, **world_options: Unpack[WorldOptions]) -> Pattern:
 
 @documented("World")
 def identify(
-    source: AnySource, *, limit: int = DEFAULT_LIMIT, **world_options: Unpack[WorldOptions]
+    source: AnySource, *, limit: int = DEFAULT_LIMIT, **world_options: Unpack[WorldKeywords]
 ) -> Ending:
     """Return the `Ending` of a source: what it becomes, looking at up to `limit` generations.
 
@@ -259,7 +259,7 @@ def identify(
 
 @documented("World")
 def census(
-    source: AnySource, *, limit: int = DEFAULT_LIMIT, **world_options: Unpack[WorldOptions]
+    source: AnySource, *, limit: int = DEFAULT_LIMIT, **world_options: Unpack[WorldKeywords]
 ) -> Counter[str]:
     """Return a `Counter` of the objects that a source ends as, each by catalogue name or else by apgcode.
 
@@ -280,7 +280,7 @@ def census_of(limit: int, shot: Shot, progress: Progress | None = None) -> Count
             "A census runs each object by itself, which a run of your own cannot do. "
             "Give one of its boards as the source, with a rule."
         )
-    return count_objects(pattern, limit, shot.scene.engine, progress)
+    return count_objects(pattern, limit, shot.options.engine, progress)
 
 
 def animation_of(clip: Clip) -> Animation:

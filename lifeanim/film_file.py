@@ -17,7 +17,7 @@ from lifeanim.clips.composites.tiled import Tiled
 from lifeanim.clips.shot import options_for_source
 from lifeanim.errors import LifeanimError, UsageError, naming
 from lifeanim.models.files import split_name
-from lifeanim.options import OPTIONS, OUTPUT_OPTIONS, Scene, check_options, merge, with_preset
+from lifeanim.options import OPTIONS, OUTPUT_OPTIONS, Options, check_options, merge, with_preset
 from lifeanim.options.limits import MAX_NESTING, MAX_SHOTS
 from lifeanim.options.merge import preset_values
 from lifeanim.options.toml_file import read_toml
@@ -48,10 +48,10 @@ def is_film_file(source: object) -> bool:
     return name.lower().endswith(".toml") and not name.lower().startswith("text:")
 
 
-def read_film(path: Path, options: Table, open_source: Opener) -> Clip:
+def read_film(path: Path, keywords: Table, open_source: Opener) -> Clip:
     """Return the film in a file, with `options` on top of all that it says."""
-    check_options(options)  # so that a fault in these is not blamed on the file
-    options = {**preset_values(options), **options}
+    check_options(keywords)  # so that a fault in these is not blamed on the file
+    keywords = {**preset_values(keywords), **keywords}
     with naming(f"{path}: "):
         document = read_toml(path, VERSION)
         if "job" in document:
@@ -59,10 +59,10 @@ def read_film(path: Path, options: Table, open_source: Opener) -> Clip:
         _count_shots(document, (path.resolve(),), {})
         reader = _FilmReader(path.absolute().parent, open_source)
         top = reader.options_in(document, _FILM_KEYS)
-        shots, scene = reader.parts(Sequence, document.get("shot"), top, _Layers((), options))
-        written_for = with_preset(merge(top, options if "camera" in options else {})).size
+        shots, options = reader.parts(Sequence, document.get("shot"), top, _Layers((), keywords))
+        written_for = with_preset(merge(top, keywords if "camera" in keywords else {})).size
         shots = tuple(_with_keyframes_at(written_for, shot) for shot in shots)
-        return Sequence(shots, scene, own_files=(path.absolute(),), fade=read_fade(document.get("fade")))
+        return Sequence(shots, options, own_files=(path.absolute(),), fade=read_fade(document.get("fade")))
 
 
 def _count_shots(table: Table, within: tuple[Path, ...], known: dict[Path, int]) -> int:
@@ -94,11 +94,11 @@ def _count_shots(table: Table, within: tuple[Path, ...], known: dict[Path, int])
 
 def _with_keyframes_at(size: Size | None, clip: Clip) -> Clip:
     """Return a shot whose keyframes' zooms hold at the size that the file gives it, whatever it gets."""
-    if not size or clip.scene.size:
+    if not size or clip.options.size:
         return clip
-    if keyframes := clip.scene.keyframes:
+    if keyframes := clip.options.keyframes:
         return clip.with_options({"size": size, "camera": keyframes})
-    if isinstance(clip, Tiled) and any(part.scene.keyframes for part in clip.parts):
+    if isinstance(clip, Tiled) and any(part.options.keyframes for part in clip.parts):
         tile = clip.fitted(size).choices["tile"]
         return replace(clip, parts=tuple(_with_keyframes_at(tile, part) for part in clip.parts))
     return clip
@@ -124,8 +124,8 @@ class _FilmReader:
 
     def parts(
         self, kind: type[Composite], tables: object, options: Table, layers: _Layers
-    ) -> tuple[tuple[Clip, ...], Scene]:
-        """Return the parts of a composite that has these options, and the scene of the whole."""
+    ) -> tuple[tuple[Clip, ...], Options]:
+        """Return the parts of a composite that has these options, and the options of the whole."""
         if not tables or not isinstance(tables, list) or not all(isinstance(one, dict) for one in tables):
             heading = "shot" if kind is Sequence else "shot.panel"
             raise UsageError(f"It needs one or more tables headed [[{heading}]], in double brackets.")
@@ -141,12 +141,12 @@ class _FilmReader:
         """Return the clip of one shot or panel."""
         for key in table.keys() & _ONLY_AT_THE_TOP:
             raise UsageError(f"{key} is for the whole film. Put it at the top, above the first [[shot]].")
-        options = self.options_in(table, _SHOT_KEYS)
+        keywords = self.options_in(table, _SHOT_KEYS)
         if "panel" in table:
             if "source" in table:
                 raise UsageError("It has both source and panel. Give each panel its source.")
-            panels, scene = self.parts(Panels, table["panel"], options, layers)
-            return Panels(panels, scene, columns=read_columns(table.get("columns")))
+            panels, options = self.parts(Panels, table["panel"], keywords, layers)
+            return Panels(panels, options, columns=read_columns(table.get("columns")))
         if "columns" in table:
             raise UsageError("columns is for a shot that has a list of panels, under the key panel.")
         if "source" in table:
@@ -154,11 +154,11 @@ class _FilmReader:
             if not isinstance(source, str):
                 raise UsageError(f'source must be text, such as "glider", not {source!r:.60}.')
             *beneath, above = (options_for_source(source, one) for one in (*layers.beneath, layers.above))
-            return self._open_source(source, merge(*beneath, options, above).given())
-        if "title" not in options:
+            return self._open_source(source, merge(*beneath, keywords, above).given())
+        if "title" not in keywords:
             raise UsageError('It needs a source, such as source = "glider", or a title, or a list of panels.')
         *beneath, above = map(options_for_card, (*layers.beneath, layers.above))
-        return Card.of(options["title"], merge(*beneath, options, above).given())
+        return Card.of(keywords["title"], merge(*beneath, keywords, above).given())
 
 
 def _located(folder: Path, key: str, value: Any) -> Any:

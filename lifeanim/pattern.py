@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from lifeanim.clips import Shot
 from lifeanim.engines import launch
 from lifeanim.errors import LifeanimError, UsageError
-from lifeanim.life import pattern as life
 from lifeanim.life.cells import Cells
 from lifeanim.life.limits import MAX_GENERATION, MAX_SERIES
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.topology import Topology
 from lifeanim.models.recording import RecordedBoard, Recording
 from lifeanim.simulations.model import ModelSimulation
@@ -19,7 +19,7 @@ from lifeanim.simulations.rule import RuleSimulation
 from lifeanim.viewer.notebook import pattern_png
 
 
-class Pattern(life.Pattern):
+class Pattern(BasePattern):
     """Cells, with the rule and the world that they live in. Make one with `load`.
 
     It is immutable. On a board, cells are in the board's coordinates and all lie on it.

@@ -16,7 +16,7 @@ from lifeanim.engines.checks import MEMORY_CAP
 from lifeanim.engines.compiled.forest import BIT_LEAF_LEVEL, BYTE_LEAF_LEVEL
 from lifeanim.engines.hashlife.store import Store
 from lifeanim.engines.hashlife.trees import root_of
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.rule.larger import LargerThanLife
 from lifeanim.life.rule.lifelike import LifeLike
 
@@ -25,7 +25,7 @@ BUILT_INTO_GOLLY = re.compile(r"Cannot run the rule '(JvN29|Nobili32|Hutton32)'"
 LARGEST_FOR_EVERY_ENGINE = 4_000_000  # cells in the bounding box, or in a list
 
 
-def algorithm_for(pattern: Pattern) -> str:
+def algorithm_for(pattern: BasePattern) -> str:
     """Return the name of an algorithm of Golly's that runs a pattern."""
     rule = pattern.rule
     if not isinstance(rule, LifeLike):
@@ -33,7 +33,7 @@ def algorithm_for(pattern: Pattern) -> str:
     return "QuickLife" if rule.table[0] else "Generations" if rule.states > 2 else "HashLife"
 
 
-def gollys_result(path: Path, pattern: Pattern, generations: int) -> Pattern:
+def gollys_result(path: Path, pattern: BasePattern, generations: int) -> BasePattern:
     """Return what bgolly makes of a file. Its count of generations starts from the file's own."""
     data = path.read_bytes()
     saved_at = re.search(
@@ -47,14 +47,14 @@ def gollys_result(path: Path, pattern: Pattern, generations: int) -> Pattern:
         return la.load(result, board="infinite")
 
 
-def same_cells(a: Pattern, b: Pattern) -> bool:
+def same_cells(a: BasePattern, b: BasePattern) -> bool:
     """Return whether two patterns have the same cells, wherever they lie."""
     cells = [one.moved(-one.bounds.x, -one.bounds.y) if one.bounds else one for one in (a.cells, b.cells)]
     if max(one.population for one in cells) < LARGEST_FOR_EVERY_ENGINE:
         return cells[0].expanded() == cells[1].expanded()
     # HashLife trims equal cells to equal roots, and in one store those are one node.
     store = Store(MEMORY_CAP, BIT_LEAF_LEVEL if a.rule.states == 2 else BYTE_LEAF_LEVEL, 0xFF)
-    trees = [launch(Pattern(one, a.rule), "hashlife").snapshot().cells for one in cells]
+    trees = [launch(BasePattern(one, a.rule), "hashlife").snapshot().cells for one in cells]
     return root_of(store, trees[0]) == root_of(store, trees[1])
 
 

@@ -21,16 +21,16 @@ import lifeanim as la
 from lifeanim.batches import JobSettings
 from lifeanim.batches.reading.settings import KEYS
 from lifeanim.options import OPTIONS
-from lifeanim.options.keywords import Options, WorldOptions
+from lifeanim.options.keywords import Keywords, WorldKeywords
 
 pytestmark = pytest.mark.usefixtures("folder")
 ACORN = cells_of(la.load("acorn").to_array())
 
 
 def test_the_typed_keywords_are_the_declared_options():
-    assert set(Options.__annotations__) == set(OPTIONS)
+    assert set(Keywords.__annotations__) == set(OPTIONS)
     assert set(JobSettings.__annotations__) == set(KEYS)
-    assert set(WorldOptions.__annotations__) == {
+    assert set(WorldKeywords.__annotations__) == {
         n for n, option in OPTIONS.items() if option.group == "World"
     }
 

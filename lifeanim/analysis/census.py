@@ -24,7 +24,7 @@ from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells, overlaid
 from lifeanim.life.limits import MAX_BOARD_CELLS
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.rule import Rule
 from lifeanim.life.topology import Topology
 
@@ -34,7 +34,10 @@ MOST_MOMENTS = 4  # at which a board is counted, should a ship be brushing past 
 
 
 def count_objects(
-    pattern: Pattern, limit: int = DEFAULT_LIMIT, engine: str | None = None, progress: Progress | None = None
+    pattern: BasePattern,
+    limit: int = DEFAULT_LIMIT,
+    engine: str | None = None,
+    progress: Progress | None = None,
 ) -> Counter[str]:
     """Return the objects that a pattern ends as, commonest first, by catalogue name or else by apgcode."""
     findings = examine(pattern, limit, engine, progress=progress)
@@ -71,7 +74,7 @@ def objects_in(findings: Findings) -> Counter[str] | None:
     return Counter(dict(sorted(Counter(names).items(), key=lambda item: (-item[1], item[0]))))
 
 
-def _names_on_board(world: Pattern, period: int) -> list[str]:
+def _names_on_board(world: BasePattern, period: int) -> list[str]:
     """Return the names of the objects in a world that repeats, in which ships may be going round."""
     rule, topology = world.rule, world.topology
     if topology.is_plane or (topology.board and period * rule.radius < min(topology.width, topology.height)):
@@ -93,12 +96,12 @@ def _names_on_board(world: Pattern, period: int) -> list[str]:
     return names + rest if rest is not None else _names_in_place(world, period) or [UNNAMED]
 
 
-def _without(world: Pattern, ships: list[Cells]) -> Pattern:
+def _without(world: BasePattern, ships: list[Cells]) -> BasePattern:
     """Return a world without some of its cells."""
     return replace(world, cells=missing_from(world.cells.expanded(), overlaid(*ships))) if ships else world
 
 
-def _names_in_place(world: Pattern, period: int) -> list[str] | None:
+def _names_in_place(world: BasePattern, period: int) -> list[str] | None:
     """Return the names of the objects in a world, or None if it is not back in place within `period`."""
     cells = envelope = world.cells.expanded()
     if not cells.population:
@@ -118,7 +121,7 @@ def _names_in_place(world: Pattern, period: int) -> list[str] | None:
 
 
 def _clusters(
-    cells: Cells, envelope: Cells, world: Pattern
+    cells: Cells, envelope: Cells, world: BasePattern
 ) -> Iterator[tuple[Shape | None, NDArray[np.intp]]]:
     """Yield the shape of `cells` in each cluster of `envelope`, and their numbers.
 
@@ -170,5 +173,5 @@ def _names(shape: Shape, rule: Rule, longest_period: int) -> tuple[str, ...]:
     """Return the names of the objects in a cluster."""
     if cycle := cycle_of(shape, rule, longest_period):
         return tuple(name_of(part, rule, its_cycle) for part, its_cycle in separate(shape, rule, cycle))
-    is_wall = not Pattern(Cells.from_grid(shape.grid), rule).population
+    is_wall = not BasePattern(Cells.from_grid(shape.grid), rule).population
     return () if is_wall else (UNNAMED,)

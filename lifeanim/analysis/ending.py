@@ -20,7 +20,7 @@ from lifeanim.analysis.rhythm import Populations, find_rhythm, steady_from
 from lifeanim.engines import launch
 from lifeanim.engines.world import Universe
 from lifeanim.life.marks import without_marks
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 
 DEFAULT_LIMIT = 50_000
 FIRST_LOOK = 32  # generations; after it, each look comes a third later than the one before
@@ -66,7 +66,7 @@ class Findings:
 
 
 def examine(
-    pattern: Pattern,
+    pattern: BasePattern,
     limit: int = DEFAULT_LIMIT,
     engine: str | None = None,
     effort: float = math.inf,
@@ -101,7 +101,7 @@ def _run(
             progress(universe.generation, limit)
 
 
-def _next_stride(pattern: Pattern, populations: Populations, limit: int, effort: float) -> int:
+def _next_stride(pattern: BasePattern, populations: Populations, limit: int, effort: float) -> int:
     """Return how many generations to run before the next look, or 0 to give up."""
     generation, population = len(populations) - 1, int(populations[-1])
     if not pattern.topology.board and _is_runaway(populations, is_hurried=effort < math.inf):
@@ -125,7 +125,7 @@ def _is_runaway(populations: Populations, is_hurried: bool) -> bool:
 
 
 def _findings_by_now(
-    pattern: Pattern, first: Universe, universe: Universe, populations: Populations, limit: int
+    pattern: BasePattern, first: Universe, universe: Universe, populations: Populations, limit: int
 ) -> Findings | None:
     """Return the findings if the ending can be confirmed at this generation."""
     if not populations[-1]:

@@ -11,7 +11,7 @@ from lifeanim.engines import launch
 from lifeanim.engines.world import Universe
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells, Grid
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.rule import Rule
 
 SHORT_RUN = 32  # generations: up to here numpy is quicker than starting any other engine
@@ -75,4 +75,6 @@ def phases(shape: Shape, rule: Rule, count: int) -> Iterator[tuple[Box, Grid]]:
 
 def _alone(shape: Shape, rule: Rule, generations: int) -> Universe:
     """Start a universe that holds only the shape, with its top-left corner at (0, 0)."""
-    return launch(Pattern(Cells.from_grid(shape.grid), rule), "padded" if generations <= SHORT_RUN else None)
+    return launch(
+        BasePattern(Cells.from_grid(shape.grid), rule), "padded" if generations <= SHORT_RUN else None
+    )

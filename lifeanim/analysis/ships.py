@@ -10,7 +10,7 @@ from lifeanim.analysis.isolation import Cycle, Shape, cycle_of, phases
 from lifeanim.analysis.objects import Objects, split
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.rule import Rule
 
 Velocity = tuple[Fraction, Fraction]
@@ -61,7 +61,7 @@ def velocity_of(cycle: Cycle) -> Velocity:
 class ShipFinder:
     """Says which objects of one generation are ships, running only those that it is asked about."""
 
-    def __init__(self, world: Pattern, searches: Searches) -> None:
+    def __init__(self, world: BasePattern, searches: Searches) -> None:
         """Split a world, which must have cells, into objects."""
         self._rule, self._searches = world.rule, searches
         self.objects = split(world.cells.expanded(), world.rule.radius)

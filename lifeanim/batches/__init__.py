@@ -10,7 +10,7 @@ from typing import Any, SupportsIndex, Unpack
 
 from lifeanim.batches.result import JobResult
 from lifeanim.export.encoding import Progress
-from lifeanim.options.keywords import Number, Options, documented
+from lifeanim.options.keywords import Keywords, Number, documented
 
 __all__ = ["JobResult", "batch"]
 
@@ -18,7 +18,7 @@ Place = str | os.PathLike[str]
 BatchSource = Place | Mapping[str, Any] | Callable[..., Any]
 
 
-class JobSettings(Options, total=False):
+class JobSettings(Keywords, total=False):
     """A job's keys, for editors and mypy. A test holds them to `reading/settings.py`."""
 
     formats: Sequence[str] | None

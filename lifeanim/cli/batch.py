@@ -10,7 +10,7 @@ import click
 from lifeanim.batches import JobResult
 from lifeanim.batches.names import FORMAT_NAMES, GALLERY
 from lifeanim.cli import console
-from lifeanim.cli.options import SOURCES_HELP, complete_source, given, scene_options, trust_option
+from lifeanim.cli.options import SOURCES_HELP, complete_source, given, option_flags, trust_option
 from lifeanim.cli.usage import GroupedCommand
 
 
@@ -57,7 +57,7 @@ Examples:
 @click.option("--dry-run", is_flag=True, help="List the jobs and what --prune would remove. Write nothing.")
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each job.")
 @click.option("--quiet", is_flag=True, help="Print no progress and no summary.")
-@scene_options()
+@option_flags()
 def batch(
     sources: tuple[str, ...],
     out: str | None,

@@ -9,7 +9,7 @@ import click
 from lifeanim.animation import animate, animation_of
 from lifeanim.cli import console
 from lifeanim.cli.default_output import default_output
-from lifeanim.cli.options import SOURCES_HELP, given, scene_options, sources_argument, trust_option
+from lifeanim.cli.options import SOURCES_HELP, given, option_flags, sources_argument, trust_option
 from lifeanim.cli.usage import GroupedCommand
 from lifeanim.errors import UsageError
 from lifeanim.export.encoding import Saved
@@ -54,7 +54,7 @@ Examples:
 @trust_option
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each file.")
 @click.option("--quiet", is_flag=True, help="Print no progress and no summary.")
-@scene_options()
+@option_flags()
 def render(
     sources: tuple[str, ...],
     outputs: tuple[str, ...],

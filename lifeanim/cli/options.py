@@ -24,7 +24,7 @@ A source is one of:
   soup:64x48, text:HELLO   random cells, or lettering"""
 
 
-def scene_options(*groups: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def option_flags(*groups: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Return a decorator that adds the flags of these groups, or of all. Values arrive as typed."""
 
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from lifeanim.cli.options import SOURCES_HELP, complete_source, given, scene_options, trust_option
+from lifeanim.cli.options import SOURCES_HELP, complete_source, given, option_flags, trust_option
 from lifeanim.cli.usage import GroupedCommand
 from lifeanim.opening import open_clip
 from lifeanim.options import merge
@@ -25,7 +25,7 @@ Examples:
   lifeanim preview forest-fire""",
 )
 @click.argument("source", required=False, shell_complete=complete_source)
-@scene_options("World", "Time", "Picture")
+@option_flags("World", "Time", "Picture")
 @trust_option
 def preview(source: str | None, trust: bool, **options: Any) -> None:
     """Play SOURCE in a window, where you can edit it and export a clip. Press ? for the keys.
@@ -42,9 +42,9 @@ def preview(source: str | None, trust: bool, **options: Any) -> None:
     showing.show(open_clip(source, options, trust=trust), Origin(source, options, trust))
 
 
-def _blank_board(options: Mapping[str, Any]) -> dict[str, Any]:
+def _blank_board(keywords: Mapping[str, Any]) -> dict[str, Any]:
     """Return the options of an empty window, which are weaker than the user's."""
-    scene = merge(options)
-    if ":" in options.get("rule", "") or scene.board not in (None, BLANK_BOARD):
+    options = merge(keywords)
+    if ":" in keywords.get("rule", "") or options.board not in (None, BLANK_BOARD):
         return {}  # the user has chosen a world, and the size of its cells follows from that
-    return {"board": BLANK_BOARD, "cell": None if scene.camera else BLANK_CELL}
+    return {"board": BLANK_BOARD, "cell": None if options.camera else BLANK_CELL}

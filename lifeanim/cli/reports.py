@@ -11,7 +11,7 @@ import click
 from lifeanim import animation
 from lifeanim.analysis import DEFAULT_LIMIT
 from lifeanim.cli import console
-from lifeanim.cli.options import SOURCES_HELP, given, scene_options, sources_argument
+from lifeanim.cli.options import SOURCES_HELP, given, option_flags, sources_argument
 from lifeanim.cli.usage import GroupedCommand
 from lifeanim.clips import Shot
 from lifeanim.engines import Universe, launch
@@ -34,7 +34,7 @@ def _command(example: str) -> Callable[[Callable[..., int]], click.Command]:
     """Return a decorator that makes a command of SOURCE..., `--json` and the World options."""
     command = click.command(cls=GroupedCommand, epilog=f"{SOURCES_HELP}\n\n\b\nExamples:\n  {example}")
     as_json = click.option("--json", "as_json", is_flag=True, help="One line of JSON for each source.")
-    return lambda function: command(sources_argument(as_json(scene_options("World")(function))))
+    return lambda function: command(sources_argument(as_json(option_flags("World")(function))))
 
 
 @_command("lifeanim info acorn --start 1e15")
@@ -100,7 +100,7 @@ def _facts_at(generation: int, shot: Shot, progress: Progress | None) -> Facts:
     if is_model:
         now = pattern.after(generation)
     elif generation:  # a snapshot of a vast world could not be taken
-        (now := launch(pattern, shot.scene.engine)).advance(generation)
+        (now := launch(pattern, shot.options.engine)).advance(generation)
     return {
         "name": pattern.name,
         "rule": shot.simulation.about.rule_name if is_model else rule_text(pattern.rule, pattern.topology),

@@ -16,7 +16,7 @@ from lifeanim.direction.style import text_palette
 from lifeanim.direction.taste import DEFAULT_FPS
 from lifeanim.errors import UsageError
 from lifeanim.life.box import Box
-from lifeanim.options import OUTPUT_OPTIONS, Scene, merge, parsers, with_preset
+from lifeanim.options import OUTPUT_OPTIONS, Options, merge, parsers, with_preset
 from lifeanim.options.limits import MAX_FRAMES, MAX_TEXT
 from lifeanim.options.merge import revise
 from lifeanim.options.sizes import Aspect
@@ -46,24 +46,24 @@ class Card(Clip):
     """A heading in the middle of an empty picture, with any caption under it."""
 
     text: str
-    given: Scene
+    given: Options
     own_files: tuple[Path, ...] = ()  # the file whose recipe this is, if any
 
     @classmethod
     def of(cls, text: object, options: Mapping[str, Any]) -> "Card":
         """Check a card's text and options."""
-        return cls(_checked(text), Scene()).with_options(options)
+        return cls(_checked(text), Options()).with_options(options)
 
     @cached_property
-    def scene(self) -> Scene:
-        scene = with_preset(self.given)
-        if isinstance(scene.size, Aspect):
-            return replace(scene, size=scene.size.in_place_of(USUAL_SIZE))
-        return scene
+    def options(self) -> Options:
+        options = with_preset(self.given)
+        if isinstance(options.size, Aspect):
+            return replace(options, size=options.size.in_place_of(USUAL_SIZE))
+        return options
 
     @property
     def size(self) -> Size:
-        return self.scene.size or USUAL_SIZE
+        return self.options.size or USUAL_SIZE
 
     @property
     def contents(self) -> Contents:
@@ -71,8 +71,8 @@ class Card(Clip):
 
     @property
     def timing(self) -> Timing:
-        fps = self.scene.fps or DEFAULT_FPS
-        return Timing.of(self.scene, fps, self.scene.frames or max(1, round(self._seconds * fps)))
+        fps = self.options.fps or DEFAULT_FPS
+        return Timing.of(self.options, fps, self.options.frames or max(1, round(self._seconds * fps)))
 
     @cached_property
     def info(self) -> Info:
@@ -104,7 +104,7 @@ class Card(Clip):
         return replace(self, given=merge({"size": size}, base=self.given))
 
     def reduced(self, reduction: Reduction) -> "Card":
-        if self.scene.size or reduction.shrink == 1:
+        if self.options.size or reduction.shrink == 1:
             return self
         width, height = (round(side * reduction.shrink) for side in USUAL_SIZE)
         return self.fitted((width, height))
@@ -112,23 +112,23 @@ class Card(Clip):
     @property
     def choices(self) -> dict[str, Any]:
         """The options that were chosen for the card, for a recipe to store."""
-        length = {} if self.scene.frames else {"duration": self._seconds}
+        length = {} if self.options.frames else {"duration": self._seconds}
         return {"size": self.size, "fps": self.timing.fps, **length}
 
     @property
     def _seconds(self) -> Fraction:
         """The card's length."""
-        return self.scene.duration or Fraction(USUAL_SECONDS)
+        return self.options.duration or Fraction(USUAL_SECONDS)
 
     @cached_property
     def _picture(self) -> Picture:
         """What every frame shows."""
-        palette = text_palette(self.scene)
+        palette = text_palette(self.options)
         return Picture(self.size, palette, marks=tuple(self._marks(palette)))
 
     def _marks(self, palette: Palette) -> list[Mark]:
         """Return the heading, a short rule in the colour of live cells, and the caption, centred together."""
-        (width, height), caption = self.size, self.scene.caption or ""
+        (width, height), caption = self.size, self.options.caption or ""
         heading, heading_lines = self._typeset(self.text, CARD_TYPE, HEADING_HEIGHT, bold=True)
         subtitle, subtitle_lines = self._typeset(caption, SUBTITLE_TYPE, SUBTITLE_HEIGHT, bold=False)
         rule_width, rule_height, gap = (
@@ -148,9 +148,9 @@ class Card(Clip):
     def _typeset(self, text: str, usual_type: int, share: float, bold: bool) -> tuple[TextStyle, list[str]]:
         """Return the style and the lines in which a text fits its share of the card's height."""
         text = as_plain_text(text)
-        width = self.size[0] - 2 * phone_margins(self.scene).side
+        width = self.size[0] - 2 * phone_margins(self.options).side
         room = min(round(self.size[0] * TEXT_WIDTH), width), round(self.size[1] * share)
-        style = TextStyle(type_size(self.size, usual_type), self.scene.font, bold).shrunk_to_fit(text, room)
+        style = TextStyle(type_size(self.size, usual_type), self.options.font, bold).shrunk_to_fit(text, room)
         return style, style.wrap(text, room[0])
 
 

@@ -13,7 +13,7 @@ from lifeanim.direction.simulation import Simulation
 from lifeanim.direction.style import text_palette
 from lifeanim.errors import UsageError
 from lifeanim.life.box import Box
-from lifeanim.options import Scene
+from lifeanim.options import Options
 from lifeanim.render.frame import Frame, Pixels, rgba_of
 from lifeanim.render.picture import Picture
 from lifeanim.render.view import Size
@@ -78,7 +78,7 @@ class Clip(ABC):
 
     @property
     @abstractmethod
-    def scene(self) -> Scene:
+    def options(self) -> Options:
         """The options in force, those of any preset included."""
 
     @property
@@ -119,7 +119,7 @@ class Clip(ABC):
 
     def pictures(self, numbers: Sequence[int]) -> list[Picture]:
         """Return these frames as pictures, for a sheet or a vector file. By default they are pixels."""
-        palette, cursor = text_palette(self.scene), Cursor(self)
+        palette, cursor = text_palette(self.options), Cursor(self)
         found = {number: rgba_of(cursor.at(number)) for number in sorted(numbers)}
         return [Picture(self.size, palette, found[number]) for number in numbers]
 

@@ -10,7 +10,7 @@ from lifeanim.render.overlays.templates import fill_template, has_placeholders
 
 def narration(simulation: Simulation, timeline: Timeline) -> tuple[tuple[Chapter, ...], tuple[Subtitle, ...]]:
     """Return a chapter for each cue, or else one for the shot, and a subtitle for each cue that speaks."""
-    scene, count_from = simulation.scene, simulation.scene.count_from or 0
+    options, count_from = simulation.options, simulation.options.count_from or 0
     world: World | None = None
 
     def filled(template: str, generation: int) -> str:
@@ -21,9 +21,9 @@ def narration(simulation: Simulation, timeline: Timeline) -> tuple[tuple[Chapter
         world.advance(generation - world.generation)
         return fill_template(template, simulation.text_values(world, generation))
 
-    title = filled(scene.title, timeline.start) if scene.title else simulation.about.name or ""
+    title = filled(options.title, timeline.start) if options.title else simulation.about.name or ""
     chapters, subtitles = [], []
-    for cue, source_frames in with_frames(scene, timeline):
+    for cue, source_frames in with_frames(options, timeline):
         if frames := timeline.frames_among(source_frames):
             generation = timeline.generation(source_frames[-1])
             if text := filled(cue.get("say", ""), generation):

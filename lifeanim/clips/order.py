@@ -18,7 +18,7 @@ from lifeanim.clips.clip import Clip, Info, Subtitle
 from lifeanim.clips.timing import Timing
 from lifeanim.clips.wrapped import WrappedClip
 from lifeanim.errors import LifeanimError, reason_of
-from lifeanim.options import Scene
+from lifeanim.options import Options
 from lifeanim.render.frame import Frame, Pixels, RgbaFrame, Subject, subject_of, without_repeated_rows
 from lifeanim.render.picture import Picture
 from lifeanim.render.view import Size
@@ -26,7 +26,7 @@ from lifeanim.render.view import Size
 
 def in_order(clip: Clip) -> Clip:
     """Return a clip as it is played: with its frames in the order that its options ask for."""
-    return _Reordered(clip) if clip.scene.order in ("reverse", "bounce") else clip
+    return _Reordered(clip) if clip.options.order in ("reverse", "bounce") else clip
 
 
 class _Reordered(WrappedClip):
@@ -38,8 +38,8 @@ class _Reordered(WrappedClip):
         return in_order(inner)
 
     @cached_property
-    def scene(self) -> Scene:
-        return replace(self.inner.scene, order=None)
+    def options(self) -> Options:
+        return replace(self.inner.options, order=None)
 
     @property
     def timing(self) -> Timing:
@@ -83,7 +83,7 @@ class _Reordered(WrappedClip):
     def _passes(self) -> tuple[range, range]:
         """The inner clip's frames that are shown forwards, and those that are then shown backwards."""
         frames = range(self.inner.timing.frame_count)
-        return (frames, frames[-2:0:-1]) if self.inner.scene.order == "bounce" else (range(0), frames[::-1])
+        return (frames, frames[-2:0:-1]) if self.inner.options.order == "bounce" else (range(0), frames[::-1])
 
     def _on_the_way_back(self, first: int, last: int) -> range:
         """Return the frames that show some of the inner clip's backwards."""

@@ -24,11 +24,11 @@ from lifeanim.direction.plan import Plan, plan_shot, warn_if_hard_to_see
 from lifeanim.direction.reduction import UNREDUCED, Reduction
 from lifeanim.direction.simulation import Simulation
 from lifeanim.direction.style import choose_style
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.models.files import function_of, names_model
 from lifeanim.models.kinds import AnySource
 from lifeanim.models.parameters import default_options
-from lifeanim.options import Scene, merge, with_preset
+from lifeanim.options import Options, merge, with_preset
 from lifeanim.options.limits import MAX_CELL
 from lifeanim.options.merge import preset_values, revise
 from lifeanim.options.sizes import Aspect
@@ -51,7 +51,7 @@ class StoredPlan(NamedTuple):
 class Shot(Clip):
     """A simulation, the options given for it, and what `direction` makes of them."""
 
-    given: Scene
+    given: Options
     simulation: Simulation
     stored: StoredPlan | None = None  # from a recipe, to be followed instead of planning
     is_still: bool = False
@@ -60,7 +60,7 @@ class Shot(Clip):
     is_of_image: bool = False
 
     @classmethod
-    def of(cls, source: AnySource, given: Scene, stored: StoredPlan | None = None) -> "Shot":
+    def of(cls, source: AnySource, given: Options, stored: StoredPlan | None = None) -> "Shot":
         """Open a source, under any options that it has as a model. A seed that is drawn is reported."""
         given = given if stored else with_model_defaults(source, given)  # a recipe has them already
         if uses_seed(source) and given.seed is None:
@@ -68,12 +68,12 @@ class Shot(Clip):
         simulation = open_simulation(source, with_step(with_preset(given)))
         file = simulation.source
         is_of_image = isinstance(file, sources.FileContent) and bool(images.SIGNATURE.match(file.data))
-        is_of_image |= isinstance(source, Pattern) and source.is_of_image
+        is_of_image |= isinstance(source, BasePattern) and source.is_of_image
         return cls(given, simulation, is_of_image=is_of_image)._with(given, stored)
 
     @property
-    def scene(self) -> Scene:
-        return self.simulation.scene
+    def options(self) -> Options:
+        return self.simulation.options
 
     @cached_property
     def square_plan(self) -> Plan:
@@ -88,9 +88,9 @@ class Shot(Clip):
     @cached_property
     def plan(self) -> Plan:
         """Every choice that the options left open."""
-        labels, cues = plan_labels(self.simulation, self.square_plan.timeline), self.scene.cues or ()
+        labels, cues = plan_labels(self.simulation, self.square_plan.timeline), self.options.cues or ()
         plan = replace(self.square_plan, labels=labels, sayings=tuple(cue.get("say", "") for cue in cues))
-        return on_hexagons(self.scene, plan) if has_hexagons(self.simulation) else plan
+        return on_hexagons(self.options, plan) if has_hexagons(self.simulation) else plan
 
     @cached_property
     def style(self) -> RasterStyle:
@@ -100,7 +100,9 @@ class Shot(Clip):
         if simulation.group:
             inks.append(scale.theme.text)  # for the bars that its panels share
         colour_reduction = plan.reduction.colour_reduction
-        return choose_style(self.scene, scale, colour_reduction, plan.camera.zooms, inks, plan.grid_contrast)
+        return choose_style(
+            self.options, scale, colour_reduction, plan.camera.zooms, inks, plan.grid_contrast
+        )
 
     @cached_property
     def layout(self) -> Layout:
@@ -127,7 +129,7 @@ class Shot(Clip):
 
     @property
     def timing(self) -> Timing:
-        return Timing.of(self.scene, self.plan.timeline.fps, self.plan.timeline.frames)
+        return Timing.of(self.options, self.plan.timeline.fps, self.plan.timeline.frames)
 
     @cached_property
     def info(self) -> Info:
@@ -165,7 +167,9 @@ class Shot(Clip):
         given = revise(self.given, options)
         before, after = (merge(OPTIONS_THAT_KEEP_THE_PLAN, base=one) for one in (self.given, given))
         shot = self._with(given, self.stored if self.stored and before == after else None)
-        is_resized = self.scene.keyframes and "camera" not in options and shot.scene.size != self.scene.size
+        is_resized = (
+            self.options.keyframes and "camera" not in options and shot.options.size != self.options.size
+        )
         return shot._framed_as(self) if is_resized else shot
 
     def with_defaults(self, options: Mapping[str, Any]) -> "Shot":
@@ -177,10 +181,10 @@ class Shot(Clip):
 
     def fitted(self, size: Size) -> "Shot":
         """Return the shot at this size. A given `cell` stays, unless the board or the view would not fit."""
-        if self.scene.size == size:
+        if self.options.size == size:
             return self
         shot = self.with_options({"size": size})
-        whole, cell = self.scene.view or self.simulation.topology.board, self.scene.cell
+        whole, cell = self.options.view or self.simulation.topology.board, self.options.cell
         if not cell:
             return shot
         room = shot.layout.cell_area
@@ -190,34 +194,36 @@ class Shot(Clip):
     def reduced(self, reduction: Reduction) -> "Shot":
         if reduction == UNREDUCED:
             return self
-        planned_anew = self.simulation.with_scene(self.scene) if self.stored else self.simulation
+        planned_anew = self.simulation.under(self.options) if self.stored else self.simulation
         return replace(self, simulation=planned_anew, reduction=reduction)
 
     def still(self, beside_film: bool) -> Clip:
-        scene, still_frame = self.scene, self.simulation.still_frame
+        options, still_frame = self.options, self.simulation.still_frame
         if still_frame is not None:
             return LastFrame(self) if still_frame else self
-        if scene.is_timed or scene.seamless:
+        if options.is_timed or options.seamless:
             return self
         film_is_planned = beside_film or (self.stored and not self.stored.is_still)
-        if film_is_planned and self.plan.timeline.start == (scene.start or 0):
+        if film_is_planned and self.plan.timeline.start == (options.start or 0):
             return self
         return self._with(self.given, self.stored, is_still=True)
 
     def _framed_as(self, original: "Shot") -> "Shot":
         """Return the shot with its keyframes' zooms scaled, so that it shows all that the original does."""
         scale = min(map(Fraction, self.layout.cell_area[2:], original.layout.cell_area[2:]))
-        keys = [replace(key, zoom=min(key.zoom * scale, Fraction(MAX_CELL))) for key in self.scene.keyframes]
+        keys = [
+            replace(key, zoom=min(key.zoom * scale, Fraction(MAX_CELL))) for key in self.options.keyframes
+        ]
         return self.with_options({"camera": keys})
 
-    def _with(self, given: Scene, stored: StoredPlan | None, is_still: bool = False) -> "Shot":
+    def _with(self, given: Options, stored: StoredPlan | None, is_still: bool = False) -> "Shot":
         """Return the full-sized shot under other options."""
         if isinstance(aspect := given.size, Aspect):
             unshaped = self._with(replace(given, size=None), None, is_still)
             given = replace(given, size=aspect.around(with_margins(given, unshaped.size)))
-        scene = with_step(with_preset(merge({"frames": 1}, base=given) if is_still else given))
+        options = with_step(with_preset(merge({"frames": 1}, base=given) if is_still else given))
         timeline = stored.plan.timeline if stored and stored.is_still == is_still else None
-        simulation = self.simulation.with_scene(scene, timeline)
+        simulation = self.simulation.under(options, timeline)
         return replace(
             self, given=given, simulation=simulation, stored=stored, is_still=is_still, reduction=UNREDUCED
         )
@@ -225,9 +231,9 @@ class Shot(Clip):
     @property
     def _block_size(self) -> int:
         """The pixels a cell, if a frame is nothing but whole, plain squares, and else 1."""
-        view, scene, simulation = self.plan.camera.view_at(0), self.scene, self.simulation
-        has_marks = self.plan.labels or scene.counts or simulation.scale.inks or simulation.has_margin
-        if has_marks or scene.smooth or self.plan.camera.moves or view.hexagonal:
+        view, options, simulation = self.plan.camera.view_at(0), self.options, self.simulation
+        has_marks = self.plan.labels or options.counts or simulation.scale.inks or simulation.has_margin
+        if has_marks or options.smooth or self.plan.camera.moves or view.hexagonal:
             return 1
         is_plain = self.style.draws_plain_squares(view.zoom) and self.layout.cell_area[2:] == self.size
         starts_whole = view.zoom.denominator == view.left.denominator == view.top.denominator == 1
@@ -235,7 +241,7 @@ class Shot(Clip):
         return int(view.zoom) if is_plain and starts_whole and ends_whole else 1
 
 
-def with_model_defaults(source: AnySource, given: Scene) -> Scene:
+def with_model_defaults(source: AnySource, given: Options) -> Options:
     """Return options on top of any that a model has. A length replaces the model's, and keeps its step."""
     if not (defaults := default_options(function_of(source))):
         return given

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
-from lifeanim.options import Scene
+from lifeanim.options import Options
 
 
 class Timing(NamedTuple):
@@ -16,9 +16,9 @@ class Timing(NamedTuple):
     hold: Fraction = Fraction(0)
 
     @classmethod
-    def of(cls, scene: Scene, fps: Fraction, frame_count: int) -> "Timing":
+    def of(cls, options: Options, fps: Fraction, frame_count: int) -> "Timing":
         """Return the timing of some frames, with the options' pause and hold."""
-        return cls(fps, frame_count, scene.pause or Fraction(0), scene.hold or Fraction(0))
+        return cls(fps, frame_count, options.pause or Fraction(0), options.hold or Fraction(0))
 
     @property
     def seconds(self) -> Fraction:

@@ -9,7 +9,7 @@ from lifeanim.clips.clip import Clip, Contents, Info
 from lifeanim.clips.timing import Timing
 from lifeanim.direction.reduction import Reduction
 from lifeanim.life.box import Box
-from lifeanim.options import Scene
+from lifeanim.options import Options
 from lifeanim.render.frame import Frame
 from lifeanim.render.picture import Picture
 from lifeanim.render.view import Size
@@ -28,8 +28,8 @@ class WrappedClip(Clip):
         """Return the same wrapper around another clip."""
 
     @property
-    def scene(self) -> Scene:
-        return self.inner.scene
+    def options(self) -> Options:
+        return self.inner.options
 
     @property
     def contents(self) -> Contents:

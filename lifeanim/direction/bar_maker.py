@@ -12,7 +12,7 @@ from lifeanim.direction.curves import curves_of
 from lifeanim.direction.simulation import Simulation
 from lifeanim.errors import naming
 from lifeanim.life.box import Box
-from lifeanim.options import Scene
+from lifeanim.options import Options
 from lifeanim.render.colours.palette import Palette
 from lifeanim.render.overlays.bars import Bar, Gap, Inset, Span, TextBar, even
 from lifeanim.render.overlays.graph import Plot, Sparkline
@@ -39,10 +39,10 @@ class PhoneMargins(NamedTuple):
     bottom: int = 0
 
 
-def phone_margins(scene: Scene) -> PhoneMargins:
+def phone_margins(options: Options) -> PhoneMargins:
     """Return the margins that text keeps out of. Only an upright picture of the `short` preset has any."""
-    width, height = scene.size or (0, 0)
-    if scene.preset != "short" or width >= height:
+    width, height = options.size or (0, 0)
+    if options.preset != "short" or width >= height:
         return PhoneMargins()
     shares = zip((width, height, height), taste.PHONE_MARGINS, strict=True)
     return PhoneMargins(*(even(round(pixels * share)) for pixels, share in shares))
@@ -63,20 +63,20 @@ class BarMaker:
     def all_bars(self) -> Bars:
         """Return the bars of one shot."""
         assert self.simulation
-        scene = self.simulation.scene
-        bars = self.narrowed(scene)._bars_of_shot()
-        return self.with_phone_margins(scene, bars) if any(bars) or scene.all_labels else bars
+        options = self.simulation.options
+        bars = self.narrowed(options)._bars_of_shot()
+        return self.with_phone_margins(options, bars) if any(bars) or options.all_labels else bars
 
-    def narrowed(self, scene: Scene) -> "BarMaker":
+    def narrowed(self, options: Options) -> "BarMaker":
         """Return a maker of bars that fit between any phone margins."""
-        if not (side := phone_margins(scene).side):
+        if not (side := phone_margins(options).side):
             return self
         room, view = (self.room[0] - 2 * side, self.room[1]), self.view and self.view.panned(side, 0)
         return replace(self, room=room, view=view)
 
-    def with_phone_margins(self, scene: Scene, bars: Bars) -> Bars:
+    def with_phone_margins(self, options: Options, bars: Bars) -> Bars:
         """Return bars that `narrowed` made, with the margins around them."""
-        side, *heights = phone_margins(scene)
+        side, *heights = phone_margins(options)
         if not side:
             return bars
         top, bottom = (Gap(self.room[0], self.palette, height) for height in heights)
@@ -85,23 +85,23 @@ class BarMaker:
     def _bars_of_shot(self) -> Bars:
         """Return the bars that a shot's options ask for."""
         assert self.simulation
-        scene, shared = self.simulation.scene, self.simulation.shared_bars
+        options, shared = self.simulation.options, self.simulation.shared_bars
         above, below = list[Bar](), list[Bar]()
-        has_sparkline = scene.has_graph and not self.simulation.curve_names
-        if scene.title:
-            above.append(self.title(scene.title))
+        has_sparkline = options.has_graph and not self.simulation.curve_names
+        if options.title:
+            above.append(self.title(options.title))
         if self.simulation.field_boxes:
             above.append(self.field_names())
-        if scene.has_legend and "legend" not in shared:
+        if options.has_legend and "legend" not in shared:
             below.append(self.legend())
-        if scene.caption or scene.sayings or has_sparkline:
-            caption = self.caption(scene.caption or "")
+        if options.caption or options.sayings or has_sparkline:
+            caption = self.caption(options.caption or "")
             below.append(caption)
         if has_sparkline:
             caption.height -= caption.pad * 3 // 4  # the two belong together
             populations = _peaks_by_frame(self.simulation)
             below.append(Sparkline(self.room[0], self.palette, caption.style, caption.pad, populations))
-        elif scene.has_graph and "graph" not in shared:
+        elif options.has_graph and "graph" not in shared:
             below.append(self.plot())
         return above, below
 
@@ -112,9 +112,9 @@ class BarMaker:
 
     def caption(self, template: str) -> TextBar:
         """Return the text under the cells, with room for all that any cues say."""
-        scene, sayings = self.simulation.scene if self.simulation else Scene(), {}
-        style = self._style(SUBTITLE_TYPE if scene.sayings else CAPTION_TYPE)
-        for number, cue in enumerate(scene.cues or (), 1):
+        options, sayings = self.simulation.options if self.simulation else Options(), {}
+        style = self._style(SUBTITLE_TYPE if options.sayings else CAPTION_TYPE)
+        for number, cue in enumerate(options.cues or (), 1):
             with naming(f"cue {number}: "):
                 sayings[cue.get("say", "")] = longest_text(cue.get("say", ""), self.simulation)
         longest = longest_text(template, self.simulation)
@@ -181,7 +181,7 @@ def longest_text(template: str, simulation: Simulation | None) -> str:
 def _peaks_by_frame(simulation: Simulation) -> NDArray[Any]:
     """Return, for each frame, the highest population since the frame before."""
     series = simulation.plotted_series()
-    shown = np.fromiter(simulation.timeline.generations(), np.int64) + (simulation.scene.count_from or 0)
+    shown = np.fromiter(simulation.timeline.generations(), np.int64) + (simulation.options.count_from or 0)
     rows = np.searchsorted(series["generation"], shown)
     firsts = np.minimum(np.append(0, rows[:-1] + 1), rows)
     return np.maximum.reduceat(series["population"], firsts).astype(float)

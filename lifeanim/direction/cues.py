@@ -12,7 +12,7 @@ from lifeanim.direction.track import Track
 from lifeanim.direction.zoom import zoom_to_fill
 from lifeanim.errors import UsageError
 from lifeanim.life.box import Box
-from lifeanim.options import Scene
+from lifeanim.options import Options
 from lifeanim.options.limits import MAX_CELL, MAX_FRAMES
 from lifeanim.render.camera import Camera, FixedCamera, Keyframe, KeyframeCamera
 from lifeanim.render.view import Size, View
@@ -26,14 +26,14 @@ LONGEST_RUN_SECONDS = 12  # a cue that gives no length hurries rather than take 
 MOVE_SECONDS, SECONDS_A_DOUBLING = 1, 0.4  # of a move of the camera, and more for each doubling of its zoom
 
 
-def cued_timeline(scene: Scene, fps: Fraction) -> Timeline:
+def cued_timeline(options: Options, fps: Fraction) -> Timeline:
     """Return the timeline in which each cue's last frame shows its generation."""
-    start = generation = scene.start or 0
+    start = generation = options.start or 0
     knots, ends, time = [(0, 0)], [0], Fraction(0)
-    for number, cue in enumerate(scene.cues or (), 1):
+    for number, cue in enumerate(options.cues or (), 1):
         run = cue.get("to", generation) - generation
         opening = int(not ends[-1] and run > 0)  # a frame for the start, before the first step
-        time += _seconds(cue, run, scene) + (0 if "seconds" in cue else opening / fps)
+        time += _seconds(cue, run, options) + (0 if "seconds" in cue else opening / fps)
         generation += run
         ends.append(max(round(time * fps), ends[-1] + 1 + opening))
         if ends[-1] > MAX_FRAMES:
@@ -44,11 +44,13 @@ def cued_timeline(scene: Scene, fps: Fraction) -> Timeline:
     return Timeline(start, Fraction(1), ends[-1], fps, pace=Track.through(knots), cue_ends=tuple(ends[1:]))
 
 
-def cued_camera(scene: Scene, timeline: Timeline, picture: Size, cells_in: Callable[[range], Box]) -> Camera:
+def cued_camera(
+    options: Options, timeline: Timeline, picture: Size, cells_in: Callable[[range], Box]
+) -> Camera:
     """Return the camera that eases to each cue's view. `cells_in` gives the box that holds some frames."""
     views = [
         (frames, cells_in(frames) if cue["view"] == "fit" else cue["view"])
-        for cue, frames in with_frames(scene, timeline)
+        for cue, frames in with_frames(options, timeline)
         if "view" in cue
     ]
     if opening := range(views[0][0].start):  # the frames before the first view
@@ -66,23 +68,23 @@ def cued_camera(scene: Scene, timeline: Timeline, picture: Size, cells_in: Calla
     return KeyframeCamera(keys, fps, picture)
 
 
-def with_frames(scene: Scene, timeline: Timeline) -> Iterator[tuple[Table, range]]:
+def with_frames(options: Options, timeline: Timeline) -> Iterator[tuple[Table, range]]:
     """Yield each cue with its source frames. A model's run may end before the last."""
-    for cue, first, end in zip(scene.cues or (), (0, *timeline.cue_ends), timeline.cue_ends, strict=False):
+    for cue, first, end in zip(options.cues or (), (0, *timeline.cue_ends), timeline.cue_ends, strict=False):
         if frames := range(first, min(end, timeline.source_frames)):
             yield cue, frames
 
 
-def _seconds(cue: Table, generations: int, scene: Scene) -> Fraction:
+def _seconds(cue: Table, generations: int, options: Options) -> Fraction:
     """Return a cue's length: as given, or else long enough to read it and to follow the cells."""
     if "seconds" in cue:
         return Fraction(cue["seconds"])
-    speed = cue.get("speed", scene.speed)
+    speed = cue.get("speed", options.speed)
     if generations and speed:
         return Fraction(generations / speed)
     characters = len(cue.get("say", "")) + sum(len(label["text"]) for label in cue.get("labels", ()))
     reading = NOTICING_SECONDS + Fraction(characters, CHARACTERS_A_SECOND)
-    usual_speed = COUNTED_SPEED if scene.counts else FOLLOWED_SPEED
+    usual_speed = COUNTED_SPEED if options.counts else FOLLOWED_SPEED
     following = min(Fraction(generations, usual_speed), Fraction(LONGEST_RUN_SECONDS))
     return max(reading, following, Fraction(SHORTEST_SECONDS))
 

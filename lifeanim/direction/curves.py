@@ -30,7 +30,7 @@ def curves_of(simulation: Simulation) -> list[Curve]:
         numbers = np.concatenate([one[name] for one in every_panel if name in one])
         known = numbers[np.isfinite(numbers)]
         limits = (known.min(), known.max()) if len(known) else (0, 0)
-        is_in_legend = name in states and simulation.scene.has_legend
+        is_in_legend = name in states and simulation.options.has_legend
         curves.append(Curve(name, series[name], limits, colour, name in states, is_in_legend))
     return curves
 

@@ -17,7 +17,7 @@ from lifeanim.direction.timeline import Timeline
 from lifeanim.direction.zoom import margin_for, without_sliver, zoom_to_fill
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.box import Box
-from lifeanim.options import Scene
+from lifeanim.options import Options
 from lifeanim.render.camera import Camera, FixedCamera, KeyframeCamera, TrackingCamera
 from lifeanim.render.view import Size, View
 from lifeanim.sources.depictions import is_lettering
@@ -26,26 +26,26 @@ MOST_SAMPLES = 200  # generations at which a cue's cells are measured
 SHIP_SEARCH = DEFAULT_LIMIT // 10  # generations in which `camera track` looks for a ship
 
 
-def tracks(scene: Scene, timeline: Timeline) -> bool:
+def tracks(options: Options, timeline: Timeline) -> bool:
     """Return whether the camera moves with a ship."""
-    return scene.camera == "track" or bool(timeline.loop and any(timeline.loop.displacement))
+    return options.camera == "track" or bool(timeline.loop and any(timeline.loop.displacement))
 
 
 def choose_subject(simulation: Simulation) -> Box:
     """Return the cells that a camera has to hold at its widest, margin included."""
-    scene, loop, pattern = simulation.scene, simulation.timeline.loop, simulation.pattern
-    if tracks(scene, simulation.timeline):
+    options, loop, pattern = simulation.options, simulation.timeline.loop, simulation.pattern
+    if tracks(options, simulation.timeline):
         if loop and loop.subject:
             return loop.subject
         box = simulation.extent(_ship_velocity(simulation))
-        return without_sliver(scene, box.grown(margin_for(box) + taste.TRACKING_MARGIN))
-    if scene.view:
-        return scene.view
+        return without_sliver(options, box.grown(margin_for(box) + taste.TRACKING_MARGIN))
+    if options.view:
+        return options.view
     if board := simulation.topology.board:
         if not _may_show_part(simulation):
             return board
         box = simulation.extent(AT_REST)
-        part = without_sliver(scene, box.grown(margin_for(box))).overlap(board)
+        part = without_sliver(options, box.grown(margin_for(box))).overlap(board)
         return part if part and is_small_part(box, board) else board
     if words := _lettering_to_fill(simulation):
         return words.grown(margin_for(words))
@@ -57,13 +57,13 @@ def choose_subject(simulation: Simulation) -> Box:
         box = _whole_run(simulation)
     if pattern and pattern.rule.state_meaning == "history":
         box = box.union(pattern.cells.bounds)  # with its marks, which are not live cells
-    return without_sliver(scene, box.grown(margin_for(box)))
+    return without_sliver(options, box.grown(margin_for(box)))
 
 
 def view_in_size(simulation: Simulation, picture: Size) -> View:
     """Return the view that has the subject in the middle of a picture whose size was given."""
     subject = choose_subject(simulation)
-    cell, whole = simulation.scene.cell, simulation.scene.view or simulation.topology.board
+    cell, whole = simulation.options.cell, simulation.options.view or simulation.topology.board
     if whole and cell and (whole.width * cell > picture[0] or whole.height * cell > picture[1]):
         raise UsageError(
             f"{whole.width}x{whole.height} cells at cell {cell} do not fit in size. "
@@ -76,10 +76,10 @@ def view_in_size(simulation: Simulation, picture: Size) -> View:
 
 def camera_within(simulation: Simulation, widest: View) -> Camera:
     """Return a camera that keeps the view of the whole subject, tracks with it, or comes closer at times."""
-    scene, timeline = simulation.scene, simulation.timeline
-    if tracks(scene, timeline):
+    options, timeline = simulation.options, simulation.timeline
+    if tracks(options, timeline):
         return TrackingCamera(widest, _ship_velocity(simulation))
-    if scene.cell or widest.zoom >= taste.WIDENS_UNDER or not _follows_story(simulation):
+    if options.cell or widest.zoom >= taste.WIDENS_UNDER or not _follows_story(simulation):
         return FixedCamera(widest)
     boxes, last = _story_boxes(simulation), timeline.source_frames - 1
     # A frame between two samples takes both.
@@ -90,11 +90,11 @@ def camera_within(simulation: Simulation, widest: View) -> Camera:
 
 def zooming_camera(simulation: Simulation, picture: Size, scale: Fraction) -> Camera:
     """Return the `fit` camera, the cues', or that of the user's keyframes with their zooms times `scale`."""
-    scene, timeline = simulation.scene, simulation.timeline
-    if scene.has_cued_views:
-        return cued_camera(scene, timeline, picture, partial(_subject_during, simulation))
-    if scene.keyframes:
-        return KeyframeCamera(scene.keyframes, timeline.fps, picture, scale)
+    options, timeline = simulation.options, simulation.timeline
+    if options.has_cued_views:
+        return cued_camera(options, timeline, picture, partial(_subject_during, simulation))
+    if options.keyframes:
+        return KeyframeCamera(options.keyframes, timeline.fps, picture, scale)
     return fitting_camera(_action_boxes(simulation), timeline.source_frames, float(timeline.fps), picture)
 
 
@@ -105,14 +105,14 @@ def _subject_during(simulation: Simulation, frames: range) -> Box:
     first, last = (simulation.timeline.generation(max(frame, 0)) for frame in (frames.start - 1, frames[-1]))
     count = min(last - first, len(frames), MOST_SAMPLES) + 1
     part = Timeline(first, Fraction(last - first, max(count - 1, 1)), count, simulation.timeline.fps)
-    return choose_subject(simulation.with_scene(simulation.scene, part))
+    return choose_subject(simulation.under(simulation.options, part))
 
 
 def _whole_run(simulation: Simulation) -> Box:
     """Return the box around every frame's cells, but for ships that would make the picture too wide."""
     box, first, timeline = simulation.extent(AT_REST), _first_bounds(simulation), simulation.timeline
     is_small = max(box[2:]) <= taste.WIDEST_WHOLE_RUN
-    if is_small or simulation.scene.camera or timeline.loop or timeline.source_frames == 1:
+    if is_small or simulation.options.camera or timeline.loop or timeline.source_frames == 1:
         return box
     if timeline.genre == "endless" and max(box[2:]) > taste.LONGEST_SIDE:
         action = reduce(Box.union, _story_boxes(simulation))  # such as a machine without its long tape
@@ -125,24 +125,24 @@ def _whole_run(simulation: Simulation) -> Box:
 
 def _lettering_to_fill(simulation: Simulation) -> Box | None:
     """Return the box of words that are to fill a given size, however far their debris spreads."""
-    scene = simulation.scene
-    if scene.camera or scene.cell or scene.start or scene.has_cued_views or simulation.topology.board:
+    options = simulation.options
+    if options.camera or options.cell or options.start or options.has_cued_views or simulation.topology.board:
         return None
-    return _first_bounds(simulation) if scene.size and is_lettering(simulation.source) else None
+    return _first_bounds(simulation) if options.size and is_lettering(simulation.source) else None
 
 
 def _follows_story(simulation: Simulation) -> bool:
     """Return whether the camera is free to hold only where things happen, as they unfold."""
     if simulation.topology.board and not _may_show_part(simulation):
         return False
-    is_free = not (simulation.scene.camera or simulation.scene.view or _lettering_to_fill(simulation))
+    is_free = not (simulation.options.camera or simulation.options.view or _lettering_to_fill(simulation))
     return is_free and simulation.timeline.genre in ("reaction", "methuselah", "growth")
 
 
 def _may_show_part(simulation: Simulation) -> bool:
     """Return whether the camera need not hold the whole board: it has only a seed, and no option chose it."""
-    scene = simulation.scene
-    is_chosen = scene.board or scene.cell or scene.camera or not simulation.timeline.genre
+    options = simulation.options
+    is_chosen = options.board or options.cell or options.camera or not simulation.timeline.genre
     return not is_chosen and has_room_to_grow(_first_bounds(simulation), simulation.topology.board)
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from lifeanim.direction.plan import Plan
 from lifeanim.direction.simulation import Simulation
-from lifeanim.options import Scene
+from lifeanim.options import Options
 from lifeanim.render.camera import Camera
 from lifeanim.render.view import ROW_PITCH, HexView, Size
 
@@ -36,19 +36,19 @@ class HexCamera:
 def has_hexagons(simulation: Simulation) -> bool:
     """Return whether cells are drawn as hexagons: because that was asked for, or else for their rule."""
     lattice = simulation.pattern.rule.lattice if simulation.pattern else "square"
-    return (simulation.scene.shape or lattice) == "hex"
+    return (simulation.options.shape or lattice) == "hex"
 
 
-def on_hexagons(scene: Scene, plan: Plan) -> Plan:
+def on_hexagons(options: Options, plan: Plan) -> Plan:
     """Return a plan that shows all the cells that this one does: in a wider picture, or else smaller."""
     first, loop = plan.camera.view_at(0), plan.timeline.loop
     # The leaning picture sees more of the plane, and a gun or a puffer repeats only where it was framed.
     crop = plan.crop or (first.cells if loop and not loop.lead and not plan.camera.moves else None)
-    if not (scene.size or plan.camera.zooms):
+    if not (options.size or plan.camera.zooms):
         size = _leaning((first.width, first.height), first.zoom)
         return replace(plan, camera=HexCamera(plan.camera, size, Fraction(1)), room=size, crop=crop)
     size, scale = (first.width, first.height), Fraction(1)
-    if not (scene.cell or scene.keyframes):
+    if not (options.cell or options.keyframes):
         whole: tuple[Fraction | int, Fraction | int] = size
         if plan.crop and not plan.camera.moves:
             whole = plan.crop.width * first.zoom, plan.crop.height * first.zoom

@@ -32,10 +32,10 @@ class PlannedLabel(NamedTuple):
 
 def plan_labels(simulation: Simulation, timeline: Timeline) -> tuple[PlannedLabel, ...]:
     """Return a shot's labels, and then its cues'. One that the next cue has too stays on."""
-    scene, whole = simulation.scene, range(timeline.source_frames)
-    spans = [(f"label {number}", Label.of(one), whole) for number, one in enumerate(scene.labels or (), 1)]
+    options, whole = simulation.options, range(timeline.source_frames)
+    spans = [(f"label {number}", Label.of(one), whole) for number, one in enumerate(options.labels or (), 1)]
     showing: dict[Label, int] = {}  # the labels of the cue before, by their places in `spans`
-    for cue_number, (cue, frames) in enumerate(with_frames(scene, timeline), 1):
+    for cue_number, (cue, frames) in enumerate(with_frames(options, timeline), 1):
         before, showing = showing, {}
         for number, label in enumerate(map(Label.of, cue.get("labels", ())), 1):
             if (place := before.get(label)) is None:

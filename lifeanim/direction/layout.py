@@ -10,7 +10,7 @@ from lifeanim.direction.bar_maker import BarMaker, phone_margins
 from lifeanim.direction.simulation import Simulation
 from lifeanim.errors import UsageError
 from lifeanim.life.box import Box
-from lifeanim.options import Scene
+from lifeanim.options import Options
 from lifeanim.options.limits import MAX_PIXELS, MAX_SIDE
 from lifeanim.render.colours.palette import Indices, Palette
 from lifeanim.render.overlays.bars import Bar, Moment, TextBar, even
@@ -79,53 +79,55 @@ def lay_out(simulation: Simulation, palette: Palette, room: Size, view: View | N
     Given a `view` that does not move, the bars line up with the board and lie close to it.
     """
     check_size(room)
-    scene, crop = simulation.scene, choose_crop(simulation)
-    maker = BarMaker(room, palette, scene.font, simulation, view=view if crop else None, crop=crop)
+    options, crop = simulation.options, choose_crop(simulation)
+    maker = BarMaker(room, palette, options.font, simulation, view=view if crop else None, crop=crop)
     above, below = maker.all_bars() if min(room) > 0 else ([], [])
-    layout = Layout.stacked(room, bool(scene.size), above, below)
-    is_alone = not (scene.axes or simulation.shared_bars)
-    if scene.size and crop and simulation.curve_names and is_alone:
+    layout = Layout.stacked(room, bool(options.size), above, below)
+    is_alone = not (options.axes or simulation.shared_bars)
+    if options.size and crop and simulation.curve_names and is_alone:
         layout = _with_graph_beside(maker, layout, crop) or layout
-    _, top, bottom = phone_margins(scene)
-    least_height = (scene.size[1] - top - bottom) / (3 if simulation.has_margin else 2) if scene.size else 0
-    if scene.size and (2 * room[0] < scene.size[0] or layout.cell_area.height < least_height):
+    _, top, bottom = phone_margins(options)
+    least_height = (
+        (options.size[1] - top - bottom) / (3 if simulation.has_margin else 2) if options.size else 0
+    )
+    if options.size and (2 * room[0] < options.size[0] or layout.cell_area.height < least_height):
         raise UsageError(
-            f"At size {scene.size[0]}x{scene.size[1]}, the title, caption, legend, graph or axes would take "
-            "more room than the cells. Raise size."
+            f"At size {options.size[0]}x{options.size[1]}, the title, caption, legend, graph or axes would "
+            "take more room than the cells. Raise size."
         )
-    check_size(with_margins(scene, layout.size))
-    return _close_to_board(layout, scene, view, crop) if view and crop else layout
+    check_size(with_margins(options, layout.size))
+    return _close_to_board(layout, options, view, crop) if view and crop else layout
 
 
 def choose_crop(simulation: Simulation) -> Box | None:
     """Return the box outside which nothing is drawn: the board, the user's view, or what they share."""
-    board, scene = simulation.topology.board, simulation.scene
-    return (board and scene.view and board.overlap(scene.view)) or scene.view or board
+    board, options = simulation.topology.board, simulation.options
+    return (board and options.view and board.overlap(options.view)) or options.view or board
 
 
 def board_margin(simulation: Simulation, size: Size) -> int:
     """Return the pixels of page to leave around a board that is about this large."""
-    if simulation.scene.axes or not simulation.has_margin:
+    if simulation.options.axes or not simulation.has_margin:
         return 0
     if "graph" in simulation.shared_bars:
         return 2  # room for its outline, as a tile of a sheet
     return even(round(taste.MARGIN_EMS * type_size(size, LEGEND_TYPE)))
 
 
-def margins(scene: Scene) -> tuple[int, int, int, int]:
+def margins(options: Options) -> tuple[int, int, int, int]:
     """Return the pixels that axes take to the left of the cells, above, to the right and below."""
-    return taste.AXES_MARGINS if scene.axes else (0, 0, 0, 0)
+    return taste.AXES_MARGINS if options.axes else (0, 0, 0, 0)
 
 
-def with_margins(scene: Scene, size: Size, sign: int = 1) -> Size:
+def with_margins(options: Options, size: Size, sign: int = 1) -> Size:
     """Return a size with the margins of any axes added, or taken away if `sign` is -1."""
-    left, top, right, bottom = margins(scene)
+    left, top, right, bottom = margins(options)
     return size[0] + sign * (left + right), size[1] + sign * (top + bottom)
 
 
-def width_for_text(scene: Scene, width: int) -> int:
+def width_for_text(options: Options, width: int) -> int:
     """Return a picture's width, or a greater one if that would be too narrow for its text."""
-    has_text = scene.title or scene.caption or scene.sayings or scene.graph
+    has_text = options.title or options.caption or options.sayings or options.graph
     return taste.WIDENED_CAPTIONED if has_text and width < taste.NARROWEST_CAPTIONED else width
 
 
@@ -155,17 +157,17 @@ def _with_graph_beside(maker: BarMaker, stacked: Layout, board: Box) -> Layout |
     taken = even(max(round(board.width * (int(zoom) or zoom)) + margin, width // 2))
     legend_type = type_size(maker.room, LEGEND_TYPE)
     side = replace(maker, room=(width - taken, height), legend_type=legend_type, view=None)
-    legend = [side.legend()] if maker.simulation.scene.has_legend and "legend" in moved else []
+    legend = [side.legend()] if maker.simulation.options.has_legend and "legend" in moved else []
     beside = (*legend, side.plot(min(height // 2, width // 4)))
     fits = sum(bar.height for bar in beside) <= height
     return replace(layout, cell_area=layout.cell_area._replace(width=taken), beside=beside) if fits else None
 
 
-def _close_to_board(layout: Layout, scene: Scene, view: View, board: Box) -> Layout:
+def _close_to_board(layout: Layout, options: Options, view: View, board: Box) -> Layout:
     """Return a layout whose bars lie next to a board that does not fill the picture's height."""
-    if scene.axes or view.hexagonal:
+    if options.axes or view.hexagonal:
         return layout
-    free = ROOM_FOR_LABELS * type_size(layout.size, LABEL_TYPE) if scene.all_labels else 2
+    free = ROOM_FOR_LABELS * type_size(layout.size, LABEL_TYPE) if options.all_labels else 2
     _, top, _, bottom = view.edges_of(board)
     is_text_next = not layout.below or isinstance(layout.below[0], TextBar)
     free_below = free if is_text_next else max(free, type_size(layout.size, LEGEND_TYPE) // 3)

@@ -20,7 +20,7 @@ from lifeanim.engines.checks import obstacle
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.life.marks import without_marks
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 
 # Populations, summed over generations, that may be spent on looking for an ending to time a film by.
 GLANCE_EFFORT = 3e7  # a second or so on any engine
@@ -49,7 +49,7 @@ class Lookahead:
     A velocity here is in cells per source frame.
     """
 
-    def __init__(self, pattern: Pattern, engine: str | None) -> None:
+    def __init__(self, pattern: BasePattern, engine: str | None) -> None:
         """Run nothing yet."""
         self.pattern, self.engine = pattern, engine
         self._settled: Findings | None = None

@@ -13,13 +13,13 @@ from lifeanim.direction.timeline import Loop, Timeline
 from lifeanim.direction.zoom import margin_for, most_seen, without_sliver
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.box import Box
-from lifeanim.options import Scene
+from lifeanim.options import Options
 
 WATCHED_MARGIN = 4  # cells around the picture that must repeat too, since what is there is about to be seen
 
 
-def find_loop(scene: Scene, lookahead: Lookahead, findings: Findings, history_length: int) -> Loop:
-    """Return the loop that begins at the scene's start, or in its phase, or else as early as can be."""
+def find_loop(options: Options, lookahead: Lookahead, findings: Findings, history_length: int) -> Loop:
+    """Return the loop that begins at `start`, or in its phase, or else as early as can be."""
     ending = findings.ending
     if ending.period is None or ending.displacement is None or ending.settles_at is None:
         raise LifeanimError(
@@ -27,13 +27,13 @@ def find_loop(scene: Scene, lookahead: Lookahead, findings: Findings, history_le
             "generations. Give a length instead of seamless."
         )
     cycle, earliest, subject = Cycle(ending.period, ending.displacement), ending.settles_at, None
-    if any(cycle.displacement) and (scene.camera == "fixed" or scene.view):
+    if any(cycle.displacement) and (options.camera == "fixed" or options.view):
         raise LifeanimError(f"A {ending.kind} loops only if the camera tracks it. Leave out view and camera.")
     warm_up = -(-history_length // cycle.period) * cycle.period
     if findings.escape or findings.puffer:
-        subject, steady = _with_streams(scene, lookahead, findings, cycle, earliest)
+        subject, steady = _with_streams(options, lookahead, findings, cycle, earliest)
         earliest, warm_up = steady + warm_up, 0
-    start = earliest if scene.start is None else scene.start
+    start = earliest if options.start is None else options.start
     if start < earliest:
         if start < ending.settles_at and not is_built(lookahead, findings):
             raise LifeanimError(
@@ -46,48 +46,48 @@ def find_loop(scene: Scene, lookahead: Lookahead, findings: Findings, history_le
     return Loop(start, cycle.period, cycle.displacement, lead, subject)
 
 
-def time_loop(scene: Scene, loop: Loop, lookahead: Lookahead | None = None) -> Timeline:
+def time_loop(options: Options, loop: Loop, lookahead: Lookahead | None = None) -> Timeline:
     """Return whole turns of a loop, of the length that was given or else of a pleasant one.
 
     The lookahead tells which steps would freeze a small part. Without one, any divisor of the period will do.
     """
-    if scene.frames:
-        return _in_frames(scene, loop, scene.frames)
-    if scene.duration:
-        return _in_seconds(scene, lookahead, loop, scene.duration)
-    step = scene.step or _step_for(lookahead, loop)
+    if options.frames:
+        return _in_frames(options, loop, options.frames)
+    if options.duration:
+        return _in_seconds(options, lookahead, loop, options.duration)
+    step = options.step or _step_for(lookahead, loop)
     frames = (loop.period / step).numerator
-    return Timeline(loop.start, step, frames, scene.fps or _rate_for(scene, loop, frames), loop=loop)
+    return Timeline(loop.start, step, frames, options.fps or _rate_for(options, loop, frames), loop=loop)
 
 
-def _in_frames(scene: Scene, loop: Loop, frames: int) -> Timeline:
+def _in_frames(options: Options, loop: Loop, frames: int) -> Timeline:
     """Return a loop of exactly so many frames."""
     divides = frames < loop.period and loop.period % frames == 0
-    step = scene.step or Fraction(loop.period // frames if divides else 1)
+    step = options.step or Fraction(loop.period // frames if divides else 1)
     once = (loop.period / step).numerator
     if frames % once:
         raise UsageError(
             f"frames must be a multiple of {once} for a seamless loop of period {loop.period} at step {step}."
         )
-    return Timeline(loop.start, step, frames, scene.fps or _rate_for(scene, loop, once), loop=loop)
+    return Timeline(loop.start, step, frames, options.fps or _rate_for(options, loop, once), loop=loop)
 
 
-def _in_seconds(scene: Scene, lookahead: Lookahead | None, loop: Loop, seconds: Fraction) -> Timeline:
+def _in_seconds(options: Options, lookahead: Lookahead | None, loop: Loop, seconds: Fraction) -> Timeline:
     """Return a loop of about so many seconds. If one turn takes longer, it plays faster or skips."""
-    fps = scene.fps or taste.DEFAULT_FPS
+    fps = options.fps or taste.DEFAULT_FPS
     wanted = max(1, round(seconds * fps))
-    if scene.step or loop.period <= wanted * (1 + taste.DURATION_SLACK):
-        step = scene.step or Fraction(1)
+    if options.step or loop.period <= wanted * (1 + taste.DURATION_SLACK):
+        step = options.step or Fraction(1)
         once = (loop.period / step).numerator
         return Timeline(loop.start, step, once * max(1, round(wanted / once)), fps, loop=loop)
-    if scene.fps:
+    if options.fps:
         fewest = math.ceil(wanted * (1 - taste.DURATION_SLACK))
         most = int(wanted * (1 + taste.DURATION_SLACK))
     else:
         fewest, most = math.ceil(wanted / 2), max(wanted, int(seconds * taste.LOOP_RATES[-1]))
     step = _even_step(lookahead, loop, fewest, most) or Fraction(loop.period, wanted)
     frames = int(loop.period / step)
-    on_time = scene.fps or abs(frames - wanted) <= taste.DURATION_SLACK * wanted
+    on_time = options.fps or abs(frames - wanted) <= taste.DURATION_SLACK * wanted
     return Timeline(loop.start, step, frames, fps if on_time else frames / seconds, loop=loop)
 
 
@@ -118,17 +118,17 @@ def _without_factor_of(period: int, most: int) -> int:
     return next(frames for frames in range(most, 0, -1) if math.gcd(frames, period) == 1)
 
 
-def _rate_for(scene: Scene, loop: Loop, frames: int) -> Fraction:
+def _rate_for(options: Options, loop: Loop, frames: int) -> Fraction:
     """Return the frames a second: few if one turn has few frames, and many if it has too many."""
     turns = taste.SHIP_PERIODS_A_SECOND if any(loop.displacement) else taste.OSCILLATOR_PERIODS_A_SECOND
-    if scene.step or scene.frames or frames <= taste.DEFAULT_FPS * taste.LOOP_SECONDS:
+    if options.step or options.frames or frames <= taste.DEFAULT_FPS * taste.LOOP_SECONDS:
         return min(taste.DEFAULT_FPS, Fraction(max(taste.SLOWEST_FPS, math.ceil(frames * turns))))
     enough = (rate for rate in taste.LOOP_RATES if frames <= rate * taste.LOOP_SECONDS)
     return Fraction(next(enough, taste.LOOP_RATES[-1]))
 
 
 def _with_streams(
-    scene: Scene, lookahead: Lookahead, findings: Findings, cycle: Cycle, since: int
+    options: Options, lookahead: Lookahead, findings: Findings, cycle: Cycle, since: int
 ) -> tuple[Box, int]:
     """Return the box that shows a core and some of its streams, and the generation from which it repeats.
 
@@ -148,12 +148,12 @@ def _with_streams(
     since = _steady_from(lookahead, since, reach, cycle)
     occupied = streams.occupied_part(lookahead.at(since), reach, cycle) or core
     margin = margin_for(core) + (taste.TRACKING_MARGIN if flies else 0)
-    subject = without_sliver(scene, occupied.grown(margin).overlap(reach) or core)
-    seen = most_seen(scene, scene.view or subject).union(core).grown(WATCHED_MARGIN)
+    subject = without_sliver(options, occupied.grown(margin).overlap(reach) or core)
+    seen = most_seen(options, options.view or subject).union(core).grown(WATCHED_MARGIN)
     if flies:
         # A picture that is widened for its text, or leans for hexagons, is cropped only while at rest.
         lean = seen.height if pattern.rule.lattice == "hex" else 0
-        seen = seen.grown(width_for_text(scene, 0) // 2 + lean)
+        seen = seen.grown(width_for_text(options, 0) // 2 + lean)
     return subject, _steady_from(lookahead, since, seen, cycle)
 
 

@@ -16,7 +16,7 @@ from lifeanim.direction.timeline import Timeline
 from lifeanim.direction.track import Track
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.limits import MAX_GENERATION
-from lifeanim.options import Scene
+from lifeanim.options import Options
 from lifeanim.options.limits import MAX_FRAMES
 from lifeanim.render.camera import Keyframe, speed_at
 
@@ -25,16 +25,16 @@ FASTEST_RATE = 50  # frames a second: a GIF plays no faster
 MOST_SPEEDS = 10_000  # that are worked out between two keyframes. Over more frames, several share one.
 
 
-def with_step(scene: Scene) -> Scene:
+def with_step(options: Options) -> Options:
     """Return the options with the step that `speed` or `smooth` implies."""
-    if scene.cues:
-        return scene
-    if speed := scene.speed:
-        fps = scene.fps or _even_rate(speed)
-        return replace(scene, fps=fps, step=speed / fps)
-    step_follows = scene.until is not None and (scene.frames or scene.duration)
-    has_pace = scene.step or step_follows or scene.has_speeds
-    return replace(scene, step=SMOOTH_STEP) if scene.smooth and not has_pace else scene
+    if options.cues:
+        return options
+    if speed := options.speed:
+        fps = options.fps or _even_rate(speed)
+        return replace(options, fps=fps, step=speed / fps)
+    step_follows = options.until is not None and (options.frames or options.duration)
+    has_pace = options.step or step_follows or options.has_speeds
+    return replace(options, step=SMOOTH_STEP) if options.smooth and not has_pace else options
 
 
 def _even_rate(speed: Fraction) -> Fraction:
@@ -44,36 +44,36 @@ def _even_rate(speed: Fraction) -> Fraction:
     return speed / round(speed / taste.DEFAULT_FPS)
 
 
-def choose_timeline(scene: Scene, lookahead: Lookahead, history_length: int) -> Timeline:
+def choose_timeline(options: Options, lookahead: Lookahead, history_length: int) -> Timeline:
     """Return the generation of each frame. A loop's trails need `history_length` generations to warm up."""
-    if scene.seamless:
+    if options.seamless:
         timeline = time_loop(
-            scene, find_loop(scene, lookahead, lookahead.findings(), history_length), lookahead
+            options, find_loop(options, lookahead, lookahead.findings(), history_length), lookahead
         )
-    elif scene.until == "settled":
-        timeline = given_timeline(replace(scene, until=max(_settling_time(lookahead), scene.start or 0)))
-        hurries = (scene.frames or scene.duration) and timeline.source_frames > 2 and timeline.step > 1
+    elif options.until == "settled":
+        timeline = given_timeline(replace(options, until=max(_settling_time(lookahead), options.start or 0)))
+        hurries = (options.frames or options.duration) and timeline.source_frames > 2 and timeline.step > 1
         if hurries and choose_genre(lookahead, lookahead.findings(), timeline.start) == "methuselah":
             timeline = story.rising_to(timeline)
-    elif scene.is_timed:
-        timeline = given_timeline(scene)
+    elif options.is_timed:
+        timeline = given_timeline(options)
     else:
-        timeline = _default_timeline(scene, lookahead, history_length)
+        timeline = _default_timeline(options, lookahead, history_length)
     check_limits(timeline)
     return timeline
 
 
-def given_timeline(scene: Scene) -> Timeline:
+def given_timeline(options: Options) -> Timeline:
     """Return the timeline that follows from the options alone. With no length, it is an open-ended one."""
-    fps = scene.fps or taste.DEFAULT_FPS
-    length = scene.frames or (max(1, round(scene.duration * fps)) if scene.duration else 0)
-    timeline = Timeline(scene.start or 0, scene.step or Fraction(1), length or taste.OPEN_ENDED, fps)
-    if isinstance(scene.until, int):
-        timeline = _up_to(scene.until, timeline, length)
-    elif scene.cues:
-        timeline = cued_timeline(scene, fps)
-    elif scene.keyframes:
-        timeline = _keyframed(scene, timeline, length)
+    fps = options.fps or taste.DEFAULT_FPS
+    length = options.frames or (max(1, round(options.duration * fps)) if options.duration else 0)
+    timeline = Timeline(options.start or 0, options.step or Fraction(1), length or taste.OPEN_ENDED, fps)
+    if isinstance(options.until, int):
+        timeline = _up_to(options.until, timeline, length)
+    elif options.cues:
+        timeline = cued_timeline(options, fps)
+    elif options.keyframes:
+        timeline = _keyframed(options, timeline, length)
     check_limits(timeline)
     return timeline
 
@@ -89,28 +89,28 @@ def check_limits(timeline: Timeline) -> None:
         raise UsageError(f"start and step lead to generation {last:,}, and the limit is {MAX_GENERATION:,}.")
 
 
-def _default_timeline(scene: Scene, lookahead: Lookahead, history_length: int) -> Timeline:
+def _default_timeline(options: Options, lookahead: Lookahead, history_length: int) -> Timeline:
     """Return the film of no given length, as its genre has it, or an open-ended one where that fails."""
-    plain, findings = given_timeline(scene), lookahead.quick_findings()
+    plain, findings = given_timeline(options), lookahead.quick_findings()
     ending = findings.ending
     genre = choose_genre(lookahead, findings, plain.start)
     if genre == "loop":
-        if scene.seamless is False or scene.camera == "fit":
+        if options.seamless is False or options.camera == "fit":
             if ending.kind in GROWING_KINDS:
                 return plain
             return story.at_given_step(plain, ending, history_length)
         try:
-            looped = time_loop(scene, find_loop(scene, lookahead, findings, history_length), lookahead)
+            looped = time_loop(options, find_loop(options, lookahead, findings, history_length), lookahead)
         except LifeanimError:
             return plain  # a ship on a fixed camera, or a view that a stream takes too long to cross
         return replace(looped, genre="loop") if looped.source_frames <= taste.LONGEST_AT_GIVEN_STEP else plain
-    if scene.step or scene.camera == "track":
+    if options.step or options.camera == "track":
         return story.at_given_step(plain, ending, history_length)
     if genre == "growth":
-        return story.growing(scene, lookahead, findings.populations)
+        return story.growing(options, lookahead, findings.populations)
     if genre == "endless":
-        return story.endless(scene, lookahead)
-    return story.to_the_ending(scene, ending, genre, history_length)
+        return story.endless(options, lookahead)
+    return story.to_the_ending(options, ending, genre, history_length)
 
 
 def _up_to(until: int, plain: Timeline, length: int) -> Timeline:
@@ -125,11 +125,11 @@ def _up_to(until: int, plain: Timeline, length: int) -> Timeline:
     return Timeline(start, step, length, plain.fps, last=until)
 
 
-def _keyframed(scene: Scene, plain: Timeline, length: int) -> Timeline:
+def _keyframed(options: Options, plain: Timeline, length: int) -> Timeline:
     """Return a film that lasts to the last keyframe, at the keyframes' speeds if they have any."""
-    keys, fps = scene.keyframes, plain.fps
+    keys, fps = options.keyframes, plain.fps
     length = length or math.floor(keys[-1].time * fps) + 1
-    pace = Track.counting(_generations_at_speeds(keys, fps, length)) if scene.has_speeds else None
+    pace = Track.counting(_generations_at_speeds(keys, fps, length)) if options.has_speeds else None
     return replace(plain, source_frames=length, pace=pace)
 
 

@@ -15,7 +15,7 @@ from lifeanim.direction.timeline import Loop, Timeline
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.models.ending import recorded_ending
 from lifeanim.models.recording import MAX_BOARDS, Recording
-from lifeanim.options import Scene, merge
+from lifeanim.options import Options, merge
 
 log = logging.getLogger("lifeanim")
 
@@ -23,24 +23,24 @@ SETTLED_FRAMES = 30  # that are shown of an endless run once it repeats
 LONG_REPEAT = 64  # generations: a shorter one at the end of a film is not worth cutting
 
 
-def recorded_timeline(scene: Scene, recording: Recording, history_length: int) -> Timeline:
+def recorded_timeline(options: Options, recording: Recording, history_length: int) -> Timeline:
     """Return the timeline that the options ask for. With no length, a run that ends is shown whole."""
-    start = scene.start or 0
+    start = options.start or 0
     if recording.reach(start, unless_all_rows(recording, [start])) < start:
         raise UsageError(f"start is {start:,}, but the run ends at {recording.count - 1:,}.")
-    if scene.seamless:
+    if options.seamless:
         ending = recorded_ending(recording, DEFAULT_LIMIT)
         if ending.period is None or ending.settles_at is None:
             raise LifeanimError("The boards were not seen to repeat, so they do not loop. Give a length.")
-        timeline = _looped(scene, recording, ending.settles_at, ending.period, history_length)
-    elif scene.until == "settled":
-        timeline = given_timeline(merge({"until": max(_settling_time(recording), start)}, base=scene))
-    elif scene.is_timed:
-        timeline = given_timeline(scene)
+        timeline = _looped(options, recording, ending.settles_at, ending.period, history_length)
+    elif options.until == "settled":
+        timeline = given_timeline(merge({"until": max(_settling_time(recording), start)}, base=options))
+    elif options.is_timed:
+        timeline = given_timeline(options)
     elif recording.model.patience:
-        timeline = _whole_run(scene, recording)
+        timeline = _whole_run(options, recording)
     else:
-        timeline = _first_stretch(scene, recording, history_length)
+        timeline = _first_stretch(options, recording, history_length)
     timeline = _within_the_run(timeline, recording)
     _warn_if_nothing_changes(recording)
     _warn_of_clipped_colours(recording)
@@ -60,31 +60,31 @@ def unless_all_rows(recording: Recording, shown: Container[int]) -> Container[in
     return None if any(len(shape) == 1 for shape in recording.shapes.values()) else shown
 
 
-def _whole_run(scene: Scene, recording: Recording) -> Timeline:
+def _whole_run(options: Options, recording: Recording) -> Timeline:
     """Return the film of a run to its end, or of a first stretch if no end comes."""
-    start, step, patience = scene.start or 0, scene.step or Fraction(1), recording.model.patience
+    start, step, patience = options.start or 0, options.step or Fraction(1), recording.model.patience
     furthest = min(start + math.ceil(patience * max(step, Fraction(1))), MAX_BOARDS - 1)
     last = recording.reach(furthest, unless_all_rows(recording, range(start, furthest, math.ceil(step))))
     if recording.has_ended:
-        return given_timeline(merge({"until": recording.count - 1}, base=scene))
+        return given_timeline(merge({"until": recording.count - 1}, base=options))
     log.warning(
         "%s has not ended after %s generations, so the film is of its first %d frames. Give until for more.",
         recording.model.label, f"{last:,}", taste.OPEN_ENDED,
     )  # fmt: skip
-    return given_timeline(merge({"frames": taste.OPEN_ENDED}, base=scene))
+    return given_timeline(merge({"frames": taste.OPEN_ENDED}, base=options))
 
 
-def _first_stretch(scene: Scene, recording: Recording, history_length: int) -> Timeline:
+def _first_stretch(options: Options, recording: Recording, history_length: int) -> Timeline:
     """Return the film of an endless run: a loop if it repeats from the start, and else its beginning."""
-    timeline = given_timeline(merge({"frames": taste.OPEN_ENDED}, base=scene))
+    timeline = given_timeline(merge({"frames": taste.OPEN_ENDED}, base=options))
     start, last = timeline.start, timeline.generations_spanned[-1]
     if timeline.step > 1 or unless_all_rows(recording, ()) is None:
         return timeline
     ending = recorded_ending(recording, last, first=start)
     if not ending.period or ending.settles_at is None:
         return timeline
-    if ending.settles_at == start and scene.seamless is None and not scene.zooms:
-        return _looped(scene, recording, start, ending.period, history_length)
+    if ending.settles_at == start and options.seamless is None and not options.zooms:
+        return _looped(options, recording, start, ending.period, history_length)
     repeats_from = ending.settles_at + ending.period
     if last - repeats_from < LONG_REPEAT:
         return timeline
@@ -100,14 +100,14 @@ def _settling_time(recording: Recording) -> int:
     return recording.count - 1 if settles_at is None else settles_at
 
 
-def _looped(scene: Scene, recording: Recording, since: int, period: int, history_length: int) -> Timeline:
+def _looped(options: Options, recording: Recording, since: int, period: int, history_length: int) -> Timeline:
     """Return whole turns of a cycle, with enough of it run unseen that the first frame has its trails."""
-    start = since if scene.start is None else scene.start
+    start = since if options.start is None else options.start
     if start < since:
         raise LifeanimError(
             f"The boards repeat only from generation {since:,}. Raise start, or leave it out."
         )
-    timeline = time_loop(scene, Loop(start, period))
+    timeline = time_loop(options, Loop(start, period))
     lead = -(-history_length // period) * period
     last = timeline.generations_spanned[-1] + lead
     if recording.reach(last) < last:

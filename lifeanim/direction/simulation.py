@@ -17,9 +17,9 @@ from lifeanim.direction.timeline import Timeline
 from lifeanim.engines.world import World
 from lifeanim.errors import UsageError, suggestion
 from lifeanim.life.box import Box
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.topology import Topology
-from lifeanim.options import Scene
+from lifeanim.options import Options
 from lifeanim.render.colours.scale import Scale
 from lifeanim.render.overlays.marks import Mark
 from lifeanim.render.painter import Painter
@@ -44,7 +44,7 @@ class Simulation(ABC):
     It is immutable, and runs nothing until it is asked. Its copies share whatever has been run.
     """
 
-    scene: Scene
+    options: Options
     stored_timeline: Timeline | None  # from a recipe, to be followed
     source: Any  # in a form that can be opened again
     _: KW_ONLY
@@ -54,7 +54,7 @@ class Simulation(ABC):
     on_paper: bool = False  # it is in a figure, whose page is white by default
 
     @abstractmethod
-    def with_scene(self, scene: Scene, stored_timeline: Timeline | None = None) -> "Simulation":
+    def under(self, options: Options, stored_timeline: Timeline | None = None) -> "Simulation":
         """Return it under other options. Its source is opened again only if they change the cells."""
 
     # What it is
@@ -70,7 +70,7 @@ class Simulation(ABC):
         """The shape of its world."""
 
     @property
-    def pattern(self) -> Pattern | None:
+    def pattern(self) -> BasePattern | None:
         """The cells at generation 0, if they are under a rule that lifeanim can run on any others."""
         return None
 
@@ -119,7 +119,7 @@ class Simulation(ABC):
         """Return the box around every cell of every frame, as seen when moving so far with each."""
 
     @abstractmethod
-    def first_pattern(self) -> Pattern:
+    def first_pattern(self) -> BasePattern:
         """Return the cells at generation `start`, for a file that holds a pattern."""
 
     @property
@@ -176,19 +176,19 @@ class Simulation(ABC):
     @cached_property
     def curve_names(self) -> tuple[str, ...]:
         """The names of the curves to plot on axes. A pattern's population alone needs no axes."""
-        if not self.scene.has_graph:
+        if not self.options.has_graph:
             return ()
         known, usual = self._curves
-        for name in self.scene.curves or ():
+        for name in self.options.curves or ():
             if name not in known:
                 hint = suggestion(name, known)
                 hint = hint or " Name states with states, and other numbers with a Board's values."
                 raise UsageError(
                     f"curves: there is no curve named {name!r}. There are {', '.join(known)}.{hint}"
                 )
-        return tuple(self.scene.curves or usual)
+        return tuple(self.options.curves or usual)
 
     @property
     def has_margin(self) -> bool:
         """Whether a board is set on a page with other things, rather than filling the picture's width."""
-        return bool(self.scene.has_legend or self.curve_names or self.field_boxes)
+        return bool(self.options.has_legend or self.curve_names or self.field_boxes)

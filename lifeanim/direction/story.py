@@ -14,18 +14,20 @@ from lifeanim.direction import taste
 from lifeanim.direction.lookahead import Lookahead
 from lifeanim.direction.timeline import Genre, Timeline
 from lifeanim.direction.track import Track
-from lifeanim.options import Scene
+from lifeanim.options import Options
 
 CHECKPOINT_RATIO = Fraction(6, 5)  # between the generations at which growth is measured
 RISES = [1.02**power for power in range(1200)]  # of a rising pace: its last step over its first
 
 
-def to_the_ending(scene: Scene, ending: Ending, genre: Genre, history_length: int) -> Timeline:
+def to_the_ending(options: Options, ending: Ending, genre: Genre, history_length: int) -> Timeline:
     """Return a reaction at an even pace or a methuselah at a rising one, and then a look at the result."""
     assert ending.settles_at is not None
-    start = scene.start or 0
+    start = options.start or 0
     span = ending.settles_at - start
-    fps = scene.fps or min(taste.DEFAULT_FPS, Fraction(max(span // taste.SHORTEST_ACTION, taste.SLOWEST_FPS)))
+    fps = options.fps or min(
+        taste.DEFAULT_FPS, Fraction(max(span // taste.SHORTEST_ACTION, taste.SLOWEST_FPS))
+    )
     most = max(taste.LONGEST_ACTION, int(taste.LONGEST_ACTION * fps / taste.DEFAULT_FPS))
     if genre == "reaction":
         step = math.ceil(span / most)
@@ -61,12 +63,12 @@ def at_given_step(plain: Timeline, ending: Ending, history_length: int) -> Timel
     return replace(plain, source_frames=settling + result)
 
 
-def growing(scene: Scene, lookahead: Lookahead, populations: Populations) -> Timeline:
+def growing(options: Options, lookahead: Lookahead, populations: Populations) -> Timeline:
     """Return a film at a rising pace, long enough to show a shape, if one grows soon enough.
 
     It goes past the `populations` that are known only while that is cheap.
     """
-    start, fps = scene.start or 0, scene.fps or taste.DEFAULT_FPS
+    start, fps = options.start or 0, options.fps or taste.DEFAULT_FPS
     first_side = lookahead.side_at(start)
     enough = max(taste.GROWN_SIDES * first_side, taste.SMALLEST_GROWN)
     if board := lookahead.pattern.topology.board:
@@ -79,19 +81,21 @@ def growing(scene: Scene, lookahead: Lookahead, populations: Populations) -> Tim
         span, following = following, math.ceil(following * CHECKPOINT_RATIO)
         sides[span], population = lookahead.side_at(start + span), lookahead.at(start + span).population
     if sides[span] < taste.GROWTH * first_side:
-        return endless(scene, lookahead)
+        return endless(options, lookahead)
     if population < taste.GROWTH * first_population:
         span = next((sooner for sooner, side in sides.items() if side >= enough * taste.SPREAD_SHARE), span)
     steps = _rising_steps(span, taste.GROWTH_FRAMES, first=1 + first_side // taste.CELLS_A_STEP)
     return _paced(start, steps + [0] * round(taste.GROWTH_HOLD * fps), fps, "growth")
 
 
-def endless(scene: Scene, lookahead: Lookahead) -> Timeline:
+def endless(options: Options, lookahead: Lookahead) -> Timeline:
     """Return a sample of what has no end in sight. A large machine gets a longer step, to be seen to move."""
-    start, bounds = scene.start or 0, lookahead.pattern.bounds
-    may_be_pooled = not (lookahead.pattern.topology.board or scene.view or scene.cell)
+    start, bounds = options.start or 0, lookahead.pattern.bounds
+    may_be_pooled = not (lookahead.pattern.topology.board or options.view or options.cell)
     step = _step_to_see_motion(lookahead, start, max(bounds[2:])) if bounds and may_be_pooled else 1
-    return Timeline(start, Fraction(step), taste.OPEN_ENDED, scene.fps or taste.DEFAULT_FPS, genre="endless")
+    return Timeline(
+        start, Fraction(step), taste.OPEN_ENDED, options.fps or taste.DEFAULT_FPS, genre="endless"
+    )
 
 
 def _step_to_see_motion(lookahead: Lookahead, start: int, side: int) -> int:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from lifeanim.direction import taste
 from lifeanim.direction.reduction import Reduction
 from lifeanim.life.box import Box
-from lifeanim.options import Scene
+from lifeanim.options import Options
 from lifeanim.render.view import Size, View, pooled_side
 
 
@@ -15,9 +15,9 @@ def margin_for(box: Box) -> int:
     return max(taste.SMALLEST_MARGIN, max(box.width, box.height) // taste.MARGINS_A_SIDE)
 
 
-def without_sliver(scene: Scene, subject: Box) -> Box:
+def without_sliver(options: Options, subject: Box) -> Box:
     """Return a subject with room added on its long sides, if the picture takes its shape and that is thin."""
-    if scene.size or scene.cell:
+    if options.size or options.cell:
         return subject
     shortest = math.ceil(max(subject[2:]) / taste.LONGEST_ASPECT) + 1
     wider, taller = (max(shortest - side, 0) for side in subject[2:])
@@ -67,11 +67,11 @@ def size_at(subject: Box, zoom: Fraction) -> Size:
     return math.ceil(subject.width * zoom), math.ceil(subject.height * zoom)
 
 
-def most_seen(scene: Scene, subject: Box) -> Box:
+def most_seen(options: Options, subject: Box) -> Box:
     """Return all that a picture of `subject` might show, before it is known how much room its text takes."""
-    if not scene.size or scene.view:
+    if not options.size or options.view:
         return subject
-    width, height = scene.size
-    shares_room = scene.title or scene.caption or scene.has_graph or scene.has_legend or scene.axes
-    tight = (width // 2 + 1, height // 2 + 1) if shares_room else scene.size
-    return View.holding(subject, Fraction(scene.cell or zoom_to_fill(subject, tight)), scene.size).cells
+    width, height = options.size
+    shares_room = options.title or options.caption or options.has_graph or options.has_legend or options.axes
+    tight = (width // 2 + 1, height // 2 + 1) if shares_room else options.size
+    return View.holding(subject, Fraction(options.cell or zoom_to_fill(subject, tight)), options.size).cells

@@ -27,7 +27,7 @@ from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Grid
 from lifeanim.life.limits import MAX_CELLS
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.quadtree import Quadtree
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ _USUAL_GROWTH = 4  # generations for a growing pattern's edge to move by one cel
 class Auto:
     """A `Universe` that runs every rule in every world, on whichever engine is likely to be quickest."""
 
-    def __init__(self, pattern: Pattern) -> None:
+    def __init__(self, pattern: BasePattern) -> None:
         self._pattern = pattern
         # Once there is something to do, exactly one of these two holds the world.
         self._stepper: Padded | Tiles | None = None
@@ -113,7 +113,7 @@ class Auto:
         """Return the population of each block of side `2 ** shift`."""
         return self._started(0).pooled(blocks, shift)
 
-    def snapshot(self) -> Pattern:
+    def snapshot(self) -> BasePattern:
         """Return the world as it is now."""
         return self._engine.snapshot() if self._engine else self._pattern
 
@@ -302,7 +302,7 @@ class Auto:
         return self._use_stepper(Tiles(self.snapshot(), self.generation))
 
 
-def leaps_within(pattern: Pattern, generations: int, work: float) -> bool:
+def leaps_within(pattern: BasePattern, generations: int, work: float) -> bool:
     """Return whether HashLife can run a pattern for some generations with no more than some work."""
     with suppress(LifeanimError):  # it outgrows the memory, the coordinates or the generations
         return not obstacle("hashlife", pattern) and _new_hashlife(pattern, 0).advance_within(
@@ -311,7 +311,7 @@ def leaps_within(pattern: Pattern, generations: int, work: float) -> bool:
     return False
 
 
-def _new_hashlife(pattern: Pattern, generation: int) -> "HashLife":
+def _new_hashlife(pattern: BasePattern, generation: int) -> "HashLife":
     """Return a HashLife universe. The first call imports numba."""
     from lifeanim.engines.hashlife.engine import HashLife
 

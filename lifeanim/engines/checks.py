@@ -5,7 +5,7 @@ import os
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
 from lifeanim.life.limits import MAX_CELLS, MAX_COORDINATE, MAX_GENERATION, out_of_reach
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.rule.lifelike import LifeLike
 
 MEMORY_CAP = 2**30  # bytes for one universe's tiles or nodes
@@ -55,7 +55,7 @@ def check_reach(bounds: Box | None) -> None:
         raise LifeanimError(f"The pattern reaches past the largest coordinate, {MAX_COORDINATE:,}.")
 
 
-def obstacle(engine: str, pattern: Pattern) -> str | None:
+def obstacle(engine: str, pattern: BasePattern) -> str | None:
     """Return what keeps an engine from running a pattern, or None. `auto` and `padded` run every one."""
     rule = pattern.rule
     if engine in ("tiles", "hashlife") and os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):

@@ -5,12 +5,12 @@ from lifeanim.engines.checks import check_reach, obstacle
 from lifeanim.engines.padded import Padded
 from lifeanim.engines.world import Universe
 from lifeanim.errors import LifeanimError, UsageError, suggestion
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 
 ENGINES = ("auto", "padded", "tiles", "hashlife")
 
 
-def launch(pattern: Pattern, engine: str | None = None) -> Universe:
+def launch(pattern: BasePattern, engine: str | None = None) -> Universe:
     """Return a universe at generation 0, by default on `auto`. Only the compiled engines import numba."""
     if engine is not None and engine not in ENGINES:
         raise UsageError(

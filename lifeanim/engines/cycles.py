@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from lifeanim.engines.world import Universe
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 
 # Looking every so many generations finds a multiple of the period, and sooner if they share factors.
 _STRIDES = (12, 60, 840, 5040, 55440)
@@ -17,7 +17,7 @@ class Repeat(NamedTuple):
     dx: int
     dy: int
 
-    def applied(self, pattern: Pattern, times: int) -> Pattern:
+    def applied(self, pattern: BasePattern, times: int) -> BasePattern:
         """Return a pattern as it is after some whole periods."""
         return pattern.moved(self.dx * times, self.dy * times)
 

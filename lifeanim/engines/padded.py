@@ -17,7 +17,7 @@ from lifeanim.engines.jumps import watched
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells, Grid
 from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_COORDINATE
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.topology import Topology
 
 CALL_WORK = 25_000  # what a generation costs however small it is, in units of roughly a nanosecond
@@ -32,7 +32,7 @@ class Padded:
 
     name = "padded"
 
-    def __init__(self, pattern: Pattern, generation: int = 0) -> None:
+    def __init__(self, pattern: BasePattern, generation: int = 0) -> None:
         self.generation = self._first_generation = generation
         self._rule, self._topology, self._name = pattern.rule, pattern.topology, pattern.name
         self._radius = self._rule.radius
@@ -96,11 +96,11 @@ class Padded:
             pooled[_as_index(ys - blocks.y, xs - blocks.x)] = np.add.reduceat(counts, tops, axis=0)
         return pooled
 
-    def snapshot(self) -> Pattern:
+    def snapshot(self) -> BasePattern:
         """Return the world as it is now."""
         held = Cells.from_grid(np.ascontiguousarray(self._grid))
         cells = Cells(self._columns[held.xs], self._rows[held.ys], held.states)
-        return Pattern(cells, self._rule.after(self._age), self._topology, self._name)
+        return BasePattern(cells, self._rule.after(self._age), self._topology, self._name)
 
     def copy(self) -> "Padded":
         """Return an independent universe at the same generation."""

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Grid
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 
 
 class World(Protocol):
@@ -47,5 +47,5 @@ class Universe(World, Protocol):
     def populations(self, generations: int) -> NDArray[np.int64]:
         """Advance, and return the population after each generation on the way."""
 
-    def snapshot(self) -> Pattern:
+    def snapshot(self) -> BasePattern:
         """Return the world as it is now: a universe made from it carries on exactly as this one does."""

@@ -33,7 +33,7 @@ class BudgetedWriter:
 
     def write(self, clip: Clip, targets: list[Target]) -> list[Saved]:
         """Write one run of a clip to these targets."""
-        limit = clip.scene.max_size
+        limit = clip.options.max_size
         saved = self._attempt(clip, targets, limit) if suits_preset(clip, targets) else None
         saved = saved or self._write_smaller(clip, targets, limit)
         if not saved:
@@ -60,7 +60,7 @@ class BudgetedWriter:
             else:
                 low = middle + 1
         if best:
-            goal = f"stay under {limit // 10**6} MB" if limit and not clip.scene.max_size else "fit"
+            goal = f"stay under {limit // 10**6} MB" if limit and not clip.options.max_size else "fit"
             log.warning(
                 "To make %s %s: %s.", targets[0].path.name, goal, ", ".join(changes(clips[high], clip))
             )
@@ -83,9 +83,9 @@ class BudgetedWriter:
 
 def default_cap(clip: Clip, target: Target) -> int | None:
     """Return the bytes that a pattern's GIF may take, if no option says how large or long it is to be."""
-    scene, simulation = clip.scene, clip.contents.simulation
-    is_sized = scene.max_size or scene.size or scene.cell or scene.board not in (None, "infinite")
-    is_timed = scene.is_timed or scene.step
+    options, simulation = clip.options, clip.contents.simulation
+    is_sized = options.max_size or options.size or options.cell or options.board not in (None, "infinite")
+    is_timed = options.is_timed or options.step
     is_capped = target.path.suffix.lower() == ".gif" and simulation and not simulation.about.may_end
     return DEFAULT_GIF_BYTES if is_capped and not (is_sized or is_timed) else None
 
@@ -93,7 +93,7 @@ def default_cap(clip: Clip, target: Target) -> int | None:
 def suits_preset(clip: Clip, targets: Sequence[Target]) -> bool:
     """Return whether a clip is within the wiki preset's limit, which a video does not have."""
     kinds = {target.kind for target in targets}
-    if clip.scene.preset != "wiki" or kinds == {"video"}:
+    if clip.options.preset != "wiki" or kinds == {"video"}:
         return True
     frames = 1 if kinds == {"still"} else clip.timing.frame_count
     return clip.size[0] * clip.size[1] * frames <= WIKI_PIXELS
@@ -107,7 +107,7 @@ def smaller_clips(clip: Clip, targets: Sequence[Target], has_size_limit: bool) -
     found: dict[tuple[object, ...], Clip] = {}
     kinds = {target.kind for target in targets}
     candidates = _reductions(clip, LADDER, has_size_limit, kinds)
-    if not (suits_preset(clip, targets) or clip.scene.size):  # counting pixels is cheap: try every cell
+    if not (suits_preset(clip, targets) or clip.options.size):  # counting pixels is cheap: try every cell
         fitting = (
             one for one in _reductions(clip, EVERY_CELL, has_size_limit, kinds) if suits_preset(one, targets)
         )

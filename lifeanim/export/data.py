@@ -29,7 +29,7 @@ def write_data(clip: Clip, target: Target, staging: Staging) -> Saved:
             text = _srt(in_order(clip))
         case _:
             text = rle.dumps(clip.contents.only_simulation("cells to save").first_pattern())
-    data, limit = text.encode(errors="replace"), clip.scene.max_size
+    data, limit = text.encode(errors="replace"), clip.options.max_size
     if limit and len(data) > limit:
         raise LifeanimError(
             f"{target.path.name} needs {len(data):,} bytes, more than max_size, and cannot shrink."
@@ -56,7 +56,7 @@ def _srt(clip: Clip) -> str:
     timing, subtitles = clip.timing, clip.info.subtitles
     if not subtitles:
         raise UsageError("No cue of this film has a say, so there are no subtitles to save.")
-    plays = clip.scene.plays if isinstance(clip.scene.plays, int) else 1
+    plays = clip.options.plays if isinstance(clip.options.plays, int) else 1
     blocks = []
     for number, (play, (first, last, text)) in enumerate(product(range(plays), subtitles), 1):
         earlier = play * timing.length_at(timing.fps) / timing.fps

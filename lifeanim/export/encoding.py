@@ -58,13 +58,13 @@ def encode(
 
 def _settings(clip: Clip, recipe: str | None, threads: int) -> EncodeSettings:
     """Return what the writers need to know of a clip."""
-    scene = clip.scene
+    options = clip.options
     return EncodeSettings(
         clip.timing,
         clip.info.palette,
-        bool(scene.transparent),
-        plays=scene.plays if isinstance(scene.plays, int) else None,
-        quality=scene.quality or "standard",
+        bool(options.transparent),
+        plays=options.plays if isinstance(options.plays, int) else None,
+        quality=options.quality or "standard",
         extra_crf=clip.info.reduction.extra_crf,
         cell=clip.info.cell,
         comment=recipe,

@@ -75,7 +75,7 @@ def _check(clip: Clip, targets: list[Target], remake: Remake | None) -> None:
     for target in targets:
         for source in target.files_among(clip.contents.files):
             check_is_as_made(source, remake)
-        if clip.scene.transparent and not target.format.can_be_transparent:
+        if clip.options.transparent and not target.format.can_be_transparent:
             others = [suffix for suffix, one in FORMATS.items() if one.can_be_transparent and one.plugin]
             raise UsageError(
                 f"{target.path.suffix[1:].upper()} cannot be transparent. Use one of {' '.join(others)}, "
@@ -99,8 +99,8 @@ def _runs(clip: Clip, targets: list[Target]) -> list[tuple[Clip, list[Target]]]:
     runs: dict[tuple[Clip, object], list[Target]] = {}
     for target in targets:
         shown = still_for[target.format.is_vector] if target in stills else film
-        is_exempt = clip.scene.preset == "wiki" and target.kind == "video"
-        runs.setdefault((shown, target if clip.scene.max_size else is_exempt), []).append(target)
+        is_exempt = clip.options.preset == "wiki" and target.kind == "video"
+        runs.setdefault((shown, target if clip.options.max_size else is_exempt), []).append(target)
     return [(shown, group) for (shown, _), group in runs.items()]
 
 

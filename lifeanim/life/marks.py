@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.rule.history import WALL, History
 
 _LIVE_CELLS_AND_WALLS = np.array([state if state == WALL else state & 1 for state in range(256)], np.uint8)
 
 
-def without_marks(pattern: Pattern) -> Pattern:
+def without_marks(pattern: BasePattern) -> BasePattern:
     """Return a pattern in which the same cells live for ever after, but none leaves a mark.
 
     A glider's envelope never repeats, so this is the pattern to search for a period. It is also quicker to

@@ -19,7 +19,7 @@ from lifeanim.life.topology import PLANE, Topology
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Pattern:
+class BasePattern:
     """Cells, with the rule and the world that they live in. The public `Pattern` can also run itself.
 
     It is immutable. On a board, cells are in the board's coordinates and all lie on it.
@@ -99,9 +99,9 @@ class Pattern:
                 return self._transposed().flipped("vertical")
         return self
 
-    def __or__(self, other: "Pattern") -> Self:
+    def __or__(self, other: "BasePattern") -> Self:
         """Return the cells of both, each where it is. They must share a rule and a world."""
-        if not isinstance(other, Pattern):
+        if not isinstance(other, BasePattern):
             return NotImplemented
         if (self.rule, self.topology) != (other.rule, other.topology):
             raise LifeanimError(
@@ -115,7 +115,7 @@ class Pattern:
 
     def __eq__(self, other: object) -> bool:
         """Compare names, rules, worlds and cells, whether those are held as a list or as a quadtree."""
-        if not isinstance(other, Pattern):
+        if not isinstance(other, BasePattern):
             return NotImplemented
         return self._summary() == other._summary() and _same_cells(self.cells, other.cells)
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from lifeanim import sources
 from lifeanim.errors import UsageError
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.models import parameters
 from lifeanim.models.arrays import ArrayFile, boards_in, read_array_file
 from lifeanim.models.board import ONLY_FIELD, Board, named_arrays
@@ -39,7 +39,7 @@ Given = Mapping[str, Any]  # the options that decide which boards there are, if 
 OBJECT_PATIENCE, FUNCTION_PATIENCE, ITERATOR_PATIENCE = 1_000, 10_000, 100_000
 
 
-def open_model(source: AnySource, given: Given, load_pattern: Callable[[Any], Pattern]) -> Model | None:
+def open_model(source: AnySource, given: Given, load_pattern: Callable[[Any], BasePattern]) -> Model | None:
     """Return the model that a source is, or None if it is a pattern under a rule that lifeanim knows.
 
     `load_pattern` reads a source that is to be the first board of a step function.
@@ -61,7 +61,7 @@ def open_model(source: AnySource, given: Given, load_pattern: Callable[[Any], Pa
 
 
 def _of_any_kind(
-    source: Any, file: ArrayFile | None, given: Given, load_pattern: Callable[[Any], Pattern]
+    source: Any, file: ArrayFile | None, given: Given, load_pattern: Callable[[Any], BasePattern]
 ) -> tuple[Model | None, set[str]]:
     """Return the model of a source, and the options that its kind takes."""
     for_code = {"seed", "observe"}
@@ -181,7 +181,7 @@ def _first_state(source: Any) -> Any:
 
 def _is_a_pattern(source: object) -> bool:
     """Return whether a source is one that only the readers of patterns take."""
-    is_pattern = isinstance(source, Pattern) and not isinstance(source, RecordedBoard)
+    is_pattern = isinstance(source, BasePattern) and not isinstance(source, RecordedBoard)
     return (
         is_pattern
         or isinstance(source, str | bytes | sources.FileContent | Set)

@@ -5,14 +5,14 @@ import re
 from typing import Any
 
 from lifeanim.guesses import flag
-from lifeanim.options.schema import Scene
+from lifeanim.options.schema import Options
 from lifeanim.shell import escaped
 
 
-def as_flags(scene: Scene) -> list[str]:
+def as_flags(options: Options) -> list[str]:
     """Return the options that were given as command-line arguments."""
     arguments = []
-    for name, value in scene.options().items():
+    for name, value in options.as_data().items():
         if isinstance(value, bool):
             arguments.append(flag(name if value else f"no_{name}"))
         else:

@@ -27,7 +27,7 @@ Numbers = Sequence[Any] | NDArray[Any] | None
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-class WorldOptions(TypedDict, total=False):
+class WorldKeywords(TypedDict, total=False):
     """The options that decide which cells there are, and how they live."""
 
     rule: str | os.PathLike[str] | Callable[..., Any] | None
@@ -46,7 +46,7 @@ class WorldOptions(TypedDict, total=False):
     engine: str | None
 
 
-class Options(WorldOptions, total=False):
+class Keywords(WorldKeywords, total=False):
     """Every option of an animation."""
 
     start: Number

@@ -42,7 +42,7 @@ class Option:
 
 
 def _option(*declaration: Any, displaces: tuple[str, ...] = ()) -> Any:
-    """Declare a field of `Scene` as an option, with the fields of `Option`."""
+    """Declare a field of `Options` as an option, with the fields of `Option`."""
     return dataclass_field(default=None, metadata={"option": Option(*declaration, displaces=displaces)})  # type: ignore[misc]
 
 
@@ -50,7 +50,7 @@ _generation = whole(0, MAX_GENERATION)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scene:
+class Options:
     """The options that were given, parsed and checked. The rest are None, and are left to `direction`."""
 
     # fmt: off
@@ -246,7 +246,7 @@ class Scene:
         """Return the options that were given, with their parsed values."""
         return {name: value for name, value in vars(self).items() if value is not None}
 
-    def options(self) -> dict[str, Any]:
+    def as_data(self) -> dict[str, Any]:
         """Return what was given as JSON data, which `merge` reads back."""
         return {name: parsers.plain(value) for name, value in self.given().items()}
 
@@ -336,7 +336,7 @@ class Scene:
         return None
 
 
-OPTIONS: dict[str, Option] = {declared.name: declared.metadata["option"] for declared in fields(Scene)}
+OPTIONS: dict[str, Option] = {declared.name: declared.metadata["option"] for declared in fields(Options)}
 # The options that change which pattern a source is.
 WORLD_OPTIONS = tuple(name for name in OPTIONS if OPTIONS[name].group == "World" and name != "engine")
 MODEL_OPTIONS = ("params", "observe", "time_axis", "value_range", "field")  # a pattern has no use for these

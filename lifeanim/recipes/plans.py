@@ -13,7 +13,7 @@ from lifeanim.direction.reduction import UNREDUCED, Reduction
 from lifeanim.direction.timeline import Loop, Timeline
 from lifeanim.direction.track import Track
 from lifeanim.life.limits import MAX_COORDINATE, MAX_GENERATION
-from lifeanim.options import Scene, compound, parsers
+from lifeanim.options import Options, compound, parsers
 from lifeanim.options.limits import MAX_CELL, MAX_FRAMES, MAX_SIDE
 from lifeanim.recipes.format import Data, packed, unpacked
 from lifeanim.render.camera import Camera, FixedCamera, KeyframeCamera, PathCamera, TrackingCamera
@@ -62,19 +62,19 @@ def plan_to_data(plan: Plan) -> dict[str, Any]:
     return parsers.plain(data)
 
 
-def plan_from_data(data: Data, scene: Scene) -> Plan:
+def plan_from_data(data: Data, options: Options) -> Plan:
     """Return the plan in a recipe. Data that is damaged raises ValueError, KeyError or TypeError."""
     timeline = _timeline(data)
     check_limits(timeline)
     reduction = {name: _REDUCTION[name](value) for name, value in data.get("reduction", {}).items()}
     ends = list(timeline.cue_ends)
-    if len(ends) != len(scene.cues or ()) or ends != sorted({*ends}):
+    if len(ends) != len(options.cues or ()) or ends != sorted({*ends}):
         raise ValueError
     if ends and ends[-1] != timeline.source_frames:
         raise ValueError
     return Plan(
         timeline,
-        _camera(data["camera"], scene),
+        _camera(data["camera"], options),
         _size(data["room"]),
         _optional(parsers.box, data.get("crop")),
         Reduction(**reduction),
@@ -114,7 +114,7 @@ def _view_to_data(view: View) -> dict[str, Any]:
     return {"left": view.left, "top": view.top, "zoom": view.zoom, "size": (view.width, view.height)}
 
 
-def _camera(data: Data, scene: Scene) -> Camera:
+def _camera(data: Data, options: Options) -> Camera:
     """Read a camera."""
     if "zoom" in data:
         left, top = _coordinate(data["left"]), _coordinate(data["top"])
@@ -130,7 +130,7 @@ def _camera(data: Data, scene: Scene) -> Camera:
             raise ValueError
         x, y = map(_whole_coordinate, data["origin"])
         return PathCamera((x, y), points, _frame_count(data["frames"]), _size(data["size"]))
-    keys = compound.camera(data.get("keys", scene.keyframes))
+    keys = compound.camera(data.get("keys", options.keyframes))
     if not isinstance(keys, tuple):
         raise ValueError
     return KeyframeCamera(keys, _fps(data["fps"]), _size(data["size"]), _share(data["scale"]))

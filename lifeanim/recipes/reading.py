@@ -17,10 +17,10 @@ from lifeanim.clips.composites.sheet import Sheet
 from lifeanim.clips.shot import Shot, StoredPlan
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.notation import is_built_in
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.rule.rule_file import HEADING
 from lifeanim.models.files import ModelFile, built_in_model
-from lifeanim.options import Scene, merge, parsers
+from lifeanim.options import Options, merge, parsers
 from lifeanim.options.limits import MAX_FRAMES, MAX_PARTS, MAX_PIXELS, MAX_SIDE
 from lifeanim.recipes.format import MADE_BY_USERS_CODE, MOST_RLE_BYTES, VERSION, Data, unpacked
 from lifeanim.recipes.migrations import migrated
@@ -69,24 +69,24 @@ def _clip(data: Data) -> Shot | Card | Composite:
         raise LifeanimError("it came from Python code or boards, which are not stored. Run that code again.")
     if "omitted" in data:
         raise LifeanimError("its pattern was too large to embed. Render from the pattern's own file.")
-    scene = _options(data["options"])
+    options = _options(data["options"])
     if "card" in data:
-        return Card.of(data["card"], scene.given())
+        return Card.of(data["card"], options.given())
     if "sequence" in data:
         parts, choices = tuple(map(_clip, data["sequence"])), _choices(data, _SEQUENCE_CHOICES)
-        return Sequence(parts, scene, choices, fade=read_fade(data["fade"]))
+        return Sequence(parts, options, choices, fade=read_fade(data["fade"]))
     if "panels" in data:
         parts, choices = tuple(map(_clip, data["panels"])), _choices(data, _PANELS_CHOICES)
-        return Panels(parts, scene, choices, columns=read_columns(data.get("columns")))
+        return Panels(parts, options, choices, columns=read_columns(data.get("columns")))
     if "sheet" in data:
         (film,) = data["sheet"]
-        if not scene.sheet:
+        if not options.sheet:
             raise ValueError
-        return Sheet((_clip(film),), scene, _choices(data, _PANELS_CHOICES))
+        return Sheet((_clip(film),), options, _choices(data, _PANELS_CHOICES))
     stored = None
     if "resolved" in data:
-        stored = StoredPlan(plan_from_data(data["resolved"], scene), data["resolved"].get("still") is True)
-    return replace(Shot.of(_source(data), scene, stored), is_of_image="image" in data)
+        stored = StoredPlan(plan_from_data(data["resolved"], options), data["resolved"].get("still") is True)
+    return replace(Shot.of(_source(data), options, stored), is_of_image="image" in data)
 
 
 def _choices(data: Data, wanted: Mapping[str, parsers.Parser]) -> dict[str, Any]:
@@ -94,7 +94,7 @@ def _choices(data: Data, wanted: Mapping[str, parsers.Parser]) -> dict[str, Any]
     return {key: parser(data["resolved"][key]) for key, parser in wanted.items()}
 
 
-def _options(stored: Data) -> Scene:
+def _options(stored: Data) -> Options:
     """Read stored options. A font that is not installed here gives way to the default."""
     options = dict(stored)
     if "rules" in options or not _needs_no_file(options.get("rule")):
@@ -114,12 +114,12 @@ def _is_installed_family(font: str) -> bool:
     if re.search(r"[/\\:~]", font) or os.path.lexists(font):
         return False
     try:
-        return bool(Scene(font=font))
+        return bool(Options(font=font))
     except UsageError:
         return False
 
 
-def _source(data: Data) -> str | Pattern | Depiction | ModelFile:
+def _source(data: Data) -> str | BasePattern | Depiction | ModelFile:
     """Return the soup, the pattern or the built-in model that a recipe holds."""
     if "model" in data:
         if not (model := built_in_model(data["model"])):

@@ -41,32 +41,34 @@ class _Estimate:
 
     def __init__(self, data: Mapping[str, Any]) -> None:
         without_files = {**data["options"], "font": None, "rule": None, "rules": None}
-        scene, chosen = with_step(with_preset(merge(without_files))), data.get("resolved", {})
+        options, chosen = with_step(with_preset(merge(without_files))), data.get("resolved", {})
         number: parsers.Parser = parsers.number(0, 10**20)
-        fps = number(chosen.get("fps", scene.fps or USUAL_FPS))
-        step = number(chosen.get("step", scene.step or 1))
-        seconds = scene.duration or (scene.keyframes[-1].time if scene.keyframes else 0)
-        until = scene.until if isinstance(scene.until, int) else 0
-        asked = scene.frames or seconds * fps or until / (scene.step or 1)
-        if scene.cues:
-            timeline = given_timeline(scene)
+        fps = number(chosen.get("fps", options.fps or USUAL_FPS))
+        step = number(chosen.get("step", options.step or 1))
+        seconds = options.duration or (options.keyframes[-1].time if options.keyframes else 0)
+        until = options.until if isinstance(options.until, int) else 0
+        asked = options.frames or seconds * fps or until / (options.step or 1)
+        if options.cues:
+            timeline = given_timeline(options)
             asked, until = timeline.source_frames, timeline.generations_spanned[-1]
         self.frames = min(max(number(chosen.get("frames", 0)), asked) or USUAL_FRAMES, MAX_FRAMES)
-        self.repeated_frames = ((scene.pause or 0) + (scene.hold or 0)) * fps
-        self.plays = scene.plays if isinstance(scene.plays, int) else 1
+        self.repeated_frames = ((options.pause or 0) + (options.hold or 0)) * fps
+        self.plays = options.plays if isinstance(options.plays, int) else 1
 
         board = re.search(r"(\d+)\D+(\d+)", data.get("soup", ""))
         area = int(board[1]) * int(board[2]) if board else 0
-        if isinstance(scene.board, tuple):
-            area = max(area, math.prod(side or 0 for side in scene.board))
-        shown = (scene.view.width * scene.view.height if scene.view else area) * (scene.cell or 0) ** 2
-        sizes = scene.size or (), chosen.get("room", ()), chosen.get("tile", ())
+        if isinstance(options.board, tuple):
+            area = max(area, math.prod(side or 0 for side in options.board))
+        shown = (options.view.width * options.view.height if options.view else area) * (
+            options.cell or 0
+        ) ** 2
+        sizes = options.size or (), chosen.get("room", ()), chosen.get("tile", ())
         self.pixels = max(LEAST_PER_FRAME, shown, *(math.prod(map(number, size)) for size in sizes))
 
-        generations = number(chosen.get("start", scene.start or 0)) + max(until, step * self.frames)
+        generations = number(chosen.get("start", options.start or 0)) + max(until, step * self.frames)
         self.stepping = area * min(generations, SETTLING_GENERATIONS) / CELLS_PER_PIXEL
         if "model" in data:
             # A model never leaps. Any large parameter may multiply its work, and `size` does so twice.
-            factors = {name: max(abs(float(value)), 1) for name, value in (scene.params or {}).items()}
+            factors = {name: max(abs(float(value)), 1) for name, value in (options.params or {}).items()}
             cells = math.prod(factors.values()) * factors.get("size", 1)
             self.stepping = max(LEAST_PER_FRAME, cells) * max(generations, USUAL_FRAMES)

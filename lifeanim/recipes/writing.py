@@ -11,10 +11,10 @@ from lifeanim.clips.mapped import Mapped
 from lifeanim.clips.shot import Shot
 from lifeanim.clips.wrapped import WrappedClip
 from lifeanim.fonts import font_name
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.models.files import ModelFile
 from lifeanim.models.parameters import bind
-from lifeanim.options import WORLD_OPTIONS, Scene, merge, parsers, with_preset
+from lifeanim.options import WORLD_OPTIONS, Options, merge, parsers, with_preset
 from lifeanim.recipes.format import (
     MADE_BY_USERS_CODE,
     MOST_COMPOSITE_BYTES,
@@ -47,10 +47,10 @@ class WrittenRecipe(NamedTuple):
 
 def write_recipe(clip: Clip) -> WrittenRecipe:
     """Return the recipe for a clip's files."""
-    data = None if clip.scene.recipe is False else _data(clip)
+    data = None if clip.options.recipe is False else _data(clip)
     if not data:
         return WrittenRecipe(None)
-    if not clip.scene.recipe and any(one.get("image") == "cropped" for one in shots_and_cards(data)):
+    if not clip.options.recipe and any(one.get("image") == "cropped" for one in shots_and_cards(data)):
         return WrittenRecipe(
             None, "it would hold the whole image, which the film does not show. Give --recipe to save it."
         )
@@ -90,24 +90,24 @@ def _shot(shot: Shot) -> Data:
         if "omitted" in data:
             return data
         data["options"] = {name: value for name, value in options.items() if name not in _IN_THE_CELLS}
-    if kind := kind_depicted(simulation.source, shot.scene.alive, shot.scene.world()["light_cells"]):
+    if kind := kind_depicted(simulation.source, shot.options.alive, shot.options.world()["light_cells"]):
         data["depicts"] = kind
     if shot.is_of_image:
         bounds, seen = pattern.cells.bounds, shot.plan.camera.view_at(0).cells
-        shows_all = not shot.scene.start and (not bounds or bounds.overlap(seen) == bounds)
+        shows_all = not shot.options.start and (not bounds or bounds.overlap(seen) == bounds)
         data["image"] = "whole" if shows_all else "cropped"
     return data | _plan(shot)
 
 
 def _model(shot: Shot) -> Data:
     """Return the recipe of a built-in model: its name, and all its parameters. Other code is not stored."""
-    file, scene = shot.simulation.source, shot.given
-    if not (isinstance(file, ModelFile) and file.built_in) or scene.observe:
+    file, options = shot.simulation.source, shot.given
+    if not (isinstance(file, ModelFile) and file.built_in) or options.observe:
         return MADE_BY_USERS_CODE
-    params = bind(file.function, scene.params or {})
+    params = bind(file.function, options.params or {})
     if not all(isinstance(value, int | float) for value in params.values()):
         return MADE_BY_USERS_CODE
-    return {"model": file.built_in, "options": _options(replace(scene, params=params)), **_plan(shot)}
+    return {"model": file.built_in, "options": _options(replace(options, params=params)), **_plan(shot)}
 
 
 def _plan(shot: Shot) -> dict[str, Any]:
@@ -115,7 +115,7 @@ def _plan(shot: Shot) -> dict[str, Any]:
     return {"resolved": plan_to_data(shot.square_plan) | ({"still": True} if shot.is_still else {})}
 
 
-def _cells(pattern: Pattern) -> dict[str, Any]:
+def _cells(pattern: BasePattern) -> dict[str, Any]:
     """Return a pattern as RLE, compressed if it is long, or only its name if it is too long even then."""
     if pattern.population <= MOST_CELLS:
         text = rle.dumps(pattern)
@@ -137,7 +137,7 @@ def _composite(whole: Composite) -> Data | None:
     if len(json.dumps(parts)) > MOST_COMPOSITE_BYTES or any("omitted" in (part or ()) for part in parts):
         return {"omitted": {"name": (whole.contents.name or "")[:LONGEST_NAME]}}
     own = {name: getattr(whole, name, None) for name in ("fade", "columns")}
-    options = _options(merge({"theme": whole.scene.theme}, base=whole.given))
+    options = _options(merge({"theme": whole.options.theme}, base=whole.given))
     return {
         PART_KEYS[type(whole)]: parts,
         "options": options,
@@ -145,8 +145,8 @@ def _composite(whole: Composite) -> Data | None:
     }
 
 
-def _options(scene: Scene) -> dict[str, Any]:
+def _options(options: Options) -> dict[str, Any]:
     """Return the options to store: with the theme named, and a font by its name, since there is no path."""
-    theme = with_preset(scene).theme or DEFAULT_THEME
-    options = merge({"theme": theme, "engine": None}, base=scene).options()
-    return options | ({"font": font_name(scene.font)} if scene.font else {})
+    theme = with_preset(options).theme or DEFAULT_THEME
+    keywords = merge({"theme": theme, "engine": None}, base=options).as_data()
+    return keywords | ({"font": font_name(options.font)} if options.font else {})

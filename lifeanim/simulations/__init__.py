@@ -9,23 +9,23 @@ from lifeanim.models.arrays import read_array_file
 from lifeanim.models.files import read_model_file
 from lifeanim.models.kinds import AnySource
 from lifeanim.models.parameters import takes_rng
-from lifeanim.options import Scene
+from lifeanim.options import Options
 from lifeanim.simulations.model import ModelSimulation, record
 from lifeanim.simulations.rule import RuleSimulation
 
 log = logging.getLogger("lifeanim")
 
 
-def open_simulation(source: AnySource, scene: Scene) -> Simulation:
+def open_simulation(source: AnySource, options: Options) -> Simulation:
     """Return the simulation of a source, which holds it as it is now, whatever changes afterwards."""
     source = sources.snapshot(source) if isinstance(source, str) and source == "-" else source  # read it once
-    if recording := record(source, scene):
-        return ModelSimulation(scene, None, source, recording)
+    if recording := record(source, options):
+        return ModelSimulation(options, None, source, recording)
     try:
-        return RuleSimulation.of(source, scene)
+        return RuleSimulation.of(source, options)
     except LifeanimError as error:
         is_array = hasattr(source, "__array__") or isinstance(source, list) or read_array_file(source)
-        if not is_array or scene.rule or (isinstance(error, UsageError) and not scene.states):
+        if not is_array or options.rule or (isinstance(error, UsageError) and not options.states):
             raise
         raise type(error)(
             f"{error} For your own model, give a step function as rule, an array [t, y, x], or time_axis=0 "

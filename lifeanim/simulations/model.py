@@ -20,13 +20,13 @@ from lifeanim.direction.timeline import Timeline
 from lifeanim.errors import LifeanimError, UsageError, suggestion
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.topology import Topology
 from lifeanim.models.board import ONLY_FIELD
 from lifeanim.models.ending import recorded_ending
 from lifeanim.models.kinds import AnySource, open_model
 from lifeanim.models.recording import MAX_BOARDS, Recording
-from lifeanim.options import WORLD_OPTIONS, Scene
+from lifeanim.options import WORLD_OPTIONS, Options
 from lifeanim.render.colours.run_scale import RunScale, RunStyle, RunValues, run_scale
 from lifeanim.render.colours.scale import check_table, colours_in_table
 from lifeanim.render.colours.theme import THEMES
@@ -42,16 +42,16 @@ FEWEST_ROWS = 48  # of a space-time diagram that scrolls
 GAPS_A_FIELD = 16  # the gap between two fields is their width over this
 
 
-def record(source: AnySource, scene: Scene) -> Recording | None:
+def record(source: AnySource, options: Options) -> Recording | None:
     """Start to record the model that a source is, or return None if it is a pattern."""
 
-    def load_pattern(first_board: Any) -> Pattern:
-        options: dict[str, Any] = scene.world() | {"rule": None}
+    def load_pattern(first_board: Any) -> BasePattern:
+        keywords: dict[str, Any] = options.world() | {"rule": None}
         if not sources.is_soup(first_board):
-            options["seed"] = None  # it is the model's
-        return sources.load(first_board, **options)
+            keywords["seed"] = None  # it is the model's
+        return sources.load(first_board, **keywords)
 
-    if not (model := open_model(source, _options_of_the_run(scene), load_pattern)):
+    if not (model := open_model(source, _options_of_the_run(options), load_pattern)):
         return None
     recording = Recording(model)
     if model.patience == MAX_BOARDS:  # an array or a list, whose owner may change it afterwards
@@ -67,30 +67,30 @@ class ModelSimulation(Simulation):
 
     def __post_init__(self) -> None:
         """Refuse the options that this run cannot use."""
-        scene, known = self.scene, [name for name in self.recording.shapes if name != ONLY_FIELD]
-        if scene.field is not None and scene.field not in known:
-            hint = suggestion(scene.field, known)
+        options, known = self.options, [name for name in self.recording.shapes if name != ONLY_FIELD]
+        if options.field is not None and options.field not in known:
+            hint = suggestion(options.field, known)
             found = f"It has {', '.join(known)}.{hint}" if known else "It is one array."
-            raise UsageError(f"field: the board has no field {scene.field!r}. {found}")
-        has_view = scene.view or any(cue.get("view") for cue in scene.cues or ())
-        if len(self._field_names) > 1 and (has_view or scene.camera not in (None, "fixed")):
+            raise UsageError(f"field: the board has no field {options.field!r}. {found}")
+        has_view = options.view or any(cue.get("view") for cue in options.cues or ())
+        if len(self._field_names) > 1 and (has_view or options.camera not in (None, "fixed")):
             raise UsageError(f"A view or a camera shows one field. Give field, one of {', '.join(known)}.")
-        if scene.counts:
+        if options.counts:
             raise UsageError(
                 "counts needs a rule that counts neighbours, not your own simulation. Leave it out."
             )
-        if scene.camera == "track":
+        if options.camera == "track":
             raise UsageError("camera track cannot follow a ship in your own simulation. Try camera fit.")
 
-    def with_scene(self, scene: Scene, stored_timeline: Timeline | None = None) -> "ModelSimulation":
-        before, after = map(_options_of_the_run, (self.scene, scene))
+    def under(self, options: Options, stored_timeline: Timeline | None = None) -> "ModelSimulation":
+        before, after = map(_options_of_the_run, (self.options, options))
         changed = [name for name in WORLD_OPTIONS if not _are_same(before.get(name), after.get(name))]
         model, recording = self.recording.model, None if changed else self.recording
         if changed and (model.repeatable or model.step or model.patience == MAX_BOARDS):
-            recording = record(self.source, scene)
+            recording = record(self.source, options)
         if not recording:
             raise UsageError(f"{changed[0]} cannot change once this run has begun. Give it to a new animate.")
-        return replace(self, scene=scene, stored_timeline=stored_timeline, recording=recording)
+        return replace(self, options=options, stored_timeline=stored_timeline, recording=recording)
 
     @property
     def about(self) -> About:
@@ -116,7 +116,7 @@ class ModelSimulation(Simulation):
             recording.agent_numbers.value_set(generations),
             tuple(recording.agent_names.present(generations)),
         )
-        return values.with_agents_named(self.scene.states or {})
+        return values.with_agents_named(self.options.states or {})
 
     @cached_property
     def all_values(self) -> RunValues:
@@ -126,34 +126,34 @@ class ModelSimulation(Simulation):
 
     @cached_property
     def scale(self) -> RunScale:
-        scene, values = self.scene, self.all_values
-        theme = choose_theme(scene, values.agent_names, self.on_paper)
+        options, values = self.options, self.all_values
+        theme = choose_theme(options, values.agent_names, self.on_paper)
         if names := values.agent_states:  # colours by value or in a list are then the agents' too
             given = dict(zip(sorted(names), theme.listed, strict=False)) | colours_in_table(theme, names)
-            plain = choose_theme(replace(scene, theme=None), (), self.on_paper) if theme.listed else theme
+            plain = choose_theme(replace(options, theme=None), (), self.on_paper) if theme.listed else theme
             check_table(theme, names.values())
             theme = replace(plain, table=tuple((names[n], one) for n, one in given.items() if n in names))
         style = RunStyle(
             theme,
             self._state_names,
-            scene.value_range and (float(scene.value_range[0]), float(scene.value_range[1])),
+            options.value_range and (float(options.value_range[0]), float(options.value_range[1])),
             may_age=not self._is_one_dimensional,
             has_margin=self.has_margin,
             on_paper=self.on_paper,
-            transparent=bool(scene.transparent),
+            transparent=bool(options.transparent),
         )
         return run_scale(values, style)
 
     @property
     def scale_group(self) -> Hashable:
-        scene, identity, fields = self.scene, self.recording.model.identity, self.values.fields
+        options, identity, fields = self.options, self.recording.model.identity, self.values.fields
         # Arrays do not say what made them, so they count as one model if they hold the same kind of number.
         kinds = tuple((name, one.are_colours, identity or one.are_whole) for name, one in fields.items())
-        return kinds, repr((scene.theme, scene.states, scene.value_range))
+        return kinds, repr((options.theme, options.states, options.value_range))
 
     def _choose_timeline(self) -> Timeline:
-        theme = THEMES.get(str(self.scene.theme or "mint").lower(), THEMES["aurora"])
-        return recorded_timeline(self.scene, self.recording, max(len(theme.alive) - 1, len(theme.trail)))
+        theme = THEMES.get(str(self.options.theme or "mint").lower(), THEMES["aurora"])
+        return recorded_timeline(self.options, self.recording, max(len(theme.alive) - 1, len(theme.trail)))
 
     def launcher(self, shift: tuple[int, int] = (0, 0)) -> Callable[[], Playback]:
         return partial(Playback, self.recording, self.scale, self._boxes, self._background)
@@ -171,8 +171,8 @@ class ModelSimulation(Simulation):
     def extent(self, velocity: Velocity) -> Box:
         return self.topology.extent(Box(0, 0, 0, 0))
 
-    def first_pattern(self) -> Pattern:
-        start = self.scene.start or 0
+    def first_pattern(self) -> BasePattern:
+        start = self.options.start or 0
         if self.recording.reach(start) < start:
             raise UsageError(f"start is {start:,}, but the run ends at {self.recording.count - 1:,}.")
         fields = self.recording.board(start).fields
@@ -183,7 +183,7 @@ class ModelSimulation(Simulation):
                 "RLE cannot hold the values of your simulation. S in the window saves them as .npy, "
                 "and `to_array` gives them in Python."
             )
-        return Pattern(Cells.from_grid(field.cells), name=self.about.name)
+        return BasePattern(Cells.from_grid(field.cells), name=self.about.name)
 
     @property
     def still_frame(self) -> int:
@@ -240,12 +240,12 @@ class ModelSimulation(Simulation):
     @cached_property
     def _series(self) -> ModelSeries:
         """Its numbers in every generation of the film."""
-        return model_series(self.recording, self._generations, self.scene, self.values, self._background)
+        return model_series(self.recording, self._generations, self.options, self.values, self._background)
 
     @property
     def _field_names(self) -> list[str]:
         """The fields that are shown."""
-        return list(self.recording.shapes) if self.scene.field is None else [self.scene.field]
+        return list(self.recording.shapes) if self.options.field is None else [self.options.field]
 
     @property
     def _is_one_dimensional(self) -> bool:
@@ -298,7 +298,7 @@ class ModelSimulation(Simulation):
     @property
     def _cell_states(self) -> Mapping[float, str]:
         """The names in `states`, unless those are the agents'."""
-        return {} if self.values.agent_states else self.scene.states or {}
+        return {} if self.values.agent_states else self.options.states or {}
 
     def _text_values(self, numbers: Mapping[str, Any]) -> dict[str, object]:
         """Return the values for a text."""
@@ -306,9 +306,11 @@ class ModelSimulation(Simulation):
         return {"rule": model.rule_name, "name": model.name or "", **model.params, **numbers}
 
 
-def _options_of_the_run(scene: Scene) -> dict[str, Any]:
+def _options_of_the_run(options: Options) -> dict[str, Any]:
     """Return the options that were given of those that decide which boards there are."""
-    return {name: value for name, value in scene.given().items() if name in WORLD_OPTIONS and name != "font"}
+    return {
+        name: value for name, value in options.given().items() if name in WORLD_OPTIONS and name != "font"
+    }
 
 
 def _are_same(before: Any, after: Any) -> bool:

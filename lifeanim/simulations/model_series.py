@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from lifeanim.direction.simulation import Series
 from lifeanim.models.recording import Recording
-from lifeanim.options import Scene
+from lifeanim.options import Options
 from lifeanim.render.colours.run_scale import RunValues
 
 
@@ -35,12 +35,16 @@ class ModelSeries(NamedTuple):
 
 
 def model_series(
-    recording: Recording, generations: range, scene: Scene, shown: RunValues, background: tuple[str, float]
+    recording: Recording,
+    generations: range,
+    options: Options,
+    shown: RunValues,
+    background: tuple[str, float],
 ) -> ModelSeries:
     """Return the series of what is `shown`. `background` is a field and its empty value."""
     counted, empty = recording.fields[background[0]], background[1]
     named = recording.agent_numbers if shown.agent_states else counted
-    counts = {name: named.counts(value, generations) for value, name in (scene.states or {}).items()}
+    counts = {name: named.counts(value, generations) for value, name in (options.states or {}).items()}
     for name in shown.agent_names:
         counts[name] = counts.get(name, 0) + recording.agent_names.column(name, generations).astype(np.int64)
     values, means = _board_values(recording, generations), {}
@@ -49,7 +53,7 @@ def model_series(
         if name not in counts and name not in values:
             means[name] = recording.fields[field].means(generations)
     columns = {
-        "generation": np.array(generations) + (scene.count_from or 0),
+        "generation": np.array(generations) + (options.count_from or 0),
         "population": counted.populations(empty, generations),
     }
     return ModelSeries(columns | counts | values | means, list(counts), list(values), list(means))

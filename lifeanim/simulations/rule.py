@@ -22,10 +22,10 @@ from lifeanim.engines import Universe, launch
 from lifeanim.errors import UsageError
 from lifeanim.life.box import Box
 from lifeanim.life.limits import MAX_SERIES
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.topology import Topology
 from lifeanim.models.arrays import read_array_file
-from lifeanim.options import MODEL_OPTIONS, Scene
+from lifeanim.options import MODEL_OPTIONS, Options
 from lifeanim.render.colours.rule_scale import rule_scale
 from lifeanim.render.colours.scale import Scale
 from lifeanim.render.overlays.counts import changing_count_marks, check_countable
@@ -49,37 +49,39 @@ class RuleSimulation(Simulation):
 
     def __post_init__(self) -> None:
         """Refuse the options that this pattern cannot use."""
-        for name in self.scene.given().keys() & MODEL_OPTIONS:
+        for name in self.options.given().keys() & MODEL_OPTIONS:
             raise UsageError(f"{name} is only for your own simulation, not for a pattern. Leave it out.")
-        if self.scene.counts:
+        if self.options.counts:
             check_countable(self.pattern.rule)
         _ = self.scale, self.curve_names  # working these out refuses any name that is wrong
 
     @classmethod
-    def of(cls, source: Any, scene: Scene) -> "RuleSimulation":
+    def of(cls, source: Any, options: Options) -> "RuleSimulation":
         """Load a source."""
         source = sources.snapshot(source)
         is_npz = isinstance(source, sources.FileContent) and source.data.startswith(b"PK")
         file = read_array_file(source) if is_npz else None
         readable: Any = file.arrays if file else source
-        return cls(scene, None, source, Lookahead(sources.load(readable, **scene.world()), scene.engine))
+        return cls(
+            options, None, source, Lookahead(sources.load(readable, **options.world()), options.engine)
+        )
 
-    def with_scene(self, scene: Scene, stored_timeline: Timeline | None = None) -> "RuleSimulation":
+    def under(self, options: Options, stored_timeline: Timeline | None = None) -> "RuleSimulation":
         lookahead = self.lookahead
-        if scene.world() != self.scene.world():
-            same_rule = (scene.rule, scene.rules) == (self.scene.rule, self.scene.rules)
-            lookahead = self.of(self.source, self.with_rule_text(scene) if same_rule else scene).lookahead
-        elif scene.engine != self.scene.engine:
-            lookahead = Lookahead(self.pattern, scene.engine)
-        return replace(self, scene=scene, stored_timeline=stored_timeline, lookahead=lookahead)
+        if options.world() != self.options.world():
+            same_rule = (options.rule, options.rules) == (self.options.rule, self.options.rules)
+            lookahead = self.of(self.source, self.with_rule_text(options) if same_rule else options).lookahead
+        elif options.engine != self.options.engine:
+            lookahead = Lookahead(self.pattern, options.engine)
+        return replace(self, options=options, stored_timeline=stored_timeline, lookahead=lookahead)
 
-    def with_rule_text(self, scene: Scene) -> Scene:
-        """Return a scene that needs no rule file: it holds the text of the one that was read."""
-        assert not callable(scene.rule)
-        return replace(scene, rule=sources.portable_rule(scene.rule, self.pattern.rule), rules=None)
+    def with_rule_text(self, options: Options) -> Options:
+        """Return options that need no rule file: they hold the text of the one that was read."""
+        assert not callable(options.rule)
+        return replace(options, rule=sources.portable_rule(options.rule, self.pattern.rule), rules=None)
 
     @property
-    def pattern(self) -> Pattern:
+    def pattern(self) -> BasePattern:
         return self.lookahead.pattern
 
     @cached_property
@@ -92,18 +94,20 @@ class RuleSimulation(Simulation):
 
     @cached_property
     def scale(self) -> Scale:
-        theme = choose_theme(self.scene, self._counted_states.values(), self.on_paper)
-        return rule_scale(theme, self.pattern.rule, self.scene.states)
+        theme = choose_theme(self.options, self._counted_states.values(), self.on_paper)
+        return rule_scale(theme, self.pattern.rule, self.options.states)
 
     def _choose_timeline(self) -> Timeline:
-        history_length = choose_style(self.scene, self.scale).palette.history_length
-        return choose_timeline(self.scene, self.lookahead, history_length)
+        history_length = choose_style(self.options, self.scale).palette.history_length
+        return choose_timeline(self.options, self.lookahead, history_length)
 
     def launcher(self, shift: tuple[int, int] = (0, 0)) -> Callable[[], Universe]:
-        return partial(launch, self.pattern.moved(*shift) if any(shift) else self.pattern, self.scene.engine)
+        return partial(
+            launch, self.pattern.moved(*shift) if any(shift) else self.pattern, self.options.engine
+        )
 
     def ending(self, limit: int, progress: Progress | None = None) -> Ending:
-        return examine(self.pattern, limit, self.scene.engine, progress=progress).ending
+        return examine(self.pattern, limit, self.options.engine, progress=progress).ending
 
     def actions(self) -> list[Action]:
         return self.lookahead.actions(self.timeline)
@@ -111,9 +115,9 @@ class RuleSimulation(Simulation):
     def extent(self, velocity: Velocity) -> Box:
         return self.lookahead.extent(self.timeline, velocity)
 
-    def first_pattern(self) -> Pattern:
+    def first_pattern(self) -> BasePattern:
         universe = self.lookahead.launch()
-        universe.advance(self.scene.start or 0)
+        universe.advance(self.options.start or 0)
         return universe.snapshot()
 
     @property
@@ -128,9 +132,9 @@ class RuleSimulation(Simulation):
         return states & self.pattern.rule.counted_bits != 0
 
     def marks(self, painter: Painter, view: View, ahead: Painter | None, phase: float) -> list[Mark]:
-        if not self.scene.counts:
+        if not self.options.counts:
             return []
-        return changing_count_marks(painter, ahead, phase, self.pattern, view, self.scene.font)
+        return changing_count_marks(painter, ahead, phase, self.pattern, view, self.options.font)
 
     def text_values(self, world: Universe, generation: int) -> dict[str, object]:
         return self._text_values(generation, self._numbers_of(world))
@@ -164,20 +168,20 @@ class RuleSimulation(Simulation):
 
     @property
     def _curves(self) -> tuple[Collection[str], Collection[str]]:
-        names, scene = self._counted_states, self.scene
-        usual = [name for state, name in names.items() if state or scene.states]
-        return ["population", *names.values()], usual if scene.has_legend or scene.states else ()
+        names, options = self._counted_states, self.options
+        usual = [name for state, name in names.items() if state or options.states]
+        return ["population", *names.values()], usual if options.has_legend or options.states else ()
 
     @cached_property
     def _counted_states(self) -> dict[int, str]:
         """The names of the states whose cells can be counted. On the plane, empty ones cannot."""
         rule = self.pattern.rule
-        names = self.scene.states or (rule.state_names if rule.state_meaning == "distinct" else {})
+        names = self.options.states or (rule.state_names if rule.state_meaning == "distinct" else {})
         return {int(state): name for state, name in names.items() if state or self.topology.board}
 
     def _text_values(self, generation: int, numbers: dict[str, Any]) -> dict[str, object]:
         """Return the values for a text."""
-        shown = generation + (self.scene.count_from or 0)
+        shown = generation + (self.options.count_from or 0)
         counts = {name: number for name, number in numbers.items() if name != "generation"}
         return {"generation": shown, **counts, "rule": self.about.rule_name, "name": self.about.name or ""}
 
@@ -227,4 +231,4 @@ class RuleSimulation(Simulation):
 
     def _numbered(self, generations: Iterable[int]) -> NDArray[np.int64]:
         """Return generations as {generation} counts them."""
-        return np.fromiter(generations, np.int64) + (self.scene.count_from or 0)
+        return np.fromiter(generations, np.int64) + (self.options.count_from or 0)

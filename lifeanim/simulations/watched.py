@@ -64,7 +64,7 @@ class WatchedModel(ModelSimulation):
         """The name of the series that says most about the run."""
         is_counted = all(values.are_whole for values in self.values.fields.values())
         usual = ["population"] if is_counted else self._series.means
-        return next(iter([*(self.scene.curves or ()), *self._series.values, *usual]), "population")
+        return next(iter([*(self.options.curves or ()), *self._series.values, *usual]), "population")
 
     def recorded_series(self) -> Series:
         """Return all its numbers, with the generations as the recording counts them."""
@@ -74,7 +74,7 @@ class WatchedModel(ModelSimulation):
         return self.seen(self.curve_names) if self.seen else self._series.columns
 
     def text_values(self, world: Playback, generation: int) -> dict[str, object]:
-        shown = generation + (self.scene.count_from or 0)  # after an edit, the recording counts from there
+        shown = generation + (self.options.count_from or 0)  # after an edit, the recording counts from there
         return super().text_values(world, world.generation) | {"generation": shown}
 
     def extreme_values(self, names: Collection[str]) -> list[dict[str, object]]:

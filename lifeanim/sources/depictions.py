@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lifeanim.life.cells import Cells
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.sources import images
 from lifeanim.sources.files import FileContent
 from lifeanim.sources.generators import lettering
@@ -18,10 +18,10 @@ LETTERING, LIGHT_PHOTO, DARK_PHOTO = KINDS = "lettering", "light photo", "dark p
 class Depiction:
     """A source that stands for lettering or a photo once only its cells are left, as in a recipe."""
 
-    pattern: Pattern
+    pattern: BasePattern
     kind: str
 
-    def in_theme(self, light_cells: bool) -> Pattern:
+    def in_theme(self, light_cells: bool) -> BasePattern:
         """Return the pattern, with live and dead swapped if the theme would show it as a negative."""
         box = self.pattern.bounds and self.pattern.topology.extent(self.pattern.bounds)
         if not box or self.kind != (DARK_PHOTO if light_cells else LIGHT_PHOTO):

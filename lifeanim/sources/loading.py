@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from lifeanim import guesses
 from lifeanim.errors import LifeanimError, ParseError, UsageError, excerpt, suggestion
 from lifeanim.life.notation import is_built_in
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.rule import Rule
 from lifeanim.sources import catalogue, images
 from lifeanim.sources.depictions import Depiction
@@ -29,7 +29,7 @@ Source = (
     str
     | os.PathLike[str]
     | FileContent
-    | Pattern
+    | BasePattern
     | Depiction
     | NDArray[Any]
     | Sequence[Sequence[float]]
@@ -53,7 +53,7 @@ def load(
     dither: bool | None = None,
     font: str | None = None,
     light_cells: bool = False,
-) -> Pattern:
+) -> BasePattern:
     """Return the pattern in `source`, under its own rule and in its own world unless the options differ.
 
     A source is a catalogue name, a path, `-` for stdin, a file's text, an apgcode, `soup:WxH`, `text:WORDS`,
@@ -125,7 +125,7 @@ def _finder(source: object, rules: str | os.PathLike[str] | None) -> RuleFinder:
     return RuleFinder(beside=path.parent if path else None, folder=rules)
 
 
-def _load(reader: _Reader, overrides: Overrides, options: ReadOptions) -> Pattern:
+def _load(reader: _Reader, overrides: Overrides, options: ReadOptions) -> BasePattern:
     """Read a source and place its cells. A fault gets the source's name."""
     label, read = reader
     try:
@@ -151,7 +151,7 @@ def _reader(source: object, options: ReadOptions) -> _Reader:
     """Choose the reader for a source that is not a soup or a path."""
     if isinstance(source, Depiction):
         source = source.in_theme(options.light_cells)
-    if isinstance(source, Pattern):
+    if isinstance(source, BasePattern):
         return source.name or "The pattern", lambda: _parsed_from(source)
     if isinstance(source, FileContent):
         return source.label, lambda: _read_content(source.data, options)
@@ -225,7 +225,7 @@ def _not_found(source: str) -> LifeanimError:
     return LifeanimError(f"{shown}: There is no such file, and no such pattern in the catalogue.{hint}")
 
 
-def _parsed_from(pattern: Pattern) -> ParsedSource:
+def _parsed_from(pattern: BasePattern) -> ParsedSource:
     """Return a Pattern as a source, so that it can take another rule or board."""
     return ParsedSource(
         lambda: pattern.cells,

@@ -12,7 +12,7 @@ from lifeanim.life.bounded import check_world, parse_suffix, suffix_text
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.life.notation import parse_rule
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.quadtree import Quadtree
 from lifeanim.life.rule import LIFE, MAX_STATES, Rule
 from lifeanim.life.rule.history import FROM_SUPER, History
@@ -104,7 +104,7 @@ def _checked(world: Topology) -> Topology:
     return world
 
 
-def place(parsed: ParsedSource, overrides: Overrides, label: str) -> Pattern:
+def place(parsed: ParsedSource, overrides: Overrides, label: str) -> BasePattern:
     """Return the source's cells in the rule and the world to run. `label` names it in warnings."""
     warnings = list(parsed.warnings)
     rule = overrides.find_rule(parsed.definition) or _own_rule(parsed, overrides.finder, warnings)
@@ -132,7 +132,7 @@ def place(parsed: ParsedSource, overrides: Overrides, label: str) -> Pattern:
             )
     for warning in warnings:
         logging.getLogger("lifeanim").warning("%s: %s", label, warning)
-    return Pattern(cells, rule.after(parsed.odd), world, parsed.name)
+    return BasePattern(cells, rule.after(parsed.odd), world, parsed.name)
 
 
 def _seems_cropped(cells: Cells, world: Topology) -> bool:

@@ -21,7 +21,7 @@ INK_LEVELS = 32  # for the edges of ticks and their numbers
 
 def with_axes(clip: Clip) -> Clip:
     """Return the clip that a file gets. Only one with axes needs a canvas, and so matplotlib."""
-    return WithAxes(clip) if clip.scene.axes else clip
+    return WithAxes(clip) if clip.options.axes else clip
 
 
 class WithAxes(WrappedClip):
@@ -34,7 +34,7 @@ class WithAxes(WrappedClip):
 
     @property
     def size(self) -> Size:
-        return with_margins(self.scene, self.inner.size)
+        return with_margins(self.options, self.inner.size)
 
     @property
     def info(self) -> Info:
@@ -75,7 +75,7 @@ class WithAxes(WrappedClip):
     def _inks(self) -> Pixels:
         """The RGBA of a pixel that the axes cover by 0 to 255."""
         theme, shares = page_theme(self.inner), np.linspace(0, 1, 256)[:, None]
-        paper = (*theme.text, 0) if self.scene.transparent else (*theme.background, 255)
+        paper = (*theme.text, 0) if self.options.transparent else (*theme.background, 255)
         return np.rint((1 - shares) * paper + shares * (*theme.text, 255)).astype(np.uint8)
 
     def _indexed(self, canvas: Pixels) -> Pixels:

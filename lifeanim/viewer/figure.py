@@ -72,7 +72,7 @@ class _Player(FrameArtist):
 
     def animate(self, **settings: Any) -> FuncAnimation:
         """Return the FuncAnimation that draws the clip."""
-        scene, fps = self.clip.scene, self.timing.fps
+        options, fps = self.clip.options, self.timing.fps
         artists = self._show_number(0)
         self._animation = FuncAnimation(
             self._ax.figure,  # type: ignore[arg-type]
@@ -80,7 +80,7 @@ class _Player(FrameArtist):
             frames=self.timing.length_at(fps),
             init_func=lambda: artists,
             interval=float(1000 / fps),
-            repeat=scene.plays != 1,
+            repeat=options.plays != 1,
             cache_frame_data=False,
             **settings,
         )
@@ -92,7 +92,7 @@ class _Player(FrameArtist):
         if figure.canvas.is_saving():
             for other in figure.canvas.figure.findobj(_Player):
                 if other is not self and isinstance(other, _Player):
-                    other._show_number(other.timing.frame_at(time, looping=other.clip.scene.plays != 1))
+                    other._show_number(other.timing.frame_at(time, looping=other.clip.options.plays != 1))
         return self._show_number(self.timing.frame_at(time))
 
     def _show_number(self, number: int) -> list[Artist]:
@@ -116,22 +116,22 @@ class _Player(FrameArtist):
 
 def _figure_settings(clip: Clip) -> dict[str, Any]:
     """Return the arguments for a figure of exactly the clip's pixels, margins included."""
-    width, height = with_margins(clip.scene, clip.size)
-    background = (*page_theme(clip).background, 0 if clip.scene.transparent else 255)
+    width, height = with_margins(clip.options, clip.size)
+    background = (*page_theme(clip).background, 0 if clip.options.transparent else 255)
     colour = tuple(channel / 255 for channel in background)
     return {"figsize": (width / DPI, height / DPI), "dpi": DPI, "facecolor": colour, "layout": "none"}
 
 
 def _fill(figure: Figure, clip: Clip) -> _Player:
     """Lay a clip out on a figure made for it: the cells on axes, and text above and below their margins."""
-    (width, height), picture = with_margins(clip.scene, clip.size), rows_of_cells(clip)
+    (width, height), picture = with_margins(clip.options, clip.size), rows_of_cells(clip)
     above, cells, below = places_in_margins(clip)
 
     def share(box: Box) -> tuple[float, float, float, float]:
         return box.x / width, 1 - box.bottom / height, box.width / width, box.height / height
 
     ax = figure.add_axes(share(cells))
-    if clip.scene.axes:
+    if clip.options.axes:
         _style(ax, clip)
     else:
         ax.set_axis_off()

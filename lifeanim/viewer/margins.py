@@ -10,7 +10,7 @@ from lifeanim.render.colours.theme import Theme
 def page_theme(clip: Clip) -> Theme:
     """Return the colours of the page around a clip, and of any text on it."""
     simulation = clip.contents.simulation
-    return simulation.scale.theme if simulation and not simulation.pattern else choose_theme(clip.scene)
+    return simulation.scale.theme if simulation and not simulation.pattern else choose_theme(clip.options)
 
 
 def rows_of_cells(clip: Clip) -> Box:
@@ -20,7 +20,7 @@ def rows_of_cells(clip: Clip) -> Box:
 
 def places_in_margins(clip: Clip) -> tuple[Box, Box, Box]:
     """Return where a frame's rows go in its figure: any text above the cells, the cells, and any below."""
-    (left, top, _, bottom), picture = margins(clip.scene), rows_of_cells(clip)
+    (left, top, _, bottom), picture = margins(clip.options), rows_of_cells(clip)
     return (
         Box(left, 0, picture.width, picture.y),
         picture.moved(left, top),

@@ -11,7 +11,7 @@ from lifeanim.clips import Clip, Shot
 from lifeanim.clips.clip import Info
 from lifeanim.clips.wrapped import WrappedClip
 from lifeanim.export.saving import to_bytes
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.options import merge
 from lifeanim.render.frame import Frame
 from lifeanim.render.view import Size
@@ -23,7 +23,9 @@ MOST_GIF_BYTES = MOST_PAGE_BYTES * 3 // 4 - 1000  # base64 makes four bytes of t
 
 def inline_html(clip: Clip) -> str:
     """Return an <img> that holds the whole film."""
-    clip = with_axes(clip.with_options({"max_size": clip.scene.max_size or MOST_GIF_BYTES, "recipe": False}))
+    clip = with_axes(
+        clip.with_options({"max_size": clip.options.max_size or MOST_GIF_BYTES, "recipe": False})
+    )
     data = base64.b64encode(to_bytes(_OnePixelABlock(clip), "gif")).decode()
     return (
         f'<img alt="{html.escape(clip.contents.name or "Game of Life")}" width="{clip.size[0]}" '
@@ -31,7 +33,7 @@ def inline_html(clip: Clip) -> str:
     )
 
 
-def pattern_png(pattern: Pattern) -> bytes:
+def pattern_png(pattern: BasePattern) -> bytes:
     """Return a picture of a pattern's cells."""
     return to_bytes(Shot.of(pattern, merge({"recipe": False})), "png")
 

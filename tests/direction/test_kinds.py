@@ -104,9 +104,9 @@ def test_a_collision_opens_on_its_start_and_rests_on_its_result():
 
 
 def test_a_conduit_is_framed_on_itself_and_not_on_the_glider_that_left():
-    scene = la.load("herschel") | la.load("eater").moved(-25, 0) | la.load("beehive").moved(25, 0)
-    *_, last = la.animate(scene).frames()
-    cells = oracle.run(start_of(scene), last.generation)
+    options = la.load("herschel") | la.load("eater").moved(-25, 0) | la.load("beehive").moved(25, 0)
+    *_, last = la.animate(options).frames()
+    cells = oracle.run(start_of(options), last.generation)
     kept = without_gliders(cells)
     assert inside(kept, last.view) == kept != cells
     assert last.view.width < 1.3 * np.ptp([x for x, _ in kept])

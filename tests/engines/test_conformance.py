@@ -16,7 +16,7 @@ from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.life.limits import MAX_COORDINATE, MAX_GENERATION
 from lifeanim.life.notation import parse_rule, rule_text
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.rule.rule_file import parse_rule_file
 from lifeanim.life.topology import PLANE
 
@@ -93,7 +93,7 @@ def soup(case, seed=0, side=40):
             grid,
         )
     x, y = (0 if length else -side // 2 for length in (topology.width, topology.height))
-    return Pattern(Cells.from_grid(grid, x, y), rule, topology, "soup")
+    return BasePattern(Cells.from_grid(grid, x, y), rule, topology, "soup")
 
 
 def engines_for(pattern):
@@ -239,7 +239,7 @@ class TestEveryEngine:
     def test_pools_into_aligned_blocks(self, engine, shift):
         near, far = soup("B3/S23", side=90).cells, soup("B3/S23").cells.moved(-9000, 20000)
         cells = Cells.of(np.append(near.xs, far.xs), np.append(near.ys, far.ys))
-        universe = launch(Pattern(cells), engine)
+        universe = launch(BasePattern(cells), engine)
         universe.advance(3)
         later = listed(universe).cells
         for blocks in (Box(-9, -7, 20, 15), Box(0, -1, 1, 1), Box(-1, 0, 3, 2)):
@@ -256,15 +256,15 @@ class TestEveryEngine:
             assert not universe.pooled(Box(0, far, 3, 3), 20).any()
 
     def test_runs_an_empty_world(self, engine):
-        universe = launch(Pattern(Cells.of()), engine)
+        universe = launch(BasePattern(Cells.of()), engine)
         universe.advance(40)
         assert universe.populations(3).tolist() == [0, 0, 0]
-        assert_shows(universe.copy(), 43, Pattern(Cells.of()))
+        assert_shows(universe.copy(), 43, BasePattern(Cells.of()))
 
     @pytest.mark.parametrize(("dx", "dy"), [(2**59 + 3, -(2**59) - 5), (-(2**60) + 100, 2**60 - 100)])
     def test_is_exact_far_from_the_origin(self, engine, dx, dy):
         pattern = soup("B3/S23")
-        home, away = launch(pattern, "padded"), launch(Pattern(pattern.cells.moved(dx, dy)), engine)
+        home, away = launch(pattern, "padded"), launch(BasePattern(pattern.cells.moved(dx, dy)), engine)
         home.advance(37)
         away.advance(37)
         assert listed(away).cells == home.snapshot().cells.moved(dx, dy)
@@ -301,7 +301,7 @@ class TestEveryEngine:
 
     def test_refuses_to_pass_the_largest_coordinate(self, engine):
         glider = Cells.of([1, 2, 0, 1, 2], [0, 1, 2, 2, 2]).moved(MAX_COORDINATE - 12, 0)
-        universe = launch(Pattern(glider), engine)
+        universe = launch(BasePattern(glider), engine)
         universe.advance(40)
         assert universe.bounds == Box(MAX_COORDINATE - 2, 10, 3, 3)
         with pytest.raises(LifeanimError, match="largest coordinate"):

@@ -209,7 +209,7 @@ def test_several_outputs_share_one_run():
 
 
 @pytest.mark.parametrize("suffix", [*LOSSLESS, "mp4", "webm", "png"])
-def test_the_same_scene_gives_the_same_bytes(suffix):
+def test_the_same_options_gives_the_same_bytes(suffix):
     film = la.animate("soup:64x64", seed=1, frames=30, cell=3, quality="high")
     assert len({film.save(f"a.{suffix}")[0].path.read_bytes() for _ in range(5)}) == 1
 

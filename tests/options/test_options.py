@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import lifeanim as la
-from lifeanim.options import OPTIONS, Scene
+from lifeanim.options import OPTIONS, Options
 from lifeanim.options.flags import as_flags
 
 VALUED = [name for name, option in OPTIONS.items() if option.metavar and name not in ("caption", "title")]
@@ -83,30 +83,32 @@ def test_an_unknown_option_gets_a_suggestion():
 
 
 def test_text_and_python_values_mean_the_same():
-    typed = Scene(size="64X48", step="0.125", max_size="1.5 MB", start="10^6", view="-1, 2,3,4", preset="4K")
-    assert typed == Scene(
+    typed = Options(
+        size="64X48", step="0.125", max_size="1.5 MB", start="10^6", view="-1, 2,3,4", preset="4K"
+    )
+    assert typed == Options(
         size=np.array([64, 48]), step=0.125, max_size=1_500_000, start=1e6, view=(-1, 2, 3, 4), preset="4k"
     )
 
 
 def test_amounts_may_be_written_as_people_write_them():
     keys = [{"time": "1500ms", "centre": [0, 0], "zoom": 1}]
-    typed = Scene(duration="2min", pause="3 s", hold="500ms", camera=keys, density="40%", start="12,000")
+    typed = Options(duration="2min", pause="3 s", hold="500ms", camera=keys, density="40%", start="12,000")
     keys[0]["time"] = 1.5
-    assert Scene(size="720P") == Scene(size=(1280, 720))
-    assert typed == Scene(duration=120, pause=3, hold=0.5, camera=keys, density=0.4, start=12_000)
+    assert Options(size="720P") == Options(size=(1280, 720))
+    assert typed == Options(duration=120, pause=3, hold=0.5, camera=keys, density=0.4, start=12_000)
     cards = [la.card("a", duration="1s", size="64x48")] * 2
     assert len(list(la.sequence(*cards, fade="500ms").frames())) == 30
 
 
-def test_flags_make_the_same_scene_again(cli):
+def test_flags_make_the_same_options_again(cli):
     keys = [{"time": 0, "centre": [0.5, -2], "zoom": "1/3"}]
     theme = {"background": "black", "alive": ["red"]}
-    scene = Scene(
+    options = Options(
         camera=keys, theme=theme, size=(200, 120), fps=29.97, step="1/3", grid=False, caption="--a 'b'"
     )
-    assert cli(f"render glider -o a.gif {shlex.join(as_flags(scene))}")[0] == 0
-    assert la.animate("a.gif")._clip.given == scene
+    assert cli(f"render glider -o a.gif {shlex.join(as_flags(options))}")[0] == 0
+    assert la.animate("a.gif")._clip.given == options
 
 
 def test_replace_drops_what_the_new_option_contradicts_and_leaves_the_original():

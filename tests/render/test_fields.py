@@ -8,7 +8,7 @@ import pytest
 
 import lifeanim as la
 from lifeanim.errors import UsageError
-from lifeanim.options import Scene
+from lifeanim.options import Options
 from lifeanim.options.flags import as_flags
 from lifeanim.render.overlays.templates import fill_template, placeholders_in
 
@@ -74,4 +74,4 @@ def test_text_is_literal_in_python():
 def test_only_the_command_line_has_escapes(cli):
     assert cli(["render", "block", "--title", r"C:\\new\n\alpha", "--size", "600x400", "-o", "a.svg"])[0] == 0
     assert lines_of(la.animate("a.svg")) == [r"C:\new", r"\alpha"]
-    assert as_flags(Scene(title="C:\\new\nb")) == ["--title", r"C:\\new\nb"]
+    assert as_flags(Options(title="C:\\new\nb")) == ["--title", r"C:\\new\nb"]

@@ -14,7 +14,7 @@ from lifeanim.errors import LifeanimError
 from lifeanim.life.cells import Cells
 from lifeanim.life.limits import MAX_COORDINATE
 from lifeanim.life.notation import parse_rule
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.topology import PLANE
 from lifeanim.sources import load, rle
 from lifeanim.sources.parsing import runs
@@ -32,7 +32,7 @@ def patterns(draw):
     x, y = (st.integers(0, side - 1) if side else anywhere for side in (world.width, world.height))
     cells = draw(st.lists(st.tuples(x, y, st.integers(1, rule.states - 1)), max_size=40))
     name = draw(st.sampled_from([None, "Glider", "Kok's \u2605", "x = 1, y = 1", "o$o! #CXRLE Pos=1,1"]))
-    return Pattern(Cells.of(*zip(*cells, strict=True)), rule.after(draw(st.integers(0, 1))), world, name)
+    return BasePattern(Cells.of(*zip(*cells, strict=True)), rule.after(draw(st.integers(0, 1))), world, name)
 
 
 @seeded

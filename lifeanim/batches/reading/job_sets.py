@@ -17,7 +17,7 @@ from lifeanim.batches.reading.settings import DEFAULT_TIMEOUT, PARAMETER, Settin
 from lifeanim.batches.tasks import literal
 from lifeanim.errors import LifeanimError, UsageError, naming
 from lifeanim.life.rule import LIFE
-from lifeanim.options import OPTIONS, Scene, merge
+from lifeanim.options import OPTIONS, Options, merge
 from lifeanim.options.flags import numbers_as_text
 from lifeanim.options.merge import displaced_by
 from lifeanim.sources.placing import Overrides
@@ -73,23 +73,23 @@ class Sweep:
 
     def _variant(self, picks: dict[str, int]) -> Variant:
         """Return the combination of the values at these places in their lists."""
-        scene, params = Scene(), dict[str, Any]()
+        options, params = Options(), dict[str, Any]()
         for number, fixed in enumerate(self.layers):
             values = fixed | {
                 name: given[picks[name]] for name, (at, given) in self.axes.items() if at == number
             }
             params |= values.pop("params", {})  # whole tables of them may be swept too
             params |= {name.removeprefix(PARAMETER): x for name, x in values.items() if name not in OPTIONS}
-            if options := {name: x for name, x in values.items() if name in OPTIONS}:
-                scene = merge(options, base=scene)
+            if keywords := {name: x for name, x in values.items() if name in OPTIONS}:
+                options = merge(keywords, base=options)
         try:
-            Overrides.of(None if callable(scene.rule) else scene.rule, scene.board, scene.edges)
+            Overrides.of(None if callable(options.rule) else options.rule, options.board, options.edges)
         except UsageError as error:
-            raise UsageError(f"{'rule' if scene.rule else 'board'}: {error}") from None
-        options = scene.options()
-        labels = {name: _label(name, value, picks.get(name, 0)) for name, value in options.items()}
+            raise UsageError(f"{'rule' if options.rule else 'board'}: {error}") from None
+        keywords = options.as_data()
+        labels = {name: _label(name, value, picks.get(name, 0)) for name, value in keywords.items()}
         if self.model and params:
-            options["params"] = params = self.model.typed(params)
+            keywords["params"] = params = self.model.typed(params)
         of_params = {
             label_name(PARAMETER + name): _parameter_label(name, x, picks.get(PARAMETER + name, 0))
             for name, x in params.items()
@@ -97,7 +97,7 @@ class Sweep:
         swept = [label_name(name) for name in picks if name in labels or name not in OPTIONS]
         if "params" in picks:
             swept += [label_name(PARAMETER + name) for name in self.axes["params"][1][picks["params"]]]
-        return Variant(options, labels | of_params, tuple(swept), tuple(of_params))
+        return Variant(keywords, labels | of_params, tuple(swept), tuple(of_params))
 
 
 def label_name(name: str) -> str:
@@ -186,7 +186,7 @@ class JobSet:
                 if self.census and callable(variant.options.get("rule")):
                     raise UsageError("census and contains need a rule that is not a Python function.")
                 if soup and not callable(variant.options.get("rule")):
-                    world = Scene(**variant.options).world()
+                    world = Options(**variant.options).world()
                     world.update(seed=0, density=0)
                     worlds[tuple(world.values())] = world
             for world in worlds.values():

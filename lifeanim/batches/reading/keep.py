@@ -11,7 +11,7 @@ from lifeanim.analysis import examine, objects_in
 from lifeanim.analysis.ending import Kind
 from lifeanim.batches.tasks import Facts
 from lifeanim.errors import UsageError, suggestion
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.options import parsers
 from lifeanim.sources import catalogue, load
 
@@ -167,7 +167,7 @@ def _objects(given: object) -> dict[str, Callable[[int], bool]]:
     }
 
 
-def load_object(name: str) -> Pattern:
+def load_object(name: str) -> BasePattern:
     """Return the object of a catalogue name or an apgcode, even if there is a file called `block`."""
     entry = catalogue.find(name)
     return load(entry.rle, rule=entry.rule) if entry else load(name)

@@ -10,7 +10,7 @@ from lifeanim.batches.option_files import FILE_OPTIONS, with_paths, without_path
 from lifeanim.batches.reading.request import Request
 from lifeanim.batches.tasks import literal
 from lifeanim.models.files import split_name
-from lifeanim.options import Scene
+from lifeanim.options import Options
 from lifeanim.options.flags import as_flags
 from lifeanim.shell import command_line
 
@@ -36,9 +36,9 @@ def remaking_command(job: BatchJob, prefix: str = "") -> str | None:
     source += model.code.member if model else ""
     options = with_paths(without_paths(job.options), paths)
     options["params"] = params or None
-    # A Scene would look for these files, and from another folder.
+    # Parsing them would look for these files, and from another folder.
     arguments = [word for name in FILE_OPTIONS if name in paths for word in (f"--{name}", options.pop(name))]
-    arguments += as_flags(Scene(**options))
+    arguments += as_flags(Options(**options))
     for suffix in job.job_set.formats:
         file = f"{job.name}-{FRAME_NAME}" if suffix == SEQUENCE else f"{job.name}.{suffix}"
         is_source = job.source.path and job.source.path.name.casefold() == file.casefold()

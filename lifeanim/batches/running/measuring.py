@@ -17,12 +17,14 @@ from lifeanim.simulations.model import ModelSimulation
 
 def run_without_boards(shot: Shot) -> None:
     """Run a model as far as its film is sure to go, and drop each board once it is measured."""
-    scene, simulation = shot.scene, shot.simulation
+    options, simulation = shot.options, shot.simulation
     assert isinstance(simulation, ModelSimulation)
-    if scene.seamless or scene.until == "settled":  # those are found by comparing boards
+    if options.seamless or options.until == "settled":  # those are found by comparing boards
         return
-    last = (scene.start or 0) + simulation.recording.model.patience
-    simulation.recording.reach(given_timeline(scene).generations_spanned[-1] if scene.is_timed else last, ())
+    last = (options.start or 0) + simulation.recording.model.patience
+    simulation.recording.reach(
+        given_timeline(options).generations_spanned[-1] if options.is_timed else last, ()
+    )
 
 
 def numbers_of(shot: Shot) -> Facts:
@@ -33,7 +35,7 @@ def numbers_of(shot: Shot) -> Facts:
     if len(series) == 2:  # it names nothing, so the mean of each field has to do
         series = simulation.plotted_series()
     names = [
-        *(shot.scene.curves or ()),
+        *(shot.options.curves or ()),
         *simulation.recording.values.columns,
         *list(series)[2:],
         "population",
@@ -65,7 +67,7 @@ def facts_of(shot: Shot, limit: int, census: bool = False, effort: float = math.
         ending = shot.simulation.ending(limit)
         settled = None if ending.settles_at is None else pattern_of(shot).after(ending.settles_at)
         return _ending_facts(shot, ending)._replace(population=settled.population if settled else None)
-    findings = examine(pattern, limit, shot.scene.engine, effort)
+    findings = examine(pattern, limit, shot.options.engine, effort)
     objects = objects_in(findings) if census else None
     return _ending_facts(shot, findings.ending)._replace(
         population=findings.population,

@@ -28,7 +28,7 @@ Moment = Literal["first", "fullest", "last"]
 def save_thumbnail(clip: Clip, path: Path, moment: Moment) -> str:
     """Write the thumbnail of a film, and return the colour to show it on."""
     frame = _frame_at(moment, clip)
-    transparent = bool(clip.scene.transparent)
+    transparent = bool(clip.options.transparent)
     if max(frame.indices.shape) <= SIDE:
         pixels, settings = frame.indices, EncodeSettings(Timing(Fraction(1)), frame.palette, transparent)
     else:

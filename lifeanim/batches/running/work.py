@@ -130,7 +130,7 @@ def _render(task: Task, folder: Path, threads: int) -> Outcome:
     thumbnail = folder / thumbnail_file(task.name)
     thumbnail.parent.mkdir(exist_ok=True)
     with _warnings():  # they are not about the user's files
-        whole_cells = shot.with_options({"smooth": None}) if shot.scene.smooth else shot
+        whole_cells = shot.with_options({"smooth": None}) if shot.options.smooth else shot
         clip = whole_cells if frames > 1 else shot.still(beside_film=False)
         backdrop = save_thumbnail(clip, thumbnail, _thumbnail_moment(task, clip) if frames > 1 else "first")
     facts = None

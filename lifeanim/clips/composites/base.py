@@ -22,7 +22,7 @@ from lifeanim.direction.layout import check_size
 from lifeanim.direction.reduction import UNREDUCED, Reduction
 from lifeanim.errors import UsageError, naming
 from lifeanim.life.box import Box
-from lifeanim.options import OUTPUT_OPTIONS, Scene, check_options, merge, with_preset
+from lifeanim.options import OUTPUT_OPTIONS, Options, check_options, merge, with_preset
 from lifeanim.options.limits import MAX_FRAMES, MAX_NESTING, MAX_PARTS, MAX_SHOTS
 from lifeanim.options.merge import preset_values, revise
 from lifeanim.options.sizes import Aspect, is_aspect
@@ -41,7 +41,7 @@ class Composite(Clip):
     part_name: ClassVar[str]  # what an error calls a part
 
     parts: tuple[Clip, ...]
-    given: Scene = Scene()  # noqa: RUF009 (it is frozen)
+    given: Options = Options()  # noqa: RUF009 (it is frozen)
     stored: Mapping[str, Any] | None = None  # what a recipe says was chosen, to be followed
     wanted_reduction: Reduction = UNREDUCED  # asked for by a size budget
     own_files: tuple[Path, ...] = ()  # the film file, if there is one
@@ -57,7 +57,7 @@ class Composite(Clip):
             raise UsageError(f"That is {shots:,} shots and panels in all, and the limit is {MAX_SHOTS:,}.")
         if self.contents.depth > MAX_NESTING + 1:  # which leaves room for a sheet of the deepest film
             raise UsageError(f"Films and panels are nested deeper than the limit of {MAX_NESTING}.")
-        if any(part.scene.axes for part in self.parts):
+        if any(part.options.axes for part in self.parts):
             raise UsageError(f"axes cannot be drawn around one {self.part_name} of several. Leave out axes.")
 
     @property
@@ -86,10 +86,10 @@ class Composite(Clip):
         """The parts whose chapters and subtitles are those of the whole, each with its frames."""
 
     @cached_property
-    def scene(self) -> Scene:
-        first = self.parts[0].scene
-        transparent = all(part.scene.transparent for part in self.parts) or None
-        inherited = Scene(theme=first.theme, font=first.font, transparent=transparent)
+    def options(self) -> Options:
+        first = self.parts[0].options
+        transparent = all(part.options.transparent for part in self.parts) or None
+        inherited = Options(theme=first.theme, font=first.font, transparent=transparent)
         return merge(with_preset(self.given).given(), base=inherited)
 
     @cached_property
@@ -97,14 +97,16 @@ class Composite(Clip):
         """The rate that was given, or else that of the fastest part, so that none loses a frame."""
         if self.stored:
             return Fraction(self.stored["fps"])
-        fastest = self.scene.fps or max(part.timing.fps for part in _without_cards(self.fitted_parts, "fps"))
+        fastest = self.options.fps or max(
+            part.timing.fps for part in _without_cards(self.fitted_parts, "fps")
+        )
         return fastest / self.wanted_reduction.frame_stride
 
     @cached_property
     def contents(self) -> Contents:
         parts = [part.contents for part in self.parts]
         return Contents(
-            self.scene.title or parts[0].name,
+            self.options.title or parts[0].name,
             tuple(dict.fromkeys([*self.own_files, *(path for part in parts for path in part.files)])),
             parts[0].simulation if len(parts) == 1 else None,
             shots=sum(part.shots for part in parts),
@@ -115,7 +117,7 @@ class Composite(Clip):
     def timing(self) -> Timing:
         if (frames := self._frame_count) > MAX_FRAMES:
             raise UsageError(f"That is {frames:,} frames, and the limit is {MAX_FRAMES:,}. Shorten the film.")
-        return Timing.of(self.scene, self._fps, frames)
+        return Timing.of(self.options, self._fps, frames)
 
     @cached_property
     def info(self) -> Info:
@@ -204,17 +206,17 @@ class Composite(Clip):
 
     def _fit_part(self, part: Clip, size: Size) -> Clip:
         """Return one part at the size of its place. It is planned anew only if it has to be."""
-        if part.scene.transparent and not self.scene.transparent:
+        if part.options.transparent and not self.options.transparent:
             part = part.with_options({"transparent": None})
         reduced = part.reduced(self._part_reduction)
         # Type is sized in one way for a given size and in another for a chosen one. So that it matches
         # across parts, all are given the size if any has to be.
-        has_text = part.scene.title or part.scene.caption
-        needs_size = not self.stored and (self.scene.size or (has_text and len(self._natural_sizes) > 1))
-        may_stay = reduced.scene.size or not needs_size
+        has_text = part.options.title or part.options.caption
+        needs_size = not self.stored and (self.options.size or (has_text and len(self._natural_sizes) > 1))
+        may_stay = reduced.options.size or not needs_size
         if may_stay and reduced.size == size:
             return reduced
-        if self.wanted_reduction.shrink < 1 and not self.scene.size:
+        if self.wanted_reduction.shrink < 1 and not self.options.size:
             part = part.with_defaults({"cell": None})
         return fit(part, size).reduced(self._part_reduction)
 
@@ -250,4 +252,4 @@ def with_each_shot(clip: Clip, change: Callable[[Shot], Clip]) -> Clip:
 
 def _without_cards(parts: tuple[Clip, ...] | list[Clip], option: str) -> list[Clip]:
     """Return the parts that have a say in the size or the rate. A card has one only if it was given it."""
-    return [part for part in parts if not isinstance(part, Card) or getattr(part.scene, option)] or [*parts]
+    return [part for part in parts if not isinstance(part, Card) or getattr(part.options, option)] or [*parts]

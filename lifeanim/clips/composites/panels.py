@@ -91,7 +91,7 @@ class Panels(Tiled):
 
     @cached_property
     def _bars(self) -> Bars:
-        return self._make_bars(self.scene.caption)
+        return self._make_bars(self.options.caption)
 
     @cached_property
     def _common_loop(self) -> Fraction | None:
@@ -101,7 +101,7 @@ class Panels(Tiled):
             return None
         numerators, denominators = zip(*(one.as_integer_ratio() for one in seconds), strict=True)
         common = Fraction(math.lcm(*numerators), math.gcd(*denominators))
-        open_ended = not any(part.scene.has_length for part in self.parts)
+        open_ended = not any(part.options.has_length for part in self.parts)
         return common if common == max(seconds) or (open_ended and common <= LONGEST_COMMON_LOOP) else None
 
     @cached_property
@@ -111,7 +111,7 @@ class Panels(Tiled):
         shots = [part for part in parts if isinstance(part, Shot)]
         if len(parts) == 1 or len(shots) < len(parts):
             return tuple(parts)
-        has_legends = all(shot.scene.has_legend for shot in shots)
+        has_legends = all(shot.options.has_legend for shot in shots)
         if has_legends and all(shot.simulation.scale.key == shots[0].simulation.scale.key for shot in shots):
             shots = [shot.with_simulation(shared_bars=frozenset({"legend"})) for shot in shots]
         return tuple(self._with_smaller_cells(shots))
@@ -135,8 +135,10 @@ class Panels(Tiled):
 
         Shrinking the panels instead would leave boards of whole pixels a cell adrift in them.
         """
-        has_size = self.stored or self.scene.size or any(one.scene.size or one.scene.cell for one in shots)
-        may_shrink = self.wanted_reduction.shrink < 1 or any(one.scene.zooms for one in shots)
+        has_size = (
+            self.stored or self.options.size or any(one.options.size or one.options.cell for one in shots)
+        )
+        may_shrink = self.wanted_reduction.shrink < 1 or any(one.options.zooms for one in shots)
         if has_size or may_shrink or not all(one.simulation.group for one in shots):
             return shots
         tile = max(one.size[0] for one in shots), max(one.size[1] for one in shots)

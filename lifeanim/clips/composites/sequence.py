@@ -46,7 +46,7 @@ class Sequence(Composite):
 
     @cached_property
     def size(self) -> Size:
-        return self.stored["tile"] if self.stored else self.scene.size or self._natural_size
+        return self.stored["tile"] if self.stored else self.options.size or self._natural_size
 
     def frames(self, first: int = 0) -> Iterator[Frame]:
         fading_out: Iterator[Frame] = iter(())  # the rest of the shot before
@@ -65,7 +65,7 @@ class Sequence(Composite):
         """Return the picture of the shot that is on screen, or in a fade, the pixels of the two."""
         shot, own = next((shot, own) for shot, own in self._narrators if tick in own)
         if shot is not self._played_parts[0] and tick - own.start < self._overlap:
-            return Picture(self.size, text_palette(self.scene), rgba_of(next(self.frames(tick))))
+            return Picture(self.size, text_palette(self.options), rgba_of(next(self.frames(tick))))
         return shot.pictures([shot.timing.frame_at((tick - own.start) / self._fps)])[0]
 
     @cached_property

@@ -18,7 +18,7 @@ from lifeanim.clips.composites.tiled import Tiled
 from lifeanim.clips.shot import Shot
 from lifeanim.direction.bar_maker import Bars, longest_text
 from lifeanim.errors import UsageError
-from lifeanim.options import Scene, merge
+from lifeanim.options import Options, merge
 from lifeanim.render.drawing import draw_rgba
 from lifeanim.render.frame import Frame, RgbaFrame
 from lifeanim.render.overlays.bars import Moment, TextBar
@@ -44,10 +44,10 @@ class Sheet(Tiled):
         """Return the sheet that a film's options ask for."""
         if isinstance(film, Sheet):
             return film
-        given, source_files = film.scene.given(), film.contents.files
+        given, source_files = film.options.given(), film.contents.files
         if isinstance(film, sequence.Sequence) and not _has_several_shots(film):
             film = film.parts[0].with_options({"order": given["order"]} if "order" in given else {})
-            given = film.scene.given() | given
+            given = film.options.given() | given
         own = {name: given[name] for name in given.keys() & WHOLE_FILM_OPTIONS - {"order"}}
         texts = _texts_to_take_over(film, given) if isinstance(film, Shot) else {}
         bare_film = film.with_options(dict.fromkeys([*texts, "sheet"]))
@@ -62,20 +62,20 @@ class Sheet(Tiled):
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
         sheet = super().with_options(options)
-        if not sheet.scene.sheet:
+        if not sheet.options.sheet:
             raise UsageError("This source is a sheet, so sheet cannot be taken away.")
         return sheet if sheet.stored else sheet._with_film_cut()
 
     def _with_film_cut(self) -> Self:
         """Return the sheet with its film cut to a frame for each tile, and cells no larger than needed."""
         (film,) = self.parts
-        if generations := _generations_of(self.scene):
+        if generations := _generations_of(self.options):
             if _has_several_shots(film):
                 raise UsageError("sheet: a film of several shots has no one run. Give COLUMNSxROWS.")
             film = with_each_shot(film, partial(_at_generations, generations))
         elif not (_has_several_shots(film) or _has_cues(film)):
             film = _with_frame_count(film, self._tile_count)
-        if isinstance(film, Shot) and not (self.scene.size or film.scene.cell or film.scene.zooms):
+        if isinstance(film, Shot) and not (self.options.size or film.options.cell or film.options.zooms):
             tile = _as_tile(film)
             grid = Grid.of(self._tile_count, self._columns_in(USUAL_ROOM), tile.size)
             cell = math.floor(tile.plan.camera.view_at(0).zoom * min(grid.scale_to_fit(USUAL_ROOM), 1))
@@ -85,8 +85,8 @@ class Sheet(Tiled):
 
     @property
     def _tile_count(self) -> int:
-        assert self.scene.sheet
-        return len(_generations_of(self.scene)) or math.prod(map(int, self.scene.sheet))
+        assert self.options.sheet
+        return len(_generations_of(self.options)) or math.prod(map(int, self.options.sheet))
 
     @cached_property
     def _matched_parts(self) -> tuple[Clip, ...]:
@@ -111,12 +111,12 @@ class Sheet(Tiled):
         shot = self._page_shot
         if not shot:
             return Moment({})
-        shown = tuple(one + (shot.scene.count_from or 0) for one in shot.simulation.timeline.generations())
+        shown = tuple(one + (shot.options.count_from or 0) for one in shot.simulation.timeline.generations())
         return Moment({}, shown[-1], marked=shown)
 
     def _columns_in(self, room: Size) -> int:
-        if not isinstance(self.scene.sheet, str):
-            return self.scene.sheet[0] if self.scene.sheet else 1
+        if not isinstance(self.options.sheet, str):
+            return self.options.sheet[0] if self.options.sheet else 1
         (width, height), count = self._matched_parts[0].size, self._tile_count
         most = max(round(MOST_COLUMNS * min(height / width, 1)), 1)
         return math.ceil(count / math.ceil(count / most))
@@ -127,7 +127,7 @@ class Sheet(Tiled):
 
     def frames(self, first: int = 0) -> Iterator[Frame]:
         (picture,) = self.pictures([0])
-        return iter([RgbaFrame(self.parts[0].scene.start or 0, draw_rgba(picture))][first:])
+        return iter([RgbaFrame(self.parts[0].options.start or 0, draw_rgba(picture))][first:])
 
     def pictures(self, numbers: Sequence[int]) -> list[Picture]:
         (film,), parts = self._played_parts, []
@@ -136,13 +136,13 @@ class Sheet(Tiled):
             parts.append(Part(x, y, tile))
             if bar:
                 parts.append(Part(x, y + tile.size[1], bar.picture(Moment(tile.text_values))))
-        is_figure = not self.scene.size and isinstance(film, Shot) and film.simulation.on_paper
+        is_figure = not self.options.size and isinstance(film, Shot) and film.simulation.on_paper
         page = self._page(self._moment)
         return [replace(page, parts=(*page.parts, *parts), millimetres=TEXT_WIDTH if is_figure else 0)]
 
     def _choose_grid(self) -> Grid:
         grid = super()._choose_grid()
-        if not (self.scene.size or self.stored):
+        if not (self.options.size or self.stored):
             width, height = (side + _closing_line(self._matched_parts[0]) for side in grid.tile)
             grid = grid._replace(tile=(width, height))
             if not self._page_shot or self._page_shot.simulation.field_boxes:
@@ -151,19 +151,19 @@ class Sheet(Tiled):
         if not bar:
             return grid
         width, height = grid.tile
-        height -= bar.height if self.scene.size and not self.stored else 0
-        if self.scene.size and height < bar.height:
+        height -= bar.height if self.options.size and not self.stored else 0
+        if self.options.size and height < bar.height:
             raise UsageError("At this size, the captions would take more room than the cells. Raise size.")
         return grid._replace(tile=(width, height), footer=bar.height)
 
     def _caption_bar(self, grid: Grid) -> TextBar | None:
         """Return the strip under each tile. It depends only on the grid's widths."""
-        caption, room = self.scene.caption, (grid.tile[0], grid.tile[0])
+        caption, room = self.options.caption, (grid.tile[0], grid.tile[0])
         if not (caption and self._shot):
             return None
         size = self._legend_type(grid.size) or max(grid.size[0] // EMS_A_SHEET, type_size(room, CAPTION_TYPE))
         longest = longest_text(caption, self._shot.simulation)
-        return TextBar(room, self._page_palette, TextStyle(size, self.scene.font), caption, longest)
+        return TextBar(room, self._page_palette, TextStyle(size, self.options.font), caption, longest)
 
     def _naming(self, number: int) -> AbstractContextManager[None]:
         return nullcontext()
@@ -174,7 +174,7 @@ def _texts_to_take_over(shot: Shot, given: Mapping[str, Any]) -> dict[str, str |
     title, caption = given.get("title"), given.get("caption")
     if has_placeholders(title or ""):
         return {"caption": caption}
-    if _generations_of(shot.scene) and not caption:
+    if _generations_of(shot.options) and not caption:
         caption = "generation {generation}"
     return {"title": title, "caption": caption}
 
@@ -189,15 +189,15 @@ def _frames_to_show(film: Clip, count: int) -> list[int]:
     return list(range(min(count, length)))
 
 
-def _generations_of(scene: Scene) -> tuple[int, ...]:
+def _generations_of(options: Options) -> tuple[int, ...]:
     """Return the generations that `sheet` lists, if it does."""
-    return tuple(map(int, scene.sheet.split(","))) if isinstance(scene.sheet, str) else ()
+    return tuple(map(int, options.sheet.split(","))) if isinstance(options.sheet, str) else ()
 
 
 def _at_generations(generations: tuple[int, ...], shot: Shot) -> Shot:
     """Return a shot with a frame for each of these generations."""
     dropped = ["step", "until", "seamless", "smooth", "pause", "hold", "order", "cues", "speed"]
-    dropped += ["camera"] if shot.scene.keyframes else []
+    dropped += ["camera"] if shot.options.keyframes else []
     cut = shot.with_options(dict.fromkeys(dropped) | {"start": generations[0], "frames": len(generations)})
     return cut.with_simulation(generations=generations)
 
@@ -216,7 +216,7 @@ def _has_several_shots(film: Clip) -> bool:
 
 def _has_cues(film: Clip) -> bool:
     """Return whether any shot of a film is told by cues, which fix its frames."""
-    return any(map(_has_cues, film.parts)) if isinstance(film, Composite) else bool(film.scene.cues)
+    return any(map(_has_cues, film.parts)) if isinstance(film, Composite) else bool(film.options.cues)
 
 
 def _closing_line(film: Clip) -> int:
@@ -230,9 +230,9 @@ def _with_frame_count(film: Clip, frames: int) -> Clip:
     """Return a film of this many frames from `start`, `step` apart, or evenly spread as far as `until`."""
     if isinstance(film, Composite):
         return replace(film, parts=tuple(_with_frame_count(part, frames) for part in film.parts), stored=None)
-    scene = film.scene
-    timing: dict[str, Any] = {"frames": frames, "start": scene.start or 0}
+    options = film.options
+    timing: dict[str, Any] = {"frames": frames, "start": options.start or 0}
     timing |= {"seamless": False, "pause": None, "hold": None}
-    if scene.step or frames == 1 or (scene.until is None and not scene.keyframes):
-        timing |= {"step": scene.step or (None if scene.keyframes else 1), "until": None}
+    if options.step or frames == 1 or (options.until is None and not options.keyframes):
+        timing |= {"step": options.step or (None if options.keyframes else 1), "until": None}
     return film.with_defaults(timing)

@@ -58,7 +58,7 @@ class Tiled(Composite):
     @cached_property
     def size(self) -> Size:
         (width, height), bars_height = self._grid.size, sum(self._bar_heights)
-        size = self.scene.size or (self._room[0], self._room[1] + bars_height)
+        size = self.options.size or (self._room[0], self._room[1] + bars_height)
         check_size(size)
         if width > size[0] or height + bars_height > size[1]:
             raise LifeanimError(
@@ -93,12 +93,12 @@ class Tiled(Composite):
             return Grid.of(count, self.stored["columns"], self.stored["tile"])._replace(
                 gap=self.stored["gap"]
             )
-        if size := self.scene.size:
-            room = size[0] - 2 * phone_margins(self.scene).side, size[1] - sum(self._bar_heights)
+        if size := self.options.size:
+            room = size[0] - 2 * phone_margins(self.options).side, size[1] - sum(self._bar_heights)
             return Grid.within(count, self._columns_in(room), room)
         grid = Grid.of(count, self._columns_in(USUAL_ROOM), self._natural_size)
         scale = max(grid.scale_to_fit(USUAL_ROOM), SMALLEST_TILE / max(grid.tile)) * shrink
-        if scale >= shrink or any(part.scene.size or part.scene.cell for part in self.parts):
+        if scale >= shrink or any(part.options.size or part.options.cell for part in self.parts):
             return grid
         width, height = (2 * max(round(side * scale / shrink / 2), 1) for side in grid.tile)
         return Grid.of(count, grid.columns, (width, height))
@@ -124,16 +124,16 @@ class Tiled(Composite):
         if isinstance(first, Tiled) and first._page_shot:  # such as the panels on a sheet
             return first._page_palette
         if not shot:
-            return text_palette(self.scene, self.wanted_reduction.colour_reduction)
+            return text_palette(self.options, self.wanted_reduction.colour_reduction)
         if shot.simulation.shared_bars or shot.simulation.group:
             return shot.reduced(self._part_reduction).style.palette
-        return choose_style(self.scene, Scale(shot.simulation.scale.theme)).palette
+        return choose_style(self.options, Scale(shot.simulation.scale.theme)).palette
 
     @property
     def _room(self) -> Size:
         """The size that was given, or else that of the grid, with a margin if its tiles have none."""
-        if self.scene.size:
-            return self.scene.size
+        if self.options.size:
+            return self.options.size
         (width, height), shot = self._grid.size, self._page_shot
         if shot and "graph" in shot.simulation.shared_bars and not shot.simulation.on_paper:
             return width + 2 * self._grid.gap, height + 2 * self._grid.gap
@@ -142,16 +142,16 @@ class Tiled(Composite):
     def _make_bars(self, caption: str | None = None, legend_type: int = 0) -> Bars:
         """Return the title, any caption, and the bars that the tiles share."""
         simulation = self._page_shot.simulation if self._page_shot else None
-        whole = BarMaker(self._room, self._page_palette, self.scene.font, simulation, legend_type)
-        maker, below = whole.narrowed(self.scene), []
-        above = [maker.title(self.scene.title)] if self.scene.title else []
-        if simulation and "legend" in simulation.shared_bars and simulation.scene.has_legend:
+        whole = BarMaker(self._room, self._page_palette, self.options.font, simulation, legend_type)
+        maker, below = whole.narrowed(self.options), []
+        above = [maker.title(self.options.title)] if self.options.title else []
+        if simulation and "legend" in simulation.shared_bars and simulation.options.has_legend:
             below.append(maker.legend())
         if caption:
             below.append(maker.caption(caption))
         if simulation and "graph" in simulation.shared_bars and simulation.curve_names:
             below.append(maker.plot())
-        return whole.with_phone_margins(self.scene, (above, below))
+        return whole.with_phone_margins(self.options, (above, below))
 
     @property
     def _bar_heights(self) -> list[int]:

@@ -67,10 +67,10 @@ class Drawer:
 
         With a painter that is one generation `ahead`, the cue's fraction of a generation is drawn too.
         """
-        simulation, view, world, scene = self.simulation, cue.view, painter.world, self.simulation.scene
+        simulation, view, world, options = self.simulation, cue.view, painter.world, self.simulation.options
         ahead = None if simulation.scrolls_after(world.generation) else ahead
         phase = float(cue.generation % 1) if ahead else 0
-        has_text = all_values or self.labels or scene.title or scene.caption or cue.say
+        has_text = all_values or self.labels or options.title or options.caption or cue.say
         values = simulation.text_values(world, int(cue.generation)) if has_text else {}
         cells = self._between(painter, ahead, view, phase) if ahead else painter.cells(view)
         fills, labels = self.labels.marks(cue, values) if self.labels else ([], [])
@@ -80,12 +80,12 @@ class Drawer:
             Picture((view.width, view.height), painter.style.palette, cells, marks),
             simulation.own_colours(world, view.cells),
             self.layout,
-            Moment(values, float(cue.generation) + (scene.count_from or 0), cue.progress, cue.say),
+            Moment(values, float(cue.generation) + (options.count_from or 0), cue.progress, cue.say),
         )
 
     def _between(self, now: Painter, ahead: Painter, view: View, phase: float) -> ShadedCells:
         """Return the cells at a share of the way to the next generation."""
-        share = eased(phase, CELLS_CHANGE if self.simulation.scene.counts else (0, 1))
+        share = eased(phase, CELLS_CHANGE if self.simulation.options.counts else (0, 1))
         if share in (0, 1):
             return (ahead if share else now).cells(view)
         before, after = now.cells(view), ahead.cells(view)

@@ -45,7 +45,7 @@ class Filming:
         for number in numbers:
             cue = self.plan.cue(number)
             self._advance(painter, int(cue.generation), number)
-            is_between = self.drawer.simulation.scene.smooth and cue.generation % 1
+            is_between = self.drawer.simulation.options.smooth and cue.generation % 1
             if is_between:
                 ahead = ahead or self._new_painter()
                 self._advance(ahead, int(cue.generation) + 1, number)
@@ -76,7 +76,7 @@ class Filming:
     def _new_painter(self) -> Painter:
         """Return a painter at generation 0."""
         simulation, plan, envelope = self.drawer.simulation, self.plan, None
-        if simulation.scene.envelope:
+        if simulation.options.envelope:
             check_envelope_length(plan.timeline.generations_spanned[-1])
             envelope = Envelope(_cells_ever_shown(plan), simulation.are_alive)
         return Painter(self._launcher(), self.style, plan.crop, envelope)

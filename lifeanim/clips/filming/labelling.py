@@ -59,14 +59,14 @@ class Labels:
         self._plan, self._style, self._topology = plan, style, simulation.topology
         self._palette = style.palette
         self._picture, (above, below) = layout.cell_area[2:], layout.insets
-        margin = phone_margins(simulation.scene).side
+        margin = phone_margins(simulation.options).side
         width, height = self._picture
         self._room = Box.between(margin, above, width - margin, height - below)  # for tags
         self._tags: list[Tag] = []
         for one in plan.labels:
             with naming(f"{one.name}: "):
                 longest = longest_text(one.label.text, simulation)
-            self._tags.append(Tag(one.label, longest, self._picture, layout.size, simulation.scene.font))
+            self._tags.append(Tag(one.label, longest, self._picture, layout.size, simulation.options.font))
         self._sides: list[Side] = []
         samples = list(self._samples(simulation))
         for number, (one, tag) in enumerate(zip(plan.labels, self._tags, strict=True)):

@@ -30,7 +30,7 @@ from lifeanim.engines.jumps import watched
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Grid
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.rule.lifelike import LIFE, LifeLike
 
 _TURN_COST = 450  # one unit of the compiled code's work, in units of roughly a nanosecond
@@ -42,7 +42,7 @@ class HashLife:
 
     name = "hashlife"
 
-    def __init__(self, pattern: Pattern, generation: int = 0, memory: int = MEMORY_CAP) -> None:
+    def __init__(self, pattern: BasePattern, generation: int = 0, memory: int = MEMORY_CAP) -> None:
         self.generation = generation
         self._rule, self._topology, self._name = pattern.rule, pattern.topology, pattern.name
         bit_rule = self._rule if isinstance(self._rule, LifeLike) and self._rule.states == 2 else None
@@ -112,11 +112,11 @@ class HashLife:
         check_window(blocks)
         return self._drawn(np.zeros((blocks.height, blocks.width), np.float32), blocks, shift)
 
-    def snapshot(self) -> Pattern:
+    def snapshot(self) -> BasePattern:
         """Return the world as it is now, as a quadtree."""
         if self._root:
             self._resize(self._level_around(self.bounds or Box(0, 0, 0, 0)))
-        return Pattern(cells_under(self._store, self._root), self._rule, self._topology, self._name)
+        return BasePattern(cells_under(self._store, self._root), self._rule, self._topology, self._name)
 
     def copy(self) -> "HashLife":
         """Return an independent universe at the same generation, without the results that this one knows."""

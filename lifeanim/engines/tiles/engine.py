@@ -43,7 +43,7 @@ from lifeanim.engines.tiles.seams import seams_of, wraps_whole_tiles
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells, Grid
 from lifeanim.life.limits import MAX_COORDINATE
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.rule.lifelike import LifeLike
 
 _NOTHING = np.zeros(0, np.int64)
@@ -58,7 +58,7 @@ class Tiles:
 
     name = "tiles"
 
-    def __init__(self, pattern: Pattern, generation: int = 0, memory: int = MEMORY_CAP) -> None:
+    def __init__(self, pattern: BasePattern, generation: int = 0, memory: int = MEMORY_CAP) -> None:
         assert isinstance(pattern.rule, LifeLike)
         self._rule, self._topology, self._name = pattern.rule, pattern.topology, pattern.name
         self._first_generation = generation  # of the field, whose rule is `_rule`
@@ -143,14 +143,14 @@ class Tiles:
             picture.flat[lit] = np.bincount(pixel, populations[seen])
         return picture
 
-    def snapshot(self) -> Pattern:
+    def snapshot(self) -> BasePattern:
         """Return the world as it is now."""
         tiles, populations = self._occupied()
         count = int(populations.sum())
         check_listable(count)
         cells = Cells(np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count, np.uint8))
         tile_cells.list_cells(self._field, tiles, cells.xs, cells.ys, cells.states)
-        return Pattern(cells, self._rule.after(self._age), self._topology, self._name)
+        return BasePattern(cells, self._rule.after(self._age), self._topology, self._name)
 
     def copy(self) -> "Tiles":
         """Return an independent universe at the same generation."""

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from lifeanim.engines.edges import window_across_edges
 from lifeanim.errors import UsageError
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.rule import Rule
 from lifeanim.render.camera import EASINGS
 from lifeanim.render.colours.mixing import Colour, clearest, colour
@@ -47,7 +47,7 @@ def count_overprints(theme: Theme) -> list[Overprint]:
 
 
 def changing_count_marks(
-    now: Painter, ahead: Painter | None, phase: float, pattern: Pattern, view: View, font: str | None
+    now: Painter, ahead: Painter | None, phase: float, pattern: BasePattern, view: View, font: str | None
 ) -> list[Mark]:
     """Return the counts `phase` of the way from one painter's generation to the next."""
     if ahead and (coming := eased(phase, COUNTS_COME)):
@@ -61,7 +61,7 @@ def eased(phase: float, stretch: tuple[float, float]) -> float:
 
 
 def _count_marks(
-    painter: Painter, pattern: Pattern, view: View, font: str | None, opacity: float
+    painter: Painter, pattern: BasePattern, view: View, font: str | None, opacity: float
 ) -> list[Mark]:
     """Return the number of each cell in view, and a ring in each cell that is about to be born.
 

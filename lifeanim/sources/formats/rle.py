@@ -10,7 +10,7 @@ from lifeanim.errors import ParseError, excerpt
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.life.notation import rule_text
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.rule.rule_file import HEADING
 from lifeanim.sources.parsing.checks import SEVERAL_PATTERNS, check_reach, line_at
 from lifeanim.sources.parsing.comments import RULE_COMMENT, Comment, comment, is_odd, without_comments
@@ -143,7 +143,7 @@ def _position(comments: str) -> tuple[int, int] | None:
     return x, y
 
 
-def dumps(pattern: Pattern) -> str:
+def dumps(pattern: BasePattern) -> str:
     """Return RLE that Golly and `load` read back with the same cells, position, name, rule and world.
 
     A rule that came from a file follows the cells, so that `load` needs no file.

@@ -107,7 +107,7 @@ def export_picker(session: Session) -> Picker:
 
 def rule_picker(session: Session) -> Picker:
     """Return the named rules, and a field for any other."""
-    now, folder = session.rule_editor.player.world.rule, session.editor.player.scene.rules
+    now, folder = session.rule_editor.player.world.rule, session.editor.player.options.rules
     names: dict[str, list[str]] = {}
     for name, spelling in [*NAMED_RULES.items(), *((name, "Rule table") for name in BUILT_IN)]:
         names.setdefault(name if name in BUILT_IN else spelling, []).append(name)

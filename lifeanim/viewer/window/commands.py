@@ -88,7 +88,7 @@ def _keep_fitting(session: Session) -> None:
 def _next_theme(session: Session) -> None:
     """Change to the theme after this one."""
     player, names = session.editor.player, list(THEMES)
-    now = next((n for n, name in enumerate(names) if name == (player.scene.theme or DEFAULT_THEME)), -1)
+    now = next((n for n, name in enumerate(names) if name == (player.options.theme or DEFAULT_THEME)), -1)
     player.restyle(theme=(name := names[(now + 1) % len(names)]))
     session.say(f"Theme: {name}")
 
@@ -97,7 +97,7 @@ def _toggle_grid(session: Session) -> None:
     """Show the grid if it is not to be seen, and else hide it."""
     player = session.editor.player
     player.restyle(grid=not player.shows_grid)
-    if player.scene.grid and not player.shows_grid:
+    if player.options.grid and not player.shows_grid:
         session.say("Zoom in to see the grid.")
 
 

@@ -29,7 +29,7 @@ def with_values(clip: Clip, values: Mapping[str, Any]) -> Clip:
         return clip
     known = simulation.recording.model.params
     params = {name: values[name] for name in values if name in known}
-    seed = values[SEED] if SEED in values and SEED not in known else clip.scene.seed
+    seed = values[SEED] if SEED in values and SEED not in known else clip.options.seed
     return clip.with_options(
         {SEED: draw_seed() if seed is None else seed} | ({"params": params} if params else {})
     )

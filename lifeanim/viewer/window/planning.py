@@ -12,7 +12,7 @@ def plan_or_stand_in(clip: Clip) -> tuple[Clip, Job[Clip] | None]:
         return _planned(clip), None
     if not (pattern := clip.simulation.pattern):
         return clip, None  # a model is recorded as it plays
-    if clip.scene.has_length or clip.scene.smooth or not pattern.population:
+    if clip.options.has_length or clip.options.smooth or not pattern.population:
         return _planned(clip), None
     # This comes first, since in Python 3.11 a cached property waits for that of any other instance.
     stand_in = _planned(clip.with_options({"frames": 1}))
@@ -22,9 +22,9 @@ def plan_or_stand_in(clip: Clip) -> tuple[Clip, Job[Clip] | None]:
 
 def needs_whole_plan(shot: Shot) -> bool:
     """Return whether a shot's first frame cannot be shown until its last is known."""
-    scene = shot.scene
-    is_told = scene.camera or scene.labels or scene.cues or scene.order or shot.stored
-    return bool(is_told or scene.seamless or scene.until == "settled")
+    options = shot.options
+    is_told = options.camera or options.labels or options.cues or options.order or shot.stored
+    return bool(is_told or options.seamless or options.until == "settled")
 
 
 def _planned(clip: Clip) -> Clip:

@@ -153,7 +153,7 @@ class Session:
         """Open a source in place of what is open. A pattern keeps the look of the one before it."""
         if source:
             keeps_look = isinstance(self.player, PatternPlayer) and not names_model(source)
-            given = self.editor.player.scene.given() if keeps_look else {}
+            given = self.editor.player.options.given() if keeps_look else {}
             origin = Origin(source, {name: given[name] for name in given if name in _KEPT_ON_OPENING})
             self._replace_document(f"Opening {source}", lambda: open_clip(source, origin.options), origin, {})
 
@@ -271,7 +271,7 @@ class Session:
 
     def _document(self, clip: Clip, origin: Origin | None, values: Mapping[str, Any]) -> Document:
         """Return the player and the editor for a clip. Planning it may take long."""
-        if not isinstance(clip, Shot) or clip.scene.order in ("reverse", "bounce"):
+        if not isinstance(clip, Shot) or clip.options.order in ("reverse", "bounce"):
             return Document(ClipPlayer(in_order(clip), self.waiter), None, origin, values)
         player = (PatternPlayer if clip.simulation.pattern else ModelPlayer)(clip, self.waiter)
         player.before_removing_edits = self._keep_for_undo
@@ -328,7 +328,7 @@ class Session:
         """Open the file again at the same moment. If that fails, say why until it is saved again."""
         older, origin, values = self.player, self.document.origin, self.document.values
         assert origin
-        seed = {SEED: older.clip.scene.seed} if self.parameters else {}
+        seed = {SEED: older.clip.options.seed} if self.parameters else {}
 
         def prepare(player: Player) -> None:
             player.keep_view_of(older)

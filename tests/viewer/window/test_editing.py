@@ -234,7 +234,7 @@ def test_counts_follow_what_is_drawn_and_labels_go():
     user = User(np.zeros((10, 20), int), labels=[{"text": "Nothing", "at": [9, 2]}], **options)
     user.keys("t")
     user.drag((380, 220), (460, 220))
-    (frame,) = la.animate(user.player.pattern(), theme=user.player.scene.theme, **options).frames()
+    (frame,) = la.animate(user.player.pattern(), theme=user.player.options.theme, **options).frames()
     assert np.array_equal(user.picture(), frame.rgb())
     user.keys("u", *"wireworld", "enter")
     assert "counts" in user.notice and user.player.world.rule.name == "B3/S23"

@@ -222,7 +222,7 @@ def test_theme_grid_and_speed_keys():
     user.keys("g")
     assert np.count_nonzero(user.player.picture.frame.indices) == 500 < np.count_nonzero(lined)
     user.keys("t", "+", "+", "-")
-    assert (user.player.scene.theme, user.player.fps) == ("aurora", 30)
+    assert (user.player.options.theme, user.player.fps) == ("aurora", 30)
 
 
 def test_any_clip_plays_and_can_be_scrubbed():

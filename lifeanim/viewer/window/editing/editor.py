@@ -11,7 +11,7 @@ from lifeanim.life.bounded import check_world
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells, overlaid
 from lifeanim.life.limits import REACH
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.rule import Rule
 from lifeanim.life.rule.base import Lattice
 from lifeanim.life.topology import PLANE, Topology
@@ -95,7 +95,7 @@ class Editor:
             seen = self.player.view.cells.overlap(self._extent) or Box(0, 0, 1, 1)
             side = max(min(min(seen.width, seen.height) * 2 // 3, LARGEST_SOUP), 1)
             box = _centred(seen, side, side)
-        source, options = f"soup:{box.width}x{box.height}", self.player.scene.world()
+        source, options = f"soup:{box.width}x{box.height}", self.player.options.world()
         soup = sources.load(source, seed=seed, density=options["density"], symmetry=options["symmetry"])
         self._begin_again(soup.cells.expanded().moved(box.x, box.y))
         return source
@@ -160,7 +160,7 @@ class Editor:
         if self.player.selection:
             cells = self.selected_cells()
             box = cells.bounds or self.player.selection
-            pattern = Pattern(cells.moved(-box.x, -box.y), pattern.rule)
+            pattern = BasePattern(cells.moved(-box.x, -box.y), pattern.rule)
         if not pattern.cells.population:
             raise LifeanimError("There are no cells to copy.")
         return sources.rle.dumps(pattern)

@@ -14,7 +14,7 @@ from lifeanim.direction.recorded import unless_all_rows
 from lifeanim.direction.simulation import Series, Simulation
 from lifeanim.engines import launch
 from lifeanim.engines.world import World
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.simulations.watched import WatchedModel
 
 MOST_CHECKPOINTS = 128
@@ -55,7 +55,7 @@ class Branch(ABC):
 class PatternBranch(Branch):
     """Finds any generation by running on from a checkpoint, in bounded memory. Threads may share it."""
 
-    pattern: Pattern
+    pattern: BasePattern
     _lock: Lock = field(default_factory=Lock)
 
     def __post_init__(self) -> None:
@@ -71,7 +71,7 @@ class PatternBranch(Branch):
     def launcher_before(self, generation: int, simulation: Simulation) -> tuple[int, Callable[[], World]]:
         with self._lock:
             found = max((at for at in self._checkpoints if at <= generation), default=self.generation)
-            return found, partial(launch, self._checkpoints[found], simulation.scene.engine)
+            return found, partial(launch, self._checkpoints[found], simulation.options.engine)
 
     def series(self) -> Series:
         with self._lock:

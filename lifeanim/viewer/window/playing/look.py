@@ -14,7 +14,7 @@ from lifeanim.direction.plan import Cue, Plan
 from lifeanim.direction.simulation import Simulation
 from lifeanim.direction.style import choose_style
 from lifeanim.errors import UsageError
-from lifeanim.options import Scene
+from lifeanim.options import Options
 from lifeanim.render.cells.raster import RasterStyle
 from lifeanim.render.colours.mixing import Colour
 from lifeanim.render.painter import Painter
@@ -37,22 +37,22 @@ class Look:
 
     def update(
         self,
-        scene: Scene,
+        options: Options,
         size: Size,
         viewport: Viewport,
-        simulation_of: Callable[[Scene], Simulation],
+        simulation_of: Callable[[Options], Simulation],
         scale_key: object,
         numbers_key: object,
     ) -> None:
         """Share a size between the bars and the viewport. The keys change with the scale and the numbers."""
-        styled_for = scene, scale_key, viewport.zooms
+        styled_for = options, scale_key, viewport.zooms
         if self._laid_out_for == (wanted := (styled_for, numbers_key, size, viewport, viewport.is_framed)):
             return
-        simulation, plan = simulation_of(replace(scene, size=size, view=None, axes=None)), self._plan
+        simulation, plan = simulation_of(replace(options, size=size, view=None, axes=None)), self._plan
         if self._styled_for != styled_for:
             inks, reduction = curve_colours(simulation).values(), plan.reduction.colour_reduction
             self.style = choose_style(
-                scene, simulation.scale, reduction, viewport.zooms, inks, plan.grid_contrast
+                options, simulation.scale, reduction, viewport.zooms, inks, plan.grid_contrast
             )
         layout = Layout.stacked(size, True, [], [])
         # A window that is too small gives up the graph, and then every bar.
@@ -78,7 +78,7 @@ class Look:
         if cue.labels and not (self._labels and self._labels[0] is style):
             self._labels = style, Labels(simulation, self._plan, self._shot.layout, style)
         if simulation.field_boxes and layout.above and not self._is_framed:  # the names follow the fields
-            maker = BarMaker(layout.size, style.palette, simulation.scene.font, simulation, view=cue.view)
+            maker = BarMaker(layout.size, style.palette, simulation.options.font, simulation, view=cue.view)
             layout = replace(layout, above=(*layout.above[:-1], maker.field_names()))
         labels = self._labels[1] if self._labels and cue.labels else None
         return replace(self.drawer, layout=layout, labels=labels).draw(painter, cue, ahead)

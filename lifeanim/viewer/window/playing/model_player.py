@@ -15,14 +15,14 @@ from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.life.notation import parse_rule
-from lifeanim.life.pattern import Pattern
+from lifeanim.life.pattern import BasePattern
 from lifeanim.life.rule import LIFE, Rule
 from lifeanim.models.board import ONLY_FIELD, CheckedBoard
 from lifeanim.models.files import function_of
 from lifeanim.models.parameters import default_options
 from lifeanim.models.recording import Recording
 from lifeanim.models.stepping import step_model
-from lifeanim.options import Scene, merge
+from lifeanim.options import Options, merge
 from lifeanim.render.colours.run_scale import RunScale
 from lifeanim.simulations.model import ModelSimulation
 from lifeanim.simulations.playback import Playback
@@ -46,13 +46,13 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
     has_own_rule = True
 
     def __init__(self, shot: Shot, waiter: Waiter) -> None:
-        film, scene = shot.simulation, shot.scene
+        film, options = shot.simulation, shot.options
         assert isinstance(film, ModelSimulation)
         recording, is_planned = film.recording, film.recording.has_ended or needs_whole_plan(shot)
-        timeline = shot.plan.timeline if is_planned else given_timeline(scene)
+        timeline = shot.plan.timeline if is_planned else given_timeline(options)
         start, self.model = timeline.start, recording.model
         recorded = timeline.generations_spanned if is_planned else range(start, start + 1)
-        branch = ModelBranch(WatchedModel(scene, timeline, film.source, recording, recorded))
+        branch = ModelBranch(WatchedModel(options, timeline, film.source, recording, recorded))
         if not is_planned:
             _record_opening(branch)
         planned = shot if is_planned else replace(shot, simulation=branch.simulation)
@@ -62,16 +62,16 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
         self._is_one_grid = len(board.shapes.get(ONLY_FIELD, ())) == 2
         self.is_editable = bool(self.model.step) and self._is_one_grid and not len(board.agents)
         if all(
-            getattr(scene, name) == getattr(own, name) for name in ("frames", "duration", "until", "cues")
+            getattr(options, name) == getattr(own, name) for name in ("frames", "duration", "until", "cues")
         ):
             self.pause_at = None  # a length that the model has by itself is only for its films
         self._note_any_end()
         self._lay_out()
 
     @property
-    def world(self) -> Pattern:
+    def world(self) -> BasePattern:
         states = len(self._pen_values) if self._is_one_grid else 2
-        return Pattern(Cells.of(), _rule_with(states), self.branch.simulation.topology)
+        return BasePattern(Cells.of(), _rule_with(states), self.branch.simulation.topology)
 
     @property
     def headline(self) -> str:
@@ -84,7 +84,7 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
         is_quick = branch.seconds_a_frame < SLOW_SECONDS
         return not is_stopped and is_quick and branch.last_recorded < self.number_at(wanted)
 
-    def pattern(self) -> Pattern:
+    def pattern(self) -> BasePattern:
         """Return the board at the position, with each value as the nearest that the pencil has."""
         if not self._is_one_grid:
             raise LifeanimError("This run is no plain grid, so its cells cannot be changed or copied.")
@@ -98,7 +98,7 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
     def pen(self, state: int) -> Pen:
         value, scale = self._pen_values[state], cast(RunScale, self.look.drawer.simulation.scale)
         colour = self.look.colour_of(scale.states_of(ONLY_FIELD, np.array([value]), None)[0])
-        return Pen(f"Value {value:.4g}", (self.scene.states or {}).get(value, ""), colour)
+        return Pen(f"Value {value:.4g}", (self.options.states or {}).get(value, ""), colour)
 
     def as_file(self, generation: int) -> tuple[str, bytes]:
         buffer, fields = io.BytesIO(), self._board(generation).fields
@@ -118,11 +118,11 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
     @property
     def _pen_values(self) -> NDArray[np.float64]:
         """The value of each state that edits are made in: first the background, then that of a live cell."""
-        values, names = self.branch.simulation.all_values.fields[ONLY_FIELD], self.scene.states or {}
-        if names or (values.are_whole and not self.scene.value_range):
+        values, names = self.branch.simulation.all_values.fields[ONLY_FIELD], self.options.states or {}
+        if names or (values.are_whole and not self.options.value_range):
             others = [*(names or values.distinct or ())]
         else:
-            low, high = map(float, self.scene.value_range or (values.lowest, values.highest))
+            low, high = map(float, self.options.value_range or (values.lowest, values.highest))
             others = np.linspace(high, low, MOST_PENS).tolist()
         pens = list(dict.fromkeys([values.background(names), *others]))[: MOST_PENS + 1]
         return np.array(pens if len(pens) > 1 else [*pens, pens[0] + 1], float)
@@ -132,10 +132,10 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
         recording, own = self.branch.simulation.recording, generation - self.branch.generation
         return recording.board(recording.reach(own))
 
-    def _watched(self, scene: Scene) -> WatchedModel:
-        return replace(self.branch.simulation, scene=scene, seen=self._plotted_series)
+    def _watched(self, options: Options) -> WatchedModel:
+        return replace(self.branch.simulation, options=options, seen=self._plotted_series)
 
-    def _branch_of(self, pattern: Pattern, before: Pattern | None, **fields: Any) -> ModelBranch:
+    def _branch_of(self, pattern: BasePattern, before: BasePattern | None, **fields: Any) -> ModelBranch:
         old, board, present = self.branch.simulation, pattern.topology.board, before or self.pattern()
         if not (self.is_editable and self.model.step and board):
             raise LifeanimError(
@@ -171,7 +171,7 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
     @property
     def _needed(self) -> int:
         """The last generation that the picture at the position is made of."""
-        return self.generation + bool(self.scene.smooth and self._cue().generation % 1)
+        return self.generation + bool(self.options.smooth and self._cue().generation % 1)
 
     def _record(self, job: Job[Any]) -> None:
         """Record as far as the position, frame by frame, and then ahead for as long as can be spared."""
@@ -204,8 +204,8 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
         """End the timeline with the run, if that has ended."""
         if self.final is None and self.branch.simulation.recording.has_ended:
             last, end = self.branch.last_recorded, self.end
-            if not self.scene.is_timed:
-                self.timeline = given_timeline(merge({"until": last}, base=self.scene))
+            if not self.options.is_timed:
+                self.timeline = given_timeline(merge({"until": last}, base=self.options))
             self._end_at(self._frames_up_to(last) - 1)
             self.end = self.end if self.pause_at is None else min(end, self.end)
             self.pause_at = self.pause_at and min(self.pause_at, self.end)

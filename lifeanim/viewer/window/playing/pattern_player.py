@@ -10,8 +10,8 @@ from lifeanim.direction.lookahead import Lookahead
 from lifeanim.direction.taste import DEFAULT_FPS
 from lifeanim.engines import Universe
 from lifeanim.life.box import Box
-from lifeanim.life.pattern import Pattern
-from lifeanim.options import Scene
+from lifeanim.life.pattern import BasePattern
+from lifeanim.options import Options
 from lifeanim.simulations.watched import WatchedRule
 from lifeanim.sources import rle
 from lifeanim.viewer.window.background import Job, Waiter
@@ -34,14 +34,16 @@ class PatternPlayer(WorldPlayer[PatternBranch]):
     """A job runs ahead of it to fill in the timeline, and leaves checkpoints for scrubbing."""
 
     def __init__(self, shot: Shot, waiter: Waiter) -> None:
-        pattern, scene, timeline = shot.simulation.pattern, shot.scene, shot.plan.timeline
+        pattern, options, timeline = shot.simulation.pattern, shot.options, shot.plan.timeline
         assert pattern
-        if not (pattern.population or scene.cues):
-            timeline = replace(even_timeline(scene, timeline, timeline.start), fps=scene.fps or DEFAULT_FPS)
-        elif timeline.loop and not (scene.seamless or shot.plan.camera.zooms):
-            timeline = replace(timeline, start=scene.start or 0)  # a gun's loop begins late
+        if not (pattern.population or options.cues):
+            timeline = replace(
+                even_timeline(options, timeline, timeline.start), fps=options.fps or DEFAULT_FPS
+            )
+        elif timeline.loop and not (options.seamless or shot.plan.camera.zooms):
+            timeline = replace(timeline, start=options.start or 0)  # a gun's loop begins late
         super().__init__(shot, shot.plan, timeline, PatternBranch(pattern), waiter)
-        self.running = self._has_plan = bool(pattern.population or scene.cues)
+        self.running = self._has_plan = bool(pattern.population or options.cues)
         self.end = self.end if self._has_plan or self.pause_at is not None else SHORTEST_TIMELINE
         self._job: Job[None] | None = None
         self._looked_ahead_for: object = None
@@ -49,7 +51,7 @@ class PatternPlayer(WorldPlayer[PatternBranch]):
         self._lay_out()
 
     @property
-    def world(self) -> Pattern:
+    def world(self) -> BasePattern:
         return self.branch.pattern
 
     @property
@@ -61,14 +63,14 @@ class PatternPlayer(WorldPlayer[PatternBranch]):
         """Whether the user has left the play, the look and the camera alone."""
         return self._choices == self._opened_as
 
-    def pattern(self) -> Pattern:
+    def pattern(self) -> BasePattern:
         return self._with_painters(lambda painter: painter.world.snapshot())
 
     def pen(self, state: int) -> Pen:
         rule = self.world.rule
         known = STATE_NAMES.get(rule.name) or STATE_NAMES.get(rule.state_meaning, ())
         usual = "" if rule.state_meaning == "distinct" else "alive" if state == 1 else "dying"
-        meaning = (self.scene.states or dict[float, str](enumerate(known))).get(state, usual)
+        meaning = (self.options.states or dict[float, str](enumerate(known))).get(state, usual)
         return Pen(f"State {state}", meaning, self.look.colour_of(state))
 
     def as_file(self, generation: int) -> tuple[str, bytes]:
@@ -79,8 +81,8 @@ class PatternPlayer(WorldPlayer[PatternBranch]):
     def run_without_a_plan(self) -> None:
         """Treat the shot as a first frame only: run on without end, and on the plane keep fitting."""
         self.end, self.pause_at, self._has_plan = SHORTEST_TIMELINE, None, False
-        self.fps = self.scene.fps or DEFAULT_FPS
-        if not (self.world.topology.board or self.scene.view or self.scene.cell):
+        self.fps = self.options.fps or DEFAULT_FPS
+        if not (self.world.topology.board or self.options.view or self.options.cell):
             self.viewport.toggle_fitting(0)
         self._opened_as = self._choices
 
@@ -95,22 +97,22 @@ class PatternPlayer(WorldPlayer[PatternBranch]):
     def _choices(self) -> object:
         """What the user can set, other than the cells."""
         camera = self.viewport.follows_camera, self.viewport.keeps_fitting
-        return self.running, self.looping, self.marked, self.fps, self.scene, camera
+        return self.running, self.looping, self.marked, self.fps, self.options, camera
 
     @property
     def _keys(self) -> tuple[object, object]:
         stage = self.is_looking_ahead and 1 + GRAPH_STAGES * self.position.frame // max(self.end, 1)
         return (self.world.rule.name, self.world.topology), stage
 
-    def _watched(self, scene: Scene, pattern: Pattern | None = None) -> WatchedRule:
-        lookahead = Lookahead(pattern or self.world, scene.engine)
+    def _watched(self, options: Options, pattern: BasePattern | None = None) -> WatchedRule:
+        lookahead = Lookahead(pattern or self.world, options.engine)
         return WatchedRule(
-            scene, None, None, lookahead, self._plotted_series, sampled_generations(self.timeline, self.end)
+            options, None, None, lookahead, self._plotted_series, sampled_generations(self.timeline, self.end)
         )
 
-    def _branch_of(self, pattern: Pattern, before: Pattern | None, **fields: Any) -> PatternBranch:
+    def _branch_of(self, pattern: BasePattern, before: BasePattern | None, **fields: Any) -> PatternBranch:
         if not before or (pattern.rule, pattern.topology) != (before.rule, before.topology):
-            self._watched(self.scene, pattern).launcher()()  # which refuses what cannot be drawn or run
+            self._watched(self.options, pattern).launcher()()  # which refuses what cannot be drawn or run
         self.branch.forget_after(self.generation)
         return PatternBranch(pattern, edited=True, **fields)
 
@@ -121,7 +123,7 @@ class PatternPlayer(WorldPlayer[PatternBranch]):
     def _look_ahead(self) -> None:
         if self._looked_ahead_for == (self.branch, self.end):
             return
-        branch, simulation = self.branch, self._watched(self.scene)
+        branch, simulation = self.branch, self._watched(self.options)
         generations = [at for at in (branch.generation, *simulation.sampled) if at >= branch.generation]
         spacing = max(generations[-1] - generations[0], 1) * CHECKPOINT_EVERY // len(generations)
 

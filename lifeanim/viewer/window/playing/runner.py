@@ -45,7 +45,7 @@ class Runner:
     ) -> Painter:
         """Go to a generation, with the ages, the trails and any envelope of the cells in view."""
         trails_begin, board = generation - style.palette.history_length, simulation.topology.board
-        has_envelope = simulation.scene.envelope  # which no checkpoint holds, so it is found from the start
+        has_envelope = simulation.options.envelope  # which no checkpoint holds, so it is found from the start
         known, launch = branch.launcher_before(
             branch.generation if has_envelope else trails_begin, simulation
         )

@@ -24,8 +24,8 @@ from lifeanim.engines import loading
 from lifeanim.errors import UsageError
 from lifeanim.life.box import Box
 from lifeanim.life.limits import MAX_GENERATION
-from lifeanim.life.pattern import Pattern
-from lifeanim.options import Scene, merge
+from lifeanim.life.pattern import BasePattern
+from lifeanim.options import Options, merge
 from lifeanim.render.colours.mixing import Colour
 from lifeanim.render.painter import Painter
 from lifeanim.render.view import Size, View
@@ -79,15 +79,15 @@ class WorldPlayer(Player, Generic[Kind]):
     def __init__(self, shot: Shot, plan: Plan, timeline: Timeline, branch: Kind, waiter: Waiter) -> None:
         """Play a timeline, which may begin earlier than the plan's."""
         super().__init__(shot, waiter, timeline.fps)
-        self.shot, self.scene, self.plan = shot, shot.scene, plan
+        self.shot, self.options, self.plan = shot, shot.options, plan
         self.timeline, self.branches = timeline, tuple[Kind, ...]((branch,))
         self.looks: dict[str, object] = {}  # the options that the user has changed
-        self.chapters = shot.info.chapters if self.scene.cues else ()
+        self.chapters = shot.info.chapters if self.options.cues else ()
         earlier = plan.timeline.start - timeline.start
         self.viewport = Viewport(plan.camera, plan.crop, lead=earlier and earlier // timeline.step)
         self.size = self.viewport.size
         self.before_removing_edits: Callable[[], None] = lambda: None
-        if self.scene.has_length and not self.scene.seamless:
+        if self.options.has_length and not self.options.seamless:
             self.end = self.pause_at = plan.timeline.source_frames - 1
         elif not plan.timeline.loop:
             self.end = plan.timeline.source_frames - 1
@@ -100,7 +100,7 @@ class WorldPlayer(Player, Generic[Kind]):
 
     @property
     @abstractmethod
-    def world(self) -> Pattern:
+    def world(self) -> BasePattern:
         """A pattern with the rule and the board that edits are made under."""
 
     @property
@@ -114,7 +114,7 @@ class WorldPlayer(Player, Generic[Kind]):
         """What changes with its scale, and what changes whenever a graph is worth drawing anew."""
 
     @abstractmethod
-    def pattern(self) -> Pattern:
+    def pattern(self) -> BasePattern:
         """Return the cells at the position."""
 
     @abstractmethod
@@ -126,11 +126,11 @@ class WorldPlayer(Player, Generic[Kind]):
         """Return the suffix and the bytes of a file of the present generation, or the branch's first."""
 
     @abstractmethod
-    def _watched(self, scene: Scene) -> Simulation:
+    def _watched(self, options: Options) -> Simulation:
         """Return the simulation of the branch, as far as it is known."""
 
     @abstractmethod
-    def _branch_of(self, pattern: Pattern, before: Pattern | None, **fields: Any) -> Kind:
+    def _branch_of(self, pattern: BasePattern, before: BasePattern | None, **fields: Any) -> Kind:
         """Return the branch that begins with a pattern, made from the present one or else from nothing."""
 
     @abstractmethod
@@ -169,7 +169,7 @@ class WorldPlayer(Player, Generic[Kind]):
     def view(self) -> View:
         """The view at the position."""
         self.viewport.board = self.world.topology.board
-        self.viewport.hexagonal = (self.scene.shape or self.world.rule.lattice) == "hex"
+        self.viewport.hexagonal = (self.options.shape or self.world.rule.lattice) == "hex"
         return self.viewport.view(self.position.frame)
 
     @property
@@ -191,7 +191,7 @@ class WorldPlayer(Player, Generic[Kind]):
 
     def best_size(self, largest: Size) -> Size:
         """Return the film's own size with its text, if that fits."""
-        if self.scene.size:
+        if self.options.size:
             return size_within(self.plan.room, largest)
         self.size = self.viewport.best_size(largest)[0], largest[1]
         for _ in range(3):  # the size of the text follows the room, which includes the text
@@ -241,7 +241,7 @@ class WorldPlayer(Player, Generic[Kind]):
 
     def restyle(self, **options: object) -> None:
         """Change options that affect only the look, unless they do not suit this world."""
-        self._lay_out(merge(options, base=self.scene))
+        self._lay_out(merge(options, base=self.options))
         self.looks |= options
 
     def fit(self) -> None:
@@ -252,7 +252,7 @@ class WorldPlayer(Player, Generic[Kind]):
             box = cells.grown(margin_for(cells))
         self.viewport.fit(box)
 
-    def edit(self, change: Callable[[Pattern], Pattern], by_hand: bool = False) -> None:
+    def edit(self, change: Callable[[BasePattern], BasePattern], by_hand: bool = False) -> None:
         """Begin a new branch at the position, with what `change` makes of its cells."""
         before, generation, frame = self.pattern(), self.generation, self.position.frame
         fields = {"generation": generation, "frame": frame, "drawn": by_hand or self.branch.drawn}
@@ -267,13 +267,13 @@ class WorldPlayer(Player, Generic[Kind]):
         if self.pause_at is None:
             self.end = max(self.end, frame + SHORTEST_TIMELINE)
 
-    def begin_again(self, pattern: Pattern) -> None:
+    def begin_again(self, pattern: BasePattern) -> None:
         """Start from generation 0 with other cells, at an even pace."""
         self.branches = (self._branch_of(pattern, None),)
         self.viewport.hold(self.position.frame)
         if self.fps == self.plan.timeline.fps:
-            self.fps = self.scene.fps or DEFAULT_FPS  # the film's may have been slowed for being short
-        self.timeline, self.position = even_timeline(self.scene, self.plan.timeline, 0), Position(0)
+            self.fps = self.options.fps or DEFAULT_FPS  # the film's may have been slowed for being short
+        self.timeline, self.position = even_timeline(self.options, self.plan.timeline, 0), Position(0)
         self.end, self.pause_at = SHORTEST_TIMELINE, None
         self.clear_marks()
 
@@ -329,15 +329,15 @@ class WorldPlayer(Player, Generic[Kind]):
         """Return the numbers along the timeline, for a graph."""
         first, *_, last = sampled_generations(self.timeline, self.end)
         series = seen_series(self.branches, first, last, curve_names)
-        return series | {"generation": series["generation"] + (self.scene.count_from or 0)}
+        return series | {"generation": series["generation"] + (self.options.count_from or 0)}
 
-    def _lay_out(self, scene: Scene | None = None) -> None:
+    def _lay_out(self, options: Options | None = None) -> None:
         """Bring the look up to date, under these options or the present ones, which an error leaves."""
-        scene, (scale, numbers) = scene or self.scene, self._keys
+        options, (scale, numbers) = options or self.options, self._keys
         self.look.update(
-            scene, self.size, self.viewport, self._watched, scale, (self.branch, self.end, numbers)
+            options, self.size, self.viewport, self._watched, scale, (self.branch, self.end, numbers)
         )
-        self.scene = scene
+        self.options = options
 
     def _cue(self) -> Cue:
         """Return what to show at the position: the film's own cue, as long as the film is followed."""
@@ -367,7 +367,7 @@ class WorldPlayer(Player, Generic[Kind]):
             number = world.population if name == "population" else simulation.text_values(world, 0)[name]
             return Displayed(position, frame, number, cue.view, corner, painter.crop)
 
-        picture = self._with_painters(drawn, 2 if self.scene.smooth and cue.generation % 1 else 1)
+        picture = self._with_painters(drawn, 2 if self.options.smooth and cue.generation % 1 else 1)
         loading.discount_numpy_work(UNNOTICED_WORK)  # or a light world would stop midway, to load numba
         return picture
 
@@ -416,9 +416,9 @@ class WorldPlayer(Player, Generic[Kind]):
         self._glided_at = now
 
 
-def even_timeline(scene: Scene, planned: Timeline, start: int) -> Timeline:
+def even_timeline(options: Options, planned: Timeline, start: int) -> Timeline:
     """Return a timeline at the user's step, for cells that the plan was not made for."""
-    step = planned.step if scene.has_length and planned.pace is None else scene.step
+    step = planned.step if options.has_length and planned.pace is None else options.step
     return Timeline(start, step or Fraction(1), 1, planned.fps)
 
 

@@ -24,7 +24,7 @@ class Excerpt(WrappedClip):
 
     @property
     def timing(self) -> Timing:
-        return Timing.of(self.scene, self._fps, len(self._numbers))
+        return Timing.of(self.options, self._fps, len(self._numbers))
 
     @property
     def info(self) -> Info:

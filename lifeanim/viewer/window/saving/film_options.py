@@ -7,14 +7,14 @@ from typing import Any
 
 from lifeanim.direction.framing import tracks
 from lifeanim.errors import LifeanimError
-from lifeanim.options import OPTIONS, Scene, merge
+from lifeanim.options import OPTIONS, Options, merge
 from lifeanim.options.limits import MAX_FRAMES
 from lifeanim.render.colours.scale import ColourBar
 from lifeanim.viewer.window.playing.player import Player, Position
 from lifeanim.viewer.window.playing.viewport import whole_cells
 from lifeanim.viewer.window.playing.world_player import WorldPlayer
 
-Options = dict[str, Any]
+Keywords = dict[str, Any]
 
 FASTEST_FILM = 60  # frames a second. Faster play becomes a longer step,
 FAST_FILM = Fraction(50)  # at the fastest rate that a GIF can keep.
@@ -48,7 +48,7 @@ def may_export_a_loop(player: WorldPlayer[Any]) -> bool:
     return not has_length and player.fps <= FASTEST_FILM
 
 
-def film_options(player: WorldPlayer[Any], size: str | None, with_world: bool) -> list[Scene]:
+def film_options(player: WorldPlayer[Any], size: str | None, with_world: bool) -> list[Options]:
     """Return the options of a film of what is shown, and before them any for a loop, which is preferred."""
     (first, last), timeline, sized = (
         exported_range(player),
@@ -62,36 +62,36 @@ def film_options(player: WorldPlayer[Any], size: str | None, with_world: bool) -
     if is_whole and has_its_pace and player.viewport.follows_camera and not player.branch.edited:
         rate = {} if player.fps == timeline.fps else {"fps": player.fps, "duration": None, "speed": None}
         return [merge(_kept(player.shot.given, with_world), player.looks, rate, sized)]
-    scene = merge(_looks(player, with_world), _range(player, first, last), sized)
-    if scene.zooms and not player.viewport.zooms:  # such a camera has a grid only at a closer zoom
-        scene = merge({"grid": player.shows_grid}, base=scene)
-    if scene.zooms or scene.cues or not may_export_a_loop(player):
-        return [scene]
-    return [merge({"start": None, "until": None}, base=scene), scene]
+    options = merge(_looks(player, with_world), _range(player, first, last), sized)
+    if options.zooms and not player.viewport.zooms:  # such a camera has a grid only at a closer zoom
+        options = merge({"grid": player.shows_grid}, base=options)
+    if options.zooms or options.cues or not may_export_a_loop(player):
+        return [options]
+    return [merge({"start": None, "until": None}, base=options), options]
 
 
-def options_from_here(player: WorldPlayer[Any]) -> Scene:
+def options_from_here(player: WorldPlayer[Any]) -> Options:
     """Return the look, the view and the speed on screen, for a film of no set length."""
     fps, stride = _rate(player)
     pace = {"fps": fps, "step": player.generations_a_frame * stride or None}
     return merge(_looks(player, False) | {"labels": None}, _fixed_view(player), pace)
 
 
-def _kept(scene: Scene, with_world: bool) -> Options:
+def _kept(options: Options, with_world: bool) -> Keywords:
     """Return all the options, or those that a saved pattern does not hold. A font is also for any text."""
-    given = scene.given()
+    given = options.given()
     return {
         name: given[name] for name in given if with_world or OPTIONS[name].group != "World" or name == "font"
     }
 
 
-def _looks(player: WorldPlayer[Any], with_world: bool) -> Options:
+def _looks(player: WorldPlayer[Any], with_world: bool) -> Keywords:
     """Return the options that do not choose the generations or the view."""
     left_out, simulation = (*_FRAMING, *_WHICH_GENERATIONS, "preset", "labels"), player.look.drawer.simulation
-    looks = {name: value for name, value in _kept(player.scene, with_world).items() if name not in left_out}
-    if player.scene.labels and not player.branch.edited:
+    looks = {name: value for name, value in _kept(player.options, with_world).items() if name not in left_out}
+    if player.options.labels and not player.branch.edited:
         since = {"from": player.plan.timeline.start}  # where a label found the object that it follows
-        looks["labels"] = [since | one if one.get("follow") else one for one in player.scene.labels]
+        looks["labels"] = [since | one if one.get("follow") else one for one in player.options.labels]
     for ramp in () if simulation.pattern else simulation.scale.key:
         # A part of a run would get a range of its own. A named ramp is of agents, or one of several.
         if isinstance(ramp, ColourBar) and ramp.low < ramp.high and not (ramp.steps or ramp.name):
@@ -104,20 +104,20 @@ def _rate(player: Player) -> tuple[Fraction, Fraction]:
     return (player.fps, Fraction(1)) if player.fps <= FASTEST_FILM else (FAST_FILM, player.fps / FAST_FILM)
 
 
-def _fixed_view(player: WorldPlayer[Any]) -> Options:
+def _fixed_view(player: WorldPlayer[Any]) -> Keywords:
     """Return the cells in view, at their size on screen or at the size that was given for this framing."""
-    view, board, scene = player.view, player.world.topology.board, player.scene
-    if has_given_size := scene.size and player.viewport.follows_camera:
+    view, board, options = player.view, player.world.topology.board, player.options
+    if has_given_size := options.size and player.viewport.follows_camera:
         view = player.viewport.camera_view(player.position.frame)
     cells = whole_cells(view) if has_given_size else view.cells
     cells = (board and board.overlap(cells)) or cells
     shown = {} if cells == board or player.look.drawer.simulation.field_boxes else {"view": cells}
     if has_given_size:
-        return shown | {"size": scene.size, "cell": scene.cell}
+        return shown | {"size": options.size, "cell": options.cell}
     return shown | ({"cell": round(view.zoom)} if view.zoom >= 1 else {"size": player.size})
 
 
-def _range(player: WorldPlayer[Any], first: Position, last: Position) -> Options:
+def _range(player: WorldPlayer[Any], first: Position, last: Position) -> Keywords:
     """Return the options that show these positions. A camera that moves or an uneven pace needs cues."""
     (fps, stride), viewport, timeline = _rate(player), player.viewport, player.timeline
     origin, frames = player.branch.generation, last.frame - first.frame + 1
@@ -125,22 +125,22 @@ def _range(player: WorldPlayer[Any], first: Position, last: Position) -> Options
         raise LifeanimError(
             f"That is {math.ceil(frames / stride):,} frames. Mark a shorter range, or raise the speed."
         )
-    size = (viewport.follows_camera and player.scene.size) or player.size
+    size = (viewport.follows_camera and player.options.size) or player.size
     ends = sorted({first.frame + (frames - 1) * part // CUES for part in range(1, CUES + 1)})
     views = [whole_cells(viewport.view(frame)) for frame in (first.frame, *ends)]
     # A loop with a subject is a puffer's, which `track` would frame with its trail.
-    tracks_a_ship = tracks(player.scene, timeline) and not (timeline.loop and timeline.loop.subject)
+    tracks_a_ship = tracks(player.options, timeline) and not (timeline.loop and timeline.loop.subject)
     if viewport.keeps_fitting:
-        options: Options = {"camera": "fit", "size": size}
+        options: Keywords = {"camera": "fit", "size": size}
     elif viewport.follows_camera and tracks_a_ship and not player.branch.edited:
-        zoom = (viewport.camera_view(0) if player.scene.size else player.view).zoom
+        zoom = (viewport.camera_view(0) if player.options.size else player.view).zoom
         options = {"camera": "track", "size": size, "cell": int(zoom) or None}
     else:
         options = _fixed_view(player) if len(set(views)) == 1 else {"size": size}
     moves = len(set(views)) > 1 and "camera" not in options
     options |= {"start": player.number_at(first) - origin, "fps": fps}
     if origin:
-        options["count_from"] = origin + (player.scene.count_from or 0)
+        options["count_from"] = origin + (player.options.count_from or 0)
     uneven = range(first.frame, max(min(last.frame, timeline.source_frames), first.frame + 1))
     steps = (
         {timeline.elapsed(n + 1) - timeline.elapsed(n) for n in uneven}

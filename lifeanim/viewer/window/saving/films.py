@@ -13,7 +13,7 @@ from lifeanim.clips.shot import with_model_defaults
 from lifeanim.errors import UsageError
 from lifeanim.models.files import ModelFile, function_of
 from lifeanim.models.parameters import default_options
-from lifeanim.options import Scene, merge
+from lifeanim.options import Options, merge
 from lifeanim.options.flags import as_flags
 from lifeanim.viewer.window.playing.model_player import ModelPlayer
 from lifeanim.viewer.window.playing.player import Player
@@ -55,39 +55,39 @@ def _world_film(player: WorldPlayer[Any], size: str | None, keep: Callable[[byte
     """Return what makes the film just as its command will."""
     film, branch = player.shot.simulation, player.branch
     if isinstance(player, ModelPlayer):
-        shot = replace(player.shot, given=Scene(), stored=None)
+        shot = replace(player.shot, given=Options(), stored=None)
         shot = shot.with_simulation(recording=branch.simulation.recording)  # so that no code runs again
         source = film.source.label if isinstance(film.source, ModelFile) else film.about.path
-        scenes = [_without_defaults(film.source, scene) for scene in film_options(player, size, True)]
+        choices = [_without_defaults(film.source, options) for options in film_options(player, size, True)]
 
-        def film_of(scene: Scene) -> Shot:
-            return shot.with_options(with_model_defaults(film.source, scene).given())
+        def film_of(options: Options) -> Shot:
+            return shot.with_options(with_model_defaults(film.source, options).given())
     else:
         is_too_large = bool(
             film.about.path and player.world.population > MOST_SAVED_CELLS and not branch.edited
         )
-        scenes = film_options(player, size, is_too_large)
+        choices = film_options(player, size, is_too_large)
         source = (is_too_large and film.about.path) or keep(player.as_file(branch.generation)[1])
         film_of = partial(Shot.of, source.absolute())
 
     def make() -> tuple[Clip, list[str]]:
-        scene, made = next(
-            (one, made) for one in scenes if (made := film_of(one)).info.loops or one is scenes[-1]
+        options, made = next(
+            (one, made) for one in choices if (made := film_of(one)).info.loops or one is choices[-1]
         )
-        can_be_typed = source and not any(map(callable, scene.given().values()))
-        return made, [str(source), *as_flags(scene)] if can_be_typed else []
+        can_be_typed = source and not any(map(callable, options.given().values()))
+        return made, [str(source), *as_flags(options)] if can_be_typed else []
 
     return make
 
 
-def _without_defaults(source: Any, scene: Scene) -> Scene:
+def _without_defaults(source: Any, options: Options) -> Options:
     """Return options less each that the model's own make needless."""
-    wanted = with_model_defaults(source, scene)
-    for name in scene.given().keys() & default_options(function_of(source)).keys():
+    wanted = with_model_defaults(source, options)
+    for name in options.given().keys() & default_options(function_of(source)).keys():
         with suppress(UsageError):
-            fewer = merge({name: None}, base=scene)
-            scene = fewer if with_model_defaults(source, fewer) == wanted else scene
-    return scene
+            fewer = merge({name: None}, base=options)
+            options = fewer if with_model_defaults(source, fewer) == wanted else options
+    return options
 
 
 def _clip_film(player: Player, size: str | None, origin: Origin | None) -> Maker:

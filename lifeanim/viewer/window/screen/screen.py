@@ -54,7 +54,7 @@ class Screen:
         if isinstance(player, WorldPlayer):
             theme = player.look.style.palette.theme
         else:
-            theme = find_theme(player.clip.scene.theme or DEFAULT_THEME)
+            theme = find_theme(player.clip.options.theme or DEFAULT_THEME)
         self.skin = skin_for(theme, scale)
         top, beside = map(self.skin.pixels, (bars.TOOLBAR_HEIGHT, side_width(self.session)))
         self.picture_box = Box(0, top, max(width - beside, 1), max(height - self.skin.pixels(BARS_HEIGHT), 1))
