@@ -14,10 +14,9 @@ from lifeanim.cli.usage import GroupedCommand
 from lifeanim.errors import UsageError
 from lifeanim.export.encoding import Saved
 from lifeanim.export.formats import FORMATS
-from lifeanim.export.source_guard import source_would_be_lost
 from lifeanim.export.target import Target
 from lifeanim.opening import open_panels
-from lifeanim.sources.files import FileContent, content_of
+from lifeanim.sources.files import content_of
 from lifeanim.sweep import open_sweep
 
 
@@ -68,11 +67,12 @@ def render(
     """Write a GIF, a video or pictures of SOURCE, of several side by side, or of a film file."""
     if sweep and len(sources) > 1:
         raise UsageError("--sweep compares runs of one source. Give one, or use `lifeanim batch`.")
-    targets = [Target.checked(output) for output in outputs]  # before a large source is read
+    for output in outputs:  # before a large source is read
+        Target.checked(output)
     with console.progress_bar(
         "Rendering", quiet or console.is_typed_in(sources), before="Planning"
     ) as progress:
-        read = [_standard_input(targets) if source == "-" else source for source in sources]
+        read = [(source == "-" and content_of(source)) or source for source in sources]
         if sweep:
             animation = animation_of(open_sweep(read[0], sweep, columns, given(options), trust))
         elif len(sources) > 1 or columns is not None:
@@ -89,21 +89,6 @@ def render(
             console.say(json.dumps(asdict(saved), default=str))
         elif not quiet:
             console.say(summary(saved))
-
-
-def _standard_input(targets: list[Target]) -> FileContent:
-    """Read standard input, and refuse to replace the file that it came from, by a pipe or otherwise."""
-    content = content_of("-")
-    assert content
-    for target in targets:
-        for file in target.existing_files().values():
-            if (
-                content.data
-                and file.stat().st_size == len(content.data)
-                and file.read_bytes() == content.data
-            ):
-                raise source_would_be_lost(file)
-    return content
 
 
 def summary(saved: Saved) -> str:

@@ -30,6 +30,7 @@ class Contents(NamedTuple):
     simulation: Simulation | None = None  # if it is one run of one pattern or model
     shots: int = 1  # with cards and panels, however deeply nested
     depth: int = 0  # of composites within each other
+    piped: tuple[bytes, ...] = ()  # what came on standard input, whose file saving must not replace either
 
     def only_simulation(self, wanted: str) -> Simulation:
         """Return the simulation, or refuse what is `wanted` of a film that has none or several."""

@@ -124,8 +124,10 @@ class Shot(Clip):
 
     @property
     def contents(self) -> Contents:
-        about = self.simulation.about
-        return Contents(about.name, (about.path,) if about.path else self.own_files, self.simulation)
+        about, source = self.simulation.about, self.simulation.source
+        files = (about.path,) if about.path else self.own_files
+        piped = (source.data,) if isinstance(source, sources.FileContent) and not source.path else ()
+        return Contents(about.name, files, self.simulation, piped=piped)
 
     @property
     def timing(self) -> Timing:
@@ -246,6 +248,9 @@ def with_model_defaults(source: AnySource, given: Options) -> Options:
     if not (defaults := default_options(function_of(source))):
         return given
     no_length = dict.fromkeys(("frames", "duration", "until") if given.has_length else ())
+    if given.states and isinstance(theme := defaults.get("theme"), Mapping):  # its colours outlast its names
+        value_of = {name: value for value, name in (merge(defaults).states or {}).items()}
+        defaults = {**defaults, "theme": {value_of.get(key, key): colour for key, colour in theme.items()}}
     return merge(defaults, no_length, preset_values(given.given()), given.given())
 
 

@@ -1,10 +1,11 @@
 """Meets a size budget by trying smaller and smaller clips."""
 
 import logging
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from lifeanim.clips import Clip
@@ -107,11 +108,13 @@ def smaller_clips(clip: Clip, targets: Sequence[Target], has_size_limit: bool) -
     found: dict[tuple[object, ...], Clip] = {}
     kinds = {target.kind for target in targets}
     candidates = _reductions(clip, LADDER, has_size_limit, kinds)
-    if not (suits_preset(clip, targets) or clip.options.size):  # counting pixels is cheap: try every cell
-        fitting = (
-            one for one in _reductions(clip, EVERY_CELL, has_size_limit, kinds) if suits_preset(one, targets)
-        )
-        candidates = chain(islice(fitting, 1), candidates)
+    if not (suits_preset(clip, targets) or clip.options.size):  # look for the largest cell that fits
+
+        def is_small_enough(step: Reduction) -> bool:
+            return all(suits_preset(one, targets) for one in _reductions(clip, [step], has_size_limit, kinds))
+
+        first = bisect_left(EVERY_CELL, True, key=is_small_enough)
+        candidates = chain(_reductions(clip, EVERY_CELL[first:][:1], has_size_limit, kinds), candidates)
     for smaller in candidates:
         if changes(smaller, clip) and suits_preset(smaller, targets):
             found.setdefault((*changes(smaller, clip), smaller.info.reduction.extra_crf), smaller)

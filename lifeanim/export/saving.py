@@ -11,14 +11,12 @@ from lifeanim.clips.order import in_order
 from lifeanim.clips.stills import still_of, warn_if_sheet_is_unused
 from lifeanim.errors import UsageError
 from lifeanim.export.atomic import Staging, remove_abandoned
-from lifeanim.export.budget import (
-    BudgetedWriter,
-)
+from lifeanim.export.budget import BudgetedWriter
 from lifeanim.export.data import write_data
 from lifeanim.export.encoding import Progress, Saved
 from lifeanim.export.formats import FORMATS
 from lifeanim.export.plugins.base import DEFAULT_THREADS
-from lifeanim.export.source_guard import Remake, check_is_as_made
+from lifeanim.export.source_guard import Remake, check_is_as_made, check_none_holds
 from lifeanim.export.target import Target
 from lifeanim.options import parsers
 
@@ -45,10 +43,8 @@ def save(
     with Staging() as staging:
         # Data comes first, since it is quick and may be refused.
         saved = {one.path: write_data(clip, one, staging) for one in targets if one.kind == "data"}
-        writer, drawn = (
-            BudgetedWriter(staging, progress, threads),
-            [one for one in targets if one.kind != "data"],
-        )
+        writer = BudgetedWriter(staging, progress, threads)
+        drawn = [one for one in targets if one.kind != "data"]
         saved |= {one.path: one for run in _runs(clip, drawn) for one in writer.write(*run)}
         staging.publish()
     for reason in writer.reasons_for_no_recipe:
@@ -75,6 +71,8 @@ def _check(clip: Clip, targets: list[Target], remake: Remake | None) -> None:
     for target in targets:
         for source in target.files_among(clip.contents.files):
             check_is_as_made(source, remake)
+        for data in clip.contents.piped:
+            check_none_holds(data, target.existing_files().values())
         if clip.options.transparent and not target.format.can_be_transparent:
             others = [suffix for suffix, one in FORMATS.items() if one.can_be_transparent and one.plugin]
             raise UsageError(

@@ -1,7 +1,7 @@
 """Keeps an output from replacing the file that its film is made from."""
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
 from pathlib import Path
 
@@ -16,7 +16,7 @@ Remake = Callable[[Path], bytes]  # gives the file that the recipe in a file mak
 def check_is_as_made(source: Path, remake: Remake | None) -> None:
     """Refuse to replace a source, unless its recipe holds all that is in it."""
     if not remake or not embedded_recipe(source):
-        raise source_would_be_lost(source)
+        raise _would_be_lost(source)
     if not _holds_same_film(source, remake(source)):
         raise UsageError(
             f"Cannot write {source}: it is the source, and differs from what its recipe makes, so changes "
@@ -24,7 +24,14 @@ def check_is_as_made(source: Path, remake: Remake | None) -> None:
         )
 
 
-def source_would_be_lost(path: Path) -> UsageError:
+def check_none_holds(piped: bytes, files: Iterable[Path]) -> None:
+    """Refuse to replace the file that came on standard input. After a pipe, only its content tells which."""
+    for file in files:
+        if file.stat().st_size == len(piped) and file.read_bytes() == piped:
+            raise _would_be_lost(file)
+
+
+def _would_be_lost(path: Path) -> UsageError:
     """Return the error for an output that is the source."""
     return UsageError(f"Cannot write {path}: it is the source, and would be lost. Give another name.")
 

@@ -20,7 +20,7 @@ from lifeanim.models.board import ONLY_FIELD, Board, named_arrays
 from lifeanim.models.files import ModelFile
 from lifeanim.models.model import Model
 from lifeanim.models.recording import MAX_BOARDS, RecordedBoard
-from lifeanim.models.stepping import argument_count, code_of, step_model
+from lifeanim.models.stepping import argument_count, code_of, step_model, with_rng
 
 
 class Steppable(Protocol):
@@ -68,6 +68,7 @@ def _of_any_kind(
     if isinstance(source, ModelFile):
         return _of_file(source, given), {"params", *for_code}
     if callable(step := given.get("rule")):
+        step = with_rng(step, given.get("seed"))
         if _is_a_pattern(source) or "board" in given:
             pattern = load_pattern(source)
             if not pattern.topology.board:

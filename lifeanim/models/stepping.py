@@ -4,18 +4,25 @@ import copy
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 import numpy as np
 
+from lifeanim.errors import UsageError
 from lifeanim.models.board import ONLY_FIELD, named_arrays
 from lifeanim.models.model import Model, StepFunction
+from lifeanim.models.parameters import RNG, describe
 
 
 def step_model(first: Any, step: StepFunction, name: str | None = None) -> Model:
     """Return the endless model that a step function makes of a first state."""
     function_name, arguments = getattr(step, "__name__", "step"), argument_count(step)
+    if arguments > 1 and not (isinstance(first, tuple | list) and len(first) == arguments):
+        raise UsageError(
+            f"rule: {describe(step)} needs {arguments} arguments, but a step function gets only the board, "
+            "or each array of a tuple. Give the others defaults, or fill them in with a lambda."
+        )
     if arguments:  # else it changes the user's own array
         first = copy.deepcopy(first)
     first_step = _on_lists_or_array(step) if arguments == 1 and _is_a_grid_of_lists(first) else step
@@ -34,6 +41,17 @@ def step_model(first: Any, step: StepFunction, name: str | None = None) -> Model
         f"The function {function_name}", states, code_of(step),
         step=first_step if arguments == 1 else None, name=name, rule_name=f"{function_name}()",
     )  # fmt: skip
+
+
+def with_rng(step: StepFunction, seed: int | None) -> StepFunction:
+    """Return a step function with a seeded generator, if it needs one as `rng` after its board."""
+    with suppress(ValueError):  # some functions written in C have no signature
+        others = list(inspect.signature(step).parameters.values())[1:]
+        if any(one.name == RNG and one.default in (one.empty, None) for one in others):
+            seeded = partial(step, rng=np.random.default_rng(seed))
+            seeded.__name__ = getattr(step, "__name__", "step")  # type: ignore[attr-defined]
+            return seeded
+    return step
 
 
 def argument_count(function: Callable[..., Any]) -> int:

@@ -77,6 +77,12 @@ def test_the_recipe_of_a_sheet(name):
     )
 
 
+def test_the_recipe_of_a_page():
+    same = la.animate("glider", view=(0, 0, 6, 6), cell=4, theme="mono", frames=6)
+    films = (same, la.animate(STORED / "recipe-v3-page.html"))
+    assert np.array_equal(*([frame.rgb() for frame in film.frames()] for film in films))
+
+
 def test_a_packed_recipe_holds_the_whole_pattern():
     assert la.load(STORED / "recipe-v1-packed.png") == la.load("soup:120x120", seed=1, edges="dead")
 

@@ -152,6 +152,9 @@ def test_the_file_on_standard_input_is_not_replaced(cli, monkeypatch):
     for name, status in (("m.rle", 2), ("other.rle", 0)):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text)))
         assert cli(f"render - -o {name}")[0] == status
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text)))
+    with pytest.raises(la.LifeanimError, match="it is the source"):
+        la.animate("-").save("m.rle")
     assert Path("m.rle").read_bytes() == text
 
 

@@ -135,3 +135,12 @@ def test_the_manual_lists_each_models_parameters():
     for name in NAMES:
         listed = ", ".join(f"`{key}={value}`" for key, value in parameters_of(function_of(name)).items())
         assert re.search(rf"^\| `{name}` \|.*\| {listed} \|", page, re.M)
+
+
+def test_a_models_states_can_be_renamed_and_keep_their_colours():
+    film = {"seed": 1, "frames": 20, "graph": False, "legend": False, "params": {"size": 20}}
+    own, renamed = (
+        [frame.rgb() for frame in la.animate("sir", **film, **more).frames()]
+        for more in ({}, {"states": "gesund,krank,genesen"})
+    )
+    assert np.array_equal(own, renamed)

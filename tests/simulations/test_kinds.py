@@ -412,3 +412,20 @@ def broken(size=3):
 def test_what_cannot_be_drawn_is_a_clear_error(source, options, reason):
     with pytest.raises(la.LifeanimError, match=reason):
         la.animate(source, **options).to_bytes()
+
+
+def test_a_step_function_gets_a_seeded_rng_after_its_board():
+    def scatter(board, rng, most=9):
+        return rng.integers(0, most, board.shape)
+
+    rng = np.random.default_rng(4)
+    expected = [RUN[0], *(rng.integers(0, 9, RUN[0].shape) for _ in range(2))]
+    assert np.array_equal(cells(RUN[0], rule=scatter, seed=4, frames=3), expected)
+
+
+def test_a_step_function_that_needs_more_than_the_board_is_refused_with_the_remedy():
+    def update(frame, image, grid):
+        return grid
+
+    with pytest.raises(la.LifeanimError, match=r"update \(test_kinds.py, line \d+\) needs 3 .* lambda"):
+        la.animate(RUN[0], rule=update)

@@ -111,6 +111,7 @@ class Composite(Clip):
             parts[0].simulation if len(parts) == 1 else None,
             shots=sum(part.shots for part in parts),
             depth=1 + max(part.depth for part in parts),
+            piped=tuple(data for part in parts for data in part.piped),
         )
 
     @cached_property
