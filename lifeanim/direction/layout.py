@@ -144,9 +144,8 @@ def _with_graph_beside(maker: BarMaker, stacked: Layout, board: Box) -> Layout |
     """Return the layout with the legend and the graph to the right, if that makes the board much larger."""
     assert maker.simulation
     (width, _), margin = maker.room, 2 * board_margin(maker.simulation, maker.room)
-    moved = frozenset(
-        {"graph"} if maker.simulation.field_boxes else {"legend", "graph"}
-    )  # bars stay by fields
+    # Each field keeps its colour bar under it.
+    moved = frozenset({"graph"} if maker.simulation.field_boxes else {"legend", "graph"})
     across = replace(maker, simulation=replace(maker.simulation, shared_bars=moved))
     layout = Layout.stacked(maker.room, True, *across.all_bars())
     height = layout.cell_area.height

@@ -152,13 +152,9 @@ def _view_for_subject(
     subject = subject if bounded else on_blocks(subject, zoom)
     closing_line = 1 if zoom >= style.grid_from and not bounded else 0
     width, height = (side + closing_line for side in size_at(subject, zoom))
-    options, margin = (
-        simulation.options,
-        2 * layout.board_margin(simulation, (width, height)) if bounded else 0,
-    )
-    shortest = (
-        taste.SHORTEST_SIDE if bounded and not options.cell else 0
-    )  # only a board or a view can be thin
+    options = simulation.options
+    margin = 2 * layout.board_margin(simulation, (width, height)) if bounded else 0
+    shortest = taste.SHORTEST_SIDE if bounded and not options.cell else 0  # a board or a view can be thin
     has_own_legend = simulation.has_margin and not simulation.shared_bars
     narrowest = taste.NARROWEST_WITH_LEGEND if has_own_legend else shortest
     widened = max(layout.width_for_text(options, width + margin), narrowest)

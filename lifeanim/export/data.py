@@ -63,9 +63,8 @@ def _srt(clip: Clip) -> str:
         times = (
             f"{_srt_time(earlier + timing.start_of(first))} --> {_srt_time(earlier + timing.end_of(last))}"
         )
-        lines = filter(
-            str.strip, _SRT_MARKUP.sub("\\g<0>\u2060", text).splitlines()
-        )  # a blank one ends a block
+        plain = _SRT_MARKUP.sub("\\g<0>\u2060", text)
+        lines = filter(str.strip, plain.splitlines())  # a blank one would end the block
         blocks.append("\n".join([str(number), times, *lines, "", ""]))
     return "".join(blocks)
 

@@ -102,11 +102,8 @@ def _saved(output: Output, settings: EncodeSettings) -> Saved:
     """Return the facts of a finished output."""
     (width, height), seconds = output.size, None
     if output.target.kind == "video":
-        width, height, seconds = (
-            width + width % 2,
-            height + height % 2,
-            float(output.frames / settings.timing.fps),
-        )
+        width, height = width + width % 2, height + height % 2
+        seconds = float(output.frames / settings.timing.fps)
     elif output.target.kind == "animation":
         seconds = float(settings.timing.seconds)
     return Saved(output.target.path, (width, height), output.frames - output.dropped, seconds, output.bytes)

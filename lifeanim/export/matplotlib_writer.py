@@ -58,9 +58,8 @@ class ImageioWriter(AbstractMovieWriter):
                 "Give a name such as a.gif or a.mp4, or use savefig for one frame."
             )
         self._cleanup = ExitStack()
-        weakref.finalize(
-            self, self._cleanup.__exit__, GeneratorExit, GeneratorExit(), None
-        )  # if never finished
+        # A file that is never finished is given up, as after an error.
+        weakref.finalize(self, self._cleanup.__exit__, GeneratorExit, GeneratorExit(), None)
 
     @contextmanager
     def saving(

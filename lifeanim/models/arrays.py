@@ -73,9 +73,8 @@ def boards_in(arrays: Any, time_axis: int | None, label: str) -> Iterator[Board]
     if not fields:
         raise UsageError(f"{label}: A run has an axis for time and at least one more.")
     if time_axis is None and all(array.ndim == 2 for array in fields.values()):
-        if len(fields) > MAX_FIELDS or all(
-            isinstance(name, int) for name in fields
-        ):  # one for each generation
+        are_generations = len(fields) > MAX_FIELDS or all(isinstance(name, int) for name in fields)
+        if are_generations:
             yield from map(Board, fields.values())
         else:
             yield Board(fields if len(fields) > 1 else fields.popitem()[1])

@@ -62,10 +62,8 @@ def _overlaid(options: Options, keywords: Mapping[str, Any]) -> Options:
     if options.params and keywords.get("params") is not None:  # each parameter is like an option of its own
         merged["params"] = options.params | (Options(params=keywords["params"]).params or {})
     if is_aspect(keywords.get("size")):
-        aspect, weaker = (
-            Options(size=keywords["size"]).size,
-            options.size or preset_values(merged).get("size"),
-        )
+        aspect = Options(size=keywords["size"]).size
+        weaker = options.size or preset_values(merged).get("size")
         if isinstance(aspect, Aspect) and not is_aspect(weaker) and (chosen := Options(size=weaker).size):
             merged["size"] = aspect.in_place_of(chosen)
     has_length = merged.get("frames") is not None or merged.get("duration") is not None

@@ -193,13 +193,10 @@ class Mp4Plugin(VideoPlugin):
     def codec_options(self, pixels: int) -> dict[str, str]:
         name, extra_crf, cell = self.settings.quality, self.settings.extra_crf, self.settings.cell
         if name == "standard" and not extra_crf:  # else bytes matter more than time
-            name = (
-                "large picture"
-                if pixels > LARGE_PICTURE
-                else "small cells"
-                if cell and cell <= SMALL_CELL
-                else name
-            )
+            if pixels > LARGE_PICTURE:
+                name = "large picture"
+            elif cell and cell <= SMALL_CELL:
+                name = "small cells"
         crf, preset, tuning = X264_SETTINGS[name]
         return {
             "crf": str(min(crf + extra_crf, HIGHEST_X264_CRF)),

@@ -148,9 +148,7 @@ def _draw_repeated(pixels: Indices, repeated: Repeated, palette: Palette) -> Non
     corners = repeated.places + np.array([x, y])
     whole = ((corners >= 0) & (corners + levels.shape[::-1] <= (width, height))).all(axis=1)
     ys, xs = np.nonzero(levels)
-    faintest_first = levels[ys, xs].argsort(
-        kind="stable"
-    )  # so that where places overlap, the strongest stays
+    faintest_first = levels[ys, xs].argsort(kind="stable")  # where places overlap, the strongest stays
     ys, xs = ys[faintest_first, None], xs[faintest_first, None]
     inked = corners[whole] @ (1, width) + (ys * width + xs)
     pixels.put(inked, palette.blend(pixels.take(inked), mark.colour, levels[ys, xs]))
