@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lifeanim.analysis.isolation import Cycle
 from lifeanim.analysis.ships import Searches, Ship, ShipFinder
-from lifeanim.engines.world import Universe
+from lifeanim.engines.universe import Universe
 from lifeanim.life.box import Box
 from lifeanim.life.marks import without_marks
 from lifeanim.life.rule import Rule

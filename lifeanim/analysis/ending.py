@@ -18,7 +18,7 @@ from lifeanim.analysis.puffers import Puffer, find_puffer
 from lifeanim.analysis.repeats import find_cycle, first_repeat
 from lifeanim.analysis.rhythm import Populations, find_rhythm, steady_from
 from lifeanim.engines import launch
-from lifeanim.engines.world import Universe
+from lifeanim.engines.universe import Universe
 from lifeanim.life.marks import without_marks
 from lifeanim.life.pattern import BasePattern
 

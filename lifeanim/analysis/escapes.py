@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from lifeanim.analysis.collisions import will_cross, will_meet
 from lifeanim.analysis.compare import advanced, contents
 from lifeanim.analysis.ships import ALL_SHIPS, AT_REST, SMALL_SHIPS, Searches, Ship, ShipFinder
-from lifeanim.engines.world import Universe
+from lifeanim.engines.universe import Universe
 from lifeanim.life.box import Box
 
 

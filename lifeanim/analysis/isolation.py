@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifeanim.engines import launch
-from lifeanim.engines.world import Universe
+from lifeanim.engines.universe import Universe
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells, Grid
 from lifeanim.life.pattern import BasePattern

@@ -9,7 +9,7 @@ from lifeanim.analysis.compare import CellIndex, advanced, cells_of, differences
 from lifeanim.analysis.isolation import Cycle
 from lifeanim.analysis.objects import split
 from lifeanim.analysis.ships import Ship, ShipFinder
-from lifeanim.engines.world import Universe
+from lifeanim.engines.universe import Universe
 from lifeanim.life.cells import Cells, overlaid
 
 LARGEST_COMMON_SHIP = 20  # cells

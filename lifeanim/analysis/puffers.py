@@ -15,7 +15,7 @@ from lifeanim.analysis.collisions import will_cross, will_meet
 from lifeanim.analysis.compare import CellIndex, advanced, cells_of, differences
 from lifeanim.analysis.isolation import Cycle, Shape
 from lifeanim.analysis.ships import ALL_SHIPS, LARGEST_SHIP, Ship, ShipFinder, Velocity, velocity_of
-from lifeanim.engines.world import Universe
+from lifeanim.engines.universe import Universe
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 

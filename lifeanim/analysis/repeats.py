@@ -2,7 +2,7 @@
 
 from lifeanim.analysis.compare import advanced, contents
 from lifeanim.analysis.isolation import Cycle
-from lifeanim.engines.world import Universe
+from lifeanim.engines.universe import Universe
 from lifeanim.life.box import Box
 from lifeanim.life.topology import Topology
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from lifeanim.analysis.compare import advanced, cells_of, contents, missing_from
 from lifeanim.analysis.isolation import Cycle
 from lifeanim.analysis.puffers import Puffer, distances_from
-from lifeanim.engines.world import Universe
+from lifeanim.engines.universe import Universe
 from lifeanim.life.box import Box
 
 DEBRIS = Cycle(120, (0, 0))  # the period of every common oscillator divides this one

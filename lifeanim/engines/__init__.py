@@ -1,9 +1,9 @@
-"""Running a pattern: the Universe protocol, three engines, and the choice between them."""
+"""Running a pattern: the `Universe` base class, three engines, and the choice between them."""
 
 from lifeanim.engines.checks import obstacle
 from lifeanim.engines.choice import ENGINES, launch
 from lifeanim.engines.loading import expect_much_work
-from lifeanim.engines.world import Universe
+from lifeanim.engines.universe import Universe
 from lifeanim.life.kernel import evolve
 
 __all__ = ["ENGINES", "Universe", "evolve", "expect_much_work", "launch", "obstacle"]

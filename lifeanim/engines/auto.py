@@ -13,20 +13,19 @@ help, so it is tried only when it costs no more than what has been spent already
 import copy
 import math
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifeanim.engines import loading
-from lifeanim.engines.checks import OutOfRoom, check_advance, check_populations, obstacle
-from lifeanim.engines.cycles import advance_to_repeat
-from lifeanim.engines.jumps import watched
+from lifeanim.engines.checks import obstacle
+from lifeanim.engines.cycles import skip_periods
 from lifeanim.engines.padded import CALL_WORK, Padded
+from lifeanim.engines.universe import Universe
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
-from lifeanim.life.cells import Grid
-from lifeanim.life.limits import MAX_CELLS
+from lifeanim.life.limits import MAX_CELLS, OutOfRoom
 from lifeanim.life.pattern import BasePattern
 from lifeanim.life.quadtree import Quadtree
 
@@ -34,6 +33,7 @@ if TYPE_CHECKING:
     from lifeanim.engines.hashlife.engine import HashLife
     from lifeanim.engines.tiles.engine import Tiles
 
+Engine: TypeAlias = "Padded | Tiles | HashLife"
 Counts = list[NDArray[np.int64]] | None  # the populations so far, if they are wanted
 
 WORK_BEFORE_TRIAL = 800_000_000  # work on long jumps before HashLife's first trial
@@ -53,14 +53,12 @@ _LARGE_QUADTREE = 250_000  # cells: a larger one starts on HashLife, so that it 
 _USUAL_GROWTH = 4  # generations for a growing pattern's edge to move by one cell
 
 
-class Auto:
+class Auto(Universe):
     """A `Universe` that runs every rule in every world, on whichever engine is likely to be quickest."""
 
     def __init__(self, pattern: BasePattern) -> None:
         self._pattern = pattern
-        # Once there is something to do, exactly one of these two holds the world.
-        self._stepper: Padded | Tiles | None = None
-        self._hashlife: HashLife | None = None
+        self._engine: Engine | None = None  # until there is something to do
         self._can_tile, self._can_hash = (not obstacle(name, pattern) for name in ("tiles", "hashlife"))
         self._jump_work = 0  # on tiles
         self._trial_after = (
@@ -88,30 +86,19 @@ class Auto:
         """The smallest box around the cells that count."""
         return (self._engine or self._pattern).bounds
 
-    @watched
-    def advance(self, generations: int) -> None:
-        """Move on by some generations."""
-        check_advance(self.generation, generations)
-        until = self.generation + int(generations)
+    def _advance(self, generations: int) -> None:
+        until = self.generation + generations
         if generations >= _FAR_JUMP and not self._can_hash:
             self._skip_periods(until)
         self._run(until, None)
 
-    @watched
-    def populations(self, generations: int) -> NDArray[np.int64]:
-        """Advance, and return the population after each generation."""
-        check_populations(self.generation, generations)
+    def _populations(self, generations: int) -> NDArray[np.int64]:
         counts = [np.zeros(0, np.int64)]
-        self._run(self.generation + int(generations), counts)
+        self._run(self.generation + generations, counts)
         return np.concatenate(counts)
 
-    def window(self, box: Box) -> Grid:
-        """Return the states in a box."""
-        return self._started(0).window(box)
-
-    def pooled(self, blocks: Box, shift: int) -> NDArray[np.float32]:
-        """Return the population of each block of side `2 ** shift`."""
-        return self._started(0).pooled(blocks, shift)
+    def _draw(self, picture: NDArray[Any], blocks: Box, shift: int) -> None:
+        self._started(0)._draw(picture, blocks, shift)
 
     def snapshot(self) -> BasePattern:
         """Return the world as it is now."""
@@ -120,63 +107,49 @@ class Auto:
     def copy(self) -> "Auto":
         """Return an independent universe at the same generation."""
         twin = copy.copy(self)
-        twin._stepper = self._stepper and self._stepper.copy()
-        twin._hashlife = self._hashlife and self._hashlife.copy()
+        twin._engine = self._engine and self._engine.copy()
         return twin
 
-    @property
-    def _engine(self) -> "Padded | Tiles | HashLife | None":
-        """The engine that holds the world."""
-        return self._hashlife or self._stepper
-
-    def _started(self, generations: int) -> "Padded | Tiles | HashLife":
+    def _started(self, generations: int) -> Engine:
         """Return the engine that holds the world, choosing the first one by the generations ahead."""
         if self._engine:
             return self._engine
         cells = self._pattern.cells
         is_large_quadtree = isinstance(cells, Quadtree) and cells.population > _LARGE_QUADTREE
         if self._can_hash and (is_large_quadtree or generations >= _VAST_JUMP):
-            return self._use_hashlife(_new_hashlife(self._pattern, 0))
+            return self._move_to("hashlife")
         if self._can_tile and loading.is_worth_loading("tiles", generations * cells.population):
-            return self._move_to_tiles()
+            return self._move_to("tiles")
         try:
-            return self._use_stepper(Padded(self._pattern))
+            return self._move_to("padded")
         except OutOfRoom as error:
             return self._leave_padded(error)
 
     def _run(self, until: int, counts: Counts) -> None:
         """Advance to a generation, deciding on the engine before each part of the way."""
         while (left := until - self.generation) > 0:
-            self._started(left)
-            if self._hashlife:
-                self._run_hashlife(self._hashlife, left, counts)
-            elif isinstance(self._stepper, Padded):
-                self._run_padded(self._stepper, left, counts)
-            elif self._stepper:
-                self._run_tiles(self._stepper, left, counts)
+            engine = self._started(left)
+            if engine.name == "padded":
+                self._run_padded(engine, left, counts)
+            elif engine.name == "tiles":
+                self._run_tiles(engine, left, counts)
+            else:
+                self._run_hashlife(engine, left, counts)
 
     def _skip_periods(self, until: int) -> None:
         """Advance towards a generation, and if the cells repeat on the way, to within a period of it."""
         self._run(self.generation + _STRIDE, None)
-        may_move = self._pattern.topology.is_plane
-        if self._stepper and (repeat := advance_to_repeat(self, until, self._stepper.pace, may_move)):
-            periods, rest = divmod(until - self.generation, repeat.period)
-            self._stepper = type(self._stepper)(repeat.applied(self.snapshot(), periods), until - rest)
+        engine, may_move = self._started(0), self._pattern.topology.is_plane
+        if engine.name != "hashlife" and (later := skip_periods(self, until, engine.pace, may_move)):
+            self._use(new_engine(self._started(0).name, *later))
 
     def _run_padded(self, engine: Padded, left: int, counts: Counts) -> None:
         """Advance by a few generations, or move to a compiled engine."""
         ahead = left * engine.pace
-        if self._can_tile and loading.is_worth_loading("tiles", ahead):
-            self._move_to_tiles()
-            return
-        worth_hashing = (ahead if counts is None else engine.pace) > self._trial_after
-        if (
-            not self._can_tile
-            and self._can_hash
-            and worth_hashing
-            and loading.is_worth_loading("hashlife", ahead)
-        ):
-            self._use_hashlife(_new_hashlife(self.snapshot(), self.generation))
+        worth_hashing = self._can_hash and (ahead if counts is None else engine.pace) > self._trial_after
+        compiled = "tiles" if self._can_tile else "hashlife" if worth_hashing else None
+        if compiled and loading.is_worth_loading(compiled, ahead):
+            self._move_to(compiled)
             return
         loading.note_numpy_work(min(left, _STRIDE) * engine.pace)
         try:
@@ -186,13 +159,11 @@ class Auto:
         except OutOfRoom as error:
             self._leave_padded(error)
 
-    def _leave_padded(self, error: OutOfRoom) -> "Padded | Tiles | HashLife":
+    def _leave_padded(self, error: OutOfRoom) -> Engine:
         """Move a world that is too large for one array to another engine, or raise the error."""
-        if self._can_tile:
-            return self._move_to_tiles()
-        if not self._can_hash:
+        if not (self._can_tile or self._can_hash):
             raise error
-        return self._use_hashlife(_new_hashlife(self.snapshot(), self.generation))
+        return self._move_to("tiles" if self._can_tile else "hashlife")
 
     def _run_tiles(self, engine: "Tiles", left: int, counts: Counts) -> None:
         """Advance by some or all of the generations left, or race HashLife over them if a trial is due."""
@@ -218,7 +189,7 @@ class Auto:
             if not (hashlife := self._hashlife_for_trial(math.inf)):
                 raise
             hashlife.advance(until - hashlife.generation)
-            self._use_hashlife(hashlife)
+            self._use(hashlife)
 
     def _race(self, engine: "Tiles", until: int, head_start: float) -> None:
         """Run HashLife and tiles by turns towards a generation, and keep the one that gets there first."""
@@ -227,7 +198,7 @@ class Auto:
             allowed = head_start + (self._jump_work - before) * _RACE_SHARE - hashlife.work
             try:
                 if allowed > 0 and hashlife.advance_within(until - hashlife.generation, allowed):
-                    self._use_hashlife(hashlife)
+                    self._use(hashlife)
                     return
             except OutOfRoom:
                 return
@@ -278,28 +249,22 @@ class Auto:
 
     def _leave_hashlife(self) -> None:
         """Move to the other engine, and let it do several times the work just lost before trying again."""
+        self._move_to("tiles" if self._can_tile else "padded")
         if self._can_tile:
-            self._move_to_tiles()
             self._trial_after = max(WORK_BEFORE_TRIAL, _BACK_OFF * self._jump_work)
         else:
-            self._use_stepper(Padded(self.snapshot(), self.generation))
             self._trial_after = _BACK_OFF * max(self._credit, WORK_BEFORE_TRIAL)
 
-    def _use_hashlife(self, hashlife: "HashLife") -> "HashLife":
-        """Let HashLife hold the world."""
-        self._stepper, self._hashlife, self._credit = None, hashlife, _full_credit(hashlife.population)
-        return hashlife
+    def _move_to(self, name: str) -> Engine:
+        """Let a new engine hold the world."""
+        return self._use(new_engine(name, self.snapshot(), self.generation))
 
-    def _use_stepper(self, stepper: "Padded | Tiles") -> "Padded | Tiles":
-        """Let padded or tiles hold the world."""
-        self._stepper, self._hashlife = stepper, None
-        return stepper
-
-    def _move_to_tiles(self) -> "Padded | Tiles":
-        """Let a new tiles engine hold the world."""
-        from lifeanim.engines.tiles.engine import Tiles
-
-        return self._use_stepper(Tiles(self.snapshot(), self.generation))
+    def _use(self, engine: Engine) -> Engine:
+        """Let an engine hold the world."""
+        self._engine = engine
+        if engine.name == "hashlife":
+            self._credit = _full_credit(engine.population)
+        return engine
 
 
 def leaps_within(pattern: BasePattern, generations: int, work: float) -> bool:
@@ -309,6 +274,15 @@ def leaps_within(pattern: BasePattern, generations: int, work: float) -> bool:
             generations, work
         )
     return False
+
+
+def new_engine(name: str, pattern: BasePattern, generation: int = 0) -> Engine:
+    """Return a universe on the engine of this name. Only the compiled engines import numba."""
+    if name == "tiles":
+        from lifeanim.engines.tiles.engine import Tiles
+
+        return Tiles(pattern, generation)
+    return _new_hashlife(pattern, generation) if name == "hashlife" else Padded(pattern, generation)
 
 
 def _new_hashlife(pattern: BasePattern, generation: int) -> "HashLife":
@@ -331,7 +305,7 @@ def _full_credit(population: int) -> int:
     return population * _WORK_TO_MOVE_A_CELL + WORK_BEFORE_TRIAL // 2
 
 
-def _step(engine: "Padded | Tiles | HashLife", generations: int, counts: Counts) -> None:
+def _step(engine: Engine, generations: int, counts: Counts) -> None:
     """Advance an engine, and note its populations if they are wanted."""
     if counts is None:
         engine.advance(generations)

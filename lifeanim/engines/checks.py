@@ -4,16 +4,12 @@ import os
 
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
-from lifeanim.life.limits import MAX_CELLS, MAX_COORDINATE, MAX_GENERATION, out_of_reach
+from lifeanim.life.limits import MAX_GENERATION
 from lifeanim.life.pattern import BasePattern
 from lifeanim.life.rule.lifelike import LifeLike
 
 MEMORY_CAP = 2**30  # bytes for one universe's tiles or nodes
 MAX_ARRAY = 2**28  # entries in one window, pooled picture or series of populations
-
-
-class OutOfRoom(LifeanimError):
-    """The world is too large for this engine. The universe is still whole, at some earlier generation."""
 
 
 def check_advance(generation: int, generations: int) -> None:
@@ -26,33 +22,12 @@ def check_advance(generation: int, generations: int) -> None:
         )
 
 
-def check_populations(generation: int, generations: int) -> None:
-    """Refuse a series of populations that is too long to hold."""
-    check_advance(generation, generations)
-    if generations > MAX_ARRAY:
-        raise LifeanimError(f"A series of {generations:,} generations is past the limit of {MAX_ARRAY:,}.")
-
-
 def check_window(box: Box) -> None:
     """Refuse a window that is too large to hold."""
     if box.width < 0 or box.height < 0 or box.area > MAX_ARRAY:
         raise LifeanimError(
             f"Cannot read a window of {box.width:,}x{box.height:,}: the limit is {MAX_ARRAY:,} cells."
         )
-
-
-def check_listable(population: int) -> None:
-    """Refuse to list more cells than a list may hold."""
-    if population > MAX_CELLS:
-        raise OutOfRoom(
-            f"This needs a list of the pattern's {population:,} cells, and the limit is {MAX_CELLS:,}."
-        )
-
-
-def check_reach(bounds: Box | None) -> None:
-    """Refuse cells past the largest coordinate."""
-    if out_of_reach(bounds):
-        raise LifeanimError(f"The pattern reaches past the largest coordinate, {MAX_COORDINATE:,}.")
 
 
 def obstacle(engine: str, pattern: BasePattern) -> str | None:

@@ -1,8 +1,6 @@
 """Notices that a world has come back to the same cells, so that a long jump can skip whole periods."""
 
-from typing import NamedTuple
-
-from lifeanim.engines.world import Universe
+from lifeanim.engines.universe import Universe
 from lifeanim.life.pattern import BasePattern
 
 # Looking every so many generations finds a multiple of the period, and sooner if they share factors.
@@ -10,20 +8,8 @@ _STRIDES = (12, 60, 840, 5040, 55440)
 _LOOK_WORK, _LOOK_WORK_A_CELL = 400_000, 50  # work to do between looks, so that they add little to it
 
 
-class Repeat(NamedTuple):
-    """After how many generations the cells come back, and how far they have then moved."""
-
-    period: int
-    dx: int
-    dy: int
-
-    def applied(self, pattern: BasePattern, times: int) -> BasePattern:
-        """Return a pattern as it is after some whole periods."""
-        return pattern.moved(self.dx * times, self.dy * times)
-
-
-def advance_to_repeat(universe: Universe, until: int, pace: int, may_move: bool) -> Repeat | None:
-    """Advance towards a generation until the cells repeat, and return how. The period may be a multiple.
+def skip_periods(universe: Universe, until: int, pace: int, may_move: bool) -> tuple[BasePattern, int] | None:
+    """Advance until the cells repeat. Return them as they last do by generation `until`, and when that is.
 
     Return None if they do not repeat on the way. `pace` is the work of one generation. This is Brent's
     method: compare with one earlier moment, and move that moment up at ever longer intervals.
@@ -39,9 +25,9 @@ def advance_to_repeat(universe: Universe, until: int, pace: int, may_move: bool)
                 continue
             now = universe.bounds
             dx, dy = (now.x - was.x, now.y - was.y) if may_move and now and was else (0, 0)
-            repeat = Repeat(universe.generation - earlier.generation, dx, dy)
             same_box = now == (was and was.moved(dx, dy))
-            if same_box and universe.snapshot() == repeat.applied(earlier.snapshot(), 1):
-                return repeat
+            if same_box and (pattern := universe.snapshot()) == earlier.snapshot().moved(dx, dy):
+                periods, rest = divmod(until - universe.generation, universe.generation - earlier.generation)
+                return pattern.moved(dx * periods, dy * periods), until - rest
         looks *= 2
     return None

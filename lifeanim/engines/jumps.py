@@ -3,16 +3,13 @@
 A jump is not cut into pieces to report on them, since HashLife and the skipping of periods need it whole.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import wraps
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple
 
 from lifeanim.engines.world import World
-
-Advance = TypeVar("Advance", bound=Callable[..., object])
 
 
 class Jump(NamedTuple):
@@ -54,19 +51,15 @@ def watching_jumps() -> Iterator[JumpWatch]:
         _watch.reset(token)
 
 
-def watched(advance: Advance) -> Advance:
-    """Make `advance` or `populations` visible to `watching_jumps`. A jump within a jump is not shown."""
-
-    @wraps(advance)
-    def watched_advance(world: World, generations: int) -> object:
-        """Advance, and note the jump meanwhile."""
-        watch = _watch.get()
-        if not watch or watch.jump:
-            return advance(world, generations)
-        watch.jump = Jump(world, world.generation, generations)
-        try:
-            return advance(world, generations)
-        finally:
-            watch.jump, watch.reached = None, world.generation
-
-    return cast(Advance, watched_advance)
+@contextmanager
+def showing_jump(world: World, generations: int) -> Iterator[None]:
+    """Show any watch the jump that the `with` block makes. A jump within a jump is not shown."""
+    watch = _watch.get()
+    if not watch or watch.jump:
+        yield
+        return
+    watch.jump = Jump(world, world.generation, generations)
+    try:
+        yield
+    finally:
+        watch.jump, watch.reached = None, world.generation

@@ -7,16 +7,16 @@ faster than the rule's radius each generation, so the lines are chosen again bef
 
 import copy
 from functools import lru_cache
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.engines.checks import OutOfRoom, check_advance, check_populations, check_reach, check_window
 from lifeanim.engines.edges import Places, joined, ring
-from lifeanim.engines.jumps import watched
+from lifeanim.engines.universe import Universe
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells, Grid
-from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_COORDINATE
+from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_COORDINATE, OutOfRoom, check_reach
 from lifeanim.life.pattern import BasePattern
 from lifeanim.life.topology import Topology
 
@@ -27,10 +27,11 @@ _STRIP = 2**18  # cells stepped at a time, so that the rule's working arrays fit
 _FEWEST_RADII_A_STRIP = 16  # or most of the work would go into each strip's padding
 
 
-class Padded:
+class Padded(Universe):
     """A `Universe` in one numpy array."""
 
-    name = "padded"
+    name: Literal["padded"] = "padded"
+    generation = 0
 
     def __init__(self, pattern: BasePattern, generation: int = 0) -> None:
         self.generation = self._first_generation = generation
@@ -59,42 +60,28 @@ class Padded:
         xs, ys = self._lines_with(self._counted(self._grid))
         return Box.between(int(xs[0]), int(ys[0]), int(xs[-1]) + 1, int(ys[-1]) + 1) if len(xs) else None
 
-    @watched
-    def advance(self, generations: int) -> None:
-        """Move on by some generations."""
-        check_advance(self.generation, generations)
+    def _advance(self, generations: int) -> None:
         for _ in range(generations):
             self._step()
 
-    @watched
-    def populations(self, generations: int) -> NDArray[np.int64]:
-        """Advance, and return the population after each generation."""
-        check_populations(self.generation, generations)
-        populations = np.empty(generations, np.int64)
-        for generation in range(generations):
-            populations[generation] = sum(np.count_nonzero(self._counted(strip)) for strip in self._step())
-        return populations
+    def _populations(self, generations: int) -> NDArray[np.int64]:
+        counts = (
+            sum(np.count_nonzero(self._counted(strip)) for strip in self._step()) for _ in range(generations)
+        )
+        return np.fromiter(counts, np.int64, generations)
 
-    def window(self, box: Box) -> Grid:
-        """Return the states in a box."""
-        check_window(box)
-        window = np.zeros((box.height, box.width), np.uint8)
-        grid, columns, rows = self._part(box)
-        if grid.size:
-            window[_as_index(rows - box.y, columns - box.x)] = grid
-        return window
-
-    def pooled(self, blocks: Box, shift: int) -> NDArray[np.float32]:
-        """Return the population of each block of side `2 ** shift`."""
-        check_window(blocks)
-        pooled = np.zeros((blocks.height, blocks.width), np.float32)
-        grid, columns, rows = self._part(Box(*(int(side) << int(shift) for side in blocks)))
-        if grid.size:
-            ys, tops = np.unique(rows >> shift, return_index=True)
-            xs, lefts = np.unique(columns >> shift, return_index=True)
-            counts = np.add.reduceat(self._counted(grid) != 0, lefts, axis=1, dtype=np.int32)
-            pooled[_as_index(ys - blocks.y, xs - blocks.x)] = np.add.reduceat(counts, tops, axis=0)
-        return pooled
+    def _draw(self, picture: NDArray[Any], blocks: Box, shift: int) -> None:
+        box = Box(*(int(side) << int(shift) for side in blocks))
+        across, down = _between(self._columns, box.x, box.right), _between(self._rows, box.y, box.bottom)
+        values, columns, rows = self._grid[down, across], self._columns[across], self._rows[down]
+        if not values.size:
+            return
+        if picture.dtype != np.uint8:
+            rows, tops = np.unique(rows >> shift, return_index=True)
+            columns, lefts = np.unique(columns >> shift, return_index=True)
+            counts = np.add.reduceat(self._counted(values) != 0, lefts, axis=1, dtype=np.int32)
+            values = np.add.reduceat(counts, tops, axis=0)
+        picture[_as_index(rows - blocks.y, columns - blocks.x)] = values
 
     def snapshot(self) -> BasePattern:
         """Return the world as it is now."""
@@ -183,11 +170,6 @@ class Padded:
                 f"{MAX_BOARD_CELLS:,}. {remedy}, or stop at an earlier generation."
             )
         return _lines(*across), _lines(*down)
-
-    def _part(self, box: Box) -> tuple[Grid, Places, Places]:
-        """Return the part of the array that lies in a box, with its columns' and rows' coordinates."""
-        across, down = _between(self._columns, box.x, box.right), _between(self._rows, box.y, box.bottom)
-        return self._grid[down, across], self._columns[across], self._rows[down]
 
 
 def _runs(occupied: Places, side: int, margin: int) -> tuple[Places, Places]:

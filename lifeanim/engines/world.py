@@ -1,4 +1,4 @@
-"""`World`, which is all that a film needs of a run, and `Universe`, which every engine offers."""
+"""`World`, which is all that a film needs of a run."""
 
 from typing import Protocol, Self
 
@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Grid
-from lifeanim.life.pattern import BasePattern
 
 
 class World(Protocol):
@@ -39,13 +38,3 @@ class World(Protocol):
 
         Block (i, j) starts at cell `(i << shift, j << shift)`. The cost follows the number of blocks.
         """
-
-
-class Universe(World, Protocol):
-    """A world that can also be stored. Engines differ in speed only, never in an answer."""
-
-    def populations(self, generations: int) -> NDArray[np.int64]:
-        """Advance, and return the population after each generation on the way."""
-
-    def snapshot(self) -> BasePattern:
-        """Return the world as it is now: a universe made from it carries on exactly as this one does."""

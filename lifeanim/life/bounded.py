@@ -44,11 +44,11 @@ def suffix_text(world: Topology) -> str:
 
 def check_world(world: Topology) -> None:
     """Refuse, with a clause, a world that is too large or whose edges cannot be joined."""
-    if fault := _fault(world):
+    if fault := world_fault(world):
         raise LifeanimError(fault)
 
 
-def _fault(world: Topology) -> str | None:
+def world_fault(world: Topology) -> str | None:
     """Return a clause on what is wrong with a world, or None."""
     shifted = world.shift_x or world.shift_y
     if max(world.width, 1) * max(world.height, 1) > MAX_BOARD_CELLS:

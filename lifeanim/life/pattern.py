@@ -11,7 +11,12 @@ from numpy.typing import NDArray
 from lifeanim.errors import LifeanimError, UsageError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells, overlaid
-from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_CELLS, MAX_COORDINATE, out_of_reach
+from lifeanim.life.limits import (
+    MAX_BOARD_CELLS,
+    MAX_CELLS,
+    check_listable,
+    check_reach,
+)
 from lifeanim.life.notation import rule_text
 from lifeanim.life.quadtree import Quadtree
 from lifeanim.life.rule import LIFE, Rule
@@ -69,7 +74,7 @@ class BasePattern:
             dx, dy = dx % world.width if world.width else dx, dy % world.height if world.height else dy
         elif not world.holds(bounds.moved(dx, dy)):
             raise LifeanimError(f"Moving by ({dx}, {dy}) takes cells off the board.")
-        _check_reach(bounds.moved(dx, dy))
+        check_reach(bounds.moved(dx, dy))
         if not wraps:
             return replace(self, cells=self.cells.moved(dx, dy))
         cells = self.cells.expanded().moved(dx, dy)
@@ -108,8 +113,7 @@ class BasePattern:
                 f"Cannot combine patterns under {rule_text(self.rule, self.topology)} and "
                 f"{rule_text(other.rule, other.topology)}. Load them with one rule and one board."
             )
-        if self.cells.population + other.cells.population > MAX_CELLS:
-            raise LifeanimError(f"Together the patterns have more cells than the limit of {MAX_CELLS:,}.")
+        check_listable(self.cells.population + other.cells.population)
         cells = overlaid(self.cells.expanded(), other.cells.expanded())
         return replace(self, cells=cells, name=None, is_of_image=self.is_of_image or other.is_of_image)
 
@@ -146,16 +150,10 @@ class BasePattern:
         cells, box, old = self.cells.expanded(), self._frame(), self.topology
         world = Topology(old.kind, old.height, old.width, old.shift_y, old.shift_x, old.twist_y, old.twist_x)
         x, y = (box.x, box.y) if world.is_plane else (box.y, box.x)
-        _check_reach(Box(x, y, box.height, box.width))
+        check_reach(Box(x, y, box.height, box.width))
         return replace(
             self, cells=Cells.of(cells.ys - box.y + x, cells.xs - box.x + y, cells.states), topology=world
         )
-
-
-def _check_reach(box: Box) -> None:
-    """Refuse a box that lies past the limit on coordinates."""
-    if out_of_reach(box):
-        raise LifeanimError(f"That takes cells past the limit on coordinates, {MAX_COORDINATE:,}.")
 
 
 def _same_cells(a: Cells | Quadtree, b: Cells | Quadtree) -> bool:

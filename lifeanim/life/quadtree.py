@@ -6,10 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells, Grid
-from lifeanim.life.limits import MAX_CELLS
+from lifeanim.life.limits import check_listable
 
 LEAF_LEVEL = 3
 
@@ -71,20 +70,19 @@ class Quadtree:
 
     def recoded(self, new_states: NDArray[np.uint8]) -> "Quadtree":
         """Return the tree with each state s replaced by `new_states[s]`. State 0 must stay 0."""
-        grids = new_states.take(self.leaf_grids())
-        occupied, children = grids.max(axis=(1, 2)) > 0, self.children.copy()
+        return replace(self, leaves=packed_leaves(new_states.take(self.leaf_grids()))).pruned()
+
+    def pruned(self) -> "Quadtree":
+        """Return the tree with node 0 in place of each child that holds no cell."""
+        occupied, children = self.leaves.reshape(len(self.levels), -1).max(axis=1) != 0, self.children.copy()
         for _, nodes in self._branches():
             children[nodes] *= occupied[children[nodes]]
             occupied[nodes] = children[nodes].any(axis=1)
-        return replace(self, children=children, leaves=packed_leaves(grids))
+        return replace(self, children=children)
 
     def expanded(self) -> Cells:
         """Return the cells as a list."""
-        if self.population > MAX_CELLS:
-            raise LifeanimError(
-                f"This needs a list of the pattern's {self.population:,} cells, "
-                f"and the limit is {MAX_CELLS:,}."
-            )
+        check_listable(self.population)
         nodes, xs, ys = np.array([len(self.levels) - 1]), np.array([self.x]), np.array([self.y])
         for level in range(int(self.levels[-1]), LEAF_LEVEL, -1):
             children = self.children[nodes]

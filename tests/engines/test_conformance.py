@@ -304,7 +304,7 @@ class TestEveryEngine:
         universe = launch(BasePattern(glider), engine)
         universe.advance(40)
         assert universe.bounds == Box(MAX_COORDINATE - 2, 10, 3, 3)
-        with pytest.raises(LifeanimError, match="largest coordinate"):
+        with pytest.raises(LifeanimError, match="limit on coordinates"):
             universe.advance(4)
 
 

@@ -5,18 +5,12 @@
 
 import copy
 import math
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.engines.checks import (
-    MEMORY_CAP,
-    check_advance,
-    check_populations,
-    check_reach,
-    check_window,
-)
+from lifeanim.engines.checks import MEMORY_CAP, check_advance
 from lifeanim.engines.compiled import hash_cells
 from lifeanim.engines.compiled.forest import BIT_LEAF_LEVEL, BYTE_LEAF_LEVEL, DEPTH, LEVELS, WORK
 from lifeanim.engines.compiled.hash_cells import LEVEL, POPULATION, TOO_MANY
@@ -26,10 +20,10 @@ from lifeanim.engines.compiled.paint import region_of
 from lifeanim.engines.hashlife.outcomes import OutcomeCache
 from lifeanim.engines.hashlife.store import Store
 from lifeanim.engines.hashlife.trees import cells_under, root_of
-from lifeanim.engines.jumps import watched
+from lifeanim.engines.universe import Universe
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
-from lifeanim.life.cells import Grid
+from lifeanim.life.limits import check_reach
 from lifeanim.life.pattern import BasePattern
 from lifeanim.life.rule.lifelike import LIFE, LifeLike
 
@@ -37,10 +31,11 @@ _TURN_COST = 450  # one unit of the compiled code's work, in units of roughly a 
 _TURNS_A_CALL = 2**16
 
 
-class HashLife:
+class HashLife(Universe):
     """A `Universe` on the plane, under any rule of radius 1 that has one phase."""
 
-    name = "hashlife"
+    name: Literal["hashlife"] = "hashlife"
+    generation = 0
 
     def __init__(self, pattern: BasePattern, generation: int = 0, memory: int = MEMORY_CAP) -> None:
         self.generation = generation
@@ -68,9 +63,7 @@ class HashLife:
         """The smallest box around the cells that count."""
         return self._bounds_of(self._root)
 
-    @watched
-    def advance(self, generations: int) -> None:
-        """Move on by some generations."""
+    def _advance(self, generations: int) -> None:
         self.advance_within(generations, math.inf)
 
     def advance_within(self, generations: int, work: float) -> bool:
@@ -88,29 +81,14 @@ class HashLife:
         self.generation += generations
         return True
 
-    @watched
-    def populations(self, generations: int) -> NDArray[np.int64]:
-        """Advance, and return the population after each generation."""
-        check_populations(self.generation, generations)
+    def _populations(self, generations: int) -> NDArray[np.int64]:
         populations = np.empty(generations, np.int64)
         for generation in range(generations):
-            self.advance(1)
+            self._advance(1)
             if (population := self.population) >= 2**63:
-                raise LifeanimError(
-                    f"A population of {population:,} is too large for a series of populations."
-                )
+                raise LifeanimError(f"A population of {population:,} is too large for a series.")
             populations[generation] = population
         return populations
-
-    def window(self, box: Box) -> Grid:
-        """Return the states in a box."""
-        check_window(box)
-        return self._drawn(np.zeros((box.height, box.width), np.uint8), box, 0)
-
-    def pooled(self, blocks: Box, shift: int) -> NDArray[np.float32]:
-        """Return the population of each block of side `2 ** shift`."""
-        check_window(blocks)
-        return self._drawn(np.zeros((blocks.height, blocks.width), np.float32), blocks, shift)
 
     def snapshot(self) -> BasePattern:
         """Return the world as it is now, as a quadtree."""
@@ -181,8 +159,7 @@ class HashLife:
                 self._root = int(stack[level, NODE])
         return int(stack[level + 1, 0])
 
-    def _drawn(self, picture: NDArray[Any], blocks: Box, shift: int) -> NDArray[Any]:
-        """Return a picture of zeros with the blocks drawn in it: states if it is of bytes, or else counts."""
+    def _draw(self, picture: NDArray[Any], blocks: Box, shift: int) -> None:
         if self._root and (region := region_of(blocks, shift)):
             store, stack = self._store, np.empty((4 * LEVELS, 3), np.int64)
             tree = store.forest, store.facts(self._root), self._root
@@ -190,4 +167,3 @@ class HashLife:
                 hash_cells.draw_states(*tree, region, picture, stack)
             elif not hash_cells.draw_counts(*tree, store.counted, region, picture, stack):
                 raise LifeanimError(f"A pixel would hold more than {TOO_MANY:,} cells. Zoom in.")
-        return picture

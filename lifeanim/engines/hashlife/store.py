@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.engines.checks import OutOfRoom
 from lifeanim.engines.compiled import hash_cells
 from lifeanim.engines.compiled.forest import (
     FULL,
@@ -22,6 +21,7 @@ from lifeanim.engines.compiled.forest import (
     rehash,
 )
 from lifeanim.engines.compiled.words import LANES, Words, zeroed_words
+from lifeanim.life.limits import OutOfRoom
 
 _BYTES_A_SQUARE = 160  # a node, half a leaf, two slots and the facts
 _FIRST_CAPACITY, _FIRST_SLOTS = 2**12, 2**14

@@ -6,20 +6,12 @@ that hold cells move to a new one, which is also how those behind a glider are f
 
 import copy
 import math
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.engines.checks import (
-    MEMORY_CAP,
-    OutOfRoom,
-    check_advance,
-    check_listable,
-    check_populations,
-    check_reach,
-    check_window,
-)
+from lifeanim.engines.checks import MEMORY_CAP
 from lifeanim.engines.compiled import tile_cells, tile_steps
 from lifeanim.engines.compiled.field import (
     ACTIVE,
@@ -37,12 +29,12 @@ from lifeanim.engines.compiled.field import (
 from lifeanim.engines.compiled.logic import circuit_for
 from lifeanim.engines.compiled.paint import region_of
 from lifeanim.engines.compiled.words import LANES, Words, zeroed_words
-from lifeanim.engines.jumps import watched
 from lifeanim.engines.tiles import threads
 from lifeanim.engines.tiles.seams import seams_of, wraps_whole_tiles
+from lifeanim.engines.universe import Universe
 from lifeanim.life.box import Box
-from lifeanim.life.cells import Cells, Grid
-from lifeanim.life.limits import MAX_COORDINATE
+from lifeanim.life.cells import Cells
+from lifeanim.life.limits import MAX_COORDINATE, OutOfRoom, check_listable, check_reach
 from lifeanim.life.pattern import BasePattern
 from lifeanim.life.rule.lifelike import LifeLike
 
@@ -53,10 +45,10 @@ _WORK_PER_CALL = 50_000_000
 _EXACT_SHIFT = 12  # float32 counts up to 4 ** 12 without rounding
 
 
-class Tiles:
+class Tiles(Universe):
     """A `Universe` under a Life-like or Generations rule, in any world."""
 
-    name = "tiles"
+    name: Literal["tiles"] = "tiles"
 
     def __init__(self, pattern: BasePattern, generation: int = 0, memory: int = MEMORY_CAP) -> None:
         assert isinstance(pattern.rule, LifeLike)
@@ -70,10 +62,9 @@ class Tiles:
         self._tile_cost: int = 30 + 30 * planes + 3 * self._circuit.gates.shape[1]
         self._earlier_work = 0
         cells = pattern.cells.expanded()
+        guess = cells.population // 32 + 256
         if board := self._topology.board:
-            guess = min((width // TILE_WIDTH + 3) * (height // TILE_HEIGHT + 3), cells.population // 32 + 256)
-        else:
-            guess = cells.population // 32 + 256
+            guess = min(guess, (width // TILE_WIDTH + 3) * (height // TILE_HEIGHT + 3))
         self._field = self._new_field(guess + 1, cells, _NO_TILES, _NO_TILES)
         self._measured: tuple[int, int, Box | None] = (-1, 0, None)
         box = board or self.bounds or Box(0, 0, 0, 0)
@@ -105,43 +96,31 @@ class Tiles:
         """The smallest box around the cells that are not dead."""
         return self._measure()[2]
 
-    @watched
-    def advance(self, generations: int) -> None:
-        """Move on by some generations."""
+    def _advance(self, generations: int) -> None:
         self.advance_within(generations, math.inf)
 
     def advance_within(self, generations: int, work: float) -> None:
         """Advance, but stop on the way once about `work` is done."""
-        check_advance(self.generation, generations)
-        self._run(self.generation + int(generations), _NOTHING, self.work + work)
+        self._run(self.generation + generations, _NOTHING, self.work + work)
 
-    @watched
-    def populations(self, generations: int) -> NDArray[np.int64]:
-        """Advance, and return the population after each generation."""
-        check_populations(self.generation, generations)
+    def _populations(self, generations: int) -> NDArray[np.int64]:
         populations = np.empty(generations + 2, np.int64)
-        self._run(self.generation + int(generations), populations, math.inf)
+        self._run(self.generation + generations, populations, math.inf)
         return populations[2:]
 
-    def window(self, box: Box) -> Grid:
-        """Return the states in a box."""
-        check_window(box)
-        return self._drawn(np.zeros((box.height, box.width), np.uint8), box, 0)
-
-    def pooled(self, blocks: Box, shift: int) -> NDArray[np.float32]:
-        """Return the population of each block of side `2 ** shift`."""
-        check_window(blocks)
-        picture = np.zeros((blocks.height, blocks.width), np.float32)
+    def _draw(self, picture: NDArray[Any], blocks: Box, shift: int) -> None:
+        if not (region := region_of(blocks, shift)):
+            return
         if shift <= _EXACT_SHIFT:
-            return self._drawn(picture, blocks, shift)
-        if region := region_of(blocks, shift):
-            tiles, populations = self._occupied()
-            xs, ys = self._field.places[tiles, X] * TILE_WIDTH, self._field.places[tiles, Y] * TILE_HEIGHT
-            seen = (xs >= region.left) & (xs < region.right) & (ys >= region.top) & (ys < region.bottom)
-            pixels = ((ys >> region.shift) - region.row) * blocks.width + (xs >> region.shift) - region.column
-            lit, pixel = np.unique(pixels[seen], return_inverse=True)
-            picture.flat[lit] = np.bincount(pixel, populations[seen])
-        return picture
+            draw = tile_cells.draw_states if picture.dtype == np.uint8 else tile_cells.draw_counts
+            draw(self._field, region, picture)
+            return
+        tiles, populations = self._occupied()
+        xs, ys = self._field.places[tiles, X] * TILE_WIDTH, self._field.places[tiles, Y] * TILE_HEIGHT
+        seen = (xs >= region.left) & (xs < region.right) & (ys >= region.top) & (ys < region.bottom)
+        pixels = ((ys >> region.shift) - region.row) * blocks.width + (xs >> region.shift) - region.column
+        lit, pixel = np.unique(pixels[seen], return_inverse=True)
+        picture.flat[lit] = np.bincount(pixel, populations[seen])
 
     def snapshot(self) -> BasePattern:
         """Return the world as it is now."""
@@ -193,13 +172,6 @@ class Tiles:
             population, *sides = tile_cells.measure(self._field, self._age & 1, _NOTHING)
             self._measured = (self.generation, population, Box.between(*sides) if population else None)
         return self._measured
-
-    def _drawn(self, picture: NDArray[Any], blocks: Box, shift: int) -> NDArray[Any]:
-        """Return a picture of zeros with the blocks drawn in it: states if it is of bytes, or else counts."""
-        if region := region_of(blocks, shift):
-            draw = tile_cells.draw_states if picture.dtype == np.uint8 else tile_cells.draw_counts
-            draw(self._field, region, picture)
-        return picture
 
     def _occupied(self) -> tuple[Words, Words]:
         """Return the tiles that hold cells, in reading order, and their populations."""

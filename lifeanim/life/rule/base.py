@@ -2,6 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from functools import cached_property
+from types import MappingProxyType
 from typing import Literal
 
 import numpy as np
@@ -24,8 +26,14 @@ class Rule(ABC):
     name: str  # as the header of an RLE file spells it
     states: int  # cells hold 0 to `states - 1`, and 0 is empty space
     radius: int = 1  # how many cells away a neighbour can be
+    lattice: Lattice = "square"  # a hexagon's neighbours are all but those to the NE and the SW
+    phase_count: int = 1  # generations after which the same cells mean the same world: 2 if space flashes
     odd: bool = False  # the cells at hand are an odd generation of a rule with two phases
     counted_bits: int = 0xFF  # a cell counts towards population and bounds if its state has one of these
+    fills_empty_space: bool = False  # a cell with no neighbours is born, so the world must be finite
+    colours: Mapping[int, Colour] = MappingProxyType({})  # its own, by state. Any may be missing, even 0.
+    state_names: Mapping[int, str] = MappingProxyType({})  # for a legend. Any may be missing.
+    definition: str | None = None  # the text of a rule file that reads back as it, if its name is not enough
 
     @abstractmethod
     def step(self, padded: Grid) -> Grid:
@@ -36,12 +44,7 @@ class Rule(ABC):
     def cell_cost(self) -> float:
         """Roughly how many nanoseconds `step` takes for each cell."""
 
-    @property
-    def lattice(self) -> Lattice:
-        """The shape of the cells. A hexagon's neighbours are all but those to the NE and the SW."""
-        return "square"
-
-    @property
+    @cached_property
     def state_meaning(self) -> StateMeaning:
         """What the states stand for, which decides how they are drawn.
 
@@ -51,31 +54,6 @@ class Rule(ABC):
         distinct: each state is a different thing, in no order.
         """
         return "life" if self.states == 2 else "dying"
-
-    @property
-    def colours(self) -> Mapping[int, Colour] | None:
-        """The rule's own colours by state, if it has any. Any state may be missing, even 0."""
-        return None
-
-    @property
-    def state_names(self) -> Mapping[int, str]:
-        """What the rule calls its states, for a legend. Any state may be missing."""
-        return {}
-
-    @property
-    def definition(self) -> str | None:
-        """The text of a rule file that reads back as this rule, or None if its name is enough."""
-        return None
-
-    @property
-    def phase_count(self) -> int:
-        """Return after how many generations the same cells mean the same world: 2 if empty space flashes."""
-        return 1
-
-    @property
-    def fills_empty_space(self) -> bool:
-        """Whether `step` gives life to a cell with no neighbours, which only a finite world can hold."""
-        return False
 
     def after(self, generations: int) -> "Rule":
         """Return the rule for carrying on from the cells of a later generation."""

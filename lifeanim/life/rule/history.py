@@ -1,12 +1,13 @@
 """History rules, such as LifeHistory: a Life-like rule whose cells also carry marks."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from types import MappingProxyType
 
 import numpy as np
 
 from lifeanim.life.cells import Grid
-from lifeanim.life.rule.base import Lattice, Rule, StateMeaning
+from lifeanim.life.rule.base import Lattice, Rule
 from lifeanim.life.rule.lifelike import LIFE, LifeLike
 
 EMPTY, ALIVE, ENVELOPE, MARKED_ALIVE, MARKED_DEAD, START, WALL = range(7)
@@ -15,19 +16,10 @@ _NAMES = ("empty", "alive", "envelope", "marked alive", "marked dead", "start", 
 # Golly's Super rules have more kinds of mark. Each becomes the plain mark, on a live cell or a dead one.
 FROM_SUPER = np.array([*range(WALL + 1), *[MARKED_ALIVE, MARKED_DEAD] * 125][:256], np.uint8)
 
-# The next state of each state: first if the cell is to be dead, then if it is to be alive.
-_MARKING = np.array(
-    [
-        [EMPTY, ALIVE],
-        [ENVELOPE, ALIVE],
-        [ENVELOPE, ALIVE],
-        [MARKED_DEAD, MARKED_ALIVE],
-        [MARKED_DEAD, MARKED_ALIVE],
-        [MARKED_DEAD, START],
-        [WALL, WALL],
-    ],
-    np.uint8,
-)
+# The next state of each state, if the cell is to be dead and if it is to be alive.
+_IF_DEAD = (EMPTY, ENVELOPE, ENVELOPE, MARKED_DEAD, MARKED_DEAD, MARKED_DEAD, WALL)
+_IF_ALIVE = (ALIVE, ALIVE, ALIVE, MARKED_ALIVE, MARKED_ALIVE, START, WALL)
+_MARKING = np.column_stack([_IF_DEAD, _IF_ALIVE]).astype(np.uint8)
 _NOT_MARKING = np.array([[EMPTY, ALIVE]] * WALL + [[WALL, WALL]], np.uint8)
 
 
@@ -41,27 +33,19 @@ class History(Rule):
     base: LifeLike
     leaves_marks: bool = True
     states = WALL + 1
+    state_meaning = "history"
+    state_names = MappingProxyType(dict(enumerate(_NAMES)))
     counted_bits = 1
 
-    @property
+    @cached_property
     def name(self) -> str:  # type: ignore[override]
         """The base rule's name with History after it."""
         return ("Life" if self.base == LIFE else self.base.name) + "History"
 
-    @property
-    def lattice(self) -> Lattice:
+    @cached_property
+    def lattice(self) -> Lattice:  # type: ignore[override]
         """The base rule's lattice."""
         return self.base.lattice
-
-    @property
-    def state_meaning(self) -> StateMeaning:
-        """That odd states are alive, and even ones are marks."""
-        return "history"
-
-    @property
-    def state_names(self) -> Mapping[int, str]:
-        """The names of the marks."""
-        return dict(enumerate(_NAMES))
 
     @property
     def cell_cost(self) -> float:

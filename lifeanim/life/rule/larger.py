@@ -80,8 +80,8 @@ class LargerThanLife(Rule):
             return f"{self.name} needs the plane, or a finite board of at least {narrowest} cells a side."
         return super().world_obstacle(topology)
 
-    @property
-    def fills_empty_space(self) -> bool:
+    @cached_property
+    def fills_empty_space(self) -> bool:  # type: ignore[override]
         """Whether a count of 0 is among the births."""
         return bool(self.births) and self.births[0][0] == 0
 

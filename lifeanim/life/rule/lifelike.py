@@ -42,18 +42,22 @@ class LifeLike(Rule):
             return (complemented[::-1],)
         return (self.table[::-1], complemented) if self.odd else (complemented, self.table[::-1])
 
-    @property
-    def phase_count(self) -> int:
+    @cached_property
+    def phase_count(self) -> int:  # type: ignore[override]
         """The number of `phases`."""
         return len(self.phases)
 
-    @property
+    @cached_property
     def neighbourhood(self) -> int:
         """The bits of the smallest usual neighbourhood that holds every cell that matters."""
-        return _neighbourhood_of(self.table)
+        table = self.table
+        for bits in () if counts_of(table) else (VON_NEUMANN, HEXAGONAL):
+            if all(table[n] == table[n & (bits | CENTRE)] for n in range(512)):
+                return bits
+        return MOORE
 
-    @property
-    def lattice(self) -> Lattice:
+    @cached_property
+    def lattice(self) -> Lattice:  # type: ignore[override]
         """Return hex if the rule has six neighbours. A few of Wolfram's rules only seem to."""
         return "hex" if self.neighbourhood == HEXAGONAL and not self.name.startswith("W") else "square"
 
@@ -110,15 +114,6 @@ def counts_of(table: bytes) -> tuple[tuple[int, ...], tuple[int, ...]] | None:
 def _other_phase(rule: LifeLike) -> LifeLike:
     """Return the rule one generation on. The cache saves working out its phases at every step."""
     return replace(rule, odd=not rule.odd)
-
-
-@lru_cache(maxsize=64)
-def _neighbourhood_of(table: bytes) -> int:
-    """Return the first of the usual neighbourhoods outside which no cell matters to a table."""
-    if counts_of(table):
-        return MOORE
-    shapes = (VON_NEUMANN, HEXAGONAL, MOORE)
-    return next(bits for bits in shapes if all(table[n] == table[n & (bits | CENTRE)] for n in range(512)))
 
 
 def _living(padded: Grid, table: bytes) -> NDArray[np.bool_]:

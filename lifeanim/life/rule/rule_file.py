@@ -35,31 +35,21 @@ class FileRule(Rule):
     text: str = field(repr=False)
     built_in: bool
     lookup: RuleTable | RuleTree = field(compare=False, repr=False)
-    own_colours: Mapping[int, Colour] = field(compare=False, repr=False)
-    own_names: Mapping[int, str] = field(compare=False, repr=False)
+    colours: Mapping[int, Colour] = field(compare=False, repr=False)
+    state_names: Mapping[int, str] = field(compare=False, repr=False)
 
-    @property
-    def lattice(self) -> Lattice:
+    @cached_property
+    def lattice(self) -> Lattice:  # type: ignore[override]
         """Return hex for a table with the hexagonal neighbourhood."""
         return "hex" if self.lookup.places == HEXAGONAL else "square"
 
-    @property
+    @cached_property
     def state_meaning(self) -> StateMeaning:
         """Return distinct, unless there are only two states."""
         return "life" if self.states == 2 else "distinct"
 
-    @property
-    def colours(self) -> Mapping[int, Colour] | None:
-        """The colours of the @COLORS section."""
-        return self.own_colours or None
-
-    @property
-    def state_names(self) -> Mapping[int, str]:
-        """The names of the @NAMES section."""
-        return self.own_names
-
-    @property
-    def definition(self) -> str | None:
+    @cached_property
+    def definition(self) -> str | None:  # type: ignore[override]
         """The file's text, without comments and icons."""
         return None if self.built_in else self.text
 
@@ -76,8 +66,8 @@ class FileRule(Rule):
             self._step_by_sorting(views) if listed is None else self._step_by_list(views, listed)
         )
 
-    @property
-    def fills_empty_space(self) -> bool:
+    @cached_property
+    def fills_empty_space(self) -> bool:  # type: ignore[override]
         """Whether a cell in empty space takes any state but 0."""
         return self._empty_space_becomes != 0
 
