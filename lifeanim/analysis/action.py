@@ -9,7 +9,6 @@ from lifeanim.analysis.ships import Searches, Ship, ShipFinder
 from lifeanim.engines.universe import Universe
 from lifeanim.life.box import Box
 from lifeanim.life.marks import without_marks
-from lifeanim.life.rule import Rule
 
 COMMON_SHIPS: Searches = ((1, 4),)
 MOST_CELLS = 200_000  # above this, the action is taken to be everything
@@ -30,21 +29,15 @@ class Action(NamedTuple):
 
 def find_action(universe: Universe) -> Action:
     """Return where things are happening. Ships that fill an area count as part of the core."""
-    if not 0 < universe.population <= MOST_CELLS:
-        return Action(universe.bounds, universe.bounds)
-    world = universe.snapshot()
-    if not has_common_ships(world.rule):
+    world = universe.snapshot() if 0 < universe.population <= MOST_CELLS else None
+    # Wires, loops and ants have no ships, and are slow to search.
+    if not world or world.rule.state_meaning == "distinct":
         return Action(universe.bounds, universe.bounds)
     core, ships = ShipFinder(without_marks(world), COMMON_SHIPS).core_and_ships()
     if core is None:
         return Action(None, universe.bounds)
     core = reduce(Box.union, (ship.box for ship in _filling_an_area(ships)), core)
     return Action(core, reduce(Box.union, (ship.swept for ship in ships if not ship.leaves(core)), core))
-
-
-def has_common_ships(rule: Rule) -> bool:
-    """Return whether ships are worth looking for. Wires, loops and ants have none, and are slow to search."""
-    return rule.state_meaning != "distinct"
 
 
 def _filling_an_area(ships: list[Ship]) -> list[Ship]:

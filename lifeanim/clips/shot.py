@@ -67,7 +67,7 @@ class Shot(Clip):
             given = merge({"seed": report_new_seed()}, base=given)
         simulation = open_simulation(source, with_step(with_preset(given)))
         file = simulation.source
-        is_of_image = isinstance(file, sources.FileContent) and bool(images.SIGNATURE.match(file.data))
+        is_of_image = isinstance(file, sources.FileContent) and images.is_image(file.data)
         is_of_image |= isinstance(source, BasePattern) and source.is_of_image
         return cls(given, simulation, is_of_image=is_of_image)._with(given, stored)
 

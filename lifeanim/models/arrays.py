@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lifeanim.errors import LifeanimError, UsageError, reason_of
+from lifeanim.errors import LifeanimError, ParseError, UsageError, reason_of
 from lifeanim.models.board import MAX_FIELDS, ONLY_FIELD, Array, Board
-from lifeanim.sources.files import FileContent
+from lifeanim.sources.files import SIGNATURE_REACH, FileContent, signature, unpacked
 from lifeanim.sources.formats.arrays import NPY_MAGIC
+from lifeanim.sources.parsing.checks import MAX_FILE_BYTES
 
 log = logging.getLogger("lifeanim")
 
@@ -37,7 +38,7 @@ class ArrayFile(NamedTuple):
 
 
 def read_array_file(source: object) -> ArrayFile | None:
-    """Return the arrays in a .npy or .npz, or None if a source is neither. A .npy is mapped, not read."""
+    """Return the arrays in a .npy or .npz, or None if a source is neither. A plain .npy is only mapped."""
     file: Any
     if isinstance(source, FileContent):
         file, label, path, start = io.BytesIO(source.data), source.label, source.path, source.data
@@ -45,16 +46,23 @@ def read_array_file(source: object) -> ArrayFile | None:
         label, path = os.fsdecode(source), Path(file).absolute()
         try:
             with path.open("rb") as opened:
-                start = opened.read(len(NPY_MAGIC))
+                start = opened.read(SIGNATURE_REACH)
         except OSError:
             return None  # the reader of patterns reports it
     else:
         return None
+    if not (kind := signature(start)).startswith((NPY_MAGIC, _ZIP_MAGIC)):
+        return None
     try:
-        if start.startswith(NPY_MAGIC):
+        if not start.startswith(kind):
+            with file if isinstance(file, io.BytesIO) else Path(file).open("rb") as packed:
+                file = io.BytesIO(unpacked(packed.read(MAX_FILE_BYTES + 1)))
+        if kind.startswith(NPY_MAGIC):
             return ArrayFile(_read_npy(file), label, path)
-        if start.startswith(_ZIP_MAGIC) and (arrays := _read_npz(file)):
+        if arrays := _read_npz(file):
             return ArrayFile(next(iter(arrays.values())) if len(arrays) == 1 else arrays, label, path)
+    except ParseError as error:
+        raise error.within(label) from None
     except (OSError, ValueError, EOFError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
         reason = next(
             (ours for theirs, ours in _REASONS.items() if re.search(theirs, str(error))), reason_of(error)

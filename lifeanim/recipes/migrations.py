@@ -1,5 +1,6 @@
 """Brings a recipe of any version up to the current one, so that it gives the frames that it gave."""
 
+import re
 from fractions import Fraction
 from itertools import accumulate
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from lifeanim.direction.track import Track
+from lifeanim.life.notation import is_built_in
+from lifeanim.life.rule.isotropic import isotropic_conditions, isotropic_table
 from lifeanim.options.limits import MAX_FRAMES
 from lifeanim.options.schema import PRESETS
 from lifeanim.options.text_migration import migrate_recipe_text
@@ -39,6 +42,8 @@ def _from_version_2(recipe: Table) -> None:
     options, plan = recipe.get("options", {}), recipe.get("resolved", {})
     if isinstance(options.get("theme"), str):
         options["theme"] = options["theme"].removesuffix("_r")
+    if isinstance(options.get("rule"), str):
+        options["rule"] = _with_each_count_once(options["rule"])
     if "camera" not in plan:
         return
     # Outlines stood off, and counts had no grid of their own.
@@ -57,6 +62,20 @@ def _from_version_2(recipe: Table) -> None:
     if "view" in camera:
         left, top, zoom, *size = camera.pop("view")
         camera |= {"left": left, "top": top, "zoom": zoom, "size": size}
+
+
+def _with_each_count_once(rule: str) -> str:
+    """A soup's rule was stored as typed, where a count could come twice: `B2-a2-e` meant either of them."""
+
+    def merged(conditions: re.Match[str]) -> str:
+        tables = [isotropic_table(part, "") for part in re.findall("[0-9][^0-9]*", conditions[0])]
+        return isotropic_conditions(bytes(map(any, zip(*tables, strict=True))), 0)
+
+    spelling, colon, board = rule.partition(":")
+    if is_built_in(spelling) or not re.fullmatch(r"[\w /-]{1,2000}", spelling):
+        return rule
+    with_letters = "[0-9]+[-aceijknqrtwyz][-0-9aceijknqrtwyz]*"
+    return re.sub(with_letters, merged, spelling.lower().replace(" ", "")) + colon + board
 
 
 def _pace_of(steps: str) -> Track:

@@ -32,6 +32,7 @@ from lifeanim.render.overlays.counts import changing_count_marks, check_countabl
 from lifeanim.render.overlays.marks import Mark
 from lifeanim.render.painter import Painter
 from lifeanim.render.view import View
+from lifeanim.sources.files import signature
 
 log = logging.getLogger("lifeanim")
 
@@ -59,7 +60,7 @@ class RuleSimulation(Simulation):
     def of(cls, source: Any, options: Options) -> "RuleSimulation":
         """Load a source."""
         source = sources.snapshot(source)
-        is_npz = isinstance(source, sources.FileContent) and source.data.startswith(b"PK")
+        is_npz = isinstance(source, sources.FileContent) and signature(source.data).startswith(b"PK")
         file = read_array_file(source) if is_npz else None
         readable: Any = file.arrays if file else source
         return cls(

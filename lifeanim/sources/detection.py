@@ -1,9 +1,7 @@
 """Telling a file's format from its content."""
 
-import gzip
 import io
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -11,8 +9,9 @@ from dataclasses import replace
 from lifeanim.errors import ParseError
 from lifeanim.life.notation import is_built_in
 from lifeanim.sources import images, refusals
+from lifeanim.sources.files import unpacked
 from lifeanim.sources.formats import arrays, dblife, life, macrocell, mcell, plaintext, rle
-from lifeanim.sources.parsing.checks import MAX_FILE_BYTES, SEVERAL_PATTERNS, check_rows, line_at
+from lifeanim.sources.parsing.checks import SEVERAL_PATTERNS, check_rows, line_at
 from lifeanim.sources.parsing.comments import Comment
 from lifeanim.sources.parsing.parsed import ParsedSource, ReadOptions
 from lifeanim.sources.parsing.rows import ALIVE
@@ -35,12 +34,10 @@ _STATED_RULE = re.compile(
 
 def read(data: bytes, options: ReadOptions) -> ParsedSource:
     """Read the content of a file, in any format."""
-    _check_length(data, "It is")
-    if data.startswith(b"\x1f\x8b"):
-        data = _unpacked(data)
+    data = unpacked(data)
     if data.startswith(arrays.NPY_MAGIC):
         return arrays.read_npy(data, options)
-    if images.SIGNATURE.match(data):
+    if images.is_image(data):
         return images.read(data, options)
     refusals.refuse_other_file(data)
     text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace").read()
@@ -143,19 +140,3 @@ def _has_two_symbols(text: str) -> bool:
     start = text[:4096].strip()
     symbols = set(start) - set(" \t\n")
     return "\n" in start and len(symbols) <= 2 and not symbols <= set("o$!")
-
-
-def _unpacked(data: bytes) -> bytes:
-    """Unpack gzip data, up to the limit."""
-    try:
-        unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
-    except (OSError, EOFError, zlib.error):
-        raise ParseError("The gzip data is damaged or cut short.") from None
-    _check_length(unpacked, "Unpacked, it is")
-    return unpacked
-
-
-def _check_length(data: bytes, subject: str) -> None:
-    """Refuse more bytes than the limit."""
-    if len(data) > MAX_FILE_BYTES:
-        raise ParseError(f"{subject} larger than the limit of {MAX_FILE_BYTES >> 20} MiB.")

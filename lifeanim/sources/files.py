@@ -1,14 +1,19 @@
-"""Getting the bytes of a file or of standard input."""
+"""Getting the bytes of a file or of standard input, which may be gzipped."""
 
+import gzip
+import io
 import os
 import sys
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lifeanim.errors import LifeanimError, reason_of
+from lifeanim.errors import LifeanimError, ParseError, reason_of
 from lifeanim.sources.parsing.checks import MAX_FILE_BYTES
 
+SIGNATURE_REACH = 4096  # bytes of a file that `signature` looks at
+_GZIP_MAGIC = b"\x1f\x8b"
 # For finding patterns in a folder. Images, .txt and .csv load too, but there they are seldom patterns.
 _SUFFIXES = (".rle", ".cells", ".lif", ".life", ".mc", ".mcl", ".npy", ".npz")
 PATTERN_SUFFIXES = (*_SUFFIXES, *(suffix + ".gz" for suffix in _SUFFIXES))
@@ -41,6 +46,29 @@ def content_of(source: object) -> FileContent | None:
         except (OSError, ValueError) as error:
             raise LifeanimError(f"{label}: Cannot read the file: {reason_of(error)}.") from None
     return None
+
+
+def unpacked(data: bytes) -> bytes:
+    """Return a file's bytes, unpacked if they are gzipped, and refuse more than the limit."""
+    subject = "It is"
+    if data.startswith(_GZIP_MAGIC) and len(data) <= MAX_FILE_BYTES:
+        try:
+            subject, data = (
+                "Unpacked, it is",
+                gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1),
+            )
+        except (OSError, EOFError, zlib.error):
+            raise ParseError("The gzip data is damaged or cut short.") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise ParseError(f"{subject} larger than the limit of {MAX_FILE_BYTES >> 20} MiB.")
+    return data
+
+
+def signature(data: bytes) -> bytes:
+    """Return the first bytes of a file, which tell its kind. If it is gzipped, only those are unpacked."""
+    with suppress(zlib.error):
+        return zlib.decompressobj(wbits=31).decompress(data[:SIGNATURE_REACH], 16)
+    return data[:16]
 
 
 def expanded(path: str | os.PathLike[str]) -> Path:

@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -36,7 +36,6 @@ Source = (
     | Sequence[Sequence[str]]
     | Set[tuple[int, int]]
 )
-_Reader = tuple[str, Callable[[], ParsedSource]]  # what to call a source, and how to read it
 
 
 def load(
@@ -62,7 +61,7 @@ def load(
 
     `rule` is a name or a notation, the path of a rule file, or its text. `rules` is a folder of rule files.
     """
-    source = _with_file_read(source)
+    source = source.in_theme(light_cells) if isinstance(source, Depiction) else _with_file_read(source)
     overrides = Overrides.of(rule, board, edges, _finder(source, rules))
     options = ReadOptions(
         board=None if board == "infinite" else overrides.size or board,
@@ -72,16 +71,17 @@ def load(
         font=font,
         light_cells=light_cells,
     )
-    if isinstance(source, str) and soup.is_soup(source):
-        if alive:
-            raise UsageError("alive is only for images and grids of two symbols. A soup takes density.")
-        if seed is None:
-            raise UsageError(f"{source} needs a seed.")
-        return _load((source, lambda: soup.read(source, seed, density, symmetry)), overrides, options)
-    for option, value in (("seed", seed), ("density", density), ("symmetry", symmetry)):
-        if value is not None:
+    label, is_soup = _label(source), soup.is_soup(source)
+    if is_soup and alive:
+        raise UsageError("alive is only for images and grids of two symbols. A soup takes density.")
+    for option, value in zip(soup.SOUP_OPTIONS, (seed, density, symmetry), strict=True):
+        if value is not None and not is_soup:
             raise UsageError(f"{option} is only for soups, such as soup:64x48. Leave it out for this source.")
-    return _load(_reader(source, options), overrides, options)
+    try:
+        parsed = soup.read(label, seed, density, symmetry) if is_soup else _read(source, options)
+        return place(_checked_against(parsed, options), overrides, label)
+    except ParseError as error:
+        raise error.within(label) from None
 
 
 def snapshot(source: Source) -> Source:
@@ -101,13 +101,9 @@ def rule_file_for(
     with suppress(LifeanimError):
         source = _with_file_read(source)
         finder, name = _finder(source, rules), ""
-        may_name_rule = (
-            not images.SIGNATURE.match(source.data)
-            if isinstance(source, FileContent)
-            else isinstance(source, str) and _is_content(source)
-        )
-        if may_name_rule:
-            parsed = _reader(source, ReadOptions())[1]()
+        is_text = isinstance(source, str) and _is_content(source)
+        if is_text or (isinstance(source, FileContent) and not images.is_image(source.data)):
+            parsed = _read(source, ReadOptions())
             finder, name = replace(finder, definition=parsed.definition), parsed.rule.value
         name = split_suffix(rule or name)[0]
         return expanded(name).absolute() if rule and is_rule_path(name) else finder.file_named(name)
@@ -125,15 +121,6 @@ def _finder(source: object, rules: str | os.PathLike[str] | None) -> RuleFinder:
     return RuleFinder(beside=path.parent if path else None, folder=rules)
 
 
-def _load(reader: _Reader, overrides: Overrides, options: ReadOptions) -> BasePattern:
-    """Read a source and place its cells. A fault gets the source's name."""
-    label, read = reader
-    try:
-        return place(_checked_against(read(), options), overrides, label)
-    except ParseError as error:
-        raise error.within(label) from None
-
-
 def _checked_against(parsed: ParsedSource, options: ReadOptions) -> ParsedSource:
     """Refuse, or warn of, the options that mean nothing for this kind of source."""
     if options.board and None in options.board and "board" not in parsed.applied:
@@ -144,40 +131,50 @@ def _checked_against(parsed: ParsedSource, options: ReadOptions) -> ParsedSource
         for name, kinds in (("alive", "images and grids of two symbols"), ("dither", "images"))
         if getattr(options, name) and name not in parsed.applied
     ]
-    return replace(parsed, warnings=(*parsed.warnings, *unused))
+    return parsed.warning(*unused)
 
 
-def _reader(source: object, options: ReadOptions) -> _Reader:
-    """Choose the reader for a source that is not a soup or a path."""
-    if isinstance(source, Depiction):
-        source = source.in_theme(options.light_cells)
-    if isinstance(source, BasePattern):
-        return source.name or "The pattern", lambda: _parsed_from(source)
-    if isinstance(source, FileContent):
-        return source.label, lambda: _read_content(source.data, options)
+def _label(source: object) -> str:
+    """Return what messages call a source."""
     if isinstance(source, str):
-        return _text_reader(source, options)
+        entry = catalogue.find(source)
+        return entry.name if entry else source if soup.is_soup(source) else excerpt(source)
+    if isinstance(source, FileContent):
+        return source.label
+    if isinstance(source, BasePattern):
+        return source.name or "The pattern"
+    return "The set" if isinstance(source, Set) else "The list" if _as_drawing(source) else "The array"
+
+
+def _read(source: object, options: ReadOptions) -> ParsedSource:
+    """Read a source that is not a soup or a path."""
+    if isinstance(source, BasePattern):
+        return _parsed_from(source)
+    if isinstance(source, FileContent):
+        return _read_content(source.data, options)
+    if isinstance(source, str):
+        return _read_text(source, options)
     if isinstance(source, Set):
-        return "The set", lambda: arrays.read_set(source)
+        return arrays.read_set(source)
     if drawing := _as_drawing(source):
-        return "The list", lambda: _read_content(drawing.encode(errors="replace"), options)
+        return _read_content(drawing.encode(errors="replace"), options)
     if _is_in_memory(source):
-        return "The array", lambda: arrays.read(source, options)
+        return arrays.read(source, options)
     raise UsageError(
         f"A source is text, a path, a Pattern, a 2-D array or a set of (x, y), not {type(source).__name__}."
     )
 
 
-def _text_reader(source: str, options: ReadOptions) -> _Reader:
-    """Choose the reader for text that does not name a file."""
+def _read_text(source: str, options: ReadOptions) -> ParsedSource:
+    """Read text that does not name a file."""
     if source.lower().startswith(lettering.PREFIX):
-        return excerpt(source), lambda: lettering.read(source, options)
+        return lettering.read(source, options)
     if entry := catalogue.find(source):
-        return entry.name, lambda: catalogue.read(entry)
+        return catalogue.read(entry)
     if apgcode.is_apgcode(source):
-        return excerpt(source), lambda: apgcode.read(source)
+        return apgcode.read(source)
     if _is_content(source):
-        return excerpt(source), lambda: _read_content(source.encode(errors="replace"), options)
+        return _read_content(source.encode(errors="replace"), options)
     raise _not_found(source)
 
 

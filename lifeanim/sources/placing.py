@@ -8,22 +8,25 @@ from typing import Literal
 import numpy as np
 
 from lifeanim.errors import LifeanimError, ParseError, UsageError, excerpt
-from lifeanim.life.bounded import check_world, parse_suffix, suffix_text
+from lifeanim.life.bounded import parse_suffix, suffix_text, world_fault
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
+from lifeanim.life.limits import out_of_reach
 from lifeanim.life.notation import parse_rule
 from lifeanim.life.pattern import BasePattern
 from lifeanim.life.quadtree import Quadtree
 from lifeanim.life.rule import LIFE, MAX_STATES, Rule
 from lifeanim.life.rule.history import FROM_SUPER, History
 from lifeanim.life.topology import PLANE, Topology
-from lifeanim.sources.parsing.checks import check_reach
+from lifeanim.sources.parsing.checks import too_far
 from lifeanim.sources.parsing.parsed import ParsedSource
 from lifeanim.sources.rule_files import RuleFinder, may_need_a_file, split_suffix
 
 Board = tuple[int | None, int | None] | Literal["infinite"]  # a side of None follows the aspect
 Edges = Literal["wrap", "dead"]
 
+_KINDS: dict[Edges, Literal["T", "P"]] = {"wrap": "T", "dead": "P"}
+_DEFAULT = RuleFinder()
 _STATES = np.arange(MAX_STATES, dtype=np.uint8)
 _SMALL_BOARD = 20  # cells, on its shorter side
 _SPARSE_EDGE = 0.1  # the share of cells along the edges that are alive
@@ -41,14 +44,9 @@ class Overrides:
 
     @classmethod
     def of(
-        cls,
-        rule: str | Rule | None,
-        board: Board | None,
-        edges: Edges | None,
-        finder: RuleFinder | None = None,
+        cls, rule: str | Rule | None, board: Board | None, edges: Edges | None, finder: RuleFinder = _DEFAULT
     ) -> "Overrides":
         """Parse the rule's suffix, and refuse a board or edges that contradict it."""
-        finder = finder or RuleFinder()
         size = _board_size(board)
         rule, suffix = split_suffix(rule) if isinstance(rule, str) else (rule, None)
         if isinstance(rule, str) and not may_need_a_file(rule):
@@ -84,24 +82,12 @@ class Overrides:
         return LIFE.states
 
 
-_KINDS: dict[Edges, Literal["T", "P"]] = {"wrap": "T", "dead": "P"}
-
-
 def _board_size(board: Board | None) -> tuple[int, int] | None:
     """Return the size that `board` fixes: (0, 0) for the plane, and None if the source has a say."""
     if board == "infinite":
         return 0, 0
     width, height = board or (None, None)
     return (width, height) if width and height else None
-
-
-def _checked(world: Topology) -> Topology:
-    """Return the world, unless it is one that cannot be run."""
-    try:
-        check_world(world)
-    except LifeanimError as error:
-        raise UsageError(f"Cannot use this board: {error}.") from None
-    return world
 
 
 def place(parsed: ParsedSource, overrides: Overrides, label: str) -> BasePattern:
@@ -113,7 +99,8 @@ def place(parsed: ParsedSource, overrides: Overrides, label: str) -> BasePattern
     if unsuitable := rule.world_obstacle(world):
         raise ParseError(unsuitable)
     cells = parsed.decode()
-    check_reach(cells.bounds)
+    if out_of_reach(cells.bounds):
+        raise too_far()
     if cells.highest_state > 1:
         cells = _with_marks_for(rule, cells, parsed)
     if cells.highest_state >= rule.states:
@@ -147,9 +134,7 @@ def _seems_cropped(cells: Cells, world: Topology) -> bool:
 def _own_rule(parsed: ParsedSource, finder: RuleFinder, warnings: list[str]) -> Rule:
     """Return the rule that the source names or defines, and add to `warnings` if those differ."""
     finder = replace(finder, definition=parsed.definition)
-    name = (
-        parsed.rule.value.partition(":")[0].strip() if parsed.rule.value else finder.defined_name or LIFE.name
-    )
+    name = (parsed.rule.value or finder.defined_name or LIFE.name).partition(":")[0].strip()
     try:
         rule = finder.named(name)
     except ParseError:
@@ -203,7 +188,9 @@ def _world(own: Topology, overrides: Overrides) -> Topology:
             raise UsageError("edges needs a board, and this world is infinite. Give a board, such as 64x48.")
         if world.kind != _KINDS[overrides.edges]:
             world = Topology(_KINDS[overrides.edges], world.width, world.height)
-    return _checked(world)
+    if fault := world_fault(world):
+        raise UsageError(f"Cannot use this board: {fault}.")
+    return world
 
 
 def _foreign_state(cells: Cells, rule: Rule) -> ParseError:

@@ -22,7 +22,7 @@ def test_a_recipe_gives_the_pictures_that_are_stored_with_it(name, folder):
 
 EXACT_RECIPES = """loop.gif puffer.apng fit.gif paced.gif rule.webp still.png keyframes.gif speeds.gif
     speeds-smooth.gif labels.gif smooth.gif reverse.gif bounce.gif reduced.gif colour-list.gif
-    colour-list-states.gif colormap.gif"""
+    colour-list-states.gif colormap.gif count-twice.gif"""
 EXACT_RECIPES_3 = "cues.gif loop.gif reduced.gif speeds.gif fit.gif"
 
 

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from reading import read_bytes
 
+import lifeanim as la
 from lifeanim.errors import LifeanimError
 from lifeanim.life.quadtree import Quadtree
 from lifeanim.life.topology import Topology
@@ -240,3 +241,18 @@ def test_a_refusal_names_the_file_the_line_and_the_cause(content, message):
 @pytest.mark.parametrize("fields", ["h = 0, v = -4, rule = B36/S23", "rule = B36/S23, h = 0"])
 def test_a_header_may_have_other_fields(fields):
     assert load(f"x = 3, y = 1, {fields}\n3o!") == load("3o!", rule="B36/S23")
+
+
+@pytest.mark.parametrize("save", [np.save, np.savez])
+@pytest.mark.parametrize("shape", [(30, 30), (3, 30, 30)])
+def test_a_gzipped_array_is_filmed_as_the_plain_one_is(save, shape, folder):
+    save(file := io.BytesIO(), np.random.default_rng(1).integers(0, 2, shape))
+    (folder / "plain").write_bytes(file.getvalue())
+    (folder / "packed.gz").write_bytes(gzip.compress(file.getvalue()))
+    plain, packed = (
+        [frame.cells for frame in la.animate(name, frames=3).frames()] for name in ("plain", "packed.gz")
+    )
+    assert np.array_equal(plain, packed) and len(plain) == 3
+    (folder / "cut.gz").write_bytes(gzip.compress(file.getvalue())[:-9])
+    with pytest.raises(la.LifeanimError, match=r"cut\.gz: The gzip data is damaged"):
+        la.animate("cut.gz")

@@ -1,5 +1,6 @@
 """Images and lettering as cells."""
 
+import gzip
 import io
 import re
 
@@ -232,3 +233,10 @@ def test_lettering_fills_the_size_that_it_is_given_and_so_does_its_recipe(folder
         height, width = first.shape[:2]
         assert max((right - left) / width, (bottom - top) / height) > 0.5
         assert abs(left + right - width) < width / 20 and abs(top + bottom - height) < height / 10
+
+
+def test_a_gzipped_image_that_is_cropped_leaves_no_recipe(folder, caplog):
+    (folder / "scan.png.gz").write_bytes(gzip.compress(encoded(RAMP)))
+    la.animate("scan.png.gz", view=(0, 0, 9, 9), frames=2).save("crop.gif")
+    assert "it would hold the whole image" in caplog.text
+    assert b'"rle' not in (folder / "crop.gif").read_bytes()

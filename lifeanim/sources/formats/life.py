@@ -6,9 +6,8 @@ import re
 import numpy as np
 
 from lifeanim.errors import ParseError, excerpt
-from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
-from lifeanim.sources.parsing.checks import check_reach, first_stray, line_at, too_far
+from lifeanim.sources.parsing.checks import first_stray, line_at, read_position, too_far
 from lifeanim.sources.parsing.comments import comment, without_comments
 from lifeanim.sources.parsing.parsed import ParsedSource, tidy_name
 from lifeanim.sources.parsing.rows import ALIVE, places_of, rows_of
@@ -76,6 +75,4 @@ def _corner(numbers: str, line: int) -> tuple[int, int]:
     pair = re.fullmatch(r"\s*+([+-]?[0-9]++)[\s,]++([+-]?[0-9]++)\s*+", numbers)
     if not pair:
         raise ParseError(f"#P should be followed by two whole numbers, not {excerpt(numbers)}.", line)
-    x, y = int(pair[1][:30]), int(pair[2][:30])
-    check_reach(Box(x, y, 1, 1), line)
-    return x, y
+    return read_position(pair[1], pair[2], line)

@@ -3,9 +3,10 @@
 import io
 import re
 from array import array
-from functools import lru_cache
+from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifeanim.errors import ParseError, excerpt
 from lifeanim.life.cells import Cells
@@ -32,85 +33,68 @@ def read(text: str) -> ParsedSource:
     )
 
 
-class _Nodes:
-    """The nodes read so far, numbered from 1 as in the file. One of level 1 has four states for children."""
-
-    def __init__(self) -> None:
-        self.levels, self.children, self.leaves = array("B", [0]), array("i", [0] * 4), array("Q", [0])
-        self.populations = array("d", [0])
-
-    def add_leaf(self, line: str) -> None:
-        """Add the 8x8 leaf that a line of dots and stars draws."""
-        bits = sum(_row_bits(row) << 8 * y for y, row in enumerate(line.split("$", 8)[:8]))
-        self._add(LEAF_LEVEL, [0] * 4, bits, bits.bit_count())
-
-    def add_node(self, level: int, children: list[int], line: int) -> None:
-        """Add a node, and refuse one whose children cannot be."""
-        if level > _TOP_LEVEL:
-            raise too_far(line)
-        if level == 1 and max(children) < 256:
-            self._add(level, children, 0, 4 - children.count(0))
-            return
-        if level < 2 or any(n >= len(self.levels) or (n and self.levels[n] != level - 1) for n in children):
-            raise ParseError(
-                "A node must refer to earlier nodes that are half as wide, or hold four states.", line
-            )
-        counts = [self.populations[n] for n in children]
-        self._add(
-            level, [n if count else 0 for n, count in zip(children, counts, strict=True)], 0, sum(counts)
-        )
-
-    def keep_up_to(self, last: int) -> None:
-        """Drop the nodes after one."""
-        del self.levels[last + 1 :], self.leaves[last + 1 :], self.populations[last + 1 :]
-        del self.children[4 * last + 4 :]
-
-    def _add(self, level: int, children: list[int], bits: int, population: float) -> None:
-        """Add a node or a leaf."""
-        self.levels.append(level)
-        self.children.extend(children)
-        self.leaves.append(bits)
-        self.populations.append(population)
-
-
-@lru_cache(maxsize=512)
-def _row_bits(row: str) -> int:
-    """Return a bit for each star in a row of a leaf."""
-    return sum(1 << x for x, cell in enumerate(row) if cell == "*")
-
-
 def _decode(text: str) -> Cells | Quadtree:
     """Return the cells that the lines of nodes describe."""
-    nodes, root = _Nodes(), None
-    for number, padded in enumerate(io.BytesIO(text.encode()), 1):
-        line = padded.decode().strip()
-        if frame := re.fullmatch(r"#FRAME\s+[0-9]+\s+([0-9]{1,9})", line):
-            if (root := int(frame[1])) >= len(nodes.levels):
-                raise ParseError("A frame must refer to an earlier node.", number)
-            nodes.keep_up_to(root)
-            break
-        if not line or line[0] == "#" or line[:4].upper() == "[M2]":
-            continue
-        if node := _NODE.fullmatch(line):
-            level, *children = map(int, node.groups())
-            nodes.add_node(level, children, number)
-        elif _LEAF.fullmatch(line):
-            nodes.add_leaf(line)
-        else:
-            raise ParseError(f"{excerpt(line)} is neither an 8x8 leaf nor a node of five numbers.", number)
-    levels, leaves = np.array(nodes.levels, np.uint8), np.array(nodes.leaves, np.uint64)
+    levels, children, leaves = _read_nodes(text)
     if len(levels) == 1:
         return Cells.of()  # as Golly saves an empty world
-    if root is None and levels[:-1].max() >= levels[-1]:
-        raise ParseError("Its last node is not the one largest. The file may be cut short.")
     multistate = bool((levels == 1).any())
     if multistate and leaves.any():
         raise ParseError("It mixes two-state leaves with multi-state ones.")
-    if not nodes.populations[-1]:
-        return Cells.of()
-    half = 1 << nodes.levels[-1] - 1
-    tree = Quadtree(levels, np.array(nodes.children, np.int32).reshape(-1, 4), leaves, -half, 1 - half)
-    return _with_leaves_of_states(tree) if multistate else tree
+    half = 1 << int(levels[-1]) - 1
+    tree = Quadtree(levels, children, leaves, -half, 1 - half)
+    tree = (_with_leaves_of_states(tree) if multistate else tree).pruned()
+    return tree if tree.population else Cells.of()
+
+
+def _read_nodes(text: str) -> tuple[NDArray[np.uint8], NDArray[np.int32], NDArray[np.uint64]]:
+    """Return each node's level, children and leaf, up to the root. One of level 1 has states for children."""
+    levels, children, leaves = array("B", [0]), array("i", [0] * 4), array("Q", [0])
+    for number, padded in enumerate(io.BytesIO(text.encode()), 1):
+        line = padded.decode().strip()
+        if node := _NODE.fullmatch(line):
+            level, *quarters = map(int, node.groups())
+            _check_node(level, quarters, levels, number)
+        elif frame := re.fullmatch(r"#FRAME\s+[0-9]+\s+([0-9]{1,9})", line):
+            if (end := int(frame[1]) + 1) > len(levels):
+                raise ParseError("A frame must refer to an earlier node.", number)
+            del levels[end:], children[4 * end :], leaves[end:]
+            break
+        elif not line or line[0] == "#" or line[:4].upper() == "[M2]":
+            continue
+        elif _LEAF.fullmatch(line):
+            level, quarters = LEAF_LEVEL, [0] * 4
+        else:
+            raise ParseError(f"{excerpt(line)} is neither an 8x8 leaf nor a node of five numbers.", number)
+        levels.append(level)
+        children.extend(quarters)
+        leaves.append(0 if node else _leaf_bits(line))
+    else:
+        if max(levels[:-1], default=-1) >= levels[-1]:
+            raise ParseError("Its last node is not the one largest. The file may be cut short.")
+    return (
+        np.array(levels, np.uint8),
+        np.array(children, np.int32).reshape(-1, 4),
+        np.array(leaves, np.uint64),
+    )
+
+
+def _check_node(level: int, children: list[int], levels: Sequence[int], line: int) -> None:
+    """Refuse a node whose children cannot be, given the levels of the nodes before it."""
+    if level > _TOP_LEVEL:
+        raise too_far(line)
+    if level == 1 and max(children) < 256:
+        return
+    if level < 2 or any(n >= len(levels) or (n and levels[n] != level - 1) for n in children):
+        raise ParseError(
+            "A node must refer to earlier nodes that are half as wide, or hold four states.", line
+        )
+
+
+def _leaf_bits(line: str) -> int:
+    """Return a bit for each star in a leaf, from its top-left cell up."""
+    rows = "".join([row.ljust(8, ".") for row in line.split("$", 8)[:8]])
+    return int(rows[::-1].replace(".", "0").replace("*", "1"), 2)
 
 
 def _with_leaves_of_states(tree: Quadtree) -> Quadtree:

@@ -2,8 +2,8 @@
 
 import re
 
-from lifeanim.errors import LifeanimError, ParseError, excerpt
-from lifeanim.life.bounded import check_world
+from lifeanim.errors import ParseError, excerpt
+from lifeanim.life.bounded import world_fault
 from lifeanim.life.cells import Cells
 from lifeanim.life.topology import Topology
 from lifeanim.sources.parsing.comments import Comment, comment
@@ -48,8 +48,6 @@ def _world(text: str) -> Topology | None:
     if wrap not in ("0", "1"):
         raise ParseError(f"#WRAP should be 0 or 1, not {excerpt(wrap)}.", wrap_line)
     world = Topology("T" if wrap == "1" else "P", int(size[1]), int(size[2]))
-    try:
-        check_world(world)
-    except LifeanimError as error:
-        raise ParseError(f"Cannot use its board: {error}.", line) from None
+    if fault := world_fault(world):
+        raise ParseError(f"Cannot use its board: {fault}.", line)
     return None if world.is_plane else world

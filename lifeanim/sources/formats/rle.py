@@ -12,7 +12,7 @@ from lifeanim.life.cells import Cells
 from lifeanim.life.notation import rule_text
 from lifeanim.life.pattern import BasePattern
 from lifeanim.life.rule.rule_file import HEADING
-from lifeanim.sources.parsing.checks import SEVERAL_PATTERNS, check_reach, line_at
+from lifeanim.sources.parsing.checks import SEVERAL_PATTERNS, line_at, read_position
 from lifeanim.sources.parsing.comments import RULE_COMMENT, Comment, comment, is_odd, without_comments
 from lifeanim.sources.parsing.parsed import ParsedSource, tidy_name
 from lifeanim.sources.parsing.runs import RLE, decode_runs
@@ -138,9 +138,7 @@ def _position(comments: str) -> tuple[int, int] | None:
     line = line_at(comments, found.start())
     if not found[1]:
         raise ParseError("The position should look like 'Pos=-5,12'.", line)
-    x, y = int(found[1][:30]), int(found[2][:30])
-    check_reach(Box(x, y, 1, 1), line)
-    return x, y
+    return read_position(found[1], found[2], line)
 
 
 def dumps(pattern: BasePattern) -> str:

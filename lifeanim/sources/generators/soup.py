@@ -44,28 +44,24 @@ def draw_seed() -> int:
     return int.from_bytes(os.urandom(8)) % 10**9
 
 
-def read(source: str, seed: int, density: float | None, symmetry: str | None) -> ParsedSource:
+def read(source: str, seed: int | None, density: float | None, symmetry: str | None) -> ParsedSource:
     """Make the soup that `soup:WxH` and a seed stand for."""
+    if seed is None:
+        raise UsageError(f"{source} needs a seed.")
     size = re.fullmatch(r"soup:\s*([0-9]{1,18})\s*[x\xd7]\s*([0-9]{1,18})", source.strip().lower())
     if not size or not int(size[1]) or not int(size[2]):
         raise UsageError(f"{excerpt(source)} needs a width and a height of at least 1, as in soup:64x48.")
     width, height = int(size[1]), int(size[2])
     density = DEFAULT_DENSITY if density is None else density
-    moves = _moves("C1" if symmetry is None else symmetry, width, height)
+    if symmetry in _NEED_A_SQUARE and width != height:
+        raise UsageError(f"symmetry {symmetry} needs a square soup, not {width}x{height}.")
     try:
         check_area(width, height)
         check_population(width * height * density)
     except ParseError as error:
         raise UsageError(f"{source}: {error}") from None
-    grid = _symmetric(_random(width, height, seed, density), moves)
+    grid = _symmetric(_random(width, height, seed, density), _MOVES[symmetry or "C1"])
     return replace(ParsedSource.of_grid(grid), name="soup", is_grid=False)
-
-
-def _moves(symmetry: str, width: int, height: int) -> tuple[_Move, ...]:
-    """Return the turns and mirrors that make up a symmetry."""
-    if symmetry in _NEED_A_SQUARE and width != height:
-        raise UsageError(f"symmetry {symmetry} needs a square soup, not {width}x{height}.")
-    return _MOVES[symmetry]
 
 
 def _random(width: int, height: int, seed: int, density: float) -> Grid:

@@ -9,13 +9,14 @@ import numpy as np
 
 from lifeanim.errors import ParseError
 from lifeanim.life.limits import MAX_BOARD_CELLS
+from lifeanim.sources.files import signature
 from lifeanim.sources.parsing.checks import check_area
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 _FORMATS = ("PNG", "GIF", "JPEG", "BMP", "WEBP", "TIFF", "PPM")
-SIGNATURE = re.compile(
+_SIGNATURE = re.compile(
     rb"\x89PNG|GIF8[79]a|\xff\xd8\xff|BM....\0\0|RIFF....WEBP|II\*\0|MM\0\*|P[1-6]\s", re.DOTALL
 )
 
@@ -25,6 +26,11 @@ class GreyImage(NamedTuple):
 
     grey: "Image"
     alpha: "Image | None"  # None if every pixel is opaque
+
+
+def is_image(data: bytes) -> bool:
+    """Return whether a file, gzipped or not, starts as an image does."""
+    return bool(_SIGNATURE.match(signature(data)))
 
 
 def decode(data: bytes) -> GreyImage:

@@ -1,7 +1,5 @@
 """Recognising a picture of a grid, in which each cell is a square of many pixels."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,35 +11,21 @@ _LINE_SHARE = 1 / 8  # how far into a cell a grid line, or the blur of an edge, 
 _MOST_CELLS = 1024  # along a side, where edges are not exact
 
 
-class EnlargedGrid(NamedTuple):
-    """The number of cells across and down."""
-
-    columns: int
-    rows: int
-
-    def centres(self, shades: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        """Return the pixel in the middle of each cell, where no grid line reaches."""
-        height, width = shades.shape
-        ys = (2 * np.arange(self.rows) + 1) * height // (2 * self.rows)
-        xs = (2 * np.arange(self.columns) + 1) * width // (2 * self.columns)
-        return shades[np.ix_(ys, xs)]
-
-
-def find_grid(shades: NDArray[np.uint8]) -> EnlargedGrid | None:
-    """Return the coarsest grid of square cells that fills the image and has all its edges on its lines."""
+def find_grid(shades: NDArray[np.uint8]) -> tuple[int, int] | None:
+    """Return the columns and rows of the coarsest square grid that has all the image's edges on its lines."""
     height, width = shades.shape
     xs, ys = _edges(shades), _edges(shades.T)
     if len(xs) + len(ys) < _FEWEST_EDGES:
         return None
     exact = int(np.gcd.reduce([*xs, *ys, width, height]))
     if exact > 1 and min(width, height) >= _FEWEST_CELLS * exact:
-        return EnlargedGrid(width // exact, height // exact)
+        return width // exact, height // exact
     for columns in range(_FEWEST_CELLS, min(width // _SMALLEST_BLURRED_CELL, _MOST_CELLS) + 1):
         pitch = width / columns
         rows, reach = round(height / pitch), max(1, pitch * _LINE_SHARE)
         is_square = rows >= _FEWEST_CELLS and abs(height / rows - pitch) < pitch / 50
         if is_square and _lines_met(xs, pitch, reach) + _lines_met(ys, height / rows, reach) >= _FEWEST_EDGES:
-            return EnlargedGrid(columns, rows)
+            return columns, rows
     return None
 
 

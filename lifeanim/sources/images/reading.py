@@ -7,8 +7,9 @@ import numpy as np
 
 from lifeanim.errors import UsageError
 from lifeanim.life.cells import Grid
-from lifeanim.sources.images.decoding import SIGNATURE, GreyImage, decode
-from lifeanim.sources.images.enlarged import EnlargedGrid, find_grid
+from lifeanim.sources.files import unpacked
+from lifeanim.sources.images.decoding import GreyImage, decode, is_image
+from lifeanim.sources.images.enlarged import find_grid
 from lifeanim.sources.parsing.checks import check_area, check_population
 from lifeanim.sources.parsing.parsed import ParsedSource, ReadOptions
 
@@ -37,9 +38,8 @@ def read(data: bytes, options: ReadOptions) -> ParsedSource:
     ink = _ink(image, alive)
     enlarged = find_grid(np.asarray(ink))
     given = options.size_for(*ink.size)
-    size = (
-        given if given and all(given) else enlarged or _scaled_size(ink, is_photo)
-    )  # a tube has a side of 0
+    # A tube has a side of 0, and so gives no size.
+    size = given if given and all(given) else enlarged or _scaled_size(ink, is_photo)
     check_area(*size)
     dither = (is_photo and size != ink.size) if options.dither is None else options.dither
     grid = _cells(ink, size, enlarged, dither)
@@ -61,7 +61,7 @@ def read(data: bytes, options: ReadOptions) -> ParsedSource:
 
 def is_photo(data: bytes) -> bool:
     """Return whether a file is a photo, whose live cells follow the theme unless `alive` is given."""
-    return bool(SIGNATURE.match(data)) and _is_photo(decode(data))
+    return is_image(data) and _is_photo(decode(unpacked(data)))
 
 
 def _is_photo(image: GreyImage) -> bool:
@@ -80,7 +80,7 @@ def _is_cutout(image: GreyImage) -> bool:
     return bool(not dark or dark < opaque / 2 < _CARD_SHARE / 2)
 
 
-def _has_dark_background(image: GreyImage, enlarged: EnlargedGrid | None) -> bool:
+def _has_dark_background(image: GreyImage, enlarged: tuple[int, int] | None) -> bool:
     """Return whether an opaque image has something light, but is mostly dark, above all along its border."""
     dark = _cells(image.grey, enlarged or image.grey.size, enlarged, dither=False)
     border = np.concatenate((dark[0], dark[-1], dark[:, 0], dark[:, -1]))
@@ -105,14 +105,13 @@ def _ink(image: GreyImage, alive: str) -> "Image":
     return Image.composite(ink, Image.new("L", ink.size, 255), image.alpha) if image.alpha else ink
 
 
-def _cells(ink: "Image", size: tuple[int, int], enlarged: EnlargedGrid | None, dither: bool) -> Grid:
+def _cells(ink: "Image", size: tuple[int, int], enlarged: tuple[int, int] | None, dither: bool) -> Grid:
     """Scale the image to `size`, and return its dark pixels."""
     from PIL import Image
 
-    if enlarged and size == enlarged:
-        ink = Image.fromarray(enlarged.centres(np.asarray(ink)))
-    else:
-        ink = ink.resize(size, Image.Resampling.LANCZOS if dither else Image.Resampling.BOX)
+    blend = Image.Resampling.LANCZOS if dither else Image.Resampling.BOX
+    # NEAREST takes the pixel in the middle of each cell, where no grid line reaches.
+    ink = ink.resize(size, Image.Resampling.NEAREST if size == enlarged else blend)
     if dither:
         ink = ink.convert("1", dither=Image.Dither.FLOYDSTEINBERG).convert("L")
     shades = np.asarray(ink)

@@ -44,10 +44,12 @@ def check_area(width: int, height: int) -> None:
         raise ParseError(f"A grid of {width}x{height} is past the limit of {MAX_BOARD_CELLS:,} cells.")
 
 
-def check_reach(box: Box | None, line: int | None = None) -> None:
-    """Refuse a box that reaches past the limit on coordinates."""
-    if out_of_reach(box):
+def read_position(x: str, y: str, line: int) -> tuple[int, int]:
+    """Return a place that a file gives in digits, however many, and refuse one past the limit."""
+    place = int(x[:30]), int(y[:30])
+    if out_of_reach(Box(*place, 1, 1)):
         raise too_far(line)
+    return place
 
 
 def too_far(line: int | None = None) -> ParseError:
