@@ -10,7 +10,7 @@ import lifeanim as la
 from lifeanim.clips import Clip
 from lifeanim.opening import open_clip
 from lifeanim.viewer.window.controls import LEFT, Controls
-from lifeanim.viewer.window.saving.films import Origin
+from lifeanim.viewer.window.origin import Origin
 from lifeanim.viewer.window.screen.screen import BARS_HEIGHT, Screen, side_width
 from lifeanim.viewer.window.session import Session
 from lifeanim.viewer.window.toolkits import Toolkit
@@ -68,7 +68,7 @@ class User:
 
     @property
     def notice(self):
-        return self.session.notice.text if self.session.notice else ""
+        return self.session.notices.current.text if self.session.notices.current else ""
 
     def look(self):
         self.screen.lay_out()

@@ -7,7 +7,6 @@ import click
 
 from lifeanim.cli.options import SOURCES_HELP, complete_source, given, option_flags, trust_option
 from lifeanim.cli.usage import GroupedCommand
-from lifeanim.opening import open_clip
 from lifeanim.options import merge
 
 NO_CELLS = "b!"
@@ -34,12 +33,13 @@ def preview(source: str | None, trust: bool, **options: Any) -> None:
     saved, and each parameter of a model has a control.
     """
     from lifeanim.viewer import showing  # which imports matplotlib
-    from lifeanim.viewer.window.saving.films import Origin
+    from lifeanim.viewer.window.origin import Origin
 
     options = given(options)
     if source is None:
         source, options = NO_CELLS, merge(_blank_board(options), options).given()
-    showing.show(open_clip(source, options, trust=trust), Origin(source, options, trust))
+    origin = Origin(source, options, trust)
+    showing.show(origin.open(), origin)
 
 
 def _blank_board(keywords: Mapping[str, Any]) -> dict[str, Any]:

@@ -14,8 +14,8 @@ from lifeanim.clips import Clip
 from lifeanim.errors import LifeanimError, printable
 from lifeanim.viewer.figure import DPI
 from lifeanim.viewer.notebook import inline_html
+from lifeanim.viewer.window.origin import Origin
 from lifeanim.viewer.window.planning import plan_or_stand_in
-from lifeanim.viewer.window.saving.films import Origin
 from lifeanim.viewer.window.screen.screen import BARS_HEIGHT, side_width
 from lifeanim.viewer.window.session import Session
 from lifeanim.viewer.window.toolkits import toolkit_for

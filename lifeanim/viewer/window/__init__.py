@@ -2,6 +2,6 @@
 
     input -> Controls -> commands -> Session -> Screen -> FuncAnimation
 
-A `Session` is all of the window's state. It holds a player (`playing`), an editor (`editing`) and a saver
+A `Session` holds the open document, which is a player (`playing`) and an editor (`editing`), and a saver
 (`saving`). `screen` draws it as pixels. Only `window.py` and `toolkits.py` need a display.
 """

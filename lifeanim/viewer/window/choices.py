@@ -1,6 +1,5 @@
 """The window's pickers: what each offers, and what picking does."""
 
-from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 
@@ -8,7 +7,7 @@ from lifeanim import sources
 from lifeanim.errors import LifeanimError
 from lifeanim.life.limits import MAX_BOARD_CELLS, MAX_GENERATION
 from lifeanim.life.notation import parse_rule
-from lifeanim.life.rule import LIFE, Rule
+from lifeanim.life.rule import LIFE
 from lifeanim.life.rule.built_in import BUILT_IN
 from lifeanim.life.rule.names import NAMED_RULES, plain_name
 from lifeanim.life.topology import PLANE, Topology
@@ -38,31 +37,22 @@ def pattern_picker(session: Session, typed: str = "") -> Picker:
 
     A pattern is taken in hand where it can be stamped, and else it is opened, as a model is.
     """
-    editor = session.document.editor
-    rule, can_stamp = editor.player.world.rule if editor else LIFE, editor and editor.player.is_editable
-    entries = dict.fromkeys([*entries_for(rule), *catalogue.entries()])
-    searchable = []
-    for entry in entries:
+    editor, choices = session.document.editor, []
+    rule = editor.player.world.rule if editor else LIFE
+    for entry in dict.fromkeys([*entries_for(rule), *catalogue.entries()]):
         stamp = Stamp.of_entry(entry)
         credit = " ".join(str(part) for part in (entry.discoverer, entry.year) if part)
         note = f"{entry.description} {credit}." if credit else entry.description
         kind = entry.kind if stamp.rule == rule else f"{entry.kind}, {entry.rule}"
-        pick = partial(session.take_stamp, stamp) if can_stamp else partial(session.open, entry.name)
-        choice = Choice(entry.name, kind, pick, entry, note=note)
+        can_stamp = editor and editor.player.is_editable
+        pick = partial(session.editor.take_stamp, stamp) if can_stamp else partial(session.open, entry.name)
         period = f"p{entry.period} period{entry.period}" if entry.period else ""
-        searchable.append((choice, " ".join([*entry.aliases, note, period])))
-    for name, note in built_in_models().items():
-        searchable.append(
-            (Choice(name, "model", partial(session.open, name), name, note=note), f"models {note}")
+        choices.append(
+            Choice(entry.name, kind, pick, entry, (), note, " ".join([*entry.aliases, note, period]))
         )
-    return Picker(
-        "Patterns and models", "Search by name, kind or finder", partial(_matching, searchable), typed
-    )
-
-
-def model_picker(session: Session) -> Picker:
-    """Return the catalogue, narrowed down to the built-in models."""
-    return pattern_picker(session, "models")
+    for name, note in built_in_models().items():
+        choices.append(Choice(name, "model", partial(session.open, name), name, (), note, f"models {note}"))
+    return Picker("Patterns and models", "Search by name, kind or finder", choices, text=typed)
 
 
 def parameter_picker(session: Session) -> Picker:
@@ -70,121 +60,113 @@ def parameter_picker(session: Session) -> Picker:
     if not session.parameters:
         raise LifeanimError("Only a model that is a function has parameters.")
     choices = [
-        (Choice(name, as_typed(value), partial(change_parameter, session, name)), "")
+        Choice(name, as_typed(value), partial(change_parameter, session, name))
         for name, value in session.parameters.items()
     ]
-    return Picker("Parameters", "Search by name", partial(_matching, choices))
+    return Picker("Parameters", "Search by name", choices)
 
 
 def change_parameter(session: Session, name: str, sign: int = 0) -> None:
     """Raise or lower a parameter. With no sign, switch it, or else ask for its value."""
     value = session.parameters[name]
 
-    def find(text: str) -> list[Choice]:
-        label, new = (f"Set it to {text}", text) if text else (f"Keep {as_typed(value)}", value)
+    def setting(label: str, new: object) -> list[Choice]:
         return [Choice(label, "and start again", partial(session.set_parameter, name, new))]
 
     if sign or isinstance(value, bool):
         session.set_parameter(name, nudged(name, value, sign > 0) if sign else not value)
     else:
-        session.picker = Picker(f"{name}: {as_typed(value)}", "Type a value", find)
+        title, keep = f"{name}: {as_typed(value)}", setting(f"Keep {as_typed(value)}", value)
+        session.picker = Picker(
+            title, "Type a value", keep, lambda text, _: setting(f"Set it to {text}", text)
+        )
 
 
 def export_picker(session: Session) -> Picker:
     """Return some sizes, under a field for a film's folder and name, which any other size may follow."""
 
-    def find(text: str) -> list[Choice]:
+    def find(text: str, _: object = None) -> list[Choice]:
         name, _, size = text.rpartition(" ")
         try:
             sizes: dict[str, str | None] = {size: size if merge({"size": size}) else None}
         except LifeanimError:
             name, sizes = text, EXPORT_SIZES
         path = session.saver.path_for(name := name.strip() or ".gif")
-        return [Choice(label, str(path), partial(session.export, name, one)) for label, one in sizes.items()]
+        export = partial(session.saver.start_export, session.document, name)
+        return [Choice(label, str(path), partial(export, one)) for label, one in sizes.items()]
 
-    return Picker("Export as", "Type a name and any size, such as clips/acorn.mp4 800x450", find)
+    return Picker("Export as", "Type a name and any size, such as clips/acorn.mp4 800x450", find(""), find)
 
 
 def rule_picker(session: Session) -> Picker:
     """Return the named rules, and a field for any other."""
-    now, folder = session.rule_editor.player.world.rule, session.editor.player.options.rules
-    names: dict[str, list[str]] = {}
-    for name, spelling in [*NAMED_RULES.items(), *((name, "Rule table") for name in BUILT_IN)]:
-        names.setdefault(name if name in BUILT_IN else spelling, []).append(name)
+    now, names = session.editor.changeable_world().rule, dict[str, list[str]]()
+    for name in (*NAMED_RULES, *BUILT_IN):
+        names.setdefault(name if name in BUILT_IN else NAMED_RULES[name], []).append(name)
 
-    def choice(label: str, detail: str, text: str) -> Choice:
-        return Choice(label, detail, lambda: session.change_rule(_rule(text, folder)))
+    def use(text: str) -> None:
+        if ":" in text:
+            raise LifeanimError("Give the rule without its suffix, and choose the board with its own button.")
+        session.editor.change_rule(
+            sources.load("b!", rule=text, rules=session.editor.player.options.rules).rule
+        )
 
-    named = [
-        (choice(first, NAMED_RULES.get(first, "Rule table"), first), " ".join(others))
-        for first, *others in names.values()
-    ]
-
-    def find(text: str) -> list[Choice]:
-        found, typed = _matching(named, text), choice(text, "as typed", text)
+    def with_typed(text: str, found: list[Choice]) -> list[Choice]:
+        typed = Choice(text, "as typed", partial(use, text))
         with suppress(LifeanimError):
             if not any(plain_name(text) in map(plain_name, one[:2]) for one in found) and parse_rule(text):
                 return [typed, *found]
         return found or [typed]
 
-    return Picker(f"Rule: {now.name}", "Search, or type a rule such as B36/S23", find)
+    named = [
+        Choice(first, NAMED_RULES.get(first, "Rule table"), partial(use, first), keywords=" ".join(others))
+        for first, *others in names.values()
+    ]
+    return Picker(f"Rule: {now.name}", "Search, or type a rule such as B36/S23", named, with_typed)
 
 
 def world_picker(session: Session) -> Picker:
     """Return the plane and some boards, and a field for a board of any size."""
-    editor = session.rule_editor
-    now = editor.player.world.topology
+    editor, now = session.editor, session.editor.changeable_world().topology
+    size_of = partial(parsers.parse, "A board", parsers.dimensions(MAX_BOARD_CELLS, MAX_BOARD_CELLS))
 
-    def boards(sizes: Iterable[tuple[int, int]]) -> list[Choice]:
+    def boards(*sizes: tuple[int, int]) -> list[Choice]:
         worlds = (Topology(kind, *size) for size in dict.fromkeys(sizes) for kind in ("T", "P"))
         return [
-            Choice(world_name(one), _EDGES[one.kind], partial(session.change_world, one)) for one in worlds
+            Choice(world_name(one), _EDGES[one.kind], partial(editor.change_board, one)) for one in worlds
         ]
 
-    def size_of(text: str) -> tuple[int, int]:
-        return parsers.parse("A board", parsers.dimensions(MAX_BOARD_CELLS, MAX_BOARD_CELLS), text)
-
-    own = now if now.board else editor.other_world()
-    usual = [
-        Choice("Plane", "no edges", partial(session.change_world, PLANE)),
-        *boards([(own.width, own.height), *BOARD_SIZES] if own.board else BOARD_SIZES),
-    ]
-
-    def find(text: str) -> list[Choice]:
+    def with_typed(text: str, found: list[Choice]) -> list[Choice]:
         with suppress(LifeanimError):
-            return boards([size_of(text)])
-        found = _matching([(choice, "infinite" * (choice is usual[0])) for choice in usual], text)
-        return found or [Choice(text, "as typed", lambda: size_of(text))]
+            return boards(size_of(text))
+        return found or [Choice(text, "as typed", partial(size_of, text))]  # which says what is wrong
 
-    return Picker(f"World: {world_name(now)}", "Type a board's size, such as 120x80", find)
+    own = (now if now.board else editor.other_world()).board
+    plane = Choice("Plane", "no edges", partial(editor.change_board, PLANE), keywords="infinite")
+    usual = [plane, *boards(*[own[2:]] if own else [], *BOARD_SIZES)]
+    return Picker(f"World: {world_name(now)}", "Type a board's size, such as 120x80", usual, with_typed)
 
 
 def state_picker(session: Session) -> Picker:
     """Return the states that the pencil can draw."""
-    editor = session.editor
-    choices = []
+    editor, choices = session.editor, []
     for state in range(1, editor.player.world.rule.states):
         name, meaning, colour = editor.player.pen(state)
-        choices.append((Choice(name, meaning, partial(editor.take_state, state), colours=(colour,)), ""))
-    return Picker("Draw with", "Type a state's number", partial(_matching, choices), index=editor.state - 1)
+        choices.append(Choice(name, meaning, partial(editor.take_state, state), colours=(colour,)))
+    return Picker("Draw with", "Type a state's number", choices, index=editor.state - 1)
 
 
 def theme_picker(session: Session) -> Picker:
     """Return the themes, and a field for a colormap or for colours."""
-    player = session.editor.player
-
-    def use(theme: str) -> Callable[[], None]:
-        return lambda: player.restyle(theme=theme)
-
-    themes = []
+    restyle, themes = session.editor.player.restyle, []
     for name, theme in THEMES.items():
         colours = (theme.background, *theme.trail[:1], *dict.fromkeys((theme.alive[-1], theme.alive[0])))
-        themes.append((Choice(name, "", use(name), colours=colours, note=f"{theme.description}."), ""))
-    return Picker(
-        "Theme",
-        "Search, or type a colormap such as viridis",
-        lambda text: _matching(themes, text) or [Choice(text, "as typed", use(text))],
-    )
+        themes.append(Choice(name, "", partial(restyle, theme=name), None, colours, f"{theme.description}."))
+
+    def with_typed(text: str, found: list[Choice]) -> list[Choice]:
+        return found or [Choice(text, "as typed", partial(restyle, theme=text))]
+
+    return Picker("Theme", "Search, or type a colormap such as viridis", themes, with_typed)
 
 
 def position_picker(session: Session, typed: str = "") -> Picker:
@@ -201,39 +183,13 @@ def position_picker(session: Session, typed: str = "") -> Picker:
         number = parsers.parse(f"The {player.unit}", parsers.whole(0, MAX_GENERATION), text)
         player.jump(player.position_of(number))
 
-    def find(text: str) -> list[Choice]:
-        return [Choice(f"Go to {player.unit} {text}", "", partial(go, text))] if text else landmarks
+    def for_text(text: str, _: object) -> list[Choice]:
+        return [Choice(f"Go to {player.unit} {text}", "", partial(go, text))]
 
-    return Picker(f"Go to {player.unit}", "Type a number, such as 500 or 1e6", find, typed)
+    return Picker(f"Go to {player.unit}", "Type a number, such as 500 or 1e6", landmarks, for_text, typed)
 
 
 def world_name(world: Topology) -> str:
     """Return a short name for a world."""
     sides = "\u00d7".join(str(side or "\u221e") for side in (world.width, world.height))
     return "Plane" if world.is_plane else f"{sides} board"
-
-
-def _rule(text: str, folder: str | None) -> Rule:
-    """Return the rule that the `rule` option would give."""
-    if ":" in text:
-        raise LifeanimError("Give the rule without its suffix, and choose the board with its own button.")
-    return sources.load("b!", rule=text, rules=folder).rule
-
-
-def _matching(searchable: list[tuple[Choice, str]], text: str) -> list[Choice]:
-    """Return the choices that hold every word: by their label first, then their detail, then the rest."""
-    words, whole = [plain_name(word) for word in text.split()], plain_name(text)
-
-    def rank(choice: Choice, more: str) -> int | None:
-        label = plain_name(choice.label)
-        if not whole or whole in (label, plain_name(choice.detail)):
-            return 0 if whole in ("", label) else 1
-        texts = (
-            label,
-            label + " " + plain_name(choice.detail),
-            plain_name(f"{choice.label} {choice.detail} {more}"),
-        )
-        return next((2 + n for n, known in enumerate(texts) if all(word in known for word in words)), None)
-
-    ranked = [(place, choice) for choice, more in searchable if (place := rank(choice, more)) is not None]
-    return [choice for _, choice in sorted(ranked, key=lambda pair: pair[0])]

@@ -1,7 +1,8 @@
 """Turns keys and movements of the mouse into actions. Places are pixels from the window's top left."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 
 from lifeanim.errors import LifeanimError
@@ -11,7 +12,6 @@ from lifeanim.viewer.window.editing import shapes
 from lifeanim.viewer.window.editing.editor import Editor
 from lifeanim.viewer.window.editing.shapes import Cell
 from lifeanim.viewer.window.picker import Picker
-from lifeanim.viewer.window.playing.player import Position
 from lifeanim.viewer.window.playing.viewport import Pixel
 from lifeanim.viewer.window.screen.panel import Hotspot
 from lifeanim.viewer.window.screen.screen import Screen
@@ -45,23 +45,20 @@ class Controls:
         if not name or name.rpartition("+")[2] in _MODIFIERS:
             return
         self.screen.shows_tips = False
-        self._begin_input()
-        with session.showing_errors():
+        with self._new_input():
             if session.picker:
                 self._key_in_picker(session.picker, name)
-            elif session.is_helping and name in ("escape", "?", "f1"):
-                session.is_helping = False
-            else:
-                session.is_helping = False
+                return
+            was_helping, session.is_helping = session.is_helping, False
+            if not (was_helping and name in ("escape", "?", "f1")):
                 self._act(name)
 
     def press(self, button: int, pixel: Pixel, shifted: bool = False) -> None:
         """Act on a mouse button going down."""
         session, target = self.session, self.screen.target_at(pixel)
-        offer = session.notice and session.notice.offer
+        offer = session.notices.current and session.notices.current.offer
         self.screen.pointer = pixel
-        self._begin_input()
-        with session.showing_errors():
+        with self._new_input():
             if target and target.kind == "offer" and offer:
                 offer.take()
             elif target and target.kind != "panel":
@@ -77,7 +74,7 @@ class Controls:
         last, self.screen.shows_tips = self.screen.pointer, True
         self.screen.pointer = pixel or (last if self._drag else None)
         if last and pixel and self._drag:
-            with self.session.showing_errors():
+            with self.session.notices.showing_errors():
                 self._drag(last, pixel)
         elif self.session.picker and (target := self.screen.target_at(pixel)) and target.kind == "choice":
             self.session.picker.index = target.number
@@ -87,7 +84,7 @@ class Controls:
         finish, self._drag, self._on_release = self._on_release, None, None
         self.screen.carried = None
         if finish:
-            with self.session.showing_errors():
+            with self.session.notices.showing_errors():
                 finish()
 
     def scroll(self, notches: float, pixel: Pixel) -> None:
@@ -101,8 +98,7 @@ class Controls:
             elif target and target.kind in ("timeline", "mark"):
                 session.player.zoom_timeline(closer=whole > 0)
             elif not target and (editor := session.document.editor):
-                player = editor.player
-                player.viewport.zoom(player.position.frame, whole > 0, self.screen.in_view(pixel))
+                editor.player.viewport.zoom(whole > 0, self.screen.in_view(pixel))
 
     def stops_waiting(self, key: str | None, pixel: Pixel | None) -> bool:
         """Return whether a key or a click asks to cancel the job that the window is waiting for."""
@@ -110,23 +106,25 @@ class Controls:
         closes = (key or "").replace("cmd+", "ctrl+") in CLOSING_KEYS.split()
         return key == "escape" or closes or bool(target and target.kind == "cancel")
 
-    def _begin_input(self) -> None:
+    @contextmanager
+    def _new_input(self) -> Iterator[None]:
         """Remove the notice, and put in what has been drawn, so that the input acts on what is seen."""
-        session = self.session
-        if session.notice and not session.notice.is_lasting:
-            session.notice = None
-        if editor := session.document.editor:
-            with session.showing_errors():
+        notices, editor = self.session.notices, self.session.document.editor
+        if notices.current and not notices.current.is_lasting:
+            notices.current = None
+        with notices.showing_errors():
+            if editor:
                 editor.apply_strokes()
+            yield
 
     def _act(self, key: str) -> None:
         """Do what a key stands for, or say that it has no use."""
         if action := ACTIONS.get(key) or ACTIONS.get(key.lower()) or ACTIONS.get(key.removeprefix("shift+")):
             action(self.session)
         elif key == "q":
-            self.session.say("Ctrl+Q closes the window.")
+            self.session.notices.say("Ctrl+Q closes the window.")
         else:
-            self.session.say(f"{key.title()} does nothing here. Press ? for the keys.")
+            self.session.notices.say(f"{key.title()} does nothing here. Press ? for the keys.")
 
     def _key_in_picker(self, picker: Picker, key: str) -> None:
         """Type in a picker's field, or move through its choices."""
@@ -177,11 +175,9 @@ class Controls:
         elif target.kind == "cancel":
             session.saver.cancel()
         elif target.kind == "mark":
-            self._drag = lambda _, to: player.drag_mark(
-                bool(target.number), Position(self.screen.frame_at(to))
-            )
+            self._drag = lambda _, to: player.drag_mark(bool(target.number), self.screen.position_at(to))
         elif target.kind == "timeline":
-            self._drag = lambda _, to: player.jump(Position(self.screen.frame_at(to)))
+            self._drag = lambda _, to: player.jump(self.screen.position_at(to))
             self._drag(pixel, pixel)
 
     def _drag_scroll_bar(self, picker: Picker, pixel: Pixel) -> None:
@@ -196,14 +192,11 @@ class Controls:
         elif button == MIDDLE or (
             button == LEFT and (shifted or (editor.tool == "pan" and not editor.stamp))
         ):
-            player = editor.player
-            self._drag = lambda was, to: player.viewport.pan(
-                player.position.frame, was[0] - to[0], was[1] - to[1]
-            )
+            self._drag = lambda was, to: editor.player.viewport.pan(was[0] - to[0], was[1] - to[1])
         elif button == RIGHT and (editor.stamp or editor.tool == "select"):
             editor.stamp = editor.player.selection = None
         elif editor.stamp and button == LEFT:
-            self.session.put_stamp(self.screen.cell_at(pixel))
+            editor.put_stamp(editor.stamp, self.screen.cell_at(pixel))
         elif editor.tool == "select" and button == LEFT:
             self._begin_selecting(editor, self.screen.cell_at(pixel))
         elif button in (LEFT, RIGHT):

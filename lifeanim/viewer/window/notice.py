@@ -1,9 +1,15 @@
 """What the window tells its user."""
 
-from collections.abc import Callable
+import logging
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from time import perf_counter
 from typing import NamedTuple
+
+from lifeanim.errors import LifeanimError
+from lifeanim.viewer.window.background import Cancelled
 
 NOTICE_SECONDS = 5
 
@@ -13,6 +19,14 @@ class Offer(NamedTuple):
 
     label: str
     take: Callable[[], object]
+
+
+class ErrorWithOffer(LifeanimError):
+    """An error whose notice may have such a button."""
+
+    def __init__(self, text: str, offer: Offer | None) -> None:
+        super().__init__(text)
+        self.offer = offer
 
 
 @dataclass(frozen=True)
@@ -25,7 +39,39 @@ class Notice:
     is_lasting: bool = False
     shown_at: float = field(default_factory=perf_counter)
 
-    @property
-    def has_expired(self) -> bool:
-        """Whether it has been up for long enough. One that asks something of the user stays."""
-        return not (self.is_error or self.offer) and perf_counter() > self.shown_at + NOTICE_SECONDS
+
+class Notices(logging.Handler):
+    """Holds the notice on screen. It shows logged warnings too, since the terminal may be out of sight."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.current: Notice | None = None
+        self._warnings: deque[str] = deque(maxlen=3)
+
+    def say(self, text: str, offer: Offer | None = None) -> None:
+        """Show a notice."""
+        self.current = Notice(text, offer)
+
+    @contextmanager
+    def showing_errors(self, is_lasting: bool = False) -> Iterator[None]:
+        """Turn an error into a notice."""
+        try:
+            yield
+        except Cancelled:
+            self.say("Cancelled.")
+        except (LifeanimError, MemoryError) as error:
+            offer = error.offer if isinstance(error, ErrorWithOffer) else None
+            self.current = Notice(str(error) or "Out of memory.", offer, True, is_lasting)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        """Keep a warning, from any thread, for `poll` to show."""
+        self._warnings.append(record.getMessage())
+
+    def poll(self) -> None:
+        """Show the next warning, or remove an old notice. One that asks something of the user stays."""
+        if (notice := self.current) and notice.is_error:
+            return
+        if self._warnings:
+            self.say(self._warnings.popleft())
+        elif notice and not notice.offer and perf_counter() > notice.shown_at + NOTICE_SECONDS:
+            self.current = None

@@ -49,7 +49,6 @@ class Window:
         self._is_ticking = self._is_awake = self._was_changing = False
         self._panels_at = self._poll_at = self._fired_at = 0.0
         self._cursor = Cursors.POINTER
-        self._warnings = _Warnings(session)
         session.waiter.meanwhile = self._while_waiting
 
         self._artist = _ScreenArtist(self.screen)
@@ -57,15 +56,15 @@ class Window:
         figure.patch.set_visible(False)
         self._resize()
         self._animation = FuncAnimation(
-            figure, self._artists, count(), self._artists, event_source=self._trigger, cache_frame_data=False
+            figure, lambda _: [self._artist], count(), event_source=self._trigger, cache_frame_data=False
         )
         self._connect()
-        logging.getLogger("lifeanim").addHandler(self._warnings)
+        logging.getLogger("lifeanim").addHandler(self.session.notices)
         self._wake()
 
     def close(self) -> None:
         """Stop ticking, and end the session."""
-        logging.getLogger("lifeanim").removeHandler(self._warnings)
+        logging.getLogger("lifeanim").removeHandler(self.session.notices)
         for timer in self._timers:
             timer.stop()
         self.session.close()
@@ -95,9 +94,9 @@ class Window:
         # Play waits for the first frame to be on screen.
         is_playing = player.running and self._trigger.started and player.picture
         if frames := self._clock.due(perf_counter(), player.fps if is_playing else None):
-            with session.showing_errors():
+            with session.notices.showing_errors():
                 player.play(frames)
-        was_changing, self._was_changing = self._was_changing, self._changes_by_itself
+        was_changing, self._was_changing = self._was_changing, self._idle_interval is not None
         if session.is_closed or not (changed or frames or was_changing):
             return
         began = perf_counter()
@@ -113,13 +112,13 @@ class Window:
         return self._artist.drawn_at < self._fired_at > perf_counter() - LONGEST_WAIT
 
     @property
-    def _changes_by_itself(self) -> bool:
-        """Whether the window needs drawing even with no input and no play."""
+    def _idle_interval(self) -> float | None:
+        """The seconds between pictures, if the window changes even with no input and no play."""
         session, editor = self.session, self.session.document.editor
         if editor and editor.player.viewport.is_gliding:
-            return True
-        is_filling_in = editor and editor.player.is_looking_ahead
-        return not session.player.running and bool(session.saver.export or is_filling_in)
+            return MOTION_SECONDS
+        shows_progress = session.saver.export or (editor and editor.player.is_looking_ahead)
+        return LONGEST_WAIT / 2 if shows_progress and not session.player.running else None
 
     def _seconds_to_wait(self) -> float:
         """Return the time until the next tick."""
@@ -127,10 +126,7 @@ class Window:
             return 0
         if not self._trigger.started:
             return MOTION_SECONDS
-        editor, wait = self.session.document.editor, self._clock.wait(perf_counter())
-        if editor and editor.player.viewport.is_gliding:
-            return min(wait, MOTION_SECONDS)
-        return min(wait, LONGEST_WAIT / 2) if self._changes_by_itself else wait
+        return min(self._clock.wait(perf_counter()), self._idle_interval or LONGEST_WAIT)
 
     def _redraw(self, with_panels: bool) -> None:
         """Have the FuncAnimation draw the next frame."""
@@ -238,10 +234,6 @@ class Window:
         """Return an event's place from the window's top left."""
         return event.x, self.screen.size[1] - event.y
 
-    def _artists(self, _: int = 0) -> list[Artist]:
-        """Return what the FuncAnimation draws."""
-        return [self._artist]
-
 
 class _ScreenArtist(Artist):
     """Draws a screen straight into the canvas."""
@@ -261,15 +253,3 @@ class _ScreenArtist(Artist):
         context = renderer.new_gc()
         renderer.draw_image(context, 0, 0, pixels[::-1])
         context.restore()
-
-
-class _Warnings(logging.Handler):
-    """Shows the package's warnings in the window too, since the terminal may be out of sight."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(logging.WARNING)
-        self._session = session
-
-    def emit(self, record: logging.LogRecord) -> None:
-        """Pass a warning on, from any thread."""
-        self._session.warnings.append(record.getMessage())

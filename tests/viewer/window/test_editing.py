@@ -12,8 +12,8 @@ from media import GLIDER, cells_of, live_cells, normalised
 from window_user import User
 
 import lifeanim as la
+from lifeanim.viewer.window import document
 from lifeanim.viewer.window.controls import RIGHT
-from lifeanim.viewer.window.editing import undo
 
 
 def moved(cells, across, down):
@@ -94,10 +94,10 @@ def test_stepping_back_over_a_drawing_does_not_lose_it():
 
 
 def test_undo_holds_bounded_memory(monkeypatch):
-    monkeypatch.setattr(undo, "MOST_CELLS", 20)
+    monkeypatch.setattr(document, "MOST_CELLS", 20)
     user = User(board="9x9")
     user.keys(*"n" * 10)
-    assert len(user.session._undo_stack.before) <= 2
+    assert len(user.session.undo_stack.before) <= 2
 
 
 def test_a_new_soup_names_itself():
@@ -160,7 +160,7 @@ def test_any_text_that_is_a_pattern_can_be_pasted(text):
 def test_other_text_is_refused_with_a_notice(text):
     user = User()
     user.paste(text)
-    assert user.session.notice.is_error and not user.session.editor.stamp
+    assert user.session.notices.current.is_error and not user.session.editor.stamp
 
 
 def test_a_pasted_pattern_offers_its_own_rule():
@@ -222,7 +222,7 @@ def test_the_rule_is_typed_and_a_wrong_one_changes_nothing():
     user = User()
     user.drag((205, 105), (215, 105))
     user.keys("u", *"B9/Sx", "enter")
-    assert user.session.notice.is_error
+    assert user.session.notices.current.is_error
     user.keys("ctrl+u", *"B2/S", "enter", "right")
     assert user.cells() == {(20, 9), (21, 9), (20, 11), (21, 11)}
     user.keys("z", "right")

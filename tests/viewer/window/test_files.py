@@ -207,7 +207,7 @@ def test_opening_a_file_is_undone_and_a_bad_one_changes_nothing():
     Path("a glider.cells").write_text(".O.\n..O\nOOO\n")
     user.toolkit.file = "bad.rle"
     user.keys("ctrl+o")
-    assert user.session.notice.is_error and user.cells() == {(0, 0)}
+    assert user.session.notices.current.is_error and user.cells() == {(0, 0)}
     user.toolkit.file = "a glider.cells"
     user.keys("cmd+o")
     assert normalised(user.cells()) == GLIDER and "a glider" in user.toolkit.title
@@ -250,7 +250,7 @@ def test_a_film_file_reloads_when_it_or_one_of_its_patterns_is_saved(cli):
     user = User("film.toml", watch=True)
     user.go_to(3)
     save_and_wait(user, "film.toml", film.format("oops"))
-    assert user.session.notice.is_error and "film.toml" in user.notice
+    assert user.session.notices.current.is_error and "film.toml" in user.notice
     save_and_wait(user, "film.toml", film.format(6))
     save_and_wait(user, "mine.rle", "bo$2bo$3o!")
     assert (user.player.position.frame, user.player.end) == (3, 5)

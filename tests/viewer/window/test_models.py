@@ -75,7 +75,7 @@ def test_an_endless_model_plays_before_it_is_recorded_and_its_scale_grows_with_i
     user = User(rising, legend=True, graph=True, theme="gray", caption="{generation}: {mean}")
     assert len(made) < 9
     user.go_to(400)
-    (ramp,) = user.player.look.drawer.simulation.scale.key
+    (ramp,) = user.player.drawer.simulation.scale.key
     assert user.generation == 400 and 19 * 401 / 7 <= ramp.high < 19 * 410 / 7
     assert user.player.picture.headline == pytest.approx(9.5 * 401 / 7)
     before = user.picture()

@@ -115,7 +115,7 @@ def test_any_generation_can_be_typed_clicked_or_dragged_to():
     user.go_to("1e6")
     assert (user.generation, user.player.picture.headline) == (1_000_000, 116)
     user.go_to("12x")
-    assert user.session.notice.is_error and user.generation == 1_000_000
+    assert user.session.notices.current.is_error and user.generation == 1_000_000
 
 
 def test_the_timeline_holds_the_populations_ahead_of_the_player():
@@ -207,9 +207,9 @@ def test_a_camera_that_keeps_fitting_arrives_at_all_of_the_action():
     user = User("r-pentomino", frames=2, cell=20)
     user.keys("F")
     user.go_to(60)
-    user.player._aimed_at = 0
+    user.player.viewport._aim_at = 0
     user.look()
-    user.player.viewport.glide(60, seconds=100)
+    user.player.viewport._glide(seconds=100)
     user.look()
     seen = user.player.view.cells
     assert all(seen.x <= x < seen.right and seen.y <= y < seen.bottom for x, y in user.cells())
@@ -279,4 +279,4 @@ def test_play_loads_a_compiled_engine_only_if_frames_are_slow_without_it(
     user = User("soup:200x200", seed=1, cell=1, theme="mono", frames=1000, step=step)
     for _ in range(100):
         user.play(1)
-    assert (user.player._runners[0].painter.world.engine == "padded") == stays_on_numpy
+    assert (user.player.drawer.runners[0].painter.world.engine == "padded") == stays_on_numpy

@@ -1,7 +1,7 @@
 """The changes that a user can make to the world. Places are cells."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -18,6 +18,7 @@ from lifeanim.life.topology import PLANE, Topology
 from lifeanim.viewer.window.editing import shapes
 from lifeanim.viewer.window.editing.shapes import Cell
 from lifeanim.viewer.window.editing.stamp import Stamp
+from lifeanim.viewer.window.notice import ErrorWithOffer, Notices, Offer
 from lifeanim.viewer.window.playing.world_player import WorldPlayer
 
 Tool = Literal["draw", "erase", "select", "pan"]
@@ -26,18 +27,14 @@ LARGEST_SOUP = 512  # cells along a side, on the plane
 LARGEST_NEW_BOARD = 2048  # cells along a side, of a board that is sized by the view
 
 
-class DoesNotFit(LifeanimError):
-    """Cells would land off the board. They would fit on the plane."""
-
-
 class Editor:
-    """Holds the tool, the stamp and the selection, and makes each change as one step of undo."""
+    """Holds the tool and the stamp, and makes each change as one step of undo."""
 
     def __init__(
-        self, player: WorldPlayer[Any], undoable: Callable[[], AbstractContextManager[None]]
+        self, player: WorldPlayer[Any], notices: Notices, undoable: Callable[[], AbstractContextManager[None]]
     ) -> None:
         """Start with the pencil. What is done within `undoable()` is undone together."""
-        self.player, self._undoable = player, undoable
+        self.player, self._say, self._undoable = player, notices.say, undoable
         self.tool: Tool = "draw" if player.is_editable else "pan"
         self.stamp: Stamp | None = None
         self._state = 1
@@ -75,21 +72,17 @@ class Editor:
 
     def apply_strokes(self) -> None:
         """Put the lines that were drawn into the world."""
-        strokes, self._strokes = self._strokes, []
-        if strokes and self._is_new_stroke:
-            self._is_new_stroke = False
-            with self._undoable():
-                self._change_cells(lambda cells: overlaid(cells, *strokes))
-        elif strokes:
-            self._change_cells(lambda cells: overlaid(cells, *strokes))
+        if strokes := self._strokes:
+            is_new, self._is_new_stroke, self._strokes = self._is_new_stroke, False, []
+            self._change_cells(lambda cells: overlaid(cells, *strokes), is_own_step=is_new)
 
     def clear(self) -> None:
         """Remove every cell, and pause."""
         self._begin_again(Cells.of())
         self.player.running = False
 
-    def new_soup(self, seed: int) -> str:
-        """Fill the board, or the middle of the view, with random cells. Return the soup as a source."""
+    def new_soup(self, seed: int) -> None:
+        """Fill the board, or the middle of the view, with random cells, and say how to get them again."""
         box = self.player.world.topology.board
         if not box:
             seen = self.player.view.cells.overlap(self._extent) or Box(0, 0, 1, 1)
@@ -98,38 +91,26 @@ class Editor:
         source, options = f"soup:{box.width}x{box.height}", self.player.options.world()
         soup = sources.load(source, seed=seed, density=options["density"], symmetry=options["symmetry"])
         self._begin_again(soup.cells.expanded().moved(box.x, box.y))
-        return source
+        self._say(f"{source} --seed {seed}")
 
-    def check_stamp_fits(self) -> None:
-        """Refuse a stamp that is larger than the board."""
-        assert self.stamp
-        box, world = self.stamp.bounds, self.player.world.topology
-        if not world.holds(Box(0, 0, box.width, box.height)):
-            raise DoesNotFit(
-                f"At {box.width:,}x{box.height:,} cells, {self.stamp.name} does not fit on this "
-                f"{world.width or 'endless'}x{world.height or 'endless'} board."
-            )
+    def take_stamp(self, stamp: Stamp) -> None:
+        """Take a pattern in hand, and warn at once if it does not suit this world."""
+        self.stamp, self.player.selection, rule = stamp, None, stamp.rule
+        self._check_fits(stamp)
+        self._make_room_for_stamp()
+        if rule and rule.name != self.player.world.rule.name and not self.player.has_own_rule:
+            offer = Offer("Use its rule", lambda: self.change_rule(rule))
+            self._say(f"This pattern is for {rule.name}.", offer)
 
-    def make_room_for_stamp(self) -> None:
-        """Zoom out on the plane, if the stamp is too large to be seen whole."""
-        box, seen = self.stamp and self.stamp.bounds, self.player.view.cells
-        if (
-            box
-            and (box.width > seen.width or box.height > seen.height)
-            and not self.player.world.topology.board
-        ):
-            self.player.viewport.fit(_centred(seen, box.width * 5 // 4, box.height * 5 // 4))
-
-    def put_stamp(self, cell: Cell) -> None:
-        """Put the stamp down with its middle on a cell."""
-        assert self.stamp
-        self.check_stamp_fits()
-        rule = self.player.world.rule
-        if self.stamp.cells.highest_state >= rule.states:
-            raise LifeanimError(f"This world lacks some of the states of {self.stamp.name}. Change the rule.")
-        landed = self._landed(self.stamp.centred_on(cell))
-        with self._undoable():
-            self._change_cells(lambda cells: overlaid(cells, landed))
+    def put_stamp(self, stamp: Stamp, cell: Cell) -> None:
+        """Put a stamp's middle on a cell, and offer the plane to one that a board would destroy."""
+        self._check_fits(stamp)
+        if stamp.cells.highest_state >= self.player.world.rule.states:
+            raise LifeanimError(f"This world lacks some of the states of {stamp.name}. Change the rule.")
+        landed = self._on_the_board(self.wrapped(stamp.centred_on(cell)))
+        self._change_cells(lambda cells: overlaid(cells, landed))
+        if stamp.grows and not self.player.world.topology.is_plane:
+            self._say("On a board, this will run into its own output.", self._plane_offer)
 
     def wrapped(self, cells: Cells) -> Cells:
         """Return cells brought round the edges of a plain torus, and in any other world as they are."""
@@ -178,7 +159,7 @@ class Editor:
         """Turn or mirror the stamp, or else the selection about its middle."""
         lattice = self.player.world.rule.lattice
         if self.stamp:
-            self.stamp = self.stamp.with_cells(change(self.stamp.cells, lattice))
+            self.stamp = replace(self.stamp, cells=change(self.stamp.cells, lattice))
             return
         before = self._selected_box
         outline = change(shapes.corners(before), lattice).bounds
@@ -187,26 +168,29 @@ class Editor:
         cells = change(self.selected_cells(), lattice).moved(after.x - outline.x, after.y - outline.y)
         self._replace_selection(cells, after)
 
-    def change_rule(self, rule: Rule) -> int:
-        """Run the cells under another rule from here on. Return how many it has no state for."""
-        before = self.player.pattern().cells
-        cells = before
-        if before.highest_state >= rule.states:
-            cells = (listed := before.expanded()).where(listed.states < rule.states)
-        with self._undoable():
-            self.player.edit(lambda pattern: replace(pattern, cells=cells, rule=rule))
-        return before.population - cells.population
+    def changeable_world(self) -> BasePattern:
+        """Return a pattern with the present rule and board, or refuse if they cannot be changed."""
+        if self.player.has_own_rule:
+            raise LifeanimError("A model has its own rule and its own board.")
+        return self.player.world
+
+    def change_rule(self, rule: Rule) -> None:
+        """Run the cells under another rule from here on."""
+        cells = self.player.pattern().cells
+        if cells.highest_state >= rule.states:
+            cells = (listed := cells.expanded()).where(listed.states < rule.states)
+        self._change_world(f"The rule is now {rule.name}.", "in states that it lacks", cells=cells, rule=rule)
 
     def other_world(self) -> Topology:
         """Return the plane if this is a board, and else the last board or one as large as the view."""
-        if not self.player.world.topology.is_plane:
+        if not self.changeable_world().topology.is_plane:
             return PLANE
         seen = self.player.view.cells
         width, height = min(seen.width, LARGEST_NEW_BOARD), min(seen.height, LARGEST_NEW_BOARD)
         return self._last_board or Topology("T", width, height)
 
-    def change_world(self, world: Topology) -> int:
-        """Move to a board, laid around the middle of the view, or to the plane. Return the cells lost."""
+    def change_board(self, world: Topology) -> None:
+        """Move to a board, laid around the middle of the view, or to the plane."""
         check_world(world)
         before, old = self.player.pattern().cells, self.player.world.topology
         cells, board = before, world.board
@@ -217,15 +201,14 @@ class Editor:
                 place = board  # back to where they were
             moved = before.expanded().moved(-place.x if world.width else 0, -place.y if world.height else 0)
             cells = moved.where(moved.inside(world.extent(REACH)))
-        with self._undoable():
-            self.player.edit(lambda pattern: replace(pattern, cells=cells, topology=world))
+        name = "the endless plane" if world.is_plane else f"a board of {world.width}x{world.height}"
+        self._change_world(f"The world is now {name}.", "off the board", cells=cells, topology=world)
         self._last_board, self.player.selection = old if old.board else self._last_board, None
         if world.is_plane:
-            self.player.viewport.hold(self.player.position.frame)
-            self.make_room_for_stamp()
+            self.player.viewport.hold()
+            self._make_room_for_stamp()
         else:
             self.player.fit()
-        return before.population - cells.population
 
     @property
     def _extent(self) -> Box:
@@ -239,27 +222,52 @@ class Editor:
             raise LifeanimError("Nothing is selected. Take the Select tool (V), and drag a box.")
         return self.player.selection
 
-    def _landed(self, cells: Cells) -> Cells:
-        """Return cells as they land in the world, and refuse if any would be lost."""
-        cells = self.wrapped(cells)
+    @property
+    def _plane_offer(self) -> Offer | None:
+        """The offer to leave the board."""
+        offer = Offer("Switch to the plane", lambda: self.change_board(PLANE))
+        return None if self.player.has_own_rule else offer
+
+    def _check_fits(self, stamp: Stamp) -> None:
+        """Refuse a stamp that is larger than the board."""
+        box, world = stamp.bounds, self.player.world.topology
+        if not world.holds(Box(0, 0, box.width, box.height)):
+            board = f"{world.width or 'endless'}x{world.height or 'endless'} board"
+            text = f"At {box.width:,}x{box.height:,} cells, {stamp.name} does not fit on this {board}."
+            raise ErrorWithOffer(text, self._plane_offer)
+
+    def _make_room_for_stamp(self) -> None:
+        """Zoom out on the plane, if the stamp is too large to be seen whole."""
+        if self.stamp and not self.player.world.topology.board:
+            (_, _, width, height), seen = self.stamp.bounds, self.player.view.cells
+            if width > seen.width or height > seen.height:
+                self.player.viewport.fit(_centred(seen, width * 5 // 4, height * 5 // 4))
+
+    def _on_the_board(self, cells: Cells) -> Cells:
+        """Return cells that are to be put in the world, and refuse if any would be lost."""
         if lost := int((~cells.inside(self._extent)).sum()):
-            raise DoesNotFit(f"There, {lost:,} of the {cells.population:,} cells would be off the board.")
+            text = f"There, {lost:,} of the {cells.population:,} cells would be off the board."
+            raise ErrorWithOffer(text, self._plane_offer)
         return cells
 
     def _replace_selection(self, new: Cells, box: Box) -> None:
         """Put other cells in place of the selected ones, and select their box."""
-        old = self._selected_box
-        if not new.inside(self._extent).all():
-            raise DoesNotFit("That would take cells off the board.")
-        with self._undoable():
-            self._change_cells(lambda cells: overlaid(cells.where(~cells.inside(old)), new))
+        old, new = self._selected_box, self._on_the_board(new)
+        self._change_cells(lambda cells: overlaid(cells.where(~cells.inside(old)), new))
         self.select(box)
 
-    def _change_cells(self, change: Callable[[Cells], Cells]) -> None:
+    def _change_cells(self, change: Callable[[Cells], Cells], is_own_step: bool = True) -> None:
         """Edit the cells, which then no longer go by the pattern's name."""
-        self.player.edit(
-            lambda old: replace(old, cells=change(old.cells.expanded()), name=None), by_hand=True
-        )
+        with self._undoable() if is_own_step else nullcontext():
+            self.player.edit(lambda old: replace(old, cells=change(old.cells.expanded()), name=None), True)
+
+    def _change_world(self, outcome: str, where_lost: str, **fields: Any) -> None:
+        """Change the pattern's rule or its board along with its cells, and say what that has cost."""
+        lost = self.player.pattern().population - fields["cells"].population
+        with self._undoable():
+            self.player.edit(lambda pattern: replace(pattern, **fields))
+        loss = f" Cells {where_lost} were removed: {lost:,}. Undo brings them back."
+        self._say(outcome + loss if lost else outcome)
 
     def _begin_again(self, cells: Cells) -> None:
         """Start from generation 0 with other cells."""

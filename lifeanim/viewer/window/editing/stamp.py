@@ -1,6 +1,6 @@
 """A pattern that is in hand, ready to be put down."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 from lifeanim import sources
@@ -63,10 +63,6 @@ class Stamp:
         """Whether the pattern is known to need the plane."""
         return bool(self.entry and self.entry.kind in KINDS_THAT_NEED_THE_PLANE)
 
-    def with_cells(self, cells: Cells) -> "Stamp":
-        """Return the same stamp with its cells turned or mirrored."""
-        return replace(self, cells=cells)
-
     def centred_on(self, cell: Cell) -> Cells:
         """Return the cells with the middle of their box on a cell."""
         box = self.bounds
@@ -75,10 +71,8 @@ class Stamp:
 
 def entries_for(rule: Rule) -> list[Entry]:
     """Return the catalogue's patterns for a rule, or Life's if it has none."""
-    by_rule = (
-        [entry for entry in catalogue.entries() if entry.rule == name] for name in (rule.name, LIFE.name)
-    )
-    return next(filter(None, by_rule))
+    own = [entry for entry in catalogue.entries() if entry.rule == rule.name]
+    return own or entries_for(LIFE)
 
 
 def browsed(stamp: Stamp | None, rule: Rule, step: int, by_kind: bool = False) -> Stamp:
@@ -87,8 +81,5 @@ def browsed(stamp: Stamp | None, rule: Rule, step: int, by_kind: bool = False) -
     if not stamp or stamp.entry not in entries:
         return Stamp.of_entry(next((entry for entry in entries if entry.kind == "spaceship"), entries[0]))
     now = entries.index(stamp.entry)
-    if by_kind:
-        return Stamp.of_entry(
-            next((entry for entry in entries[now:] if entry.kind != entries[now].kind), entries[0])
-        )
-    return Stamp.of_entry(entries[(now + step) % len(entries)])
+    next_kind = next((entry for entry in entries[now:] if entry.kind != entries[now].kind), entries[0])
+    return Stamp.of_entry(next_kind if by_kind else entries[(now + step) % len(entries)])

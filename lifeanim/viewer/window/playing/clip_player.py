@@ -1,20 +1,17 @@
 """Plays any clip, such as a film of several shots, which can be watched but not edited."""
 
 import math
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
-from itertools import islice
-from typing import Any
 
 from lifeanim.clips import Clip
+from lifeanim.clips.clip import Cursor
 from lifeanim.errors import UsageError
-from lifeanim.render.frame import Frame, RgbaFrame, rgba_of, subject_of
+from lifeanim.render.frame import RgbaFrame, rgba_of, subject_of
 from lifeanim.render.view import Size
 from lifeanim.viewer.artist import resized
-from lifeanim.viewer.window.background import Job, Waiter
+from lifeanim.viewer.window.background import Waiter
 from lifeanim.viewer.window.playing.player import Displayed, Player, Position
 from lifeanim.viewer.window.playing.viewport import size_within
 
@@ -42,36 +39,33 @@ class ClipPlayer(Player):
         """Draw the frame at the position."""
         if self._drawn_for == (self.position, self.size):
             return
-        number, size = self.position.frame, self.size
-        reader = self._reader if self._reader and self._reader.room == size else _Reader(self.clip, size)
+        number, room, reader = self.position.frame, self.size, self._reader
         self._reader = None  # a job that fails or is cancelled keeps it, and it may be in any state
-        self.picture = self._waiter.run(f"Going to frame {number:,}", lambda job: reader.at(number, job))
-        self._reader, self._drawn_for = reader, (self.position, size)
+        if not reader or reader.room != room:
+            reader = self._waiter.run("Fitting the film to the window", lambda _: _Reader(self.clip, room))
+        self.picture = self._waiter.run(f"Going to frame {number:,}", lambda _: reader.at(number))
+        self._reader, self._drawn_for = reader, (self.position, room)
 
 
 class _Reader:
-    """Gives a clip's frames by number, at a size that fits a room."""
-
-    _frames: Iterator[Frame]
-    _frame: Frame
+    """Gives a clip's frames by number, as large as fits a room unless that is hardly larger than its own."""
 
     def __init__(self, clip: Clip, room: Size) -> None:
-        self._clip, self.room = clip, room
-        self.number = -1  # of the last frame given
+        scale = min(map(Fraction, room, clip.size))
+        width, height = (max(round(side * scale), 1) for side in clip.size)
+        self.room, self._size = room, clip.size if 1 <= scale < WORTH_ENLARGING else (width, height)
+        with suppress(UsageError):  # drawing it anew is sharper and quicker, but its text may not fit
+            if self._size != clip.size and (redrawn := clip.fitted(self._size)).timing == clip.timing:
+                clip = redrawn
+        self._clip, self._cursor, self._number = clip, Cursor(clip), 0
 
-    def at(self, number: int, job: Job[Any]) -> Displayed:
+    def at(self, number: int) -> Displayed:
         """Return a frame, and where any world lies in it."""
-        if not 0 <= self.number <= number <= self.number + NEARBY_FRAMES:
-            self._frames, self.number = self._redrawn.frames(number), number - 1
-        for frame in islice(self._frames, number - self.number):
-            self._frame, self.number = frame, self.number + 1
-            job.report(self.number, number)
-        frame, subject, scale = (
-            self._frame,
-            subject_of(self._frame),
-            Fraction(self._size[0], self._redrawn.size[0]),
-        )
-        if self._redrawn.size != self._size:
+        if number > self._number + NEARBY_FRAMES:
+            self._cursor = Cursor(self._clip)
+        frame, self._number = self._cursor.at(number), number
+        subject, scale = subject_of(frame), Fraction(self._size[0], self._clip.size[0])
+        if self._clip.size != self._size:
             frame = RgbaFrame(frame.generation, resized(rgba_of(frame), self._size))
         if not (subject and subject.cell_area):
             return Displayed(Position(number), frame)
@@ -79,22 +73,3 @@ class _Reader:
         view = replace(subject.camera_view, zoom=subject.camera_view.zoom * scale, width=width, height=height)
         left, top = ((room - side) // 2 for room, side in zip(self.room, self._size, strict=True))
         return Displayed(Position(number), frame, None, view, (left + x, top + y), subject.crop)
-
-    @cached_property
-    def _size(self) -> Size:
-        """The largest size of the clip's shape that fits, unless that is hardly larger than its own."""
-        width, height = self._clip.size
-        scale = min(Fraction(self.room[0], width), Fraction(self.room[1], height))
-        if 1 <= scale < WORTH_ENLARGING:
-            return width, height
-        return max(round(width * scale), 1), max(round(height * scale), 1)
-
-    @cached_property
-    def _redrawn(self) -> Clip:
-        """The clip drawn anew at that size, which is sharper and quicker than scaling, if it can be."""
-        clip = self._clip
-        if self._size != clip.size:
-            with suppress(UsageError):  # its text may not fit
-                if (redrawn := clip.fitted(self._size)).timing == clip.timing:
-                    return redrawn
-        return clip

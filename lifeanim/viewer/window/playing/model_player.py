@@ -96,8 +96,8 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
         return replace(self.world, cells=Cells.from_grid(states.astype(np.uint8)))
 
     def pen(self, state: int) -> Pen:
-        value, scale = self._pen_values[state], cast(RunScale, self.look.drawer.simulation.scale)
-        colour = self.look.colour_of(scale.states_of(ONLY_FIELD, np.array([value]), None)[0])
+        value, scale = self._pen_values[state], cast(RunScale, self.drawer.simulation.scale)
+        colour = self.drawer.colour_of(scale.states_of(ONLY_FIELD, np.array([value]), None)[0])
         return Pen(f"Value {value:.4g}", (self.options.states or {}).get(value, ""), colour)
 
     def as_file(self, generation: int) -> tuple[str, bytes]:

@@ -24,10 +24,6 @@ from lifeanim.viewer.window.playing.world_player import Pen, WorldPlayer, even_t
 GRAPH_STAGES = 20  # times that a graph is drawn anew along the timeline, while its future is not known
 SECONDS_WHILE_PLAYING = 0.25  # of processor time for looking ahead. Any more is spent only in a pause.
 MOST_SECONDS = 20
-STATE_NAMES = {
-    "WireWorld": ("empty", "electron head", "electron tail", "wire"),
-    "history": ("empty", "alive", "once alive", "marked, alive", "marked, dead", "start", "wall"),
-}
 
 
 class PatternPlayer(WorldPlayer[PatternBranch]):
@@ -37,9 +33,8 @@ class PatternPlayer(WorldPlayer[PatternBranch]):
         pattern, options, timeline = shot.simulation.pattern, shot.options, shot.plan.timeline
         assert pattern
         if not (pattern.population or options.cues):
-            timeline = replace(
-                even_timeline(options, timeline, timeline.start), fps=options.fps or DEFAULT_FPS
-            )
+            timeline = even_timeline(options, timeline, timeline.start)
+            timeline = replace(timeline, fps=options.fps or DEFAULT_FPS)
         elif timeline.loop and not (options.seamless or shot.plan.camera.zooms):
             timeline = replace(timeline, start=options.start or 0)  # a gun's loop begins late
         super().__init__(shot, shot.plan, timeline, PatternBranch(pattern), waiter)
@@ -64,26 +59,24 @@ class PatternPlayer(WorldPlayer[PatternBranch]):
         return self._choices == self._opened_as
 
     def pattern(self) -> BasePattern:
-        return self._with_painters(lambda painter: painter.world.snapshot())
+        return self._read_world(lambda world: world.snapshot())
 
     def pen(self, state: int) -> Pen:
         rule = self.world.rule
-        known = STATE_NAMES.get(rule.name) or STATE_NAMES.get(rule.state_meaning, ())
         usual = "" if rule.state_meaning == "distinct" else "alive" if state == 1 else "dying"
-        meaning = (self.options.states or dict[float, str](enumerate(known))).get(state, usual)
-        return Pen(f"State {state}", meaning, self.look.colour_of(state))
+        meaning = (self.options.states or rule.state_names).get(state, usual)
+        return Pen(f"State {state}", meaning, self.drawer.colour_of(state))
 
     def as_file(self, generation: int) -> tuple[str, bytes]:
-        return ".rle", rle.dumps(
-            self.world if generation == self.branch.generation else self.pattern()
-        ).encode()
+        pattern = self.world if generation == self.branch.generation else self.pattern()
+        return ".rle", rle.dumps(pattern).encode()
 
     def run_without_a_plan(self) -> None:
         """Treat the shot as a first frame only: run on without end, and on the plane keep fitting."""
         self.end, self.pause_at, self._has_plan = SHORTEST_TIMELINE, None, False
         self.fps = self.options.fps or DEFAULT_FPS
         if not (self.world.topology.board or self.options.view or self.options.cell):
-            self.viewport.toggle_fitting(0)
+            self.viewport.toggle_fitting()
         self._opened_as = self._choices
 
     def close(self) -> None:
@@ -106,9 +99,8 @@ class PatternPlayer(WorldPlayer[PatternBranch]):
 
     def _watched(self, options: Options, pattern: BasePattern | None = None) -> WatchedRule:
         lookahead = Lookahead(pattern or self.world, options.engine)
-        return WatchedRule(
-            options, None, None, lookahead, self._plotted_series, sampled_generations(self.timeline, self.end)
-        )
+        sampled = sampled_generations(self.timeline, self.end)
+        return WatchedRule(options, None, None, lookahead, self._plotted_series, sampled)
 
     def _branch_of(self, pattern: BasePattern, before: BasePattern | None, **fields: Any) -> PatternBranch:
         if not before or (pattern.rule, pattern.topology) != (before.rule, before.topology):

@@ -95,9 +95,7 @@ class Player(ABC):
         """Move on by some frames, going round a loop or pausing at a film's end."""
         now, goal = self.position, self.position.frame + frames
         first, last = self.marked or (self.first, Position(self.end))
-        stops = [
-            stop for stop in (self.pause_at, self.final) if stop is not None and now.frame < stop <= goal
-        ]
+        stops = [at for at in (self.pause_at, self.final) if at is not None and now.frame < at <= goal]
         if self.looping and goal > last.frame:
             past = (goal - last.frame - 1) % (last.frame - first.frame + 1) if now.frame <= last.frame else 0
             self.go_to(first._replace(frame=first.frame + past))
@@ -152,9 +150,9 @@ class Player(ABC):
         beyond = [speed for speed in SPEEDS if (speed > self.fps if faster else speed < self.fps)]
         self.fps = beyond[0 if faster else -1] if beyond else self.fps
 
-    def set_mark(self, out: bool, position: Position) -> None:
+    def set_mark(self, out: bool, position: Position | None = None) -> None:
         """Put down one mark. It removes the other if they would cross, and an out mark starts the loop."""
-        position = max(position, self.first)
+        position = max(position or self.position, self.first)
         if out:
             self.mark_out, self.looping = position, True
             self.mark_in = self.mark_in if self.mark_in and self.mark_in <= position else None
@@ -205,6 +203,5 @@ class Player(ABC):
     def _end_at(self, final: int) -> None:
         """Note the last frame that exists."""
         self.final = self.end = final
-        self.mark_in, self.mark_out = (
-            mark and min(mark, Position(final)) for mark in (self.mark_in, self.mark_out)
-        )
+        self.mark_in = self.mark_in and min(self.mark_in, Position(final))
+        self.mark_out = self.mark_out and min(self.mark_out, Position(final))

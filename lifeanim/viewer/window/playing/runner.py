@@ -1,6 +1,7 @@
 """Takes a world to any generation. This is the slow part of playing, and is done in the background."""
 
 import math
+from fractions import Fraction
 from typing import Any
 
 from lifeanim.direction.simulation import Simulation
@@ -21,10 +22,10 @@ class Runner:
 
     painter: Painter
 
-    def __init__(self, step: int) -> None:
+    def __init__(self, step: Fraction) -> None:
         """Launch nothing yet. `step` is about how many generations lie between two frames."""
         self.edit: Branch | None = None  # just drawn on this world, so the other cells keep their ages
-        self._spacing = CHECKPOINT_EVERY * step
+        self._spacing = CHECKPOINT_EVERY * math.ceil(step or 1)
         self._envelope: Envelope | None = None
         self._branch: Branch | None = None
         self._launched_at = 0
@@ -56,15 +57,13 @@ class Runner:
         self.edit = None
         if has_envelope:
             check_envelope_length(generation - branch.generation)
-            goes_on &= bool(
-                self._envelope and self._envelope.box.union(_watched(view, board, 0)) == self._envelope.box
-            )
+            kept = self._envelope.box if self._envelope else None
+            goes_on &= _envelope_box(view, board, 0).union(kept) == kept
         if not (goes_on and branch is self._branch and known <= self.generation <= generation):
             self._branch, self._launched_at = branch, known
             if has_envelope:
-                self._envelope = Envelope(
-                    _watched(view, board, max(view.cells[2:]) // 2), simulation.are_alive
-                )
+                box = _envelope_box(view, board, max(view.cells[2:]) // 2)
+                self._envelope = Envelope(box, simulation.are_alive)
             self.painter = Painter(launch(), style, board, self._envelope)
         painter = self.painter
         painter.style, start, leg = style, self.generation, FIRST_LEG * self._spacing
@@ -80,7 +79,7 @@ class Runner:
         return painter
 
 
-def _watched(view: View, board: Box | None, margin: int) -> Box:
+def _envelope_box(view: View, board: Box | None, margin: int) -> Box:
     """Return the cells to keep an envelope of: those within a margin of the view, up to the limit."""
     box, side = view.cells.grown(margin), math.isqrt(MAX_ENVELOPE_CELLS)
     box = (board and board.overlap(box)) or box

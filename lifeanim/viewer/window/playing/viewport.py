@@ -1,7 +1,9 @@
 """What the window looks at: whatever the film's camera does, until the user takes over."""
 
 import math
+from collections.abc import Callable
 from fractions import Fraction
+from time import perf_counter
 
 from lifeanim.direction.zoom import margin_for, zoom_to_fill
 from lifeanim.life.box import Box
@@ -15,6 +17,7 @@ SMALLEST = (800, 400)  # pixels of picture as a window opens, which leave the ba
 CLOSEST_FIT = Fraction(32)  # pixels a cell: a lone block need not fill the screen
 GLIDE_SECONDS = 0.35  # in which a camera that keeps fitting covers two thirds of its way
 ROOM_TO_GROW = 8  # such a camera leaves the action's side over this around it, so that it seldom moves
+AIM_EVERY_SECONDS = 0.2  # finding the action is too slow to do for each frame
 _FAR = Fraction(MAX_COORDINATE)
 _ZOOMS = [
     *(Fraction(1, 2**shift) for shift in range(52, 0, -1)),
@@ -25,24 +28,23 @@ _ZOOMS = [
 class Viewport:
     """Gives the view of each frame, for a picture of any size."""
 
-    def __init__(self, camera: Camera, crop: Box | None, lead: int = 0) -> None:
-        """Follow the camera. `lead` is how many frames the window shows before the camera's first."""
-        self.camera, self._lead = camera, lead
+    def __init__(self, camera: Camera, crop: Box | None, lead: int, frame: Callable[[], int]) -> None:
+        """Follow the camera, whose first frame is the window's number `lead`. `frame` gives the present."""
+        self.camera, self._lead, self._frame = camera, lead, frame
         first = camera.view_at(0)
         self._needed = first.width, first.height  # in a small window, the page around a board is given up
         if crop and not (camera.moves or first.hexagonal):
-            self._needed = (
-                min(first.width, math.ceil(crop.width * first.zoom)),
-                min(first.height, math.ceil(crop.height * first.zoom)),
-            )
+            width, height = (math.ceil(side * first.zoom) for side in crop[2:])
+            self._needed = min(first.width, width), min(first.height, height)
         self.hexagonal = first.hexagonal
         self.board: Box | None = None
-        self._natural = max(first.width, SMALLEST[0]), max(first.height, SMALLEST[1])
-        self.size: Size = self._natural
+        self.natural_size = max(first.width, SMALLEST[0]), max(first.height, SMALLEST[1])
+        self.size: Size = self.natural_size
         self._own: View | Box | None = None  # the user's view, or the cells that they asked to see
         self.keeps_fitting = False
         self._target: Box | None = None  # of a camera that keeps fitting
         self._last: tuple[object, View] = None, first  # what the last view depended on, and that view
+        self._aim_at = self._glided_at = 0.0
 
     @property
     def follows_camera(self) -> bool:
@@ -64,12 +66,9 @@ class Viewport:
         """Whether a camera that keeps fitting has yet to arrive."""
         return self._target is not None and self._own != self._target
 
-    def best_size(self, largest: Size) -> Size:
-        """Return the film's own size, or else the largest of its shape that fits."""
-        return size_within(self._natural, largest)
-
-    def view(self, frame: int) -> View:
-        """Return the view of a frame."""
+    def view(self, frame: int | None = None) -> View:
+        """Return the view of the present frame, or of another."""
+        frame = self._frame() if frame is None else frame
         wanted = frame if self.camera.moves else 0, self._own, self.size, self.hexagonal
         if self._last[0] != wanted:
             self._last = wanted, self._find_view(frame)
@@ -79,18 +78,18 @@ class Viewport:
         """Return the film's own view of a frame, at the film's size."""
         return self.camera.view_at(frame - self._lead)
 
-    def hold(self, frame: int) -> None:
+    def hold(self) -> None:
         """Stop following the film's camera, if it moves."""
         if self.follows_camera and self.camera.moves:
-            self._own = self.view(frame)
+            self._own = self.view()
 
-    def pan(self, frame: int, across: int, down: int) -> None:
-        """Move the view by whole pixels."""
-        self._take_over(self.view(frame).panned(across, down))
+    def pan(self, across: int, down: int, unit: int = 1) -> None:
+        """Move the view by steps of `unit` pixels."""
+        self._take_over(self.view().panned(across * unit, down * unit))
 
-    def zoom(self, frame: int, closer: bool, pixel: Pixel | None = None) -> None:
+    def zoom(self, closer: bool, pixel: Pixel | None = None) -> None:
         """Zoom by one notch, keeping what is under `pixel` there."""
-        view, pixel = self.view(frame), pixel or self._middle
+        view, pixel = self.view(), pixel or self._middle
         if not closer and view.zoom <= 1 and self.board and max(self.board[2:]) * view.zoom < min(self.size):
             return  # the board would only shrink to a dot
         if beyond := [zoom for zoom in _ZOOMS if (zoom > view.zoom if closer else zoom < view.zoom)]:
@@ -100,17 +99,31 @@ class Viewport:
         """Show these cells, as large as they fit."""
         self._take_over(box)
 
-    def toggle_fitting(self, frame: int) -> None:
+    def toggle_fitting(self) -> None:
         """Begin to keep the action in view, or stay where the camera is."""
         was_fitting = self.keeps_fitting
-        self._take_over(self.view(frame))
+        self._take_over(self.view())
         self.keeps_fitting = not was_fitting
 
-    def aim(self, action: Box, board: Box | None) -> None:
+    def keep_fitting(self, find_action: Callable[[], Box | None], has_changed: bool) -> None:
+        """Move a camera that keeps fitting, and now and then aim it anew if the world may have changed."""
+        now = perf_counter()
+        if has_changed and now >= self._aim_at:
+            if action := find_action():
+                self._aim(action)
+            self._aim_at = now + max(AIM_EVERY_SECONDS, 4 * (perf_counter() - now))
+        self._glide(min(now - self._glided_at, 0.1))
+        self._glided_at = now
+
+    def take_view_of(self, other: "Viewport") -> None:
+        """Show what the user has chosen in another viewport."""
+        self._own, self._target, self.keeps_fitting = other._own, other._target, other.keeps_fitting
+
+    def _aim(self, action: Box) -> None:
         """Give a camera that keeps fitting a new target, if the action has outgrown or left the last."""
         needed = action.grown(margin_for(action))
         roomy = needed.grown(max(action.width, action.height) // ROOM_TO_GROW)
-        if board:
+        if board := self.board:
             needed, roomy = (board.overlap(box) or board for box in (needed, roomy))
         if self._target:
             now = self._holding(self._target)
@@ -118,11 +131,11 @@ class Viewport:
                 return
         self._target = roomy
 
-    def glide(self, frame: int, seconds: float) -> None:
+    def _glide(self, seconds: float) -> None:
         """Move a camera that keeps fitting towards its target."""
         if not (self._target and self.is_gliding):
             return
-        now, goal = self.view(frame), self._holding(self._target)
+        now, goal = self.view(), self._holding(self._target)
         share = Fraction(1 - math.exp(-seconds / GLIDE_SECONDS))
         here, there = ((*view.cell_at(*self._middle), self.size[0] / view.zoom) for view in (now, goal))
         if all(abs(b - a) * goal.zoom < 2 for a, b in zip(here, there, strict=True)):
@@ -167,7 +180,7 @@ class Viewport:
         # Scaling for the screen can round a pixel off the window, which is not worth a smaller cell.
         scales = []
         for size in (self.size, (self.size[0] + 1, self.size[1] + 1)):
-            grown, fitted = (min(map(Fraction, size, sides)) for sides in (self._natural, self._needed))
+            grown, fitted = (min(map(Fraction, size, sides)) for sides in (self.natural_size, self._needed))
             scales.append(max(grown, min(fitted, Fraction(1))))
         exact, generous = (zoom * scale for scale in scales)
         is_whole = generous >= 1 and not self.camera.zooms and not (self.hexagonal and zoom.denominator > 1)

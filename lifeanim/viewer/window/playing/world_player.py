@@ -1,14 +1,11 @@
 """Plays one shot's world, which can be looked at from anywhere, edited, and run without end."""
 
-import math
 from abc import abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from copy import copy
 from fractions import Fraction
 from functools import lru_cache
-from time import perf_counter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -17,32 +14,26 @@ from numpy.typing import NDArray
 from lifeanim.clips import Shot
 from lifeanim.direction.plan import Cue, Plan
 from lifeanim.direction.simulation import Series, Simulation
-from lifeanim.direction.taste import DEFAULT_FPS, WIDEST_BESIDE_GRAPH
+from lifeanim.direction.taste import DEFAULT_FPS
 from lifeanim.direction.timeline import Timeline
 from lifeanim.direction.zoom import margin_for
-from lifeanim.engines import loading
 from lifeanim.errors import UsageError
 from lifeanim.life.box import Box
 from lifeanim.life.limits import MAX_GENERATION
 from lifeanim.life.pattern import BasePattern
 from lifeanim.options import Options, merge
 from lifeanim.render.colours.mixing import Colour
-from lifeanim.render.painter import Painter
 from lifeanim.render.view import Size, View
-from lifeanim.viewer.window.background import Job, Waiter
+from lifeanim.viewer.window.background import Waiter
 from lifeanim.viewer.window.playing.branch import Branch, Kind, bounded
-from lifeanim.viewer.window.playing.look import Look
-from lifeanim.viewer.window.playing.player import SHORTEST_TIMELINE, Displayed, Player, Position
-from lifeanim.viewer.window.playing.runner import Runner
+from lifeanim.viewer.window.playing.player import SHORTEST_TIMELINE, Player, Position
 from lifeanim.viewer.window.playing.series import sampled_generations, seen_series
 from lifeanim.viewer.window.playing.viewport import Viewport, size_within
+from lifeanim.viewer.window.playing.world_drawer import WorldDrawer
 
 Result = TypeVar("Result")
 
 EMPTY_VIEW = Box(0, 0, 40, 20)  # what Fit shows of a plane with no cells
-LARGER_MARGINS = 1.06  # the margins around a board grow with the whole picture
-UNNOTICED_WORK = 3_000_000  # for one picture, in units of roughly a nanosecond
-AIM_EVERY_SECONDS = 0.2  # finding the action is too slow to do for each frame
 
 
 class WorldState(NamedTuple):
@@ -84,7 +75,8 @@ class WorldPlayer(Player, Generic[Kind]):
         self.looks: dict[str, object] = {}  # the options that the user has changed
         self.chapters = shot.info.chapters if self.options.cues else ()
         earlier = plan.timeline.start - timeline.start
-        self.viewport = Viewport(plan.camera, plan.crop, lead=earlier and earlier // timeline.step)
+        lead = earlier and earlier // timeline.step
+        self.viewport = Viewport(plan.camera, plan.crop, lead, lambda: self.position.frame)
         self.size = self.viewport.size
         self.before_removing_edits: Callable[[], None] = lambda: None
         if self.options.has_length and not self.options.seamless:
@@ -92,10 +84,8 @@ class WorldPlayer(Player, Generic[Kind]):
         elif not plan.timeline.loop:
             self.end = plan.timeline.source_frames - 1
         self.end = max(self.end, 1)
-        self.look = Look(shot, plan)
-        self._runners: list[Runner] = []
+        self.drawer = WorldDrawer(shot, plan, self.viewport, waiter)
         self._drawn_for: object = None
-        self._aimed_at = self._glided_at = 0.0
         self._has_plan = True
 
     @property
@@ -168,14 +158,12 @@ class WorldPlayer(Player, Generic[Kind]):
     @property
     def view(self) -> View:
         """The view at the position."""
-        self.viewport.board = self.world.topology.board
-        self.viewport.hexagonal = (self.options.shape or self.world.rule.lattice) == "hex"
-        return self.viewport.view(self.position.frame)
+        return self.viewport.view()
 
     @property
     def shows_grid(self) -> bool:
         """Whether there are grid lines at this zoom."""
-        return self.view.zoom >= self.look.style.grid_from
+        return self.view.zoom >= self.drawer.style.grid_from
 
     @property
     def first(self) -> Position:
@@ -193,22 +181,7 @@ class WorldPlayer(Player, Generic[Kind]):
         """Return the film's own size with its text, if that fits."""
         if self.options.size:
             return size_within(self.plan.room, largest)
-        self.size = self.viewport.best_size(largest)[0], largest[1]
-        for _ in range(3):  # the size of the text follows the room, which includes the text
-            self._lay_out()
-            bars = self.size[1] - self.viewport.size[1]
-            width, height = self.viewport.best_size((largest[0], max(largest[1] - bars, 1)))
-            self.size = width, height + bars
-        if height < (film := self.viewport.camera_view(0)).height:
-            # In a wider window, any graph and legend lie beside the cells.
-            wide = film.width / WIDEST_BESIDE_GRAPH, film.height + self.look.drawer.layout.cell_area.y
-            width, height = (
-                min(round(side * LARGER_MARGINS), most) for side, most in zip(wide, largest, strict=True)
-            )
-            stacked, self.size = self.size, (width, height)
-            self._lay_out()
-            self.size = self.size if self.look.drawer.layout.beside else stacked
-        return self.size
+        return self.drawer.best_size(largest, lambda size: self._lay_out(size=size))
 
     def number_at(self, position: Position) -> int:
         """Return the generation at a position."""
@@ -233,9 +206,8 @@ class WorldPlayer(Player, Generic[Kind]):
     def curve(self, count: int) -> NDArray[np.float64]:
         """Return the `headline` at places evenly spread over the timeline, or NaN where it is not known."""
         sampled = sampled_generations(self.timeline, self.end)
-        wanted = np.interp(
-            np.linspace(0, len(sampled) - 1, count), range(len(sampled)), np.array(sampled, float)
-        )
+        places = np.linspace(0, len(sampled) - 1, count)
+        wanted = np.interp(places, range(len(sampled)), np.array(sampled, float))
         series = seen_series(self.branches, sampled[0], sampled[-1], ())
         return np.interp(wanted, series["generation"], series[self.headline])
 
@@ -248,7 +220,7 @@ class WorldPlayer(Player, Generic[Kind]):
         """Show the whole board, or all the cells."""
         box = self.world.topology.board
         if not box:
-            cells = self._with_painters(lambda painter: painter.world.bounds) or EMPTY_VIEW
+            cells = self._read_world(lambda world: world.bounds) or EMPTY_VIEW
             box = cells.grown(margin_for(cells))
         self.viewport.fit(box)
 
@@ -259,7 +231,7 @@ class WorldPlayer(Player, Generic[Kind]):
         branch = self._waiter.run("Editing", lambda _: self._branch_of(change(before), before, **fields))
         kept = (one for one in self.branches if one.generation < generation)
         self.branches = bounded((*kept, branch))
-        for runner in self._runners:
+        for runner in self.drawer.runners:
             runner.edit = branch
         self.mark_in = self.mark_in and max(self.mark_in, self.position)
         if self.mark_out and self.mark_out <= self.position:
@@ -270,7 +242,7 @@ class WorldPlayer(Player, Generic[Kind]):
     def begin_again(self, pattern: BasePattern) -> None:
         """Start from generation 0 with other cells, at an even pace."""
         self.branches = (self._branch_of(pattern, None),)
-        self.viewport.hold(self.position.frame)
+        self.viewport.hold()
         if self.fps == self.plan.timeline.fps:
             self.fps = self.options.fps or DEFAULT_FPS  # the film's may have been slowed for being short
         self.timeline, self.position = even_timeline(self.options, self.plan.timeline, 0), Position(0)
@@ -294,9 +266,11 @@ class WorldPlayer(Player, Generic[Kind]):
         self._look_ahead()
         self._lay_out()
         if self.viewport.keeps_fitting:
-            self._keep_fitting()
-        if self._drawn_for != self._wanted:
-            self.picture, self._drawn_for = self._draw(), self._wanted
+            has_changed = not (self.running and self.picture and self.picture.position == self.position)
+            self.viewport.keep_fitting(lambda: self._read_world(self._action_in), has_changed)
+        if self._drawn_for != (wanted := self._wanted):
+            self.picture = self.drawer.draw(self.branch, self.position, self._cue(), self.headline)
+            self._drawn_for = wanted
 
     def give_up(self) -> None:
         """Pause at what is on screen, and ask for no other picture until something changes."""
@@ -312,18 +286,18 @@ class WorldPlayer(Player, Generic[Kind]):
             with suppress(UsageError):
                 self.restyle(**older.looks)
             if not older.viewport.follows_camera and older.world.topology == self.world.topology:
-                self.viewport = copy(older.viewport)
+                self.viewport.take_view_of(older.viewport)
             self.fps = self.fps if older.fps == older.timeline.fps else older.fps
 
     def close(self) -> None:
         """Let go of the running world."""
         super().close()
-        self._runners = []
+        self.drawer.runners = []
 
     @property
     def _wanted(self) -> object:
         """All that the picture depends on."""
-        return self.branch, self.position, self.view, self.look.drawer
+        return self.branch, self.position, self.view, self.drawer.simulation
 
     def _plotted_series(self, curve_names: Iterable[str]) -> Series:
         """Return the numbers along the timeline, for a graph."""
@@ -331,12 +305,10 @@ class WorldPlayer(Player, Generic[Kind]):
         series = seen_series(self.branches, first, last, curve_names)
         return series | {"generation": series["generation"] + (self.options.count_from or 0)}
 
-    def _lay_out(self, options: Options | None = None) -> None:
-        """Bring the look up to date, under these options or the present ones, which an error leaves."""
-        options, (scale, numbers) = options or self.options, self._keys
-        self.look.update(
-            options, self.size, self.viewport, self._watched, scale, (self.branch, self.end, numbers)
-        )
+    def _lay_out(self, options: Options | None = None, size: Size | None = None) -> None:
+        """Bring the drawer up to date, under these options or the present ones, which an error leaves."""
+        options = options or self.options
+        self.drawer.lay_out(options, size or self.size, self._watched, (*self._keys, self.branch, self.end))
         self.options = options
 
     def _cue(self) -> Cue:
@@ -351,26 +323,6 @@ class WorldPlayer(Player, Generic[Kind]):
             cue = cue._replace(generation=cue.generation + phase, labels=labels)
         return cue._replace(progress=frame / max(self.end, 1))
 
-    def _draw(self) -> Displayed:
-        """Return the picture at the position."""
-        cue, position, draw, simulation = (
-            self._cue(),
-            self.position,
-            self.look.draw,
-            self.look.drawer.simulation,
-        )
-
-        def drawn(painter: Painter, ahead: Painter | None = None) -> Displayed:
-            drawing = draw(painter, cue, ahead)
-            frame, corner = drawing.frame(int(cue.generation)), drawing.layout.cell_area[:2]
-            world, name = painter.world, self.headline
-            number = world.population if name == "population" else simulation.text_values(world, 0)[name]
-            return Displayed(position, frame, number, cue.view, corner, painter.crop)
-
-        picture = self._with_painters(drawn, 2 if self.options.smooth and cue.generation % 1 else 1)
-        loading.discount_numpy_work(UNNOTICED_WORK)  # or a light world would stop midway, to load numba
-        return picture
-
     def _neighbour(self, forwards: bool) -> Position:
         """Return the nearest position that shows another generation, which in slow motion is frames away."""
         if self.timeline.genre and (forwards or self.generation > self.timeline.start):
@@ -384,36 +336,10 @@ class WorldPlayer(Player, Generic[Kind]):
         """Return how many frames show this generation or an earlier one."""
         return _frames_within(self.timeline, generation - self.timeline.start)
 
-    def _with_painters(self, use: Callable[..., Result], count: int = 1) -> Result:
-        """Return what `use` makes of painters at `count` generations from the position, in the background."""
+    def _read_world(self, read: Callable[[Any], Result]) -> Result:
+        """Return what `read` finds in the running world, at the position."""
         self._lay_out()
-        branch, generation, look, view = self.branch, self.generation, self.look, self.view
-        simulation, style, step = look.drawer.simulation, look.style, math.ceil(self.timeline.step or 1)
-        runners = self._runners or [Runner(step), Runner(step)]
-        self._runners = []  # a job that fails or is cancelled keeps them, and they may be in any state
-
-        def work(job: Job[Any]) -> Result:
-            return use(
-                *(
-                    runners[n].reach(branch, generation + n, simulation, style, view, job)
-                    for n in range(count)
-                )
-            )
-
-        result = self._waiter.run(f"Going to generation {generation:,}", work)
-        self._runners = runners
-        return result
-
-    def _keep_fitting(self) -> None:
-        """Aim the camera at the action now and then, and move it."""
-        now = perf_counter()
-        moved = not (self.picture and self.picture.position == self.position) or not self.running
-        if moved and now >= self._aimed_at:
-            if action := self._with_painters(lambda painter: self._action_in(painter.world)):
-                self.viewport.aim(action, self.world.topology.board)
-            self._aimed_at = now + max(AIM_EVERY_SECONDS, 4 * (perf_counter() - now))
-        self.viewport.glide(self.position.frame, min(now - self._glided_at, 0.1))
-        self._glided_at = now
+        return self.drawer.with_painters(self.branch, self.generation, lambda painter: read(painter.world))
 
 
 def even_timeline(options: Options, planned: Timeline, start: int) -> Timeline:

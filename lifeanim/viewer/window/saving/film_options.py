@@ -1,4 +1,4 @@
-"""Says what is on screen in the options of `lifeanim render`, for the cells that the branch began with."""
+"""Says what is on screen as a cue, or as options for the cells that the branch began with."""
 
 import math
 from fractions import Fraction
@@ -31,12 +31,10 @@ def exported_range(player: Player) -> tuple[Position, Position]:
     if not isinstance(player, WorldPlayer):
         return player.first, Position(player.end)
     now, end = player.position, player.film_end
-    if (
-        player.looping
-        or now.frame == end
-        or (end and now.frame < end and (player.chapters or not player.pause_at))
-    ):
-        return player.first, Position(player.end if end is None or player.looping else end)
+    if player.looping:
+        return player.first, Position(player.end)
+    if now.frame == end or (end and now.frame < end and (player.chapters or not player.pause_at)):
+        return player.first, Position(end)
     if end is None or end < now.frame:
         end = player.within_the_film(now.frame + math.ceil(UNMARKED_SECONDS * player.fps) - 1)
     return now, now._replace(frame=end)
@@ -50,14 +48,9 @@ def may_export_a_loop(player: WorldPlayer[Any]) -> bool:
 
 def film_options(player: WorldPlayer[Any], size: str | None, with_world: bool) -> list[Options]:
     """Return the options of a film of what is shown, and before them any for a loop, which is preferred."""
-    (first, last), timeline, sized = (
-        exported_range(player),
-        player.plan.timeline,
-        {"size": size} if size else {},
-    )
-    is_whole = (
-        not player.marked if timeline.loop else (first, last) == (Position(0), Position(player.film_end or 0))
-    )
+    (first, last), timeline = exported_range(player), player.plan.timeline
+    sized, whole = {"size": size} if size else {}, (Position(0), Position(player.film_end or 0))
+    is_whole = not player.marked if timeline.loop else (first, last) == whole
     has_its_pace = player.fps == timeline.fps or (timeline.loop and player.fps <= FASTEST_FILM)
     if is_whole and has_its_pace and player.viewport.follows_camera and not player.branch.edited:
         rate = {} if player.fps == timeline.fps else {"fps": player.fps, "duration": None, "speed": None}
@@ -77,6 +70,20 @@ def options_from_here(player: WorldPlayer[Any]) -> Options:
     return merge(_looks(player, False) | {"labels": None}, _fixed_view(player), pace)
 
 
+def cue_for(player: Player) -> str:
+    """Return a line of TOML for the present generation and view, with any selection as its label."""
+    if not (player.picture and (view := player.picture.view)):
+        raise LifeanimError("This frame shows no single world, so it has no cue.")
+    cells, crop = whole_cells(view), player.picture.crop
+    parts = [
+        f"to = {player.picture.frame.generation}",
+        f"view = {[*((crop and crop.overlap(cells)) or cells)]}",
+    ]
+    if player.selection:
+        parts.append(f'labels = [{{ box = {[*player.selection]}, text = "" }}]')
+    return f"{{ {', '.join(parts)} }},"
+
+
 def _kept(options: Options, with_world: bool) -> Keywords:
     """Return all the options, or those that a saved pattern does not hold. A font is also for any text."""
     given = options.given()
@@ -87,7 +94,7 @@ def _kept(options: Options, with_world: bool) -> Keywords:
 
 def _looks(player: WorldPlayer[Any], with_world: bool) -> Keywords:
     """Return the options that do not choose the generations or the view."""
-    left_out, simulation = (*_FRAMING, *_WHICH_GENERATIONS, "preset", "labels"), player.look.drawer.simulation
+    left_out, simulation = (*_FRAMING, *_WHICH_GENERATIONS, "preset", "labels"), player.drawer.simulation
     looks = {name: value for name, value in _kept(player.options, with_world).items() if name not in left_out}
     if player.options.labels and not player.branch.edited:
         since = {"from": player.plan.timeline.start}  # where a label found the object that it follows
@@ -111,7 +118,7 @@ def _fixed_view(player: WorldPlayer[Any]) -> Keywords:
         view = player.viewport.camera_view(player.position.frame)
     cells = whole_cells(view) if has_given_size else view.cells
     cells = (board and board.overlap(cells)) or cells
-    shown = {} if cells == board or player.look.drawer.simulation.field_boxes else {"view": cells}
+    shown = {} if cells == board or player.drawer.simulation.field_boxes else {"view": cells}
     if has_given_size:
         return shown | {"size": options.size, "cell": options.cell}
     return shown | ({"cell": round(view.zoom)} if view.zoom >= 1 else {"size": player.size})
@@ -142,11 +149,9 @@ def _range(player: WorldPlayer[Any], first: Position, last: Position) -> Keyword
     if origin:
         options["count_from"] = origin + (player.options.count_from or 0)
     uneven = range(first.frame, max(min(last.frame, timeline.source_frames), first.frame + 1))
-    steps = (
-        {timeline.elapsed(n + 1) - timeline.elapsed(n) for n in uneven}
-        if timeline.pace
-        else {timeline.step or 1}
-    )
+    steps: set[Fraction | int] = {timeline.step or 1}
+    if timeline.pace:
+        steps = {timeline.elapsed(n + 1) - timeline.elapsed(n) for n in uneven}
     if len(steps) == 1 and (step := steps.pop()) and not moves:
         return options | {"until": player.number_at(last) - origin, "step": step * stride}
     cues = [

@@ -1,41 +1,35 @@
 """Makes the film of what a player shows, with the arguments of `lifeanim render` that make it again."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from lifeanim.clips import Clip, Shot
+from lifeanim.clips.clip import Info
 from lifeanim.clips.shot import with_model_defaults
+from lifeanim.clips.timing import Timing
+from lifeanim.clips.wrapped import WrappedClip
 from lifeanim.errors import UsageError
 from lifeanim.models.files import ModelFile, function_of
 from lifeanim.models.parameters import default_options
 from lifeanim.options import Options, merge
 from lifeanim.options.flags import as_flags
+from lifeanim.render.frame import Frame
+from lifeanim.viewer.window.origin import Origin
 from lifeanim.viewer.window.playing.model_player import ModelPlayer
 from lifeanim.viewer.window.playing.player import Player
 from lifeanim.viewer.window.playing.world_player import WorldPlayer
-from lifeanim.viewer.window.saving.excerpt import Excerpt
-from lifeanim.viewer.window.saving.film_options import (
-    FASTEST_FILM,
-    exported_range,
-    film_options,
-)
+from lifeanim.viewer.window.saving.film_options import FASTEST_FILM, exported_range, film_options
 
 MOST_SAVED_CELLS = 5_000_000  # a larger pattern is exported from the file that it came in
 
 Maker = Callable[[], tuple[Clip, list[str]]]  # gives a film, and any arguments that make it again
-
-
-class Origin(NamedTuple):
-    """What a clip was opened from, so that it can be opened again."""
-
-    source: str
-    options: Mapping[str, Any]
-    trust: bool = False  # a film file may run the Python files that it names
 
 
 def film_maker(
@@ -43,12 +37,11 @@ def film_maker(
 ) -> Maker:
     """Return what makes the film later. `keep` saves the pattern that its command is to name."""
     if not isinstance(player, WorldPlayer):
-        return _clip_film(player, size, origin)
+        return _clip_film(player, {}, size, origin)
     is_within = exported_range(player)[1].frame < player.plan.timeline.frames
-    shows_its_cues = (
-        player.chapters and is_within and player.viewport.follows_camera and not player.branch.edited
-    )
-    return _clip_film(player, size, origin) if shows_its_cues else _world_film(player, size, keep)
+    if player.chapters and is_within and player.viewport.follows_camera and not player.branch.edited:
+        return _clip_film(player, player.looks, size, origin)  # which keeps what its cues say
+    return _world_film(player, size, keep)
 
 
 def _world_film(player: WorldPlayer[Any], size: str | None, keep: Callable[[bytes], Path]) -> Maker:
@@ -63,17 +56,16 @@ def _world_film(player: WorldPlayer[Any], size: str | None, keep: Callable[[byte
         def film_of(options: Options) -> Shot:
             return shot.with_options(with_model_defaults(film.source, options).given())
     else:
-        is_too_large = bool(
-            film.about.path and player.world.population > MOST_SAVED_CELLS and not branch.edited
-        )
-        choices = film_options(player, size, is_too_large)
-        source = (is_too_large and film.about.path) or keep(player.as_file(branch.generation)[1])
+        is_too_large = player.world.population > MOST_SAVED_CELLS and not branch.edited
+        own_file = film.about.path if is_too_large else None
+        choices = film_options(player, size, bool(own_file))
+        source = own_file or keep(player.as_file(branch.generation)[1])
         film_of = partial(Shot.of, source.absolute())
 
     def make() -> tuple[Clip, list[str]]:
-        options, made = next(
-            (one, made) for one in choices if (made := film_of(one)).info.loops or one is choices[-1]
-        )
+        for options in choices:
+            if (made := film_of(options)).info.loops:
+                break
         can_be_typed = source and not any(map(callable, options.given().values()))
         return made, [str(source), *as_flags(options)] if can_be_typed else []
 
@@ -90,19 +82,37 @@ def _without_defaults(source: Any, options: Options) -> Options:
     return options
 
 
-def _clip_film(player: Player, size: str | None, origin: Origin | None) -> Maker:
+def _clip_film(player: Player, looks: dict[str, object], size: str | None, origin: Origin | None) -> Maker:
     """Return what makes the marked part of a film. Only a whole film at its own speed has a command."""
-    options: dict[str, object] = {"size": size} if size else {}
-    options |= player.looks if isinstance(player, WorldPlayer) else {}
+    options = looks | {"size": size} if size else looks
     clip = player.clip.with_options(options) if options else player.clip
     first, last = exported_range(player)
     if (first.frame, last.frame + 1, player.fps) == (0, clip.timing.frame_count, clip.timing.fps):
-        flags = origin and [
-            origin.source,
-            *as_flags(merge(origin.options, options)),
-            *["--trust"] * origin.trust,
-        ]
-        return lambda: (clip, flags or [])
+        flags = [origin.source, *as_flags(merge(origin.options, options))] if origin else []
+        return lambda: (clip, [*flags, "--trust"] if origin and origin.trust else flags)
     stride = math.ceil(player.fps / FASTEST_FILM)
     excerpt = Excerpt(clip, range(first.frame, last.frame + 1, stride), player.fps / stride)
     return lambda: (excerpt, [])
+
+
+class Excerpt(WrappedClip):
+    """The marked frames of another clip, at the speed at which they were watched."""
+
+    def __init__(self, inner: Clip, numbers: range, fps: Fraction) -> None:
+        super().__init__(inner)
+        self._numbers, self._fps = numbers, fps
+
+    def wrapping(self, inner: Clip) -> Clip:
+        return Excerpt(inner, self._numbers, self._fps)
+
+    @property
+    def timing(self) -> Timing:
+        return Timing.of(self.options, self._fps, len(self._numbers))
+
+    @property
+    def info(self) -> Info:
+        return replace(self.inner.info, chapters=(), subtitles=())
+
+    def frames(self, first: int = 0) -> Iterator[Frame]:
+        numbers = self._numbers[first:]
+        return islice(self.inner.frames(numbers.start), 0, numbers.stop - numbers.start, numbers.step)

@@ -16,13 +16,13 @@ from lifeanim.shell import command_line
 from lifeanim.sources.files import expanded
 from lifeanim.viewer.axes import with_axes
 from lifeanim.viewer.window.background import Cancelled, Job
+from lifeanim.viewer.window.document import Document
+from lifeanim.viewer.window.playing.branch import Branch
 from lifeanim.viewer.window.playing.pattern_player import PatternPlayer
 from lifeanim.viewer.window.playing.player import Player
 from lifeanim.viewer.window.playing.world_player import WorldPlayer
-from lifeanim.viewer.window.saving.film_options import (
-    options_from_here,
-)
-from lifeanim.viewer.window.saving.films import Maker, Origin, film_maker
+from lifeanim.viewer.window.saving.film_options import options_from_here
+from lifeanim.viewer.window.saving.films import Maker, film_maker
 
 SUFFIXES = (".rle", ".npy", ".npz", ".gif", ".mp4")
 
@@ -35,6 +35,7 @@ class Saver:
         self._announce = announce
         self._exports: list[Job[str]] = []
         self._promised: set[Path] = set()  # names that exports are yet to write
+        self._saved: Branch | None = None  # the drawing that needs no rescue
 
     @property
     def export(self) -> Job[str] | None:
@@ -46,18 +47,25 @@ class Saver:
         suffix, data = player.as_file(player.generation)
         path = _write_new(self._free_name(Path(), suffix), data)
         if isinstance(player, PatternPlayer):
-            self._announce(
-                _command([str(path), *as_flags(options_from_here(player))], path.with_suffix(".gif"))
-            )
+            flags = as_flags(options_from_here(player))
+            self._announce(_command([str(path), *flags], path.with_suffix(".gif")))
+        self._saved = player.branch
         return path
 
-    def rescue(self, player: WorldPlayer[Any]) -> str:
-        """Write a drawing that is about to be lost, wherever that can be done. Return a sentence on it."""
+    def rescue(self, player: Player) -> str | None:
+        """Write any drawing that is about to be lost, wherever that can be done. Return a sentence on it."""
+        if not isinstance(player, WorldPlayer):
+            return None
+        if player.branch is self._saved or not (
+            player.branch.drawn and player.branch.series()["population"][0]
+        ):
+            return None
         suffix, data = player.as_file(player.branch.generation)
         try:
             path = _write_new(self._free_name(Path(), suffix), data)
         except LifeanimError:
             path = _write_new(self._free_name(Path(gettempdir()), suffix), data)
+        self._saved = player.branch
         self._announce(outcome := f"Your drawing was saved as {path}.")
         return outcome
 
@@ -70,9 +78,9 @@ class Saver:
             return self._free_name(path.parent, path.name)
         return path if path.suffix else path.with_name(f"{path.name}.gif")
 
-    def start_export(self, player: Player, name: str, size: str | None, origin: Origin | None) -> None:
-        """Begin to write what a player shows. `origin` is what it was opened from, if that was a file."""
-        path = self.path_for(name)
+    def start_export(self, document: Document, name: str, size: str | None = None) -> None:
+        """Begin to write what is on screen as a film. The name may be a folder or a suffix alone."""
+        (player, _, origin, values), path = document, self.path_for(name)
         if os.path.lexists(path) or path in self._promised:
             raise LifeanimError(f"{path} exists already. Give another name.")
         try:
@@ -82,9 +90,10 @@ class Saver:
         beside = path.with_suffix(".rle")
         if beside == path or os.path.lexists(beside):
             beside = self._free_name(path.parent, ".rle", path.stem)
-        make = film_maker(player, size, origin, partial(_write_new, beside))
-        earlier = self._exports[-1:]
-        destination = path.absolute()
+        is_as_opened = player.clip.contents.files and not values
+        make = film_maker(player, size, origin if is_as_opened else None, partial(_write_new, beside))
+        self._saved = player.branch if isinstance(player, PatternPlayer) else self._saved
+        earlier, destination = self._exports[-1:], path.absolute()
 
         def work(job: Job[Any]) -> str:
             for other in earlier:

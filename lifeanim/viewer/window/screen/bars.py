@@ -120,8 +120,8 @@ def _toolbar(session: Session, clip: str, level: int) -> tuple[Row, Row]:
     editor = session.document.editor
     files = [key_button("ctrl+o", "open", "Open a file", label="Open" * (level < NO_LABELS))]
     history = [
-        key_button(key, name.lower(), name, look="plain" if session.can_undo(name == "Redo") else "disabled")
-        for key, name in (("ctrl+z", "Undo"), ("ctrl+y", "Redo"))
+        key_button("ctrl+z", "undo", "Undo", look="plain" if session.undo_stack.before else "disabled"),
+        key_button("ctrl+y", "redo", "Redo", look="plain" if session.undo_stack.after else "disabled"),
     ]
     icon = "save" * (level < NO_LABELS)
     exports = [

@@ -28,7 +28,7 @@ HELP_KEYS, HELP_COLUMN = 92, 258  # units of width, of the keys alone and with t
 
 def picker_panel(skin: Skin, room: Region, picker: Picker, pointer: Pixel | None) -> Panel:
     """Return a picker, drawn at the top of the room. Its size stays the same as the user types."""
-    everything = picker.all_choices
+    everything = picker.listed
     has_cards, has_notes = any(one.entry for one in everything), any(one.note for one in everything)
     (least_width, cell_height), footer = CARD if has_cards else TILE, FOOTER if has_notes else MARGIN / 2
     width = min(room.width - 2 * MARGIN, WIDEST_WITH_CARDS if has_cards else WIDEST_WITH_TILES)

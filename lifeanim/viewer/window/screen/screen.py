@@ -52,7 +52,7 @@ class Screen:
         wanted = self.ratio * max(grown, 1) * TEXT_NOTCH**self.session.text_size
         scale = max(min(wanted, width / bars.NARROWEST, height / (2.5 * BARS_HEIGHT)), 0.25)
         if isinstance(player, WorldPlayer):
-            theme = player.look.style.palette.theme
+            theme = player.drawer.style.palette.theme
         else:
             theme = find_theme(player.clip.options.theme or DEFAULT_THEME)
         self.skin = skin_for(theme, scale)
@@ -111,11 +111,11 @@ class Screen:
         assert view
         return view.cell_under(*self.in_view(pixel))
 
-    def frame_at(self, pixel: Pixel) -> int:
+    def position_at(self, pixel: Pixel) -> Position:
         """Return the frame of the timeline that is nearest to a pixel."""
         box, end = self._frames_box, self.session.player.end
         width = max(box.width - 1, 1)
-        return (2 * min(max(pixel[0] - box.x, 0), width) * end + width) // (2 * width)
+        return Position((2 * min(max(pixel[0] - box.x, 0), width) * end + width) // (2 * width))
 
     def _hit(self, pixel: Pixel | None) -> tuple[Box, Hotspot | None]:
         """Return the topmost target at a pixel, and its box."""
@@ -145,8 +145,8 @@ class Screen:
         if job := session.waiter.slow_job or session.saver.export:
             panels.append(notices.progress_panel(skin, room, job, perf_counter(), pointer))
             room = room._replace(height=room.height - panels[-1].height - notices.MARGIN / 2)
-        if session.notice:
-            panels.append(notices.notice_panel(skin, room, session.notice, pointer))
+        if notice := session.notices.current:
+            panels.append(notices.notice_panel(skin, room, notice, pointer))
         return panels
 
     def _tip(self) -> Panel | None:
@@ -154,15 +154,13 @@ class Screen:
         (box, target), player = self._hit(self.pointer), self.session.player
         window = self._in_units(Box(0, 0, *self.size))
         if target and target.kind == "timeline" and self.pointer:
-            frame = self.frame_at(self.pointer)
+            position, beside = self.position_at(self.pointer), Box(self.pointer[0], box.y, 1, 1)
             tip, chapter = (
-                f"{player.unit.title()} {player.number_at(Position(frame)):,}",
-                player.chapter_at(frame),
+                f"{player.unit.title()} {player.number_at(position):,}",
+                player.chapter_at(position.frame),
             )
-            beside = self._in_units(Box(self.pointer[0], box.y, 1, 1))
-            return notices.tip_panel(
-                self.skin, window, beside, tip, f"{as_typed(chapter.title):.60}" if chapter else ""
-            )
+            title = f"{as_typed(chapter.title):.60}" if chapter else ""
+            return notices.tip_panel(self.skin, window, self._in_units(beside), tip, title)
         if target and target.tip and not (target.kind == "key" and self.session.picker):
             return notices.tip_panel(self.skin, window, self._in_units(box), target.tip, target.shortcut)
         return None
@@ -182,7 +180,7 @@ class Screen:
         if box:
             highlights.draw_selection(cells, box, view, self.skin.accent, max(self.skin.pixels(1.5), 1))
         if ghost and editor:
-            highlights.draw_ghost(cells, ghost, view, editor.player.look.style, self.skin.text)
+            highlights.draw_ghost(cells, ghost, view, editor.player.drawer.style, self.skin.text)
 
 
 def side_width(session: Session) -> int:
