@@ -143,6 +143,7 @@ class Window:
     def _while_waiting(self) -> None:
         """Keep the window alive while an action waits for a job."""
         if self.session.waiter.slow_job:
+            self.session.notices.poll()  # a warning may say why it is slow
             self._redraw(with_panels=True)
         if self._trigger.started and not self.session.is_closed:
             self.figure.canvas.flush_events()

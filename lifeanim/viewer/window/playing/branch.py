@@ -1,7 +1,7 @@
 """The runs that a player goes through: that of what was opened, and one more for each edit."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
 from threading import Lock
@@ -125,9 +125,8 @@ class ModelBranch(Branch):
     @property
     def cells_held(self) -> int:
         board = self.simulation.topology  # its boards are in a temporary file, where room is cheaper
-        return max(
-            self.simulation.recording.count * board.width * board.height // 100, MOST_CELLS // MOST_BRANCHES
-        )
+        cells = self.simulation.recording.count * board.width * board.height
+        return max(cells // 100, MOST_CELLS // MOST_BRANCHES)
 
     @property
     def last_recorded(self) -> int:
@@ -167,3 +166,18 @@ def bounded(branches: tuple[Kind, ...]) -> tuple[Kind, ...]:
     while len(later) > 1 and sum(branch.cells_held for branch in later) > MOST_CELLS:
         del later[0]
     return branches[0], *later
+
+
+def seen_series(branches: Sequence[Branch], first: int, last: int, needed: Iterable[str]) -> Series:
+    """Return the rows from one generation to another. What is `needed` but not known yet is NaN."""
+    parts, stops = list[Series](), [*(one.generation for one in branches[1:]), last + 1]
+    for branch, stop in zip(branches, stops, strict=True):
+        series = branch.series()
+        rows = slice(*np.searchsorted(series["generation"], (first, stop)))
+        parts.append({name: column[rows] for name, column in series.items()})
+    if last not in series["generation"]:
+        parts.append({"generation": np.array([last])})
+    return {
+        name: np.concatenate([one.get(name, np.full(len(one["generation"]), np.nan)) for one in parts])
+        for name in (*series, *needed)
+    }

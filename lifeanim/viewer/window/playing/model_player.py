@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from lifeanim.clips import Shot
 from lifeanim.direction.pacing import given_timeline
 from lifeanim.errors import LifeanimError, UsageError
-from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.life.notation import parse_rule
 from lifeanim.life.pattern import BasePattern
@@ -25,7 +24,6 @@ from lifeanim.models.stepping import step_model
 from lifeanim.options import Options, merge
 from lifeanim.render.colours.run_scale import RunScale
 from lifeanim.simulations.model import ModelSimulation
-from lifeanim.simulations.playback import Playback
 from lifeanim.simulations.watched import WatchedModel
 from lifeanim.viewer.window.background import Job, Waiter
 from lifeanim.viewer.window.planning import needs_whole_plan
@@ -38,6 +36,7 @@ OPENING_SECONDS, PAUSED_SECONDS, SHARE_OF_PLAY = 0.3, 0.06, 0.2
 SLOW_SECONDS = 0.15  # a frame: such a model is run only as far as the position, or input would wait for it
 SHORTEST_STRETCH = 30  # frames
 MOST_PENS = 255
+_LENGTHS = ("frames", "duration", "until", "cues")
 
 
 class ModelPlayer(WorldPlayer[ModelBranch]):
@@ -61,9 +60,7 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
         board, own = recording.board(start), merge(default_options(function_of(film.source)))
         self._is_one_grid = len(board.shapes.get(ONLY_FIELD, ())) == 2
         self.is_editable = bool(self.model.step) and self._is_one_grid and not len(board.agents)
-        if all(
-            getattr(options, name) == getattr(own, name) for name in ("frames", "duration", "until", "cues")
-        ):
+        if all(getattr(options, name) == getattr(own, name) for name in _LENGTHS):
             self.pause_at = None  # a length that the model has by itself is only for its films
         self._note_any_end()
         self._lay_out()
@@ -150,10 +147,6 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
         simulation = replace(old, recording=recording, recorded=range(1), earlier_values=old.all_values)
         return ModelBranch(simulation, edited=True, **fields)
 
-    @staticmethod
-    def _action_in(world: Playback) -> Box | None:
-        return world.bounds
-
     def _look_ahead(self) -> None:
         branch = self.branch
         if branch.last_recorded < self._needed or self.is_looking_ahead:
@@ -185,9 +178,8 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
         if branch.edited and perf_counter() < branch.made_at + DELAY_SECONDS:
             return
         # Getting past the stretch that is shown costs a new layout, so the next must not be tiny.
-        has_lead = (
-            frame - goal >= SHORTEST_STRETCH or needed - branch.generation in branch.simulation.recorded
-        )
+        is_shown = needed - branch.generation in branch.simulation.recorded
+        has_lead = is_shown or frame - goal >= SHORTEST_STRETCH
         played = max(goal - self.picture.position.frame, 1) / self.fps if self.picture else 0
         share = played * SHARE_OF_PLAY if self.running and has_lead else PAUSED_SECONDS
         deadline = perf_counter() + min(float(share), PAUSED_SECONDS)

@@ -4,12 +4,9 @@ import time
 from dataclasses import replace
 from typing import Any
 
-from lifeanim.analysis.action import find_action
 from lifeanim.clips import Shot
 from lifeanim.direction.lookahead import Lookahead
 from lifeanim.direction.taste import DEFAULT_FPS
-from lifeanim.engines import Universe
-from lifeanim.life.box import Box
 from lifeanim.life.pattern import BasePattern
 from lifeanim.options import Options
 from lifeanim.simulations.watched import WatchedRule
@@ -18,8 +15,7 @@ from lifeanim.viewer.window.background import Job, Waiter
 from lifeanim.viewer.window.playing.branch import DELAY_SECONDS, PatternBranch
 from lifeanim.viewer.window.playing.player import SHORTEST_TIMELINE
 from lifeanim.viewer.window.playing.runner import CHECKPOINT_EVERY
-from lifeanim.viewer.window.playing.series import sampled_generations
-from lifeanim.viewer.window.playing.world_player import Pen, WorldPlayer, even_timeline
+from lifeanim.viewer.window.playing.world_player import Pen, WorldPlayer, even_timeline, sampled_generations
 
 GRAPH_STAGES = 20  # times that a graph is drawn anew along the timeline, while its future is not known
 SECONDS_WHILE_PLAYING = 0.25  # of processor time for looking ahead. Any more is spent only in a pause.
@@ -107,10 +103,6 @@ class PatternPlayer(WorldPlayer[PatternBranch]):
             self._watched(self.options, pattern).launcher()()  # which refuses what cannot be drawn or run
         self.branch.forget_after(self.generation)
         return PatternBranch(pattern, edited=True, **fields)
-
-    @staticmethod
-    def _action_in(world: Universe) -> Box | None:
-        return find_action(world).box
 
     def _look_ahead(self) -> None:
         if self._looked_ahead_for == (self.branch, self.end):

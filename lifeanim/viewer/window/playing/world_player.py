@@ -11,12 +11,15 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeanim.analysis.action import find_action
 from lifeanim.clips import Shot
 from lifeanim.direction.plan import Cue, Plan
 from lifeanim.direction.simulation import Series, Simulation
 from lifeanim.direction.taste import DEFAULT_FPS
 from lifeanim.direction.timeline import Timeline
 from lifeanim.direction.zoom import margin_for
+from lifeanim.engines import Universe
+from lifeanim.engines.world import World
 from lifeanim.errors import UsageError
 from lifeanim.life.box import Box
 from lifeanim.life.limits import MAX_GENERATION
@@ -25,14 +28,14 @@ from lifeanim.options import Options, merge
 from lifeanim.render.colours.mixing import Colour
 from lifeanim.render.view import Size, View
 from lifeanim.viewer.window.background import Waiter
-from lifeanim.viewer.window.playing.branch import Branch, Kind, bounded
+from lifeanim.viewer.window.playing.branch import Branch, Kind, bounded, seen_series
 from lifeanim.viewer.window.playing.player import SHORTEST_TIMELINE, Player, Position
-from lifeanim.viewer.window.playing.series import sampled_generations, seen_series
 from lifeanim.viewer.window.playing.viewport import Viewport, size_within
 from lifeanim.viewer.window.playing.world_drawer import WorldDrawer
 
 Result = TypeVar("Result")
 
+SAMPLES = 1200  # along the timeline: about one a pixel
 EMPTY_VIEW = Box(0, 0, 40, 20)  # what Fit shows of a plane with no cells
 
 
@@ -126,11 +129,6 @@ class WorldPlayer(Player, Generic[Kind]):
     @abstractmethod
     def _look_ahead(self) -> None:
         """See to it that the position can be shown, and go on filling in the timeline."""
-
-    @staticmethod
-    @abstractmethod
-    def _action_in(world: Any) -> Box | None:
-        """Return the box that a camera which keeps fitting has to hold."""
 
     @property
     def headline(self) -> str:
@@ -267,7 +265,7 @@ class WorldPlayer(Player, Generic[Kind]):
         self._lay_out()
         if self.viewport.keeps_fitting:
             has_changed = not (self.running and self.picture and self.picture.position == self.position)
-            self.viewport.keep_fitting(lambda: self._read_world(self._action_in), has_changed)
+            self.viewport.keep_fitting(lambda: self._read_world(_action_in), has_changed)
         if self._drawn_for != (wanted := self._wanted):
             self.picture = self.drawer.draw(self.branch, self.position, self._cue(), self.headline)
             self._drawn_for = wanted
@@ -342,6 +340,11 @@ class WorldPlayer(Player, Generic[Kind]):
         return self.drawer.with_painters(self.branch, self.generation, lambda painter: read(painter.world))
 
 
+def _action_in(world: World) -> Box | None:
+    """Return the box that a camera which keeps fitting has to hold."""
+    return find_action(world).box if isinstance(world, Universe) else world.bounds
+
+
 def even_timeline(options: Options, planned: Timeline, start: int) -> Timeline:
     """Return a timeline at the user's step, for cells that the plan was not made for."""
     step = planned.step if options.has_length and planned.pace is None else options.step
@@ -352,3 +355,10 @@ def even_timeline(options: Options, planned: Timeline, start: int) -> Timeline:
 def _frames_within(timeline: Timeline, generations: int) -> int:
     """Return how many frames lie at most this many generations after the start."""
     return bisect_right(range(2**62), generations, key=timeline.elapsed)
+
+
+@lru_cache(maxsize=4)
+def sampled_generations(timeline: Timeline, end: int) -> tuple[int, ...]:
+    """Return the generations of at most `SAMPLES` frames, evenly spread from the first to frame `end`."""
+    count = min(max(end, 1), SAMPLES)
+    return tuple(timeline.start + timeline.elapsed(end * sample // count) for sample in range(count + 1))

@@ -1,6 +1,6 @@
 """The panels that cover the picture: a picker, and the list of keys."""
 
-import sys
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,8 +13,8 @@ from lifeanim.viewer.window.commands import BINDINGS
 from lifeanim.viewer.window.editing.stamp import Stamp
 from lifeanim.viewer.window.picker import Choice, Picker
 from lifeanim.viewer.window.playing.viewport import Pixel
-from lifeanim.viewer.window.screen.panel import RADIUS, Button, Hotspot, Panel, Region, text_width
-from lifeanim.viewer.window.screen.skin import HEADING_TYPE, SMALL_TYPE, TYPE, Skin
+from lifeanim.viewer.window.screen.panel import Button, Hotspot, Panel, Region, for_this_system, text_width
+from lifeanim.viewer.window.screen.skin import HEADING_TYPE, RADIUS, SMALL_TYPE, TYPE, Skin
 
 MARGIN = 14  # units, around a dialog and inside it
 HEADER, FOOTER = 84, 30  # units of a picker, for its title and field, and for a note
@@ -33,16 +33,14 @@ def picker_panel(skin: Skin, room: Region, picker: Picker, pointer: Pixel | None
     (least_width, cell_height), footer = CARD if has_cards else TILE, FOOTER if has_notes else MARGIN / 2
     width = min(room.width - 2 * MARGIN, WIDEST_WITH_CARDS if has_cards else WIDEST_WITH_TILES)
     columns = max(int((width - 2 * MARGIN) // least_width), 1)
-    rows = max(
-        min(int((room.height - 2 * MARGIN - HEADER - footer) // cell_height), -(-len(everything) // columns)),
-        1,
-    )
+    most_rows = int((room.height - 2 * MARGIN - HEADER - footer) // cell_height)
+    rows = max(min(most_rows, -(-len(everything) // columns)), 1)
     if len(picker.choices) == 1 and not has_cards:
         columns = 1  # room for whatever was typed
     picker.lay_out(columns, rows)
     height = HEADER + rows * cell_height + footer
-    top = room.y + min(MARGIN * 4, max((room.height - height) / 2, 0))
-    panel = Panel.floating(skin, Region(room.x + (room.width - width) / 2, top, width, height), pointer)
+    area = Region(room.x + (room.width - width) / 2, room.y + MARGIN, width, height)
+    panel = Panel.floating(skin, area, pointer)
     _draw_heading(panel, picker.title)
     _draw_field(panel, picker)
 
@@ -73,7 +71,8 @@ def help_panel(skin: Skin, room: Region, pointer: Pixel | None) -> Panel:
     width, height = len(HELP_COLUMNS) * HELP_COLUMN + MARGIN, 44 + lines * HELP_LINE
     shrink = max(min(1, (room.width - 8) / width, (room.height - 8) / height), 0.1)
     x, y = (room.x + (room.width - width * shrink) / 2, room.y + (room.height - height * shrink) / 2)
-    panel = Panel.floating(skin.scaled(shrink), Region(x / shrink, y / shrink, width, height), pointer)
+    skin = replace(skin, scale=skin.scale * shrink)
+    panel = Panel.floating(skin, Region(x / shrink, y / shrink, width, height), pointer)
     _draw_heading(panel, "Keys")
     for column, titles in enumerate(HELP_COLUMNS):
         x, y = MARGIN + column * HELP_COLUMN, 52.0
@@ -81,12 +80,7 @@ def help_panel(skin: Skin, room: Region, pointer: Pixel | None) -> Panel:
             panel.text(title, x, y, skin.accent, bold=True)
             for binding in BINDINGS[title]:
                 y += HELP_LINE
-                panel.text(
-                    binding.label.replace("Ctrl", "Cmd" if sys.platform == "darwin" else "Ctrl"),
-                    x,
-                    y,
-                    skin.dim,
-                )
+                panel.text(for_this_system(binding.label), x, y, skin.dim)
                 panel.text(binding.help, x + HELP_KEYS, y, skin.text)
             y += 1.5 * HELP_LINE
     return panel
@@ -119,9 +113,8 @@ def _draw_scroll_bar(panel: Panel, track: Region, picker: Picker, all_rows: int)
     thumb = track._replace(y=track.y + picker.first_row * row_height, height=picker.grid[1] * row_height)
     panel.fill(thumb, panel.skin.dim, 2)
     for row in range(all_rows):
-        panel.add_target(
-            Region(track.x - 4, track.y + row * row_height, 14, row_height), Hotspot("scroll", number=row)
-        )
+        part = Region(track.x - 4, track.y + row * row_height, 14, row_height)
+        panel.add_target(part, Hotspot("scroll", number=row))
 
 
 def _draw_card(panel: Panel, area: Region, choice: Choice) -> None:
@@ -135,9 +128,8 @@ def _draw_card(panel: Panel, area: Region, choice: Choice) -> None:
     else:
         room = (max(side - skin.pixels(10), 1) for side in (box.width, box.height))
         mask = _thumbnail(choice.entry, *room, skin.pixels(LARGEST_THUMBNAIL_CELL))
-        panel.ink(
-            mask, box.x + (box.width - mask.width) // 2, box.y + (box.height - mask.height) // 2, skin.accent
-        )
+        x, y = box.x + (box.width - mask.width) // 2, box.y + (box.height - mask.height) // 2
+        panel.ink(mask, x, y, skin.accent)
     middle, bottom = area.x + area.width / 2, area.y + area.height
     panel.text(choice.label, middle, bottom - 25, skin.text, TYPE - 1, align=0.5, room=area.width - 6)
     panel.text(choice.detail, middle, bottom - 11, skin.dim, SMALL_TYPE - 0.5, align=0.5, room=area.width - 6)

@@ -1,22 +1,14 @@
 """The small panels that float over the picture: notices, progress, tips and the selection's buttons."""
 
+from time import perf_counter
 from typing import Any
 
 from lifeanim.errors import printable
 from lifeanim.viewer.window.background import Job
 from lifeanim.viewer.window.notice import Notice
 from lifeanim.viewer.window.playing.viewport import Pixel
-from lifeanim.viewer.window.screen.panel import (
-    PADDING,
-    Button,
-    Hotspot,
-    Panel,
-    Region,
-    Row,
-    row_width,
-    text_width,
-)
-from lifeanim.viewer.window.screen.skin import WARNING, Skin
+from lifeanim.viewer.window.screen.panel import Button, Hotspot, Panel, Region, Row, row_width, text_width
+from lifeanim.viewer.window.screen.skin import PADDING, WARNING, Skin
 
 MARGIN = 10  # units from the edge of the picture
 WIDEST_TEXT, LINE = 620, 17  # units
@@ -43,21 +35,19 @@ def notice_panel(skin: Skin, room: Region, notice: Notice, pointer: Pixel | None
     return panel
 
 
-def progress_panel(skin: Skin, room: Region, job: Job[Any], seconds: float, pointer: Pixel | None) -> Panel:
+def progress_panel(skin: Skin, room: Region, job: Job[Any], pointer: Pixel | None) -> Panel:
     """Return a job's progress, with a button to cancel it. Unknown progress is a bar that goes to and fro."""
     row = [Button(Hotspot("cancel", tip="Cancel", shortcut="Esc"), label="Cancel", look="outlined")]
     right, label = row_width(skin, row) + 22, printable(job.label)
-    bar_width = max(
-        min(max(text_width(skin, label) + 50, PROGRESS_WIDTH), room.width - 2 * MARGIN - right - 14), 60
-    )
+    wanted = max(text_width(skin, label) + 50, PROGRESS_WIDTH)
+    bar_width = max(min(wanted, room.width - 2 * MARGIN - right - 14), 60)
     panel = _at_the_bottom(skin, room, 14 + bar_width + right, 46, pointer)
     bar = Region(14, 31, bar_width, 4)
     panel.text(label, 14, 17, skin.text, room=bar_width - 44)
     panel.fill(bar, skin.line, 2)
     if job.progress is None:
-        panel.fill(
-            bar._replace(x=14 + bar_width * 0.75 * abs(seconds % 2 - 1), width=bar_width / 4), skin.accent, 2
-        )
+        swing = abs(perf_counter() % 2 - 1)
+        panel.fill(bar._replace(x=14 + bar_width * 0.75 * swing, width=bar_width / 4), skin.accent, 2)
     else:
         panel.fill(bar._replace(width=max(bar_width * job.progress, 4)), skin.accent, 2)
         panel.text(f"{job.progress:.0%}", 14 + bar_width, 17, skin.dim, align=1)
@@ -68,9 +58,8 @@ def progress_panel(skin: Skin, room: Region, job: Job[Any], seconds: float, poin
 def row_panel(skin: Skin, room: Region, row: Row, pointer: Pixel | None) -> Panel:
     """Return a row of buttons at the top of the room."""
     width = row_width(skin, row) + PADDING
-    panel = Panel.floating(
-        skin, Region(room.x + (room.width - width) / 2, room.y + MARGIN, width, 36), pointer
-    )
+    area = Region(room.x + (room.width - width) / 2, room.y + MARGIN, width, 36)
+    panel = Panel.floating(skin, area, pointer)
     panel.row(row, PADDING / 2, 18, height=28)
     return panel
 

@@ -4,7 +4,7 @@ import sys
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -16,10 +16,10 @@ from lifeanim.render.overlays.marks import RoundedBox
 from lifeanim.render.overlays.text import TextStyle
 from lifeanim.viewer.window.playing.viewport import Pixel
 from lifeanim.viewer.window.screen.icons import GRID, icon_mask
-from lifeanim.viewer.window.screen.skin import TYPE, Skin
+from lifeanim.viewer.window.screen.skin import BUTTON, GAP, PADDING, RADIUS, TYPE, Skin
 
-BUTTON, GAP, PADDING, RADIUS = 30, 2, 8, 6  # units
 LONGEST_LINE = 300  # characters that are worth measuring
+_KEY_NAMES = {",": "Left", ".": "Right", " ": "Space", "escape": "Esc"}  # as a tip gives them
 
 
 class Region(NamedTuple):
@@ -58,12 +58,28 @@ class Button(NamedTuple):
 Row = Sequence[Button | None]  # None is a divider
 
 
-def key_button(key: str, icon: str | None, tip: str, shortcut: str = "", **more: object) -> Button:
-    """Return a button that does what a key does."""
-    shortcut = shortcut or ("Shift+" if key[-1].isupper() else "") + key.title()
-    if sys.platform == "darwin":
-        shortcut = shortcut.replace("Ctrl", "Cmd")
-    return Button(Hotspot("key", key, tip=tip, shortcut=shortcut), icon, **more)  # type: ignore[arg-type]
+def key_button(
+    key: str, icon: str | None, tip: str, label: str = "", is_on: object = False, **more: Any
+) -> Button:
+    """Return a button that does what a key does. One that is a switch is lit while it is on."""
+    shortcut = _KEY_NAMES.get(key) or ("Shift+" if key[-1].isupper() else "") + key.title()
+    button = Button(Hotspot("key", key, tip=tip, shortcut=for_this_system(shortcut)), icon, label, **more)
+    return button._replace(look="lit") if is_on else button
+
+
+def for_this_system(keys: str) -> str:
+    """Return the names of some keys, with Cmd for Ctrl on a Mac."""
+    return keys.replace("Ctrl", "Cmd") if sys.platform == "darwin" else keys
+
+
+def within(box: Box, pixel: Pixel | None) -> Pixel | None:
+    """Return a pixel if it lies in a box, and else None."""
+    return pixel if pixel and box.x <= pixel[0] < box.right and box.y <= pixel[1] < box.bottom else None
+
+
+def clipped(text: str, most: int) -> str:
+    """Return a text, or if it has too many characters, its start and an ellipsis."""
+    return text if len(text) <= most else f"{text[: most - 1]}\u2026"
 
 
 @lru_cache(maxsize=256)
@@ -108,14 +124,21 @@ class Panel:
         return cls(skin, Box(x, y, max(width, 1), max(height, 1)), pointer, floats=True)
 
     @cached_property
-    def rgba(self) -> Pixels:
+    def _rgba(self) -> Pixels:
         """The pixels of a panel that is finished."""
         return np.asarray(self.image)
 
-    @property
-    def outline(self) -> Image.Image:
-        """The mask of a floating panel."""
-        return _box_mask(*self.image.size, (RADIUS + 2) * self.skin.scale, 0)
+    def draw_on(self, pixels: Pixels) -> None:
+        """Draw as much of a finished panel as lies in the window."""
+        window = Box(0, 0, pixels.shape[1], pixels.shape[0])
+        if not (seen := self.box.overlap(window)):
+            return
+        area, own = pixels[seen.slices_in(window)], seen.slices_in(self.box)
+        if self.floats:
+            outline = np.asarray(_box_mask(*self.image.size, (RADIUS + 2) * self.skin.scale, 0))
+            paste(area, Image.fromarray(self._rgba[own]), Image.fromarray(outline[own]))
+        else:
+            area[:] = self._rgba[own]
 
     def pixels(self, area: Region) -> Box:
         """Return an area in the panel's own pixels."""
@@ -126,7 +149,7 @@ class Panel:
         """Make an area do something, and return whether the pointer is over it."""
         box = self.pixels(area).moved(self.box.x, self.box.y)
         self.targets.append((box, target))
-        return bool(self._pointer and box.overlap(Box(*self._pointer, 1, 1)))
+        return bool(within(box, self._pointer))
 
     def ink(self, mask: Image.Image, x: int, y: int, colour: Colour) -> None:
         """Paint a colour through a mask whose corner is at these pixels."""
@@ -137,12 +160,8 @@ class Panel:
         x, y, width, height = self.pixels(area)
         width, height, scale = max(width, 1), max(height, 1), self.skin.scale
         if radius:
-            self.ink(
-                _box_mask(width, height, radius * scale, stroke and max(round(scale * stroke), 1)),
-                x,
-                y,
-                colour,
-            )
+            thickness = stroke and max(round(scale * stroke), 1)
+            self.ink(_box_mask(width, height, radius * scale, thickness), x, y, colour)
         else:
             self.image.paste((*colour, 255), (x, y, x + width, y + height))
 
@@ -182,6 +201,17 @@ class Panel:
             x += width + GAP
         return x - GAP
 
+    def holds(self, left: Row, right: Row) -> bool:
+        """Return whether there is room for a row at each end."""
+        return row_width(self.skin, left) + row_width(self.skin, right) + 3 * PADDING <= self.width
+
+    def rows_at_both_ends(
+        self, left: Row, right: Row, middle: float, height: float = BUTTON
+    ) -> tuple[float, float]:
+        """Draw one row from the left and one from the right, and return the room between them."""
+        self.row(right, start := self.width - PADDING - row_width(self.skin, right), middle, height)
+        return self.row(left, PADDING, middle, height), start
+
     def _button(self, button: Button, area: Region) -> None:
         """Draw one button."""
         skin, look = self.skin, button.look
@@ -207,6 +237,13 @@ class Panel:
             x += self.text(button.label, x, middle, ink, bold=look == "filled")
         if button.opens:
             self.icon("more", x + 1, middle, skin.dim)
+
+
+def paste(pixels: Pixels, paint: Image.Image | Colour, mask: Image.Image) -> None:
+    """Put a picture or a colour on some RGBA pixels, through a mask of their size."""
+    image = Image.fromarray(pixels).copy()
+    image.paste(paint if isinstance(paint, Image.Image) else (*paint, 255), None, mask)
+    pixels[:] = np.asarray(image)
 
 
 @lru_cache(maxsize=64)

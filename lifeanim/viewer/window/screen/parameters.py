@@ -6,8 +6,8 @@ from functools import lru_cache
 from lifeanim.life.box import Box
 from lifeanim.viewer.window.parameters import as_typed, is_number
 from lifeanim.viewer.window.playing.viewport import Pixel
-from lifeanim.viewer.window.screen.panel import PADDING, Button, Hotspot, Panel, Region, row_width
-from lifeanim.viewer.window.screen.skin import Skin
+from lifeanim.viewer.window.screen.panel import Button, Hotspot, Panel, Region, clipped, key_button, row_width
+from lifeanim.viewer.window.screen.skin import PADDING, Skin
 
 WIDTH, HEADING, LINE = 260, 38, 30  # units
 VALUE_WIDTH, LONGEST_VALUE = 84, 10  # units, and characters
@@ -15,8 +15,10 @@ VALUE_WIDTH, LONGEST_VALUE = 84, 10  # units, and characters
 
 def parameters_panel(skin: Skin, box: Box, values: Mapping[str, object], pointer: Pixel | None) -> Panel:
     """Return the panel for some values."""
-    lines = tuple((name, as_typed(value), is_number(value)) for name, value in values.items())
-    return _drawn(skin, box, lines, pointer if pointer and box.overlap(Box(*pointer, 1, 1)) else None)
+    lines = tuple(
+        (name, clipped(as_typed(value), LONGEST_VALUE), is_number(value)) for name, value in values.items()
+    )
+    return _drawn(skin, box, lines, pointer)
 
 
 @lru_cache(maxsize=1)  # it does not change during play
@@ -24,16 +26,11 @@ def _drawn(skin: Skin, box: Box, lines: tuple[tuple[str, str, bool], ...], point
     """Return a line for each parameter that there is room for. The heading lists them all."""
     panel = Panel(skin, box, pointer)
     panel.fill(Region(0, 0, 1, panel.height), skin.line)
-    heading = Hotspot("key", "P", tip="List the parameters", shortcut="Shift+P")
-    panel.row(
-        [Button(heading, label="Parameters", look="dim", opens=True)], PADDING / 2, HEADING / 2, LINE - 4
-    )
+    heading = key_button("P", None, "List the parameters", "Parameters", look="dim", opens=True)
+    panel.row([heading], PADDING / 2, HEADING / 2, LINE - 4)
     for line, (name, text, has_steps) in enumerate(lines[: max(int((panel.height - HEADING) // LINE), 0)]):
-        text = text if len(text) <= LONGEST_VALUE else f"{text[: LONGEST_VALUE - 1]}\u2026"
-        middle, tip = HEADING + (line + 0.5) * LINE, f"Change {name}"
-        field = Button(
-            Hotspot("parameter", name, 0, tip), label=text, look="outlined", least_width=VALUE_WIDTH
-        )
+        middle, target = HEADING + (line + 0.5) * LINE, Hotspot("parameter", name, 0, f"Change {name}")
+        field = Button(target, label=text, look="outlined", least_width=VALUE_WIDTH)
         less, more = (
             Button(Hotspot("parameter", name, sign, f"{verb} {name}"), icon) if has_steps else Button(None)
             for sign, verb, icon in ((-1, "Lower", "minus"), (1, "Raise", "plus"))

@@ -1,10 +1,8 @@
 """Lays the window out, and puts the picture and the panels together as pixels."""
 
 import math
-from time import perf_counter
 
 import numpy as np
-from PIL import Image
 
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
@@ -18,12 +16,13 @@ from lifeanim.viewer.window.parameters import as_typed
 from lifeanim.viewer.window.playing.player import Displayed, Position
 from lifeanim.viewer.window.playing.viewport import Pixel
 from lifeanim.viewer.window.playing.world_player import WorldPlayer
-from lifeanim.viewer.window.screen import bars, dialogs, highlights, notices, parameters
-from lifeanim.viewer.window.screen.panel import Hotspot, Panel, Region
+from lifeanim.viewer.window.screen import dialogs, footer, highlights, notices, parameters, toolbar
+from lifeanim.viewer.window.screen.panel import Hotspot, Panel, Region, within
 from lifeanim.viewer.window.screen.skin import Skin, skin_for
 from lifeanim.viewer.window.session import Session
 
-BARS_HEIGHT = bars.TOOLBAR_HEIGHT + bars.TRANSPORT_HEIGHT + bars.STATUS_HEIGHT  # units
+BARS_HEIGHT = toolbar.HEIGHT + footer.TIMELINE_HEIGHT + footer.STATUS_HEIGHT  # units
+NARROWEST = 620  # units that the most crowded rows need
 USUAL_WINDOW = (1280, 720)  # in a larger one the text grows, since that is likely to be on a projector
 TEXT_NOTCH = 1.125  # the factor of one press of Ctrl and +
 _ANYWHERE = Box(0, 0, 1, 1)
@@ -50,13 +49,13 @@ class Screen:
         (width, height), player = self.size, self.session.player
         grown = math.floor(4 * min(width / USUAL_WINDOW[0], height / USUAL_WINDOW[1]) / self.ratio) / 4
         wanted = self.ratio * max(grown, 1) * TEXT_NOTCH**self.session.text_size
-        scale = max(min(wanted, width / bars.NARROWEST, height / (2.5 * BARS_HEIGHT)), 0.25)
+        scale = max(min(wanted, width / NARROWEST, height / (2.5 * BARS_HEIGHT)), 0.25)
         if isinstance(player, WorldPlayer):
             theme = player.drawer.style.palette.theme
         else:
             theme = find_theme(player.clip.options.theme or DEFAULT_THEME)
         self.skin = skin_for(theme, scale)
-        top, beside = map(self.skin.pixels, (bars.TOOLBAR_HEIGHT, side_width(self.session)))
+        top, beside = map(self.skin.pixels, (toolbar.HEIGHT, side_width(self.session)))
         self.picture_box = Box(0, top, max(width - beside, 1), max(height - self.skin.pixels(BARS_HEIGHT), 1))
         player.size = self.picture_box.width, self.picture_box.height
 
@@ -64,14 +63,15 @@ class Screen:
         """Draw the bars and all that floats over the picture."""
         session, skin, pointer, box = self.session, self.skin, self.pointer, self.picture_box
         free, (width, height) = None if session.picker or session.is_helping else pointer, self.size
-        toolbar = bars.toolbar_panel(skin, Box(0, 0, width, box.y), session, free)
-        footer = Panel(skin, Box(0, box.bottom, width, max(height - box.bottom, 1)), free)
+        top, side = Box(0, 0, width, box.y), Box(box.right, box.y, width - box.right, box.height)
+        bottom = Panel(skin, Box(0, box.bottom, width, max(height - box.bottom, 1)), free)
         pointed_at = self.cell_at(pointer) if pointer and self.points_at_cells else None
-        self._frames_box = bars.draw_footer(footer, session, pointed_at)
-        self.panels = [toolbar, footer]
-        if box.right < width:
-            side = Box(box.right, box.y, width - box.right, box.height)
-            self.panels.append(parameters.parameters_panel(skin, side, session.parameters, free))
+        self._frames_box = footer.draw_footer(bottom, session.player, pointed_at)
+        self.panels = [toolbar.toolbar_panel(skin, top, session, within(top, free)), bottom]
+        if side.width:
+            self.panels.append(
+                parameters.parameters_panel(skin, side, session.parameters, within(side, free))
+            )
         self.panels += self._floating_panels()
         if self.shows_tips and (tip := self._tip()):
             self.panels.append(tip)
@@ -85,7 +85,7 @@ class Screen:
         else:
             area[:] = (*self.skin.background, 255)
         for panel in self.panels:
-            _draw_panel(pixels, panel)
+            panel.draw_on(pixels)
 
     @property
     def points_at_cells(self) -> bool:
@@ -119,13 +119,8 @@ class Screen:
 
     def _hit(self, pixel: Pixel | None) -> tuple[Box, Hotspot | None]:
         """Return the topmost target at a pixel, and its box."""
-        if pixel:
-            x, y = pixel
-            for panel in reversed(self.panels):
-                for box, target in reversed(panel.targets):
-                    if box.x <= x < box.right and box.y <= y < box.bottom:
-                        return box, target
-        return _ANYWHERE, None
+        targets = (pair for panel in reversed(self.panels) for pair in reversed(panel.targets))
+        return next((pair for pair in targets if within(pair[0], pixel)), (_ANYWHERE, None))
 
     def _in_units(self, box: Box) -> Region:
         """Return a box of pixels in the skin's units."""
@@ -133,17 +128,18 @@ class Screen:
 
     def _floating_panels(self) -> list[Panel]:
         """Return a dialog or the selection's buttons, and then any progress and notice, stacked upwards."""
-        session, skin, pointer, editor = self.session, self.skin, self.pointer, self.session.document.editor
+        session, skin, pointer = self.session, self.skin, self.pointer
         window, room = self._in_units(Box(0, 0, *self.size)), self._in_units(self.picture_box)
         panels = []
         if session.picker:
-            panels.append(dialogs.picker_panel(skin, window, session.picker, pointer))
+            under_toolbar = room._replace(width=window.width, height=window.height - room.y)
+            panels.append(dialogs.picker_panel(skin, under_toolbar, session.picker, pointer))
         elif session.is_helping:
             panels.append(dialogs.help_panel(skin, window, pointer))
-        elif session.player.selection or (editor and editor.stamp):
-            panels.append(notices.row_panel(skin, room, bars.selection_row(session), pointer))
+        elif row := toolbar.selection_row(session):
+            panels.append(notices.row_panel(skin, room, row, pointer))
         if job := session.waiter.slow_job or session.saver.export:
-            panels.append(notices.progress_panel(skin, room, job, perf_counter(), pointer))
+            panels.append(notices.progress_panel(skin, room, job, pointer))
             room = room._replace(height=room.height - panels[-1].height - notices.MARGIN / 2)
         if notice := session.notices.current:
             panels.append(notices.notice_panel(skin, room, notice, pointer))
@@ -210,17 +206,3 @@ def _opaque(colours: Pixels, background: Colour) -> Pixels:
     flat = np.rint(colours * opacity + np.array((*background, 255)) * (1 - opacity)).astype(np.uint8)
     flat[..., 3] = 255
     return flat
-
-
-def _draw_panel(pixels: Pixels, panel: Panel) -> None:
-    """Draw as much of a panel as lies in the window."""
-    window = Box(0, 0, pixels.shape[1], pixels.shape[0])
-    if not (seen := panel.box.overlap(window)):
-        return
-    area = pixels[seen.slices_in(window)]
-    if panel.floats:
-        under = Image.fromarray(area).copy()
-        under.paste(panel.image, (panel.box.x - seen.x, panel.box.y - seen.y), panel.outline)
-        area[:] = np.asarray(under)
-    else:
-        area[:] = panel.rgba[seen.slices_in(panel.box)]

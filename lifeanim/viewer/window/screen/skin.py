@@ -1,6 +1,6 @@
 """The colours of the window's own parts, which follow the theme, and the scale at which they are drawn."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 from lifeanim.render.colours.mixing import Colour, mix
@@ -8,6 +8,7 @@ from lifeanim.render.colours.theme import Theme
 from lifeanim.render.overlays.text import TextStyle
 
 TYPE, SMALL_TYPE, HEADING_TYPE = 12, 10.5, 14  # units to the em
+BUTTON, GAP, PADDING, RADIUS = 30, 2, 8, 6  # units
 WARNING = (240, 84, 84)
 
 
@@ -29,10 +30,6 @@ class Skin:
         """Return a length in whole pixels."""
         return round(units * self.scale)
 
-    def scaled(self, factor: float) -> "Skin":
-        """Return the same colours at another scale."""
-        return replace(self, scale=self.scale * factor)
-
     def type(self, size: float = TYPE, bold: bool = False) -> TextStyle:
         """Return the window's font at a size in units."""
         return TextStyle(max(self.pixels(size), 6), bold=bold)
@@ -44,16 +41,11 @@ def skin_for(theme: Theme, scale: float) -> Skin:
     background = theme.background
     # A user's own text colour may be too near the background to read small type in.
     far = (0, 0, 0) if _lightness(background) > 128 else (255, 255, 255)
-    text = (
-        theme.text
-        if abs(_lightness(theme.text) - _lightness(background)) > 130
-        else mix(background, far, 0.9)
-    )
+    is_readable = abs(_lightness(theme.text) - _lightness(background)) > 130
+    text = theme.text if is_readable else mix(background, far, 0.9)
     stands_out = [shade for shade in theme.alive if abs(_lightness(shade) - _lightness(background)) > 80]
     accent = max(stands_out, key=lambda shade: max(shade) - min(shade), default=text)
-    surface, raised, line, faint, dim = (
-        mix(background, text, share) for share in (0.06, 0.1, 0.18, 0.32, 0.68)
-    )
+    surface, raised, line, faint, dim = (mix(background, text, t) for t in (0.06, 0.1, 0.18, 0.32, 0.68))
     return Skin(scale, background, surface, raised, line, text, dim, faint, accent)
 
 

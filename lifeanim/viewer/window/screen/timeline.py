@@ -1,11 +1,14 @@
 """Draws the timeline: the population, the shots and cues, a scale, the marked range and the playhead."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from lifeanim.life.box import Box
 from lifeanim.render.colours.mixing import mix
+from lifeanim.render.overlays.ticks import round_ticks
 from lifeanim.viewer.window.playing.player import Player, Position
 from lifeanim.viewer.window.playing.world_player import WorldPlayer
 from lifeanim.viewer.window.screen.panel import Hotspot, Panel, Region, text_width
@@ -15,7 +18,6 @@ SCALE_HEIGHT = 15  # units, for the numbers under the track
 TICK_SPACING = 26  # units between two numbers, at least
 HANDLE = 6  # units: the width of a mark
 AREA_OPACITY, AHEAD_OPACITY = 0.3, 0.45  # under the curve, and of the curve past the playhead
-ROUND_NUMBERS = [digit * 10**power for power in range(20) for digit in (1, 2, 5)]
 
 
 def draw_timeline(panel: Panel, area: Region, player: Player) -> Box:
@@ -25,15 +27,13 @@ def draw_timeline(panel: Panel, area: Region, player: Player) -> Box:
     def x_of(position: Position) -> float:
         return track.x + (track.width - 1) * min(position.frame / max(player.end, 1), 1)
 
-    panel.add_target(
-        Region(area.x - HANDLE, area.y - 6, area.width + 2 * HANDLE, area.height + 4), Hotspot("timeline")
-    )
+    reach = Region(area.x - HANDLE, area.y - 6, area.width + 2 * HANDLE, area.height + 4)
+    panel.add_target(reach, Hotspot("timeline"))
     panel.fill(track, skin.background, 3)
     if marked := player.marked:
         left, right = map(x_of, marked)
-        panel.fill(
-            Region(left, track.y, right - left + 1, track.height), mix(skin.background, skin.accent, 0.2)
-        )
+        tinted = mix(skin.background, skin.accent, 0.2)
+        panel.fill(Region(left, track.y, right - left + 1, track.height), tinted)
     now = x_of(player.position)
     if isinstance(player, WorldPlayer):
         box = panel.pixels(track)
@@ -89,20 +89,19 @@ def _curve(populations: NDArray[np.float64], height: int, stroke: float) -> NDAr
 
 def _ticks(player: Player, width: float) -> list[tuple[Position, str]]:
     """Return round generations, or round seconds of a film, with about as many as there is room for."""
-    is_world = isinstance(player, WorldPlayer)
-    per_number = 1 if is_world else player.clip.timing.fps
-    first, last = (player.number_at(Position(frame)) // per_number for frame in (0, player.end))
-    most = max(width // (TICK_SPACING + 7 * len(_short(last))) - 1, 1)
-    step = next(step for step in ROUND_NUMBERS if (last - first) / step <= most)
-    numbers = list(range(-(-first // step) * step, last + 1, step))
-    if isinstance(player, WorldPlayer) and player.timeline.pace:  # its slow start has room for more
-        numbers += [number for number in reversed(ROUND_NUMBERS) if max(first, step // 20) < number < step]
-    return [
-        (player.position_of(round(number * per_number)), _short(number) + " s" * (not is_world))
-        for number in numbers
-    ]
+    if not isinstance(player, WorldPlayer):
+        fps = player.clip.timing.fps
+        return [
+            (Position(round(at * fps)), f"{label} s") for at, label in _round(0, player.end // fps, width)
+        ]
+    first, last = player.number_at(Position(0)), player.number_at(Position(player.end))
+    ticks = _round(first, last, width)
+    if player.timeline.pace and len(ticks) > 1:  # its slow start has room for more
+        ticks = [*ticks, *_round(first, round(ticks[1][0]), width)]
+    return [(player.position_of(round(at)), label) for at, label in ticks]
 
 
-def _short(number: int) -> str:
-    """Return a number with commas, or with an exponent if it is very long."""
-    return f"{number:,}" if number < 10**9 else f"{number:.3g}".replace("e+0", "e").replace("e+", "e")
+@lru_cache(maxsize=4)
+def _round(first: int, last: int, width: float) -> list[tuple[float, str]]:
+    """Return as many whole, round numbers in a range as fit a width, with their labels."""
+    return round_ticks(first, last, int(width // (TICK_SPACING + 7 * len(f"{last:,}"))) - 1, whole=True)
