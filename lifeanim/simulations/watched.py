@@ -60,7 +60,7 @@ class WatchedModel(ModelSimulation):
         return self.values.union(self.earlier_values) if self.earlier_values else self.values
 
     @cached_property
-    def headline(self) -> str:
+    def main_series(self) -> str:
         """The name of the series that says most about the run."""
         is_counted = all(values.are_whole for values in self.values.fields.values())
         usual = ["population"] if is_counted else self._series.means

@@ -28,7 +28,7 @@ DPI = 128  # a power of two, so that pixels to inches and back is exact
 def animate_axes(clip: Clip, ax: Axes) -> FuncAnimation:
     """Play a clip on the user's axes, scaled to fit them, with any text beside the cells."""
     ax.set_aspect("equal")
-    return _Player(clip, ax, Box(0, 0, *clip.size)).animate()
+    return _ClipArtist(clip, ax, Box(0, 0, *clip.size)).animate()
 
 
 def animate_new_figure(clip: Clip) -> FuncAnimation:
@@ -44,17 +44,19 @@ def drawn_figures(clip: Clip, with_cells: bool) -> Iterator[tuple[Frame, Pixels]
     Without the cells there are only the axes to draw, so they are drawn once unless the camera moves.
     """
     canvas = FigureCanvasAgg(Figure(**_figure_settings(clip)))
-    player, trigger = _fill(canvas.figure, clip), ManualEventSource()
-    player.timing = Timing(clip.timing.fps, clip.timing.frame_count)  # a file's writer adds pause and hold
+    clip_artist, trigger = _fill(canvas.figure, clip), ManualEventSource()
+    clip_artist.timing = Timing(
+        clip.timing.fps, clip.timing.frame_count
+    )  # a file's writer adds pause and hold
     for artist in canvas.figure.findobj(FrameArtist):
         artist.set_visible(with_cells)
-    player.animate(event_source=trigger, blit=not (with_cells or clip.info.camera_moves))
+    clip_artist.animate(event_source=trigger, blit=not (with_cells or clip.info.camera_moves))
     for number in range(clip.timing.frame_count):
         trigger.fire()
-        yield player.cursor.at(number), np.asarray(canvas.buffer_rgba())
+        yield clip_artist.cursor.at(number), np.asarray(canvas.buffer_rgba())
 
 
-class _Player(FrameArtist):
+class _ClipArtist(FrameArtist):
     """The artist that plays a clip. It holds its own FuncAnimation, so that lives as long as the figure."""
 
     def __init__(self, clip: Clip, ax: Axes, shown: Box) -> None:
@@ -90,8 +92,8 @@ class _Player(FrameArtist):
         """Show a frame. While one animation is saved no timer runs, so it also moves the figure's others."""
         figure, time = self._ax.figure, number / self.timing.fps
         if figure.canvas.is_saving():
-            for other in figure.canvas.figure.findobj(_Player):
-                if other is not self and isinstance(other, _Player):
+            for other in figure.canvas.figure.findobj(_ClipArtist):
+                if other is not self and isinstance(other, _ClipArtist):
                     other._show_number(other.timing.frame_at(time, looping=other.clip.options.plays != 1))
         return self._show_number(self.timing.frame_at(time))
 
@@ -122,7 +124,7 @@ def _figure_settings(clip: Clip) -> dict[str, Any]:
     return {"figsize": (width / DPI, height / DPI), "dpi": DPI, "facecolor": colour, "layout": "none"}
 
 
-def _fill(figure: Figure, clip: Clip) -> _Player:
+def _fill(figure: Figure, clip: Clip) -> _ClipArtist:
     """Lay a clip out on a figure made for it: the cells on axes, and text above and below their margins."""
     (width, height), picture = with_margins(clip.options, clip.size), rows_of_cells(clip)
     above, cells, below = places_in_margins(clip)
@@ -135,11 +137,11 @@ def _fill(figure: Figure, clip: Clip) -> _Player:
         _style(ax, clip)
     else:
         ax.set_axis_off()
-    player = _Player(clip, ax, picture)
+    clip_artist = _ClipArtist(clip, ax, picture)
     for rows, box in ((slice(picture.y), above), (slice(picture.bottom, None), below)):
         if box.height:
-            player.add_strip(rows, TransformedBbox(Bbox.from_bounds(*share(box)), figure.transFigure))
-    return player
+            clip_artist.add_strip(rows, TransformedBbox(Bbox.from_bounds(*share(box)), figure.transFigure))
+    return clip_artist
 
 
 def _style(ax: Axes, clip: Clip) -> None:

@@ -18,7 +18,7 @@ from lifeanim.sources import catalogue
 from lifeanim.viewer.window.editing.stamp import Stamp, entries_for
 from lifeanim.viewer.window.parameters import as_typed, nudged
 from lifeanim.viewer.window.picker import Choice, Picker
-from lifeanim.viewer.window.playing.player import Position
+from lifeanim.viewer.window.playing.positions import Position
 from lifeanim.viewer.window.session import Session
 
 BOARD_SIZES = ((40, 20), (80, 40), (160, 90), (320, 180))

@@ -10,7 +10,7 @@ from lifeanim.viewer.window.editing import shapes
 from lifeanim.viewer.window.editing.stamp import Stamp, browsed
 from lifeanim.viewer.window.parameters import SEED
 from lifeanim.viewer.window.picker import Picker
-from lifeanim.viewer.window.playing.player import Position
+from lifeanim.viewer.window.playing.positions import Position
 from lifeanim.viewer.window.playing.viewport import Viewport
 from lifeanim.viewer.window.saving.film_options import cue_for
 from lifeanim.viewer.window.session import Session

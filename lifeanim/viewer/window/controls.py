@@ -1,8 +1,7 @@
 """Turns keys and movements of the mouse into actions. Places are pixels from the window's top left."""
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from fractions import Fraction
 
 from lifeanim.errors import LifeanimError
@@ -45,7 +44,8 @@ class Controls:
         if not name or name.rpartition("+")[2] in _MODIFIERS:
             return
         self.screen.shows_tips = False
-        with self._new_input():
+        self._begin_input()
+        with session.notices.showing_errors():
             if session.picker:
                 self._key_in_picker(session.picker, name)
                 return
@@ -58,7 +58,8 @@ class Controls:
         session, target = self.session, self.screen.target_at(pixel)
         offer = session.notices.current and session.notices.current.offer
         self.screen.pointer = pixel
-        with self._new_input():
+        self._begin_input()
+        with session.notices.showing_errors():
             if target and target.kind == "offer" and offer:
                 offer.take()
             elif target and target.kind != "panel":
@@ -90,6 +91,7 @@ class Controls:
     def scroll(self, notches: float, pixel: Pixel) -> None:
         """Scroll a picker, or zoom the timeline or the picture. A touchpad sends parts of notches."""
         session, target = self.session, self.screen.target_at(pixel)
+        session.planning = None
         whole = math.trunc(round(self._wheel + notches, 6))  # or three thirds may fall just short
         self._wheel += notches - whole
         for _ in range(min(abs(whole), MOST_NOTCHES)):
@@ -106,16 +108,15 @@ class Controls:
         closes = (key or "").replace("cmd+", "ctrl+") in CLOSING_KEYS.split()
         return key == "escape" or closes or bool(target and target.kind == "cancel")
 
-    @contextmanager
-    def _new_input(self) -> Iterator[None]:
+    def _begin_input(self) -> None:
         """Remove the notice, and put in what has been drawn, so that the input acts on what is seen."""
         notices, editor = self.session.notices, self.session.document.editor
+        self.session.planning = None  # the user has taken over
         if notices.current and not notices.current.is_lasting:
             notices.current = None
-        with notices.showing_errors():
-            if editor:
+        if editor:
+            with notices.showing_errors():
                 editor.apply_strokes()
-            yield
 
     def _act(self, key: str) -> None:
         """Do what a key stands for, or say that it has no use."""

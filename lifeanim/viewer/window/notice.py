@@ -40,7 +40,7 @@ class Notice:
     shown_at: float = field(default_factory=perf_counter)
 
 
-class Notices(logging.Handler):
+class Notifier(logging.Handler):
     """Holds the notice on screen. It shows logged warnings too, since the terminal may be out of sight."""
 
     def __init__(self) -> None:

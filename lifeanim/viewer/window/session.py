@@ -12,14 +12,15 @@ from lifeanim.models.files import names_model
 from lifeanim.viewer.window.background import Job, Waiter
 from lifeanim.viewer.window.document import Document, UndoStack
 from lifeanim.viewer.window.editing.editor import Editor
-from lifeanim.viewer.window.notice import Notice, Notices, Offer
+from lifeanim.viewer.window.notice import Notice, Notifier, Offer
 from lifeanim.viewer.window.origin import Origin, Watcher
 from lifeanim.viewer.window.parameters import SEED, parameters_in, with_values
 from lifeanim.viewer.window.picker import Picker
 from lifeanim.viewer.window.playing.clip_player import ClipPlayer
 from lifeanim.viewer.window.playing.model_player import ModelPlayer
 from lifeanim.viewer.window.playing.pattern_player import PatternPlayer
-from lifeanim.viewer.window.playing.player import Player, Position
+from lifeanim.viewer.window.playing.player import Player
+from lifeanim.viewer.window.playing.positions import Position
 from lifeanim.viewer.window.saving.saver import Saver
 from lifeanim.viewer.window.toolkits import Toolkit
 
@@ -35,11 +36,11 @@ class Session:
     ) -> None:
         """Open a clip. `announce` is given each line for the terminal."""
         self.toolkit, self.waiter, self.saver = toolkit, Waiter(), Saver(announce)
-        self.notices, self.undo_stack = Notices(), UndoStack()
+        self.notices, self.undo_stack = Notifier(), UndoStack()
         self.picker: Picker | None = None
         self.is_helping = self.is_closed = False
         self.text_size = 0  # notches above the size that suits the window
-        self._planning: Job[Clip] | None = None
+        self.planning: Job[Clip] | None = None  # of the shot that what is open stands in for
         self._switch_to(self._document(clip, origin, {}))
         if not self.player.running:
             self.notices.say(FIRST_HINT)
@@ -75,9 +76,9 @@ class Session:
                 raise
 
     def await_plan(self, planning: Job[Clip]) -> None:
-        """Play what is open as a stand-in, until a job has planned the real shot."""
+        """Play what is open as a stand-in, until a job has planned the real shot or the user takes over."""
         assert isinstance(self.player, PatternPlayer)
-        self._planning = planning
+        self.planning = planning
         self.player.run_without_a_plan()
 
     def poll(self) -> bool:
@@ -86,9 +87,9 @@ class Session:
         with self.notices.showing_errors():
             if outcome := self.saver.take_outcome():
                 self.notices.say(outcome)
-            if (planning := self._planning) and planning.wait(0):
-                self._planning = None
-                self._adopt_plan(planning)
+            if (planning := self.planning) and planning.wait(0):
+                self.planning = None
+                self._adopt_plan(planning.result())
         self.notices.poll()
         if self.document.origin and self._watcher.changed():
             with self.notices.showing_errors(is_lasting=True):
@@ -142,18 +143,16 @@ class Session:
         """Show a document, and watch its files."""
         self.document, contents = document, document.player.clip.contents
         self._watcher = Watcher(contents.files)
+        self.planning = None
         name = contents.files[0].name if contents.files else contents.name
         self.toolkit.set_title(f"{printable(name)} - lifeanim" if name else "lifeanim")
 
-    def _adopt_plan(self, planning: Job[Clip]) -> None:
-        """Go on from the same generation with the planned shot, unless the user has taken over by now."""
-        if self.undo_stack.before or self.undo_stack.after or self.picker:
-            return
-        clip, editor, old = planning.result(), self.editor, self.player
-        if isinstance(old, PatternPlayer) and old.is_as_opened and editor.tool == "draw" and not editor.stamp:
-            self._switch_to(self._document(clip, self.document.origin, {}))
-            self.player.go_to(Position(self.player.position_of(old.generation).frame))
-            old.close()
+    def _adopt_plan(self, planned: Clip) -> None:
+        """Go on from the same generation with the planned shot."""
+        stand_in = self.editor.player
+        self._switch_to(self._document(planned, self.document.origin, {}))
+        self.player.go_to(Position(self.player.position_of(stand_in.generation).frame))
+        stand_in.close()
 
     def _reload(self, origin: Origin) -> None:
         """Open the file again at the same moment."""

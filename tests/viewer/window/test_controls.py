@@ -1,7 +1,9 @@
 """The buttons, the keys and the layout, at any size."""
 
+import logging
 import random
 import subprocess
+import time
 from types import SimpleNamespace
 
 import numpy as np
@@ -12,7 +14,7 @@ from window_user import User
 
 import lifeanim as la
 from lifeanim.viewer import showing
-from lifeanim.viewer.window import toolkits
+from lifeanim.viewer.window import background, toolkits
 from lifeanim.viewer.window.commands import ACTIONS
 from lifeanim.viewer.window.controls import LEFT, MIDDLE, RIGHT
 
@@ -85,6 +87,22 @@ def test_a_large_picture_opens_in_a_window_that_fits_the_screen():
     pyplot.close(window.figure)
 
 
+def test_a_warning_shows_during_the_wait_that_it_explains(monkeypatch):
+    monkeypatch.setattr(background, "NOTICEABLE_SECONDS", 0)
+    window = showing.open_window(la.animate("glider", frames=2)._clip)
+    notices, deadline = window.session.notices, time.monotonic() + 10
+
+    def work(_):
+        logging.getLogger("lifeanim").warning("Compiling.")
+        while not notices.current and time.monotonic() < deadline:
+            time.sleep(0.01)
+        return notices.current
+
+    assert window.session.waiter.run("Waiting", work).text == "Compiling."
+    window.close()
+    pyplot.close(window.figure)
+
+
 def test_one_timer_runs_where_a_timer_cannot_be_restarted(monkeypatch):
     running = []
 
@@ -108,7 +126,7 @@ def test_one_timer_runs_where_a_timer_cannot_be_restarted(monkeypatch):
         canvas.callbacks.process(name, MouseEvent(name, canvas, across, 300, 1))
         assert len(running) == 1
         window.tick()
-    assert (window.session.player.picture.headline, len(running)) == (20, 1)
+    assert (window.session.player.picture.main_value, len(running)) == (20, 1)
     window.close()
     pyplot.close(window.figure)
     assert not running

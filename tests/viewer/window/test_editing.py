@@ -125,7 +125,7 @@ def test_the_catalogue_is_searched_and_a_gun_is_offered_the_plane():
     assert normalised(user.cells()) == cells_of(la.load("gosper-gun").to_array())
     user.click("offer")
     user.go_to(3000)
-    assert user.player.picture.headline == 536
+    assert user.player.picture.main_value == 536
 
 
 def test_a_stamp_too_large_for_the_board_is_refused_whole_and_offered_the_plane():

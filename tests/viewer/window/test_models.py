@@ -77,7 +77,7 @@ def test_an_endless_model_plays_before_it_is_recorded_and_its_scale_grows_with_i
     user.go_to(400)
     (ramp,) = user.player.drawer.simulation.scale.key
     assert user.generation == 400 and 19 * 401 / 7 <= ramp.high < 19 * 410 / 7
-    assert user.player.picture.headline == pytest.approx(9.5 * 401 / 7)
+    assert user.player.picture.main_value == pytest.approx(9.5 * 401 / 7)
     before = user.picture()
     user.keys("t", "]", "home")
     assert made == list(range(len(made))) and not np.array_equal(user.picture(), before)
@@ -98,6 +98,14 @@ def test_a_recorded_run_ends_at_its_last_board_and_cannot_be_edited(make):
         edit()
         assert "cannot be changed" in user.notice
         assert user.cells() == cells_of(np.eye(8, k=-2))
+
+
+def test_a_key_that_follows_a_refused_stroke_at_once_still_acts():
+    user = User(boards(9))
+    user.keys("d")
+    user.controls.press(1, (400, 200))
+    user.keys("right")
+    assert "cannot be changed" in user.notice and user.generation == 1
 
 
 def test_a_step_function_runs_on_from_what_is_drawn():

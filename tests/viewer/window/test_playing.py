@@ -15,6 +15,7 @@ from lifeanim.viewer.window.controls import MIDDLE
 from lifeanim.viewer.window.playing import branch, runner
 from lifeanim.viewer.window.playing.clock import SLACK, Clock
 from lifeanim.viewer.window.playing.pattern_player import PatternPlayer
+from lifeanim.viewer.window.playing.positions import step_at
 
 
 @pytest.mark.parametrize(
@@ -45,7 +46,7 @@ def test_a_gun_opens_at_generation_0_and_runs_past_its_loop():
     user = User("gosper-gun")
     assert (user.generation, user.player.running) == (0, True)
     user.play(3000)
-    assert (user.generation, user.player.picture.headline, user.player.running) == (3000, 536, True)
+    assert (user.generation, user.player.picture.main_value, user.player.running) == (3000, 536, True)
 
 
 def test_a_film_of_a_given_length_pauses_at_its_end_and_can_run_on():
@@ -94,7 +95,7 @@ def test_a_step_is_a_change_of_generation_even_in_slow_motion():
 def test_a_step_is_one_generation_where_the_film_hurries():
     user = User("r-pentomino")
     user.go_to(1001)
-    assert user.player.generations_a_frame > 1
+    assert step_at(user.player.timeline, user.player.position.frame) > 1
     seen = []
     for key in ("right", "right", "left", "left", "left"):
         user.keys(key)
@@ -113,7 +114,7 @@ def test_any_generation_can_be_typed_clicked_or_dragged_to():
     user.drag_in_window(middle, (5000, 0))
     assert user.generation == 200
     user.go_to("1e6")
-    assert (user.generation, user.player.picture.headline) == (1_000_000, 116)
+    assert (user.generation, user.player.picture.main_value) == (1_000_000, 116)
     user.go_to("12x")
     assert user.session.notices.current.is_error and user.generation == 1_000_000
 

@@ -18,7 +18,7 @@ from lifeanim.life.topology import PLANE, Topology
 from lifeanim.viewer.window.editing import shapes
 from lifeanim.viewer.window.editing.shapes import Cell
 from lifeanim.viewer.window.editing.stamp import Stamp
-from lifeanim.viewer.window.notice import ErrorWithOffer, Notices, Offer
+from lifeanim.viewer.window.notice import ErrorWithOffer, Notifier, Offer
 from lifeanim.viewer.window.playing.world_player import WorldPlayer
 
 Tool = Literal["draw", "erase", "select", "pan"]
@@ -31,7 +31,10 @@ class Editor:
     """Holds the tool and the stamp, and makes each change as one step of undo."""
 
     def __init__(
-        self, player: WorldPlayer[Any], notices: Notices, undoable: Callable[[], AbstractContextManager[None]]
+        self,
+        player: WorldPlayer[Any],
+        notices: Notifier,
+        undoable: Callable[[], AbstractContextManager[None]],
     ) -> None:
         """Start with the pencil. What is done within `undoable()` is undone together."""
         self.player, self._say, self._undoable = player, notices.say, undoable
@@ -60,7 +63,6 @@ class Editor:
 
     def begin_stroke(self) -> None:
         """Make what is drawn from here to the next stroke one step of undo."""
-        self.apply_strokes()
         self._is_new_stroke = True
 
     def draw(self, start: Cell, end: Cell, erase: bool) -> None:

@@ -157,10 +157,10 @@ class ModelBranch(Branch):
             self.simulation = longer
 
 
-Kind = TypeVar("Kind", bound=Branch)
+AnyBranch = TypeVar("AnyBranch", bound=Branch)
 
 
-def bounded(branches: tuple[Kind, ...]) -> tuple[Kind, ...]:
+def bounded(branches: tuple[AnyBranch, ...]) -> tuple[AnyBranch, ...]:
     """Return the first branch, which Home returns to, and as many of the latest as there is room for."""
     later = list(branches[1:][-MOST_BRANCHES:])
     while len(later) > 1 and sum(branch.cells_held for branch in later) > MOST_CELLS:

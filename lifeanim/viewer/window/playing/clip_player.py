@@ -12,7 +12,8 @@ from lifeanim.render.frame import RgbaFrame, rgba_of, subject_of
 from lifeanim.render.view import Size
 from lifeanim.viewer.artist import resized
 from lifeanim.viewer.window.background import Waiter
-from lifeanim.viewer.window.playing.player import Displayed, Player, Position
+from lifeanim.viewer.window.playing.player import Displayed, Player
+from lifeanim.viewer.window.playing.positions import Position
 from lifeanim.viewer.window.playing.viewport import size_within
 
 NEARBY_FRAMES = 8  # it is quicker to draw this many and drop them than to start the clip anew

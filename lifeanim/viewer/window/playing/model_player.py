@@ -28,7 +28,7 @@ from lifeanim.simulations.watched import WatchedModel
 from lifeanim.viewer.window.background import Job, Waiter
 from lifeanim.viewer.window.planning import needs_whole_plan
 from lifeanim.viewer.window.playing.branch import DELAY_SECONDS, ModelBranch
-from lifeanim.viewer.window.playing.player import Position
+from lifeanim.viewer.window.playing.positions import Position, frames_up_to
 from lifeanim.viewer.window.playing.world_player import Pen, WorldPlayer
 
 # For recording ahead of the position: before the first picture, at each tick of a pause, and in play.
@@ -71,8 +71,8 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
         return BasePattern(Cells.of(), _rule_with(states), self.branch.simulation.topology)
 
     @property
-    def headline(self) -> str:
-        return self.branch.simulation.headline
+    def main_series(self) -> str:
+        return self.branch.simulation.main_series
 
     @property
     def is_looking_ahead(self) -> bool:
@@ -109,7 +109,7 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
         return ".npy" if ONLY_FIELD in arrays else ".npz", buffer.getvalue()
 
     @property
-    def _keys(self) -> tuple[object, object]:
+    def _layout_keys(self) -> tuple[object, object]:
         return self.branch.simulation.all_values, self.branch.simulation
 
     @property
@@ -169,7 +169,7 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
     def _record(self, job: Job[Any]) -> None:
         """Record as far as the position, frame by frame, and then ahead for as long as can be spared."""
         branch, needed = self.branch, self._needed
-        first = frame = self._frames_up_to(branch.last_recorded)
+        first = frame = frames_up_to(self.timeline, branch.last_recorded)
         goal = self.position.frame
         while branch.last_recorded < needed and not branch.simulation.recording.has_ended:
             job.report(frame - first, goal - first)
@@ -198,7 +198,7 @@ class ModelPlayer(WorldPlayer[ModelBranch]):
             last, end = self.branch.last_recorded, self.end
             if not self.options.is_timed:
                 self.timeline = given_timeline(merge({"until": last}, base=self.options))
-            self._end_at(self._frames_up_to(last) - 1)
+            self._end_at(frames_up_to(self.timeline, last) - 1)
             self.end = self.end if self.pause_at is None else min(end, self.end)
             self.pause_at = self.pause_at and min(self.pause_at, self.end)
         if self.final is not None and self.generation > self.branch.last_recorded:

@@ -14,8 +14,9 @@ from lifeanim.sources import rle
 from lifeanim.viewer.window.background import Job, Waiter
 from lifeanim.viewer.window.playing.branch import DELAY_SECONDS, PatternBranch
 from lifeanim.viewer.window.playing.player import SHORTEST_TIMELINE
+from lifeanim.viewer.window.playing.positions import even_timeline, sampled_generations
 from lifeanim.viewer.window.playing.runner import CHECKPOINT_EVERY
-from lifeanim.viewer.window.playing.world_player import Pen, WorldPlayer, even_timeline, sampled_generations
+from lifeanim.viewer.window.playing.world_player import Pen, WorldPlayer
 
 GRAPH_STAGES = 20  # times that a graph is drawn anew along the timeline, while its future is not known
 SECONDS_WHILE_PLAYING = 0.25  # of processor time for looking ahead. Any more is spent only in a pause.
@@ -38,7 +39,6 @@ class PatternPlayer(WorldPlayer[PatternBranch]):
         self.end = self.end if self._has_plan or self.pause_at is not None else SHORTEST_TIMELINE
         self._job: Job[None] | None = None
         self._looked_ahead_for: object = None
-        self._opened_as = self._choices
         self._lay_out()
 
     @property
@@ -48,11 +48,6 @@ class PatternPlayer(WorldPlayer[PatternBranch]):
     @property
     def is_looking_ahead(self) -> bool:
         return bool(self._job and not self._job.wait(0))
-
-    @property
-    def is_as_opened(self) -> bool:
-        """Whether the user has left the play, the look and the camera alone."""
-        return self._choices == self._opened_as
 
     def pattern(self) -> BasePattern:
         return self._read_world(lambda world: world.snapshot())
@@ -73,7 +68,6 @@ class PatternPlayer(WorldPlayer[PatternBranch]):
         self.fps = self.options.fps or DEFAULT_FPS
         if not (self.world.topology.board or self.options.view or self.options.cell):
             self.viewport.toggle_fitting()
-        self._opened_as = self._choices
 
     def close(self) -> None:
         """Stop looking ahead too."""
@@ -83,13 +77,7 @@ class PatternPlayer(WorldPlayer[PatternBranch]):
         self._looked_ahead_for = None
 
     @property
-    def _choices(self) -> object:
-        """What the user can set, other than the cells."""
-        camera = self.viewport.follows_camera, self.viewport.keeps_fitting
-        return self.running, self.looping, self.marked, self.fps, self.options, camera
-
-    @property
-    def _keys(self) -> tuple[object, object]:
+    def _layout_keys(self) -> tuple[object, object]:
         stage = self.is_looking_ahead and 1 + GRAPH_STAGES * self.position.frame // max(self.end, 1)
         return (self.world.rule.name, self.world.topology), stage
 

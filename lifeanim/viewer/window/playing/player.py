@@ -11,17 +11,11 @@ from lifeanim.life.box import Box
 from lifeanim.render.frame import Frame
 from lifeanim.render.view import Size, View
 from lifeanim.viewer.window.background import Waiter
+from lifeanim.viewer.window.playing.positions import Position
 
 SHORTEST_TIMELINE = 300  # frames, of what has no end
 PAGES_A_TIMELINE = 10
 SPEEDS = [*map(Fraction, (0.25, 0.5, 1, 2, 3, 5, 10, 15, 20, 30, 60, 120, 250, 500, 1000, 2500, 10_000))]
-
-
-class Position(NamedTuple):
-    """A place on the timeline."""
-
-    frame: int
-    offset: int = 0  # generations past the frame's own, where the user has asked for one between frames
 
 
 class Displayed(NamedTuple):
@@ -29,7 +23,7 @@ class Displayed(NamedTuple):
 
     position: Position
     frame: Frame
-    headline: Any = None  # the population, or the number that a model's timeline shows
+    main_value: Any = None  # the population, or the number that a model's timeline shows
     view: View | None = None  # if it shows one world
     corner: tuple[int, int] = (0, 0)  # of that view, in the room for the picture
     crop: Box | None = None  # the board, or the part of the world that a film is cut to

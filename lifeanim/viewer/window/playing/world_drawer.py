@@ -25,7 +25,8 @@ from lifeanim.render.painter import Painter
 from lifeanim.render.view import Size
 from lifeanim.viewer.window.background import Job, Waiter
 from lifeanim.viewer.window.playing.branch import Branch
-from lifeanim.viewer.window.playing.player import Displayed, Position
+from lifeanim.viewer.window.playing.player import Displayed
+from lifeanim.viewer.window.playing.positions import Position
 from lifeanim.viewer.window.playing.runner import Runner
 from lifeanim.viewer.window.playing.viewport import Viewport, size_within
 
@@ -98,8 +99,8 @@ class WorldDrawer:
         palette = self.style.palette
         return tuple(palette.rgba[palette.of_state[state], :3].tolist())
 
-    def draw(self, branch: Branch, position: Position, cue: Cue, headline: str) -> Displayed:
-        """Return a branch as a cue shows it, with the value of the series that is called `headline`."""
+    def draw(self, branch: Branch, position: Position, cue: Cue, main_series: str) -> Displayed:
+        """Return a branch as a cue shows it, with the value of the series that is called `main_series`."""
         simulation, layout, style = self.simulation, self.layout, self.style
         if simulation.field_boxes and layout.above and not self._viewport.is_framed:  # the names follow them
             maker = BarMaker(layout.size, style.palette, simulation.options.font, simulation, view=cue.view)
@@ -111,7 +112,9 @@ class WorldDrawer:
             labels, world = self._labels[1] if self._labels and cue.labels else None, painter.world
             drawing = Drawer(simulation, layout, labels, outlines_any_board=True).draw(painter, cue, ahead)
             number = (
-                world.population if headline == "population" else simulation.text_values(world, 0)[headline]
+                world.population
+                if main_series == "population"
+                else simulation.text_values(world, 0)[main_series]
             )
             frame = drawing.frame(int(cue.generation))
             return Displayed(position, frame, number, cue.view, layout.cell_area[:2], painter.crop)

@@ -1,11 +1,8 @@
-"""Plays one shot's world, which can be looked at from anywhere, edited, and run without end."""
+"""Moves through the generations of one shot's world and of its edits, without end."""
 
 from abc import abstractmethod
-from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from fractions import Fraction
-from functools import lru_cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -28,14 +25,21 @@ from lifeanim.options import Options, merge
 from lifeanim.render.colours.mixing import Colour
 from lifeanim.render.view import Size, View
 from lifeanim.viewer.window.background import Waiter
-from lifeanim.viewer.window.playing.branch import Branch, Kind, bounded, seen_series
-from lifeanim.viewer.window.playing.player import SHORTEST_TIMELINE, Player, Position
+from lifeanim.viewer.window.playing.branch import AnyBranch, Branch, bounded, seen_series
+from lifeanim.viewer.window.playing.player import SHORTEST_TIMELINE, Player
+from lifeanim.viewer.window.playing.positions import (
+    Position,
+    even_timeline,
+    first_position,
+    generation_at,
+    neighbour,
+    sampled_generations,
+)
 from lifeanim.viewer.window.playing.viewport import Viewport, size_within
 from lifeanim.viewer.window.playing.world_drawer import WorldDrawer
 
 Result = TypeVar("Result")
 
-SAMPLES = 1200  # along the timeline: about one a pixel
 EMPTY_VIEW = Box(0, 0, 40, 20)  # what Fit shows of a plane with no cells
 
 
@@ -59,7 +63,7 @@ class Pen(NamedTuple):
     colour: Colour
 
 
-class WorldPlayer(Player, Generic[Kind]):
+class WorldPlayer(Player, Generic[AnyBranch]):
     """Plays the frames of a shot's plan, and goes on past their end. A subclass runs one kind of simulation.
 
     Each edit begins a new branch. The position and the marks always lie in the last one: going back before
@@ -70,12 +74,12 @@ class WorldPlayer(Player, Generic[Kind]):
     is_editable = True
     has_own_rule = False  # and board, which then cannot be changed
 
-    def __init__(self, shot: Shot, plan: Plan, timeline: Timeline, branch: Kind, waiter: Waiter) -> None:
+    def __init__(self, shot: Shot, plan: Plan, timeline: Timeline, branch: AnyBranch, waiter: Waiter) -> None:
         """Play a timeline, which may begin earlier than the plan's."""
         super().__init__(shot, waiter, timeline.fps)
         self.shot, self.options, self.plan = shot, shot.options, plan
-        self.timeline, self.branches = timeline, tuple[Kind, ...]((branch,))
-        self.looks: dict[str, object] = {}  # the options that the user has changed
+        self.timeline, self.branches = timeline, tuple[AnyBranch, ...]((branch,))
+        self.restyled: dict[str, object] = {}  # the options that the user has changed
         self.chapters = shot.info.chapters if self.options.cues else ()
         earlier = plan.timeline.start - timeline.start
         lead = earlier and earlier // timeline.step
@@ -83,10 +87,9 @@ class WorldPlayer(Player, Generic[Kind]):
         self.size = self.viewport.size
         self.before_removing_edits: Callable[[], None] = lambda: None
         if self.options.has_length and not self.options.seamless:
-            self.end = self.pause_at = plan.timeline.source_frames - 1
-        elif not plan.timeline.loop:
-            self.end = plan.timeline.source_frames - 1
-        self.end = max(self.end, 1)
+            self.pause_at = plan.timeline.source_frames - 1
+        if self.pause_at is not None or not plan.timeline.loop:
+            self.end = max(plan.timeline.source_frames - 1, 1)
         self.drawer = WorldDrawer(shot, plan, self.viewport, waiter)
         self._drawn_for: object = None
         self._has_plan = True
@@ -103,7 +106,7 @@ class WorldPlayer(Player, Generic[Kind]):
 
     @property
     @abstractmethod
-    def _keys(self) -> tuple[object, object]:
+    def _layout_keys(self) -> tuple[object, object]:
         """What changes with its scale, and what changes whenever a graph is worth drawing anew."""
 
     @abstractmethod
@@ -123,7 +126,7 @@ class WorldPlayer(Player, Generic[Kind]):
         """Return the simulation of the branch, as far as it is known."""
 
     @abstractmethod
-    def _branch_of(self, pattern: BasePattern, before: BasePattern | None, **fields: Any) -> Kind:
+    def _branch_of(self, pattern: BasePattern, before: BasePattern | None, **fields: Any) -> AnyBranch:
         """Return the branch that begins with a pattern, made from the present one or else from nothing."""
 
     @abstractmethod
@@ -131,12 +134,12 @@ class WorldPlayer(Player, Generic[Kind]):
         """See to it that the position can be shown, and go on filling in the timeline."""
 
     @property
-    def headline(self) -> str:
+    def main_series(self) -> str:
         """The name of the series that the timeline shows."""
         return "population"
 
     @property
-    def branch(self) -> Kind:
+    def branch(self) -> AnyBranch:
         """The branch that is playing."""
         return self.branches[-1]
 
@@ -144,14 +147,6 @@ class WorldPlayer(Player, Generic[Kind]):
     def generation(self) -> int:
         """The generation at the position."""
         return self.number_at(self.position)
-
-    @property
-    def generations_a_frame(self) -> Fraction:
-        """The step between frames, at the position. It is 0 where the film holds still."""
-        timeline, frame = self.timeline, self.position.frame
-        if timeline.pace is None:
-            return timeline.step or Fraction(1)
-        return Fraction(timeline.elapsed(frame + 4) - timeline.elapsed(frame), 4)  # to even out rounding
 
     @property
     def view(self) -> View:
@@ -182,15 +177,10 @@ class WorldPlayer(Player, Generic[Kind]):
         return self.drawer.best_size(largest, lambda size: self._lay_out(size=size))
 
     def number_at(self, position: Position) -> int:
-        """Return the generation at a position."""
-        return self.timeline.start + self.timeline.elapsed(position.frame) + position.offset
+        return generation_at(self.timeline, position.frame) + position.offset
 
     def position_of(self, number: int) -> Position:
-        """Return the first position that shows a generation, even if that lies between two frames."""
-        frame = self._frames_up_to(number - 1)
-        if self.number_at(Position(frame)) != number:
-            frame = max(frame - 1, 0)
-        return Position(frame, number - self.number_at(Position(frame)))
+        return first_position(self.timeline, number)
 
     def go_to(self, position: Position) -> None:
         """Move to a position, and remove any edits that were made after it."""
@@ -202,17 +192,17 @@ class WorldPlayer(Player, Generic[Kind]):
         super().go_to(position)
 
     def curve(self, count: int) -> NDArray[np.float64]:
-        """Return the `headline` at places evenly spread over the timeline, or NaN where it is not known."""
+        """Return the main series at places evenly spread over the timeline, or NaN where it is unknown."""
         sampled = sampled_generations(self.timeline, self.end)
         places = np.linspace(0, len(sampled) - 1, count)
         wanted = np.interp(places, range(len(sampled)), np.array(sampled, float))
         series = seen_series(self.branches, sampled[0], sampled[-1], ())
-        return np.interp(wanted, series["generation"], series[self.headline])
+        return np.interp(wanted, series["generation"], series[self.main_series])
 
     def restyle(self, **options: object) -> None:
         """Change options that affect only the look, unless they do not suit this world."""
         self._lay_out(merge(options, base=self.options))
-        self.looks |= options
+        self.restyled |= options
 
     def fit(self) -> None:
         """Show the whole board, or all the cells."""
@@ -267,7 +257,7 @@ class WorldPlayer(Player, Generic[Kind]):
             has_changed = not (self.running and self.picture and self.picture.position == self.position)
             self.viewport.keep_fitting(lambda: self._read_world(_action_in), has_changed)
         if self._drawn_for != (wanted := self._wanted):
-            self.picture = self.drawer.draw(self.branch, self.position, self._cue(), self.headline)
+            self.picture = self.drawer.draw(self.branch, self.position, self._cue(), self.main_series)
             self._drawn_for = wanted
 
     def give_up(self) -> None:
@@ -282,7 +272,7 @@ class WorldPlayer(Player, Generic[Kind]):
         super().keep_view_of(older)
         if isinstance(older, WorldPlayer):
             with suppress(UsageError):
-                self.restyle(**older.looks)
+                self.restyle(**older.restyled)
             if not older.viewport.follows_camera and older.world.topology == self.world.topology:
                 self.viewport.take_view_of(older.viewport)
             self.fps = self.fps if older.fps == older.timeline.fps else older.fps
@@ -306,7 +296,9 @@ class WorldPlayer(Player, Generic[Kind]):
     def _lay_out(self, options: Options | None = None, size: Size | None = None) -> None:
         """Bring the drawer up to date, under these options or the present ones, which an error leaves."""
         options = options or self.options
-        self.drawer.lay_out(options, size or self.size, self._watched, (*self._keys, self.branch, self.end))
+        self.drawer.lay_out(
+            options, size or self.size, self._watched, (*self._layout_keys, self.branch, self.end)
+        )
         self.options = options
 
     def _cue(self) -> Cue:
@@ -322,17 +314,7 @@ class WorldPlayer(Player, Generic[Kind]):
         return cue._replace(progress=frame / max(self.end, 1))
 
     def _neighbour(self, forwards: bool) -> Position:
-        """Return the nearest position that shows another generation, which in slow motion is frames away."""
-        if self.timeline.genre and (forwards or self.generation > self.timeline.start):
-            return self.position_of(self.generation + (1 if forwards else -1))  # the user chose no step
-        offset = self.position.offset
-        on_the_grid = self.generation - offset
-        frame = self._frames_up_to(on_the_grid) if forwards else self._frames_up_to(on_the_grid - 1) - 1
-        return Position(max(frame, 0), offset)
-
-    def _frames_up_to(self, generation: int) -> int:
-        """Return how many frames show this generation or an earlier one."""
-        return _frames_within(self.timeline, generation - self.timeline.start)
+        return neighbour(self.timeline, self.position, forwards)
 
     def _read_world(self, read: Callable[[Any], Result]) -> Result:
         """Return what `read` finds in the running world, at the position."""
@@ -343,22 +325,3 @@ class WorldPlayer(Player, Generic[Kind]):
 def _action_in(world: World) -> Box | None:
     """Return the box that a camera which keeps fitting has to hold."""
     return find_action(world).box if isinstance(world, Universe) else world.bounds
-
-
-def even_timeline(options: Options, planned: Timeline, start: int) -> Timeline:
-    """Return a timeline at the user's step, for cells that the plan was not made for."""
-    step = planned.step if options.has_length and planned.pace is None else options.step
-    return Timeline(start, step or Fraction(1), 1, planned.fps)
-
-
-@lru_cache(maxsize=64)  # the timeline's scale asks the same for every frame
-def _frames_within(timeline: Timeline, generations: int) -> int:
-    """Return how many frames lie at most this many generations after the start."""
-    return bisect_right(range(2**62), generations, key=timeline.elapsed)
-
-
-@lru_cache(maxsize=4)
-def sampled_generations(timeline: Timeline, end: int) -> tuple[int, ...]:
-    """Return the generations of at most `SAMPLES` frames, evenly spread from the first to frame `end`."""
-    count = min(max(end, 1), SAMPLES)
-    return tuple(timeline.start + timeline.elapsed(end * sample // count) for sample in range(count + 1))

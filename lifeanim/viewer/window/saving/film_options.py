@@ -10,7 +10,8 @@ from lifeanim.errors import LifeanimError
 from lifeanim.options import OPTIONS, Options, merge
 from lifeanim.options.limits import MAX_FRAMES
 from lifeanim.render.colours.scale import ColourBar
-from lifeanim.viewer.window.playing.player import Player, Position
+from lifeanim.viewer.window.playing.player import Player
+from lifeanim.viewer.window.playing.positions import Position, step_at
 from lifeanim.viewer.window.playing.viewport import whole_cells
 from lifeanim.viewer.window.playing.world_player import WorldPlayer
 
@@ -54,7 +55,7 @@ def film_options(player: WorldPlayer[Any], size: str | None, with_world: bool) -
     has_its_pace = player.fps == timeline.fps or (timeline.loop and player.fps <= FASTEST_FILM)
     if is_whole and has_its_pace and player.viewport.follows_camera and not player.branch.edited:
         rate = {} if player.fps == timeline.fps else {"fps": player.fps, "duration": None, "speed": None}
-        return [merge(_kept(player.shot.given, with_world), player.looks, rate, sized)]
+        return [merge(_kept(player.shot.given, with_world), player.restyled, rate, sized)]
     options = merge(_looks(player, with_world), _range(player, first, last), sized)
     if options.zooms and not player.viewport.zooms:  # such a camera has a grid only at a closer zoom
         options = merge({"grid": player.shows_grid}, base=options)
@@ -66,7 +67,7 @@ def film_options(player: WorldPlayer[Any], size: str | None, with_world: bool) -
 def options_from_here(player: WorldPlayer[Any]) -> Options:
     """Return the look, the view and the speed on screen, for a film of no set length."""
     fps, stride = _rate(player)
-    pace = {"fps": fps, "step": player.generations_a_frame * stride or None}
+    pace = {"fps": fps, "step": step_at(player.timeline, player.position.frame) * stride or None}
     return merge(_looks(player, False) | {"labels": None}, _fixed_view(player), pace)
 
 

@@ -40,7 +40,7 @@ def film_maker(
         return _clip_film(player, {}, size, origin)
     is_within = exported_range(player)[1].frame < player.plan.timeline.frames
     if player.chapters and is_within and player.viewport.follows_camera and not player.branch.edited:
-        return _clip_film(player, player.looks, size, origin)  # which keeps what its cues say
+        return _clip_film(player, player.restyled, size, origin)  # which keeps what its cues say
     return _world_film(player, size, keep)
 
 
@@ -75,16 +75,17 @@ def _world_film(player: WorldPlayer[Any], size: str | None, keep: Callable[[byte
 def _without_defaults(source: Any, options: Options) -> Options:
     """Return options less each that the model's own make needless."""
     wanted = with_model_defaults(source, options)
-    for name in options.given().keys() & default_options(function_of(source)).keys():
+    # In order, since `states` that are given change the model's own `theme`.
+    for name in sorted(options.given().keys() & default_options(function_of(source)).keys()):
         with suppress(UsageError):
             fewer = merge({name: None}, base=options)
             options = fewer if with_model_defaults(source, fewer) == wanted else options
     return options
 
 
-def _clip_film(player: Player, looks: dict[str, object], size: str | None, origin: Origin | None) -> Maker:
+def _clip_film(player: Player, restyled: dict[str, object], size: str | None, origin: Origin | None) -> Maker:
     """Return what makes the marked part of a film. Only a whole film at its own speed has a command."""
-    options = looks | {"size": size} if size else looks
+    options = restyled | {"size": size} if size else restyled
     clip = player.clip.with_options(options) if options else player.clip
     first, last = exported_range(player)
     if (first.frame, last.frame + 1, player.fps) == (0, clip.timing.frame_count, clip.timing.fps):

@@ -7,6 +7,7 @@ from lifeanim.render.overlays.templates import format_value
 from lifeanim.viewer.window.choices import world_name
 from lifeanim.viewer.window.editing.shapes import Cell
 from lifeanim.viewer.window.playing.player import Player
+from lifeanim.viewer.window.playing.positions import step_at
 from lifeanim.viewer.window.playing.world_player import WorldPlayer
 from lifeanim.viewer.window.screen.panel import Button, Panel, Region, Row, clipped, key_button, text_width
 from lifeanim.viewer.window.screen.skin import PADDING, Skin
@@ -56,7 +57,7 @@ def _numbers(skin: Skin, player: Player, pointed_at: Cell | None, letters: int) 
     position = picture.position if picture else player.position
     row = [counter(player.unit, player.number_at(position), key_button("j", None, f"Go to a {player.unit}"))]
     if isinstance(player, WorldPlayer):
-        row.append(counter(player.headline, picture.headline if picture else 0))
+        row.append(counter(player.main_series, picture.main_value if picture else 0))
     else:
         seconds, chapter = float(position.frame / player.clip.timing.fps), player.chapter_at(position.frame)
         row.append(Button(None, label=f"{seconds:.2f} s", look="dim", least_width=62))
@@ -72,7 +73,8 @@ def _settings(player: Player) -> Row:
     slower, faster = key_button("-", "minus", "Slower"), key_button("+", "plus", "Faster")
     if not isinstance(player, WorldPlayer):
         return [slower, Button(None, label=f"{_rate(player.fps)} fps"), faster]
-    speed = [slower, Button(None, label=f"{_rate(player.fps * player.generations_a_frame)} gen/s"), faster]
+    rate = player.fps * step_at(player.timeline, player.position.frame)
+    speed = [slower, Button(None, label=f"{_rate(rate)} gen/s"), faster]
     if player.has_own_rule:
         return speed
     name = clipped(player.world.rule.name, LONGEST_RULE_NAME)

@@ -13,10 +13,11 @@ from lifeanim.render.view import Size
 from lifeanim.viewer.window.editing.editor import Editor
 from lifeanim.viewer.window.editing.shapes import Cell
 from lifeanim.viewer.window.parameters import as_typed
-from lifeanim.viewer.window.playing.player import Displayed, Position
+from lifeanim.viewer.window.playing.player import Displayed
+from lifeanim.viewer.window.playing.positions import Position
 from lifeanim.viewer.window.playing.viewport import Pixel
 from lifeanim.viewer.window.playing.world_player import WorldPlayer
-from lifeanim.viewer.window.screen import dialogs, footer, highlights, notices, parameters, toolbar
+from lifeanim.viewer.window.screen import dialogs, floating, footer, highlights, side_panel, toolbar
 from lifeanim.viewer.window.screen.panel import Hotspot, Panel, Region, within
 from lifeanim.viewer.window.screen.skin import Skin, skin_for
 from lifeanim.viewer.window.session import Session
@@ -70,7 +71,7 @@ class Screen:
         self.panels = [toolbar.toolbar_panel(skin, top, session, within(top, free)), bottom]
         if side.width:
             self.panels.append(
-                parameters.parameters_panel(skin, side, session.parameters, within(side, free))
+                side_panel.parameters_panel(skin, side, session.parameters, within(side, free))
             )
         self.panels += self._floating_panels()
         if self.shows_tips and (tip := self._tip()):
@@ -137,12 +138,12 @@ class Screen:
         elif session.is_helping:
             panels.append(dialogs.help_panel(skin, window, pointer))
         elif row := toolbar.selection_row(session):
-            panels.append(notices.row_panel(skin, room, row, pointer))
+            panels.append(floating.row_panel(skin, room, row, pointer))
         if job := session.waiter.slow_job or session.saver.export:
-            panels.append(notices.progress_panel(skin, room, job, pointer))
-            room = room._replace(height=room.height - panels[-1].height - notices.MARGIN / 2)
+            panels.append(floating.progress_panel(skin, room, job, pointer))
+            room = room._replace(height=room.height - panels[-1].height - floating.MARGIN / 2)
         if notice := session.notices.current:
-            panels.append(notices.notice_panel(skin, room, notice, pointer))
+            panels.append(floating.notice_panel(skin, room, notice, pointer))
         return panels
 
     def _tip(self) -> Panel | None:
@@ -156,9 +157,9 @@ class Screen:
                 player.chapter_at(position.frame),
             )
             title = f"{as_typed(chapter.title):.60}" if chapter else ""
-            return notices.tip_panel(self.skin, window, self._in_units(beside), tip, title)
+            return floating.tip_panel(self.skin, window, self._in_units(beside), tip, title)
         if target and target.tip and not (target.kind == "key" and self.session.picker):
-            return notices.tip_panel(self.skin, window, self._in_units(box), target.tip, target.shortcut)
+            return floating.tip_panel(self.skin, window, self._in_units(box), target.tip, target.shortcut)
         return None
 
     def _draw_highlights(self, area: Pixels, picture: Displayed, editor: Editor | None) -> None:
@@ -181,7 +182,7 @@ class Screen:
 
 def side_width(session: Session) -> int:
     """Return the units beside the picture that the controls of any parameters take."""
-    return parameters.WIDTH if session.parameters else 0
+    return side_panel.WIDTH if session.parameters else 0
 
 
 def _draw_frame(area: Pixels, frame: Frame, background: Colour) -> None:

@@ -9,7 +9,8 @@ from PIL import Image
 from lifeanim.life.box import Box
 from lifeanim.render.colours.mixing import mix
 from lifeanim.render.overlays.ticks import round_ticks
-from lifeanim.viewer.window.playing.player import Player, Position
+from lifeanim.viewer.window.playing.player import Player
+from lifeanim.viewer.window.playing.positions import Position
 from lifeanim.viewer.window.playing.world_player import WorldPlayer
 from lifeanim.viewer.window.screen.panel import Hotspot, Panel, Region, text_width
 from lifeanim.viewer.window.screen.skin import SMALL_TYPE
