@@ -12,10 +12,10 @@ from pathlib import Path
 
 import lifeanim as la
 from lifeanim.engines import launch, obstacle
-from lifeanim.engines.checks import MEMORY_CAP
 from lifeanim.engines.compiled.forest import BIT_LEAF_LEVEL, BYTE_LEAF_LEVEL
 from lifeanim.engines.hashlife.store import Store
 from lifeanim.engines.hashlife.trees import root_of
+from lifeanim.engines.universe import MEMORY_CAP
 from lifeanim.life.pattern import BasePattern
 from lifeanim.life.rule.larger import LargerThanLife
 from lifeanim.life.rule.lifelike import LifeLike

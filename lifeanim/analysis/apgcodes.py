@@ -14,7 +14,7 @@ from lifeanim.sources.formats.apgcode import STRIP_HEIGHT
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 LONGEST_GAP = 39  # columns that one y can skip
-LARGEST_SPELT = 128  # cells along a side: a larger object is named only by its size or period
+LARGEST_ENCODED = 128  # cells along a side: a larger object is named only by its size or period
 
 
 @lru_cache(maxsize=8192)
@@ -28,10 +28,10 @@ def apgcode(shape: Shape, rule: Rule, cycle: Cycle) -> str:
     """Return the code that is the same for every phase and orientation of an object: the shortest."""
     letter = "q" if any(cycle.displacement) else "p" if cycle.period > 1 else "s"
     prefix = f"{letter}{np.count_nonzero(shape.grid) if letter == 's' else cycle.period}"
-    if max(shape.grid.shape) > LARGEST_SPELT:
+    if max(shape.grid.shape) > LARGEST_ENCODED:
         return f"ov_{prefix}"
     grids = {
-        _spelt(turned): turned
+        _encoded(turned): turned
         for _, grid in list(phases(shape, rule, cycle.period))[:: rule.phase_count]
         for side in (grid, grid.T)
         for turned in (side, side[::-1], side[:, ::-1], side[::-1, ::-1])
@@ -43,14 +43,14 @@ def apgcode(shape: Shape, rule: Rule, cycle: Cycle) -> str:
     )
 
 
-def _spelt(grid: Grid) -> str:
+def _encoded(grid: Grid) -> str:
     """Spell a grid. With more than two states, each bit of the states is spelt in turn."""
     return "_".join(
-        _spelt_bits((grid >> bit & 1).astype(np.uint8)) for bit in range(int(grid.max()).bit_length())
+        _encoded_bits((grid >> bit & 1).astype(np.uint8)) for bit in range(int(grid.max()).bit_length())
     )
 
 
-def _spelt_bits(bits: Grid) -> str:
+def _encoded_bits(bits: Grid) -> str:
     """Spell a grid of 0 and 1 in strips of five rows, with one digit for each column."""
     padded = np.zeros((-(-len(bits) // STRIP_HEIGHT) * STRIP_HEIGHT, bits.shape[1]), np.uint8)
     padded[: len(bits)] = bits

@@ -31,22 +31,23 @@ def contents(universe: Universe, box: Box) -> bytes | Cells:
 
 
 class CellIndex:
-    """Looks up many places at once in a list of cells."""
+    """Looks up many places at once in a list of cells, which must not be empty."""
 
     def __init__(self, cells: Cells) -> None:
         """Index the cells. Complex numbers sort in reading order, and cannot overflow as y * w + x can."""
-        self._x, self._y = (int(cells.xs[0]), int(cells.ys[0])) if cells.population else (0, 0)
-        self._states = np.append(cells.states, np.uint8(0))
-        self._keys = np.append(self._key(cells.xs, cells.ys), np.inf)  # where a search past the last ends
+        self._states, self._x, self._y = cells.states, cells.xs[0], cells.ys[0]
+        self._keys = self._key(cells.xs, cells.ys)
 
     def numbers(self, xs: NDArray[np.int64], ys: NDArray[np.int64]) -> NDArray[np.intp]:
         """Return the position in the list of the cell at each place, or -1 where there is none."""
-        found = np.searchsorted(self._keys, wanted := self._key(xs, ys))
+        wanted = self._key(xs, ys)
+        found = np.minimum(np.searchsorted(self._keys, wanted), len(self._keys) - 1)
         return np.where(self._keys[found] == wanted, found, -1)
 
     def states(self, xs: NDArray[np.int64], ys: NDArray[np.int64]) -> NDArray[np.uint8]:
         """Return the state at each place."""
-        return self._states[self.numbers(xs, ys)]
+        numbers = self.numbers(xs, ys)
+        return self._states[numbers] * (numbers >= 0)
 
     def _key(self, xs: NDArray[np.int64], ys: NDArray[np.int64]) -> NDArray[np.complex128]:
         """Return places as complex numbers."""
@@ -55,6 +56,8 @@ class CellIndex:
 
 def missing_from(cells: Cells, others: Cells) -> Cells:
     """Return those of `cells` that `others` lacks, or has in another state."""
+    if not others.population:
+        return cells
     return cells.where(CellIndex(others).states(cells.xs, cells.ys) != cells.states)
 
 

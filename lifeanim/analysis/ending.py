@@ -28,7 +28,7 @@ PROGRESS_STRIDE = 256  # generations between reports of progress
 EXPLOSION = 500_000  # cells: a pattern that has grown tenfold and past this is given up
 BREEDING = 50_000  # cells: with limited effort, so is one that is past this and fills an area
 AREA_GROWTH = 3  # in twice the time a line of debris doubles, and an area grows fourfold
-SMALLEST_MACHINE = 1000  # cells. A large gun or puffer shows its period before it has doubled,
+LARGE_PATTERN = 1000  # cells. A large gun or puffer shows its period before it has doubled,
 MOST_OUTPUT = 12_000  # and gained this many, so with limited effort one that has not is given up too
 SMALL_EFFORT = 3e7  # but not before this
 MOST_CELLS_TO_SPLIT = 1_000_000
@@ -86,7 +86,7 @@ def examine(
         if not stride and populations[-1]:
             return Findings(Ending("unknown"), populations, universe)
         populations = np.concatenate([populations, *_run(universe, stride, limit, progress)])
-        if findings := _findings_by_now(pattern, first, universe, populations, limit):
+        if findings := _confirmed_ending(pattern, first, universe, populations, limit):
             return findings
 
 
@@ -104,7 +104,7 @@ def _run(
 def _next_stride(pattern: BasePattern, populations: Populations, limit: int, effort: float) -> int:
     """Return how many generations to run before the next look, or 0 to give up."""
     generation, population = len(populations) - 1, int(populations[-1])
-    if not pattern.topology.board and _is_runaway(populations, is_hurried=effort < math.inf):
+    if not pattern.topology.board and _grows_too_fast(populations, has_limited_effort=effort < math.inf):
         return 0
     # A population that never changes, as in WireWorld, proposes no period, so each look is a long search.
     stride = generation // 3 if np.ptp(populations) else generation
@@ -114,17 +114,17 @@ def _next_stride(pattern: BasePattern, populations: Populations, limit: int, eff
     return max(stride, 0)
 
 
-def _is_runaway(populations: Populations, is_hurried: bool) -> bool:
+def _grows_too_fast(populations: Populations, has_limited_effort: bool) -> bool:
     """Return whether a pattern has grown so much that its ending is no longer worth looking for."""
     first, halfway, last = (int(populations[at]) for at in (0, (len(populations) - 1) // 2, -1))
     if last > max(EXPLOSION, 10 * first):
         return True
     fills_an_area = last > max(BREEDING, 10 * first, AREA_GROWTH * halfway)
-    is_prolific_machine = first >= SMALLEST_MACHINE and last - first > max(MOST_OUTPUT, first)
-    return is_hurried and (fills_an_area or (is_prolific_machine and populations.sum() > SMALL_EFFORT))
+    has_doubled = first >= LARGE_PATTERN and last - first > max(MOST_OUTPUT, first)
+    return has_limited_effort and (fills_an_area or (has_doubled and populations.sum() > SMALL_EFFORT))
 
 
-def _findings_by_now(
+def _confirmed_ending(
     pattern: BasePattern, first: Universe, universe: Universe, populations: Populations, limit: int
 ) -> Findings | None:
     """Return the findings if the ending can be confirmed at this generation."""

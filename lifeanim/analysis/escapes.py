@@ -23,11 +23,8 @@ def find_escape(universe: Universe, rhythm: int, emitting: bool) -> Escape | Non
     tried = []
     for searches in (SMALL_SHIPS, ALL_SHIPS):
         core, ships = ShipFinder(universe.snapshot(), searches).core_and_ships()
-        if (
-            ships
-            and core not in tried
-            and (escape := _confirmed(universe, core, ships, rhythm, emitting, searches))
-        ):
+        is_new = ships and core not in tried
+        if is_new and (escape := _confirmed(universe, core, ships, rhythm, emitting, searches)):
             return escape
         tried.append(core)
     return None
@@ -41,8 +38,8 @@ def _confirmed(
     if will_meet(ships, radius):
         return None
     if core is None:
-        parting = len({ship.velocity for ship in ships}) > 1
-        return Escape(rhythm, None, ships) if parting and not emitting else None
+        diverge = len({ship.velocity for ship in ships}) > 1
+        return Escape(rhythm, None, ships) if diverge and not emitting else None
     watched = core.grown(2 * radius)
     period = _period_within(universe, watched, rhythm, emitting)
     if not period:

@@ -64,5 +64,5 @@ def freezes(universe: Universe, period: int, step: int) -> bool:
         world.advance(universe.generation + frame * step - world.generation)
         seen_to_move.append(differences(first, cells_of(world)))
     seen = overlaid(*seen_to_move)
-    unseen = moving.where(CellIndex(seen).numbers(moving.xs, moving.ys) < 0)
+    unseen = moving.where(CellIndex(seen).numbers(moving.xs, moving.ys) < 0) if seen.population else moving
     return has_whole_object(unseen, overlaid(moving, seen))

@@ -24,11 +24,11 @@ Point = tuple[int, int]
 MOST_RHYTHMS = 24  # in one period: a population may repeat sooner than the cells do
 TIP_CELLS = 64  # around the engine's tip, by which it is recognised again
 MOST_SHIFTS = 8  # at which the tip is found again and which are compared in full
-SHORTEST_WATCH = 96  # generations over which the engine has to pull away from all that does not repeat
+SHORTEST_CHECK = 96  # generations over which the engine has to pull away from all that does not repeat
 REPEATING_SHARE = 1 / 3  # of all cells must lie in the part that repeats
 WICK_SHARE = 0.8  # of the length that repeats, which a wick spans
 FLICKER = 4  # cells by which the debris may swell as it oscillates
-FOREIGN_SHARE = 1 / 4  # of the growth may differ from period to period, as junk flickers
+IRREGULAR_SHARE = 1 / 4  # of the growth may differ from period to period, as junk flickers
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Puffer:
 
 
 @dataclass(frozen=True)
-class _Sighting:
+class _Comparison:
     """One generation, as it compares with the one a period later."""
 
     finder: ShipFinder
@@ -64,18 +64,18 @@ def find_puffer(universe: Universe, rhythm: int, origin: Box) -> Puffer | None:
     found = tip and _cycle_at(universe, finder.objects.cells, tip, rhythm, radius)
     if not tip or not found:
         return None
-    cycle, before = found[0], _Sighting(finder, tip, found[1])
-    periods = max(2, -(-SHORTEST_WATCH // cycle.period))
+    cycle, before = found[0], _Comparison(finder, tip, found[1])
+    periods = max(2, -(-SHORTEST_CHECK // cycle.period))
     later = advanced(universe, periods * cycle.period)
     dx, dy = (periods * shift for shift in cycle.displacement)
     gain = later.population - universe.population
     if gain <= 0:
         return None
     mismatch = _mismatch(cells_of(later), cells_of(advanced(later, cycle.period)), cycle.displacement)
-    after = _Sighting(ShipFinder(later.snapshot(), ALL_SHIPS), (tip[0] + dx, tip[1] + dy), mismatch)
+    after = _Comparison(ShipFinder(later.snapshot(), ALL_SHIPS), (tip[0] + dx, tip[1] + dy), mismatch)
     if after.clearance <= before.clearance:
         return None
-    if mismatch.population - before.mismatch.population > FOREIGN_SHARE * gain:
+    if mismatch.population - before.mismatch.population > IRREGULAR_SHARE * gain:
         return None
     core, (later_core, ships) = finder.core_and_ships()[0], after.finder.core_and_ships()
     reach = core and core.union(core.moved(dx, dy)).grown(FLICKER * radius)
@@ -90,14 +90,14 @@ def find_puffer(universe: Universe, rhythm: int, origin: Box) -> Puffer | None:
     return Puffer(cycle, tip, before.clearance, cycles, is_rake=bool(emitted) and debris <= 0)
 
 
-def _has_wick(now: _Sighting) -> bool:
+def _has_wick(now: _Comparison) -> bool:
     """Return whether one object reaches over most of the way from the tip to what does not repeat."""
     edges = now.finder.objects.edges
     return bool(np.hypot(*(edges[:, 2:] - edges[:, :2]).T).max() > WICK_SHARE * now.clearance)
 
 
 def _is_undisturbed(
-    now: _Sighting, ships: list[Ship], emitted: list[Ship], velocity: Velocity, radius: int
+    now: _Comparison, ships: list[Ship], emitted: list[Ship], velocity: Velocity, radius: int
 ) -> bool:
     """Return whether no ship will come to the core, as a slide gun's do, or meet one of its streams."""
     clearance, index = now.clearance, CellIndex(now.mismatch)
@@ -185,9 +185,9 @@ def _mismatch(cells: Cells, later: Cells, shift: Point) -> Cells:
 
 
 def _output(before: ShipFinder, after: ShipFinder, tip: Point) -> tuple[list[Ship], int]:
-    """Return a far specimen of each kind of ship that has been added, and the number of other cells added."""
+    """Return a far example of each kind of ship that has been added, and the number of other cells added."""
     counts: Counter[Shape] = Counter()
-    debris, specimens = 0, {}
+    debris, examples = 0, {}
     for finder, sign in ((before, -1), (after, 1)):
         objects = finder.objects
         for number in np.argsort(np.hypot(*(objects.edges[:, :2] - tip).T)).tolist():
@@ -196,9 +196,9 @@ def _output(before: ShipFinder, after: ShipFinder, tip: Point) -> tuple[list[Shi
                 continue
             shape = objects.shape(number)
             counts[shape] += sign
-            specimens[shape] = finder, number
+            examples[shape] = finder, number
     ships = []
-    for shape, (finder, number) in specimens.items():
+    for shape, (finder, number) in examples.items():
         if not counts[shape]:
             continue
         if not (ship := finder.ship(number)):

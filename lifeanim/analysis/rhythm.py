@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 Populations = NDArray[np.int64]
 
-SHORTEST_EVIDENCE = 16  # generations that must fit a rhythm for it to be proposed
-LONGEST_EVIDENCE = 256
+SHORTEST_SPAN = 16  # generations that must fit a rhythm for it to be proposed
+LONGEST_SPAN = 256
 FIRST_COMPARISONS = 3  # made for all lags at once, which rules out nearly all of them
 
 
@@ -24,13 +24,13 @@ def find_rhythm(populations: Populations, may_grow: bool) -> int | None:
 
 def steady_from(populations: Populations, lag: int) -> int:
     """Return the first generation from which the record is steady. Its last two cycles are taken to be."""
-    unsteady = np.flatnonzero(_bends(populations, lag))
+    unsteady = np.flatnonzero(_second_differences(populations, lag))
     return int(unsteady[-1]) + 1 if len(unsteady) else 0
 
 
 def _repeating_lag(changes: Populations) -> int | None:
     """Return the shortest lag at which the latest changes in population were seen before."""
-    recent = _evidence(len(changes))
+    recent = _span_to_fit(len(changes))
     lags = np.arange(1, len(changes) - recent + 1)
     for back in range(1, min(recent, FIRST_COMPARISONS) + 1):
         lags = lags[changes[-back - lags] == changes[-back]]
@@ -44,22 +44,22 @@ def _repeating_lag(changes: Populations) -> int | None:
 
 def _steady_lag(populations: Populations) -> int | None:
     """Return the shortest lag over which the latest gains in population equal those before them."""
-    recent = _evidence(len(populations))
+    recent = _span_to_fit(len(populations))
     lags = np.arange(1, (len(populations) - recent) // 2 + 1)
     for back in range(1, min(recent, FIRST_COMPARISONS) + 1):
         lags = lags[populations[-back] + populations[-back - 2 * lags] == 2 * populations[-back - lags]]
     for lag in lags.tolist():
-        if not _bends(populations[-max(recent, lag) - 2 * lag :], lag).any():
+        if not _second_differences(populations[-max(recent, lag) - 2 * lag :], lag).any():
             return int(lag)
     return None
 
 
-def _bends(populations: Populations, lag: int) -> Populations:
+def _second_differences(populations: Populations, lag: int) -> Populations:
     """Return, for each generation, how much more the second of the next two cycles gains than the first."""
     gains = populations[lag:] - populations[:-lag]
     return gains[lag:] - gains[:-lag]
 
 
-def _evidence(length: int) -> int:
+def _span_to_fit(length: int) -> int:
     """Return how many generations at the end of a record of this length must fit a rhythm."""
-    return min(max(SHORTEST_EVIDENCE, min(length // 3, LONGEST_EVIDENCE)), length // 2)
+    return min(max(SHORTEST_SPAN, min(length // 3, LONGEST_SPAN)), length // 2)

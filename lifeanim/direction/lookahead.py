@@ -14,9 +14,8 @@ from lifeanim.analysis.action import Action, find_action
 from lifeanim.analysis.isolation import Cycle
 from lifeanim.analysis.ships import AT_REST, Velocity
 from lifeanim.direction.timeline import Timeline
-from lifeanim.engines import Universe, launch
+from lifeanim.engines import Universe, launch, obstacle
 from lifeanim.engines.auto import leaps_within
-from lifeanim.engines.checks import obstacle
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.life.marks import without_marks

@@ -1,4 +1,4 @@
-"""A universe that changes engine as it goes.
+"""Starts universes, and by default one that changes engine as it goes.
 
 Each engine counts its work, in units of roughly a nanosecond. Changing engine costs work too, and may not
 help, so it is tried only when it costs no more than what has been spent already, or is about to be:
@@ -13,19 +13,19 @@ help, so it is tried only when it costs no more than what has been spent already
 import copy
 import math
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifeanim.engines import loading
-from lifeanim.engines.checks import obstacle
+from lifeanim.engines.choice import Engine, new_engine, new_hashlife, obstacle
 from lifeanim.engines.cycles import skip_periods
 from lifeanim.engines.padded import CALL_WORK, Padded
 from lifeanim.engines.universe import Universe
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
-from lifeanim.life.limits import MAX_CELLS, OutOfRoom
+from lifeanim.life.limits import MAX_CELLS, OutOfRoom, check_reach
 from lifeanim.life.pattern import BasePattern
 from lifeanim.life.quadtree import Quadtree
 
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
     from lifeanim.engines.hashlife.engine import HashLife
     from lifeanim.engines.tiles.engine import Tiles
 
-Engine: TypeAlias = "Padded | Tiles | HashLife"
 Counts = list[NDArray[np.int64]] | None  # the populations so far, if they are wanted
 
 WORK_BEFORE_TRIAL = 800_000_000  # work on long jumps before HashLife's first trial
@@ -51,6 +50,14 @@ _VAST_JUMP = 2**32  # and one this long starts on HashLife
 _STRIDE = 32  # generations between decisions, where an engine cannot stop itself
 _LARGE_QUADTREE = 250_000  # cells: a larger one starts on HashLife, so that it is not expanded
 _USUAL_GROWTH = 4  # generations for a growing pattern's edge to move by one cell
+
+
+def launch(pattern: BasePattern, engine: str | None = None) -> Universe:
+    """Return a universe at generation 0, on one of the `ENGINES`, and by default on `auto`."""
+    check_reach(pattern.cells.bounds)
+    if unsuitable := pattern.rule.world_obstacle(pattern.topology):
+        raise LifeanimError(unsuitable)
+    return new_engine(engine, pattern) if engine and engine != "auto" else Auto(pattern)
 
 
 class Auto(Universe):
@@ -140,18 +147,18 @@ class Auto(Universe):
         """Advance towards a generation, and if the cells repeat on the way, to within a period of it."""
         self._run(self.generation + _STRIDE, None)
         engine, may_move = self._started(0), self._pattern.topology.is_plane
-        if engine.name != "hashlife" and (later := skip_periods(self, until, engine.pace, may_move)):
+        if engine.name != "hashlife" and (later := skip_periods(self, until, engine.step_work, may_move)):
             self._use(new_engine(self._started(0).name, *later))
 
     def _run_padded(self, engine: Padded, left: int, counts: Counts) -> None:
         """Advance by a few generations, or move to a compiled engine."""
-        ahead = left * engine.pace
-        worth_hashing = self._can_hash and (ahead if counts is None else engine.pace) > self._trial_after
+        ahead = left * engine.step_work
+        worth_hashing = self._can_hash and (ahead if counts is None else engine.step_work) > self._trial_after
         compiled = "tiles" if self._can_tile else "hashlife" if worth_hashing else None
         if compiled and loading.is_worth_loading(compiled, ahead):
             self._move_to(compiled)
             return
-        loading.note_numpy_work(min(left, _STRIDE) * engine.pace)
+        loading.note_numpy_work(min(left, _STRIDE) * engine.step_work)
         try:
             # One generation at a time, so that running out of room loses no counts.
             for _ in range(min(left, _STRIDE)):
@@ -170,7 +177,7 @@ class Auto(Universe):
         if counts is not None or not self._can_hash or left < _LONG_JUMP:
             _step(engine, left, counts)
             return
-        until, at_stake = engine.generation + left, self._jump_work + left * engine.pace
+        until, at_stake = engine.generation + left, self._jump_work + left * engine.step_work
         # A large soup calms down, so its first generations say little about the cost of a jump.
         enough_seen = self._trial_after // 4
         if left >= _FAR_JUMP:
@@ -219,9 +226,9 @@ class Auto(Universe):
         most_cells = min(work / _WORK_TO_MOVE_A_CELL, MAX_CELLS)
         with suppress(OutOfRoom):
             if self.population <= most_cells:
-                return _new_hashlife(self.snapshot(), self.generation)
+                return new_hashlife(self.snapshot(), self.generation)
             if self._pattern.population <= most_cells:
-                return _new_hashlife(self._pattern, 0)
+                return new_hashlife(self._pattern, 0)
         return None
 
     def _run_hashlife(self, engine: "HashLife", left: int, counts: Counts) -> None:
@@ -270,26 +277,9 @@ class Auto(Universe):
 def leaps_within(pattern: BasePattern, generations: int, work: float) -> bool:
     """Return whether HashLife can run a pattern for some generations with no more than some work."""
     with suppress(LifeanimError):  # it outgrows the memory, the coordinates or the generations
-        return not obstacle("hashlife", pattern) and _new_hashlife(pattern, 0).advance_within(
-            generations, work
-        )
+        if not obstacle("hashlife", pattern):
+            return new_hashlife(pattern, 0).advance_within(generations, work)
     return False
-
-
-def new_engine(name: str, pattern: BasePattern, generation: int = 0) -> Engine:
-    """Return a universe on the engine of this name. Only the compiled engines import numba."""
-    if name == "tiles":
-        from lifeanim.engines.tiles.engine import Tiles
-
-        return Tiles(pattern, generation)
-    return _new_hashlife(pattern, generation) if name == "hashlife" else Padded(pattern, generation)
-
-
-def _new_hashlife(pattern: BasePattern, generation: int) -> "HashLife":
-    """Return a HashLife universe. The first call imports numba."""
-    from lifeanim.engines.hashlife.engine import HashLife
-
-    return HashLife(pattern, generation)
 
 
 def _work_before_first_trial(population: int) -> int:

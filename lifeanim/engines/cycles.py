@@ -8,14 +8,16 @@ _STRIDES = (12, 60, 840, 5040, 55440)
 _LOOK_WORK, _LOOK_WORK_A_CELL = 400_000, 50  # work to do between looks, so that they add little to it
 
 
-def skip_periods(universe: Universe, until: int, pace: int, may_move: bool) -> tuple[BasePattern, int] | None:
+def skip_periods(
+    universe: Universe, until: int, step_work: int, may_move: bool
+) -> tuple[BasePattern, int] | None:
     """Advance until the cells repeat. Return them as they last do by generation `until`, and when that is.
 
-    Return None if they do not repeat on the way. `pace` is the work of one generation. This is Brent's
+    Return None if they do not repeat on the way. `step_work` is the work of one generation. This is Brent's
     method: compare with one earlier moment, and move that moment up at ever longer intervals.
     """
     between_looks = _LOOK_WORK + _LOOK_WORK_A_CELL * universe.population
-    stride = next((stride for stride in _STRIDES if stride * pace >= between_looks), _STRIDES[-1])
+    stride = next((stride for stride in _STRIDES if stride * step_work >= between_looks), _STRIDES[-1])
     looks = 1
     while until - universe.generation > 2 * looks * stride:
         earlier, population, was = universe.copy(), universe.population, universe.bounds

@@ -3,13 +3,15 @@
 A jump is not cut into pieces to report on them, since HashLife and the skipping of periods need it whole.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from lifeanim.engines.world import World
+
+Result = TypeVar("Result")
 
 
 class Jump(NamedTuple):
@@ -51,15 +53,13 @@ def watching_jumps() -> Iterator[JumpWatch]:
         _watch.reset(token)
 
 
-@contextmanager
-def showing_jump(world: World, generations: int) -> Iterator[None]:
-    """Show any watch the jump that the `with` block makes. A jump within a jump is not shown."""
+def run_watched(world: World, generations: int, run: Callable[[int], Result]) -> Result:
+    """Return `run(generations)`, and show any watch the jump meanwhile. A jump within a jump is not shown."""
     watch = _watch.get()
     if not watch or watch.jump:
-        yield
-        return
+        return run(generations)
     watch.jump = Jump(world, world.generation, generations)
     try:
-        yield
+        return run(generations)
     finally:
         watch.jump, watch.reached = None, world.generation

@@ -39,13 +39,13 @@ class Padded(Universe):
         self._radius = self._rule.radius
         self._refit_every = -(-_MARGIN // self._radius)
         cells = pattern.cells.expanded()
-        self._hold(*self._lines_around(cells.xs, cells.ys))
+        self._set_lines(*self._lines_around(cells.xs, cells.ys))
         shape = len(self._rows) + 2 * self._radius, len(self._columns) + 2 * self._radius
         self._padded: Grid = np.zeros(shape, np.uint8)
         self._grid[self._rows.searchsorted(cells.ys), self._columns.searchsorted(cells.xs)] = cells.states
 
     @property
-    def pace(self) -> int:
+    def step_work(self) -> int:
         """The work of one generation, in units of roughly a nanosecond."""
         return CALL_WORK + int(self._padded.size * self._rule.cell_cost)
 
@@ -151,9 +151,9 @@ class Padded(Universe):
         self._padded[0] = self._padded[:, 0] = 0
         kept_rows = self._padded.take(_origins(rows, self._rows, self._radius), axis=0)
         self._padded = kept_rows.take(_origins(columns, self._columns, self._radius), axis=1)
-        self._hold(columns, rows)
+        self._set_lines(columns, rows)
 
-    def _hold(self, columns: Places, rows: Places) -> None:
+    def _set_lines(self, columns: Places, rows: Places) -> None:
         """Note the coordinates of the array's lines."""
         self._columns, self._rows, self._refit_in = columns, rows, self._refit_every
         self._near_limit = max(-columns[0], -rows[0], columns[-1], rows[-1]) > MAX_COORDINATE

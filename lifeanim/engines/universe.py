@@ -6,13 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.engines.checks import MAX_ARRAY, check_advance, check_window
-from lifeanim.engines.jumps import showing_jump
+from lifeanim.engines.jumps import run_watched
 from lifeanim.engines.world import World
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Grid
+from lifeanim.life.limits import MAX_GENERATION
 from lifeanim.life.pattern import BasePattern
+
+MEMORY_CAP = 2**30  # bytes for one universe's tiles or nodes
+MAX_ARRAY = 2**28  # entries in one window, pooled picture or series of populations
 
 
 class Universe(World):
@@ -21,8 +24,7 @@ class Universe(World):
     def advance(self, generations: int) -> None:
         """Move on by any number of generations, 0 included."""
         check_advance(self.generation, generations)
-        with showing_jump(self, generations):
-            self._advance(int(generations))
+        run_watched(self, int(generations), self._advance)
 
     def populations(self, generations: int) -> NDArray[np.int64]:
         """Advance, and return the population after each generation on the way."""
@@ -31,8 +33,7 @@ class Universe(World):
             raise LifeanimError(
                 f"A series of {generations:,} generations is past the limit of {MAX_ARRAY:,}."
             )
-        with showing_jump(self, generations):
-            return self._populations(int(generations))
+        return run_watched(self, int(generations), self._populations)
 
     def window(self, box: Box) -> Grid:
         """Return a new array of the states in any box. Whatever lies off a board is dead."""
@@ -61,3 +62,21 @@ class Universe(World):
     @abstractmethod
     def _draw(self, picture: NDArray[Any], blocks: Box, shift: int) -> None:
         """Draw blocks of side `2 ** shift` on a picture of zeros: states if it is bytes, or else counts."""
+
+
+def check_advance(generation: int, generations: int) -> None:
+    """Refuse to go backwards, or past the last generation."""
+    if generations < 0:
+        raise LifeanimError(f"Life does not run backwards: cannot advance by {generations:,} generations.")
+    if generation + generations > MAX_GENERATION:
+        raise LifeanimError(
+            f"Generation {generation + generations:,} is past the limit of {MAX_GENERATION:,}."
+        )
+
+
+def check_window(box: Box) -> None:
+    """Refuse a window that is too large to hold."""
+    if box.width < 0 or box.height < 0 or box.area > MAX_ARRAY:
+        raise LifeanimError(
+            f"Cannot read a window of {box.width:,}x{box.height:,}: the limit is {MAX_ARRAY:,} cells."
+        )

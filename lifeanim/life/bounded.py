@@ -26,7 +26,7 @@ def parse_suffix(text: str) -> Topology:
     if kind == "K":
         shift_x, shift_y = int(bool(shift_x)), int(bool(shift_y))
     elif shift_x or shift_y:
-        shift_x, shift_y = _within_one_turn(shift_x, width), _within_one_turn(shift_y, height)
+        shift_x, shift_y = _signed_remainder(shift_x, width), _signed_remainder(shift_y, height)
     return Topology(kind, width, height, shift_x, shift_y, twist_x, twist_y) if width or height else PLANE
 
 
@@ -70,6 +70,6 @@ def world_fault(world: Topology) -> str | None:
     return None
 
 
-def _within_one_turn(shift: int, size: int) -> int:
+def _signed_remainder(shift: int, size: int) -> int:
     """Return a shift less any whole turns, with its sign."""
     return shift % size if shift >= 0 else -(-shift % size)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.engines.checks import check_window
+from lifeanim.engines.universe import check_window
 from lifeanim.life.box import Box
 from lifeanim.models.board import Array, Field
 from lifeanim.models.recording import Recording

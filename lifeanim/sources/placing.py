@@ -110,8 +110,8 @@ def place(parsed: ParsedSource, overrides: Overrides, label: str) -> BasePattern
         lost = before - cells.population
         warnings.append(f"{lost:,} cells in states that {rule.name} lacks are taken as dead.")
     if not world.is_plane:
-        at_home = (own_world.width, own_world.height) == (world.width, world.height)
-        cells = _on_board(cells, parsed, world, at_home)
+        is_own_size = (own_world.width, own_world.height) == (world.width, world.height)
+        cells = _on_board(cells, parsed, world, is_own_size)
         if parsed.is_grid and not (overrides.size or overrides.edges) and _seems_cropped(cells, world):
             warnings.append(
                 f"Its cells touch all four edges of its {world.width}x{world.height} board, which wrap "
@@ -202,10 +202,10 @@ def _foreign_state(cells: Cells, rule: Rule) -> ParseError:
     )
 
 
-def _on_board(cells: Cells | Quadtree, parsed: ParsedSource, world: Topology, at_home: bool) -> Cells:
+def _on_board(cells: Cells | Quadtree, parsed: ParsedSource, world: Topology, is_own_size: bool) -> Cells:
     """Return the cells moved to their place on a board.
 
-    `at_home` is whether the board is as large as the source's own, so that its positions hold.
+    `is_own_size` is whether the board is as large as the source's own, so that its positions hold.
     """
     bounds = cells.bounds
     if bounds is None:
@@ -216,7 +216,7 @@ def _on_board(cells: Cells | Quadtree, parsed: ParsedSource, world: Topology, at
             f"The pattern is {bounds.width}x{bounds.height}, larger than the {size} board. "
             "Give a larger board, or an infinite one."
         )
-    if at_home and parsed.origin != "free":
+    if is_own_size and parsed.origin != "free":
         dx, dy = (world.width // 2, world.height // 2) if parsed.origin == "middle" else (0, 0)
         if not world.holds(bounds.moved(dx, dy)):
             raise ParseError(f"Its position puts cells outside its own board ({suffix_text(world)}).")
@@ -224,7 +224,7 @@ def _on_board(cells: Cells | Quadtree, parsed: ParsedSource, world: Topology, at
         frame = parsed.frame
         if frame and frame.area > 0 and _fits(frame, world):
             dx, dy = _centring(frame, world)
-        elif frame and at_home and world.kind != "T":
+        elif frame and is_own_size and world.kind != "T":
             # Golly's place when a header's size is of no use. Off a torus it alters the outcome.
             dx, dy = 0, 0
         else:

@@ -108,11 +108,10 @@ class RuleFinder:
         """
         if self.defines(name) or not RULE_NAME.fullmatch(name):
             return None
-        folders = self._folders()
         if is_nickname(name):
             folders = [expanded(folder).absolute() for folder in (self.beside, self.folder) if folder]
-        elif is_built_in(name):
-            return None
+        else:
+            folders = [] if is_built_in(name) else self._folders()
         paths = (folder / (name + suffix) for folder in folders for suffix in _SUFFIXES)
         return next(filter(os.path.isfile, paths), None)
 

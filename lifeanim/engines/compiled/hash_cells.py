@@ -2,11 +2,10 @@
 
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from lifeanim.engines.compiled.forest import BIT_LEAF_SIDE, BYTE_LEAF_LEVEL, BYTE_LEAF_SIDE, Forest
-from lifeanim.engines.compiled.jit import entry, inner
+from lifeanim.engines.compiled.jit import entry, inner, picture_entry
 from lifeanim.engines.compiled.paint import BlockRegion, low_bits, paint
 from lifeanim.engines.compiled.words import Words, bit_count, bit_length, lowest_bit, widened
 
@@ -16,7 +15,6 @@ LEFT, TOP, RIGHT, BOTTOM, POPULATION, LEVEL = range(6)
 TOO_MANY = 2**61 - 1  # a population stops here, so that four of them add up without overflow
 
 _FAR = 2**63 - 1
-_STATES = 0  # in place of the bits that count: draw each cell's state
 
 
 @entry
@@ -79,30 +77,8 @@ def _leaf_row(forest: Forest, square: int, y: int, counted: int) -> int:
     return row
 
 
-@entry
-def draw_states(
-    forest: Forest, facts: Words, root: int, region: BlockRegion, picture: NDArray[np.uint8], stack: Words
-) -> bool:
-    """Draw the state of each cell in the region."""
-    return _draw(forest, facts, root, _STATES, region, picture, stack)
-
-
-@entry
-def draw_counts(
-    forest: Forest,
-    facts: Words,
-    root: int,
-    counted: int,
-    region: BlockRegion,
-    picture: NDArray[np.float32],
-    stack: Words,
-) -> bool:
-    """Draw the population of each block in the region, and return whether every count is exact."""
-    return _draw(forest, facts, root, counted, region, picture, stack)
-
-
-@inner
-def _draw(
+@picture_entry
+def draw(
     forest: Forest,
     facts: Words,
     root: int,
@@ -111,7 +87,10 @@ def _draw(
     picture: NDArray[Any],
     stack: Words,
 ) -> bool:
-    """Draw populations or `_STATES`, and return whether they are exact. The root is centred on the origin."""
+    """Draw each cell's state on a picture of bytes, and each block's population on any other.
+
+    Return whether every count is exact. The root is centred on the origin.
+    """
     stack[0, 0] = root
     stack[0, 1] = stack[0, 2] = -1 << facts[root, LEVEL] - 1
     depth, exact = 1, True
@@ -126,7 +105,7 @@ def _draw(
         elif square < 0:
             columns = low_bits(region.right - x) & ~low_bits(region.left - x)
             for line in range(max(region.top - y, 0), min(region.bottom - y, 1 << level)):
-                if counted == _STATES and level == BYTE_LEAF_LEVEL:
+                if picture.itemsize == 1 and level == BYTE_LEAF_LEVEL:
                     for at in range(max(region.left - x, 0), min(region.right - x, BYTE_LEAF_SIDE)):
                         state = forest.leaves[-square, line] >> 8 * at & 0xFF
                         picture[y + line - region.row, x + at - region.column] = state

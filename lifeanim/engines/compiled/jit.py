@@ -10,8 +10,10 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
+import numpy as np
 from numba import njit
 from numba.core import event
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
@@ -38,6 +40,16 @@ def entry(function: Function) -> Function:
     with suppress(RuntimeError):  # neither the package nor the user's cache folder can be written
         compiled._cache = _Cache(function)
     return cast(Function, compiled)
+
+
+def picture_entry(function: Function) -> dict[np.dtype[Any], Function]:
+    """Compile a function as `entry` does, for each dtype of picture: uint8 for states, float32 for counts."""
+    copies: dict[np.dtype[Any], Any] = {}
+    for dtype in map(np.dtype, ("uint8", "float32")):
+        copy = FunctionType(function.__code__, function.__globals__)
+        copy.__qualname__ += f"_{dtype}"
+        copies[dtype] = entry(copy)
+    return copies
 
 
 def inner(function: Function) -> Function:

@@ -19,7 +19,7 @@ from lifeanim.engines.compiled.field import (
     start_of,
     tile_at,
 )
-from lifeanim.engines.compiled.jit import entry, inner
+from lifeanim.engines.compiled.jit import entry, picture_entry
 from lifeanim.engines.compiled.paint import BlockRegion, low_bits, paint
 from lifeanim.engines.compiled.tile_steps import seen_from
 from lifeanim.engines.compiled.words import (
@@ -90,21 +90,10 @@ def measure(field: TileField, parity: int, populations: Words) -> tuple[int, int
     return population, left, top, right, bottom
 
 
-@entry
-def draw_states(field: TileField, region: BlockRegion, picture: NDArray[np.uint8]) -> None:
-    """Draw the state of each cell in the region."""
-    _draw(field, region, picture, field.geometry.planes)
-
-
-@entry
-def draw_counts(field: TileField, region: BlockRegion, picture: NDArray[np.float32]) -> None:
-    """Draw the population of each block in the region."""
-    _draw(field, region, picture, 1)
-
-
-@inner
-def _draw(field: TileField, region: BlockRegion, picture: NDArray[Any], planes: int) -> None:
-    """Add 1 to the picture for each cell in the region, and what its other `planes` add to its state."""
+@picture_entry
+def draw(field: TileField, region: BlockRegion, picture: NDArray[Any]) -> None:
+    """Draw each cell's state on a picture of bytes, and each block's population on any other."""
+    planes = field.geometry.planes if picture.itemsize == 1 else 1  # the further ones add to a cell's state
     parity = field.state[AGE] & 1
     first_x, first_y = region.left // TILE_WIDTH, region.top // TILE_HEIGHT
     across = (region.right - 1) // TILE_WIDTH - first_x + 1
@@ -112,11 +101,9 @@ def _draw(field: TileField, region: BlockRegion, picture: NDArray[Any], planes: 
     # Look up the places in the region or go through all the tiles, whichever is quicker.
     look_up = across < field.state[COUNT] // 4 // down
     for n in range(across * down if look_up else field.state[COUNT]):
-        tile = (
-            widened(field.slots[slot_of(field, first_x + n % across, first_y + n // across)])
-            if look_up
-            else n
-        )
+        tile = n
+        if look_up:
+            tile = widened(field.slots[slot_of(field, first_x + n % across, first_y + n // across)])
         x, y = field.places[tile, X] * TILE_WIDTH, field.places[tile, Y] * TILE_HEIGHT
         columns = low_bits(region.right - x) & ~low_bits(region.left - x)
         if not tile or not columns or y >= region.bottom or y + TILE_HEIGHT <= region.top:

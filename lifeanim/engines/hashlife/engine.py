@@ -10,7 +10,6 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.engines.checks import MEMORY_CAP, check_advance
 from lifeanim.engines.compiled import hash_cells
 from lifeanim.engines.compiled.forest import BIT_LEAF_LEVEL, BYTE_LEAF_LEVEL, DEPTH, LEVELS, WORK
 from lifeanim.engines.compiled.hash_cells import LEVEL, POPULATION, TOO_MANY
@@ -20,7 +19,7 @@ from lifeanim.engines.compiled.paint import region_of
 from lifeanim.engines.hashlife.outcomes import OutcomeCache
 from lifeanim.engines.hashlife.store import Store
 from lifeanim.engines.hashlife.trees import cells_under, root_of
-from lifeanim.engines.universe import Universe
+from lifeanim.engines.universe import MEMORY_CAP, Universe, check_advance
 from lifeanim.errors import LifeanimError
 from lifeanim.life.box import Box
 from lifeanim.life.limits import check_reach
@@ -162,8 +161,6 @@ class HashLife(Universe):
     def _draw(self, picture: NDArray[Any], blocks: Box, shift: int) -> None:
         if self._root and (region := region_of(blocks, shift)):
             store, stack = self._store, np.empty((4 * LEVELS, 3), np.int64)
-            tree = store.forest, store.facts(self._root), self._root
-            if picture.dtype == np.uint8:
-                hash_cells.draw_states(*tree, region, picture, stack)
-            elif not hash_cells.draw_counts(*tree, store.counted, region, picture, stack):
+            draw, facts = hash_cells.draw[picture.dtype], store.facts(self._root)
+            if not draw(store.forest, facts, self._root, store.counted, region, picture, stack):
                 raise LifeanimError(f"A pixel would hold more than {TOO_MANY:,} cells. Zoom in.")

@@ -11,7 +11,6 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeanim.engines.checks import MEMORY_CAP
 from lifeanim.engines.compiled import tile_cells, tile_steps
 from lifeanim.engines.compiled.field import (
     ACTIVE,
@@ -31,7 +30,7 @@ from lifeanim.engines.compiled.paint import region_of
 from lifeanim.engines.compiled.words import LANES, Words, zeroed_words
 from lifeanim.engines.tiles import threads
 from lifeanim.engines.tiles.seams import seams_of, wraps_whole_tiles
-from lifeanim.engines.universe import Universe
+from lifeanim.engines.universe import MEMORY_CAP, Universe
 from lifeanim.life.box import Box
 from lifeanim.life.cells import Cells
 from lifeanim.life.limits import MAX_COORDINATE, OutOfRoom, check_listable, check_reach
@@ -82,7 +81,7 @@ class Tiles(Universe):
         return self._earlier_work + int(self._field.state[WORK]) * self._tile_cost
 
     @property
-    def pace(self) -> int:
+    def step_work(self) -> int:
         """The work of the latest generation."""
         return int(self._field.state[ACTIVE]) * self._tile_cost
 
@@ -112,8 +111,7 @@ class Tiles(Universe):
         if not (region := region_of(blocks, shift)):
             return
         if shift <= _EXACT_SHIFT:
-            draw = tile_cells.draw_states if picture.dtype == np.uint8 else tile_cells.draw_counts
-            draw(self._field, region, picture)
+            tile_cells.draw[picture.dtype](self._field, region, picture)
             return
         tiles, populations = self._occupied()
         xs, ys = self._field.places[tiles, X] * TILE_WIDTH, self._field.places[tiles, Y] * TILE_HEIGHT

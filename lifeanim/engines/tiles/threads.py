@@ -2,7 +2,6 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
-from itertools import repeat
 
 from lifeanim.engines.compiled import tile_steps
 from lifeanim.engines.compiled.field import ACTIVE, AGE, WORK, TileField
@@ -31,15 +30,8 @@ def run(
             if active < 0:
                 return False
             cuts, counting = [active * n // threads for n in range(threads + 1)], len(populations) > 0
-            others = pool.map(
-                tile_steps.compute,
-                repeat(field),
-                circuits[1:],
-                repeat(age),
-                cuts[1:],
-                cuts[2:],
-                repeat(counting),
-            )
-            growth = tile_steps.compute(field, circuits[0], age, 0, cuts[1], counting) + sum(others)
+            shares = [(field, circuits[n], age, cuts[n], cuts[n + 1], counting) for n in range(threads)]
+            others = [pool.submit(tile_steps.compute, *share) for share in shares[1:]]
+            growth = tile_steps.compute(*shares[0]) + sum(other.result() for other in others)
             tile_steps.finish(field, active, growth, until, populations)
     return True

@@ -64,14 +64,14 @@ class RuleTable:
         self._symmetry = symmetry.choice(symmetry.text, f"symmetries, for {neighbourhood},", known)
         transitions, total = list(self._read(lines)), 0
         for transition in transitions:
-            total += self._copies(transition)
+            total += self._expanded_count(transition)
             if total > MAX_TRANSITIONS:
                 raise transition.line.fault(
                     f"With its variables and symmetries spelled out, the table passes the limit of "
                     f"{MAX_TRANSITIONS:,} transitions here. A variable that a transition uses twice "
                     "multiplies it by its number of states: use two variables where they need not be equal."
                 )
-        self._allowed, self._outputs = self._spelled_out(transitions)
+        self._allowed, self._outputs = self._expanded(transitions)
 
     def next_states(self, neighbourhoods: Grid) -> Grid:
         """Return the next state of each neighbourhood, given as states indexed [place, neighbourhood]."""
@@ -96,7 +96,7 @@ class RuleTable:
                 name, *words = re.findall(r"[^\s,={}]+", line.text[3:]) or [""]
                 if not words:
                     raise line.fault("A variable is written like this: var a={0,1,2}")
-                states = (state for word in words for state in self._meaning(word, variables, line))
+                states = (state for word in words for state in self._states_of(word, variables, line))
                 variables[name] = tuple(dict.fromkeys(states))
             else:
                 yield self._transition(line, variables)
@@ -112,7 +112,7 @@ class RuleTable:
                 f"A transition must list {wanted} states: the cell, its {wanted - 2} neighbours and its next "
                 f"state. {excerpt(line.text)} has {len(words)}."
             )
-        meanings = {word: self._meaning(word, variables, line) for word in words}
+        meanings = {word: self._states_of(word, variables, line) for word in words}
         bound = sorted(word for word, states in meanings.items() if len(states) > 1 and words.count(word) > 1)
         if len(meanings[words[-1]]) > 1 and words[-1] not in bound:
             raise line.fault(
@@ -120,7 +120,7 @@ class RuleTable:
             )
         return _Transition(line, words, meanings, bound)
 
-    def _meaning(self, word: str, variables: dict[str, States], line: RuleLine) -> States:
+    def _states_of(self, word: str, variables: dict[str, States], line: RuleLine) -> States:
         """Return the states that a variable or a number stands for."""
         if word in variables:
             return variables[word]
@@ -128,7 +128,7 @@ class RuleTable:
             raise line.fault(f"{excerpt(word)} is neither a state nor a variable that is defined above.")
         return (line.integer(word, "A state", 0, self.states - 1),)
 
-    def _copies(self, transition: _Transition) -> int:
+    def _expanded_count(self, transition: _Transition) -> int:
         """Return how many transitions one is spelled out as, without doing it."""
         values = math.prod(len(transition.meanings[name]) for name in transition.bound)
         if self._symmetry != "permute":
@@ -136,7 +136,7 @@ class RuleTable:
         repeats = Counter(_kinds(transition)).values()
         return values * math.factorial(sum(repeats)) // math.prod(map(math.factorial, repeats))
 
-    def _spelled_out(self, transitions: list[_Transition]) -> tuple[NDArray[np.uint64], Grid]:
+    def _expanded(self, transitions: list[_Transition]) -> tuple[NDArray[np.uint64], Grid]:
         """Return the rows of bits, indexed [place, state, word], and the output for each bit."""
         numbers: dict[States, int] = {(state,): state for state in range(self.states)}  # of each set
         rows = [np.zeros((0, len(self.places) + 1), np.int32)]

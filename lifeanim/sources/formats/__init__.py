@@ -1,1 +1,1 @@
-"""A reader for each format, and `detection`, which picks one by the content."""
+"""A reader for each file format."""

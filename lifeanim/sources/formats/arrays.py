@@ -1,4 +1,4 @@
-"""Arrays, nested lists and sets of cells, in memory or in a .npy file."""
+"""Grids of states and lists of x, y pairs as arrays, nested lists and sets, or in a .npy file."""
 
 import io
 import math
@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeanim.errors import ParseError
-from lifeanim.sources.formats import coordinates
-from lifeanim.sources.parsing.checks import check_area, check_population
+from lifeanim.life.cells import Cells
+from lifeanim.life.limits import MAX_COORDINATE
+from lifeanim.sources.parsing.checks import check_area, check_population, too_far
 from lifeanim.sources.parsing.parsed import ParsedSource, ReadOptions
 
 NPY_MAGIC = b"\x93NUMPY"
@@ -28,7 +29,7 @@ def read(source: object, options: ReadOptions) -> ParsedSource:
     if options.states <= _WHITE and array.max() == _WHITE and ((array == 0) | (array == _WHITE)).all():
         array = array == _WHITE
     if array.shape[1] == 2 and _holds_coordinates(array, options.states):
-        return coordinates.read(array).warning(
+        return read_pairs(array).warning(
             "Its values are not all cells, so its rows are read as x, y pairs. Give a set to say so."
         )
     with np.errstate(invalid="ignore"):
@@ -39,7 +40,7 @@ def read(source: object, options: ReadOptions) -> ParsedSource:
             f"The value {array[y, x]} at x={x}, y={y} is not a cell. Use 0 for dead and 1 for alive."
         )
     check_population(int(np.count_nonzero(grid)))
-    if coordinates.could_be_pairs(grid):
+    if could_be_pairs(grid):
         return ParsedSource.of_grid(grid).warning(
             "It is read as a grid with two columns. If its rows are x, y pairs, give them as a set."
         )
@@ -54,7 +55,25 @@ def read_set(cells: Set[object]) -> ParsedSource:
         pairs = np.empty(0)
     if pairs.shape[1:] != (2,) or pairs.dtype.kind not in "iuf":
         raise ParseError("Each member must be an (x, y) of whole numbers, within the limit on coordinates.")
-    return coordinates.read(pairs)
+    return read_pairs(pairs)
+
+
+def read_pairs(pairs: NDArray[np.number]) -> ParsedSource:
+    """Return the cells at an array of x, y pairs, on the plane."""
+    check_population(len(pairs))
+    if (wrong := pairs != np.floor(pairs)).any():
+        raise ParseError(f"The coordinate {pairs[wrong][0]} is not a whole number.")
+    if pairs.size and max(pairs.max().item(), -pairs.min().item()) > MAX_COORDINATE:
+        raise too_far()
+    cells = Cells.of(pairs[:, 0], pairs[:, 1])
+    repeats = len(pairs) - cells.population
+    warning = f"It is read as x, y pairs, though {repeats:,} of them repeat. A grid holds only 0 and 1."
+    return ParsedSource(lambda: cells, warnings=(warning,) if repeats else ())
+
+
+def could_be_pairs(grid: NDArray[np.number]) -> bool:
+    """Return whether a grid would also do as a list of cells: it has two columns, and no row repeats."""
+    return grid.shape[1] == 2 and len(np.unique(grid, axis=0)) == len(grid)
 
 
 def _holds_coordinates(array: NDArray[np.number], states: int) -> bool:

@@ -178,7 +178,7 @@ def _encoded(cells: Cells, box: Box, states: int) -> Iterator[str]:
         counts = np.stack((drops, gaps, lengths), axis=1).ravel()
         kinds = np.stack((np.full(len(starts), states), np.zeros_like(starts), cells.states[starts]), axis=1)
         used = np.flatnonzero(counts)
-        yield _spelled(counts[used], symbols[kinds.ravel()[used]])
+        yield _runs_as_text(counts[used], symbols[kinds.ravel()[used]])
         x, y = int(rights[-1]), int(ys[-1])
 
 
@@ -189,7 +189,7 @@ def _symbols(states: int) -> NDArray[np.uint8]:
     return np.frombuffer("".join([*names, "\0$"]).encode(), np.uint8).reshape(-1, 2)
 
 
-def _spelled(counts: NDArray[np.int64], symbols: NDArray[np.uint8]) -> str:
+def _runs_as_text(counts: NDArray[np.int64], symbols: NDArray[np.uint8]) -> str:
     """Return runs as text, by laying each out at a fixed width and then dropping the padding."""
     width = len(str(counts.max()))
     rows = np.zeros((len(counts), width + 2), np.uint8)

@@ -31,7 +31,7 @@ def read(body: Body, alive: str | None) -> ParsedSource:
         end, several = first_pattern([len(row.strip()) for row in rows], skips_blank_rows=is_digits)
         rows, drawn, warnings = rows[:end], "".join(rows[:end]), warnings + several
     counts = {symbol: drawn.count(symbol) for symbol in sorted(set(drawn))}
-    live, doubts = choose_alive(counts, alive)
+    live, guesses = choose_alive(counts, alive)
     if live is None and not is_digits and "." not in counts:
         raise ParseError(
             f"It holds only {drawn[0]!r}, which stands for dead. Give --alive if it is alive.", first_line
@@ -42,7 +42,7 @@ def read(body: Body, alive: str | None) -> ParsedSource:
         check_area(len(rows[0]), len(rows))
     cells = Cells.of(*places_of(rows, live or ""))
     frame = Box(0, 0, max(map(len, rows)), len(rows))
-    parsed = ParsedSource(lambda: cells, frame=frame, applied=("alive",)).warning(*warnings, *doubts)
+    parsed = ParsedSource(lambda: cells, frame=frame, applied=("alive",)).warning(*warnings, *guesses)
     torus = Topology("T", frame.width, frame.height)
     return replace(parsed, world=torus, is_grid=True) if is_digits else parsed
 

@@ -46,7 +46,7 @@ def find_body(text: str) -> Body | None:
         return None
     is_plainly_life = len(rows) > 2 and symbols in (frozenset(".O"), frozenset(".*"))
     if text_lines > max(MOST_TEXT_LINES, kinds.count(ROW)) and not is_plainly_life:
-        raise amid_text(start + 1)
+        raise document_error(start + 1)
 
     # Lines of tabs above and below are empty rows of a spreadsheet.
     top, bottom = len(kinds[:start].rstrip(BLANK)), len(kinds) - len(kinds[end:].lstrip(BLANK))
@@ -68,7 +68,7 @@ def left_out_warning(lines: list[tuple[int, str]]) -> list[str]:
     return [f"{subject} taken as text and not as cells."]
 
 
-def amid_text(line: int) -> ParseError:
+def document_error(line: int) -> ParseError:
     """Return the error for a document in which a few lines could be cells."""
     return ParseError(
         "It seems to be a document or a program. If a pattern starts on this line, save that alone.", line

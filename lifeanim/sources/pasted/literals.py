@@ -42,7 +42,7 @@ def read(text: str, start: int, alive: str | None) -> ParsedSource:
         raise ParseError("A grid needs two dimensions, rows and columns, but this one has more.")
     around = [line for line in (text[:start] + rest).split("\n") if re.match(r"\s*+[^\s#\[({\])}]", line)]
     if len(around) > max(layout.MOST_TEXT_LINES, literal.count("\n")):
-        raise layout.amid_text(first_line)
+        raise layout.document_error(first_line)
     names = _keys(literal)
     parsed = tables.read(tables.Table.of(_rows(literal, first_line, names)), names, alive)
     return parsed.warning(SEVERAL_PATTERNS) if find_start(rest) is not None else parsed

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lifeanim.errors import ParseError, excerpt
 from lifeanim.life.limits import MAX_BOARD_CELLS
-from lifeanim.sources.formats import coordinates
+from lifeanim.sources.formats import arrays
 from lifeanim.sources.parsing.checks import MAX_ROWS, check_area, check_population
 from lifeanim.sources.parsing.parsed import ParsedSource
 from lifeanim.sources.parsing.rows import first_pattern
@@ -227,7 +227,7 @@ def _read_pairs(table: Table, columns: list[str]) -> ParsedSource:
         states.refuse(~np.isin(numbers, (0, 1)), "is not 0 or 1.")
         table = table.part(numbers[states.codes[:, 0]] == 1)
     warnings = [f"The column {excerpt(columns[n])} is left out." for n in others[:1]]
-    return coordinates.read(numbers[table.codes[:, :2]]).warning(*warnings)
+    return arrays.read_pairs(numbers[table.codes[:, :2]]).warning(*warnings)
 
 
 def _check_can_be_left_out(column: Table, name: str) -> None:
@@ -265,7 +265,7 @@ def _read_grid(table: Table, alive: str | None) -> ParsedSource:
     live, warnings = choose_alive(counts | ({" ": 1} if is_marked else {}), alive)
     grid = (table.codes == codes.get(live or "", -1)).view(np.uint8)
     check_population(int(np.count_nonzero(grid)))
-    if not np.isnan(numbers).any() and coordinates.could_be_pairs(grid):
+    if not np.isnan(numbers).any() and arrays.could_be_pairs(grid):
         warnings.append(
             "It is read as a grid with two columns. If its rows are cells, put the line x,y above."
         )
