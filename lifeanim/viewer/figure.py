@@ -45,9 +45,7 @@ def drawn_figures(clip: Clip, with_cells: bool) -> Iterator[tuple[Frame, Pixels]
     """
     canvas = FigureCanvasAgg(Figure(**_figure_settings(clip)))
     clip_artist, trigger = _fill(canvas.figure, clip), ManualEventSource()
-    clip_artist.timing = Timing(
-        clip.timing.fps, clip.timing.frame_count
-    )  # a file's writer adds pause and hold
+    clip_artist.timing = Timing(clip.timing.fps, clip.timing.frame_count)  # a writer adds pause and hold
     for artist in canvas.figure.findobj(FrameArtist):
         artist.set_visible(with_cells)
     clip_artist.animate(event_source=trigger, blit=not (with_cells or clip.info.camera_moves))

@@ -23,9 +23,8 @@ MOST_GIF_BYTES = MOST_PAGE_BYTES * 3 // 4 - 1000  # base64 makes four bytes of t
 
 def inline_html(clip: Clip) -> str:
     """Return an <img> that holds the whole film."""
-    clip = with_axes(
-        clip.with_options({"max_size": clip.options.max_size or MOST_GIF_BYTES, "recipe": False})
-    )
+    most_bytes = clip.options.max_size or MOST_GIF_BYTES
+    clip = with_axes(clip.with_options({"max_size": most_bytes, "recipe": False}))
     data = base64.b64encode(to_bytes(_OnePixelABlock(clip), "gif")).decode()
     return (
         f'<img alt="{html.escape(clip.contents.name or "Game of Life")}" width="{clip.size[0]}" '
@@ -57,7 +56,6 @@ class _OnePixelABlock(WrappedClip):
         side = self.inner.info.block_size
         for frame in self.inner.frames(first):
             if side > 1:
-                frame = Frame(
-                    frame.generation, np.ascontiguousarray(frame.indices[::side, ::side]), frame.palette
-                )
+                indices = np.ascontiguousarray(frame.indices[::side, ::side])
+                frame = Frame(frame.generation, indices, frame.palette)
             yield frame

@@ -48,12 +48,10 @@ def open_window(clip: Clip, origin: Origin | None = None) -> Window:
     session = Session(clip, toolkit, lambda line: print(printable(line), flush=True), origin)  # noqa: T201
     if planning:
         session.await_plan(planning)
-    screen_width, screen_height = toolkit.screen_size()
-    side = side_width(session)
-    room = screen_width - SCREEN_MARGIN[0] - side, screen_height - SCREEN_MARGIN[1] - BARS_HEIGHT
-    width, height = session.player.best_size(
-        (min(room[0], LARGEST_PICTURE[0]), min(room[1], LARGEST_PICTURE[1]))
-    )
+    (screen_width, screen_height), side = toolkit.screen_size(), side_width(session)
+    widest = min(screen_width - SCREEN_MARGIN[0] - side, LARGEST_PICTURE[0])
+    tallest = min(screen_height - SCREEN_MARGIN[1] - BARS_HEIGHT, LARGEST_PICTURE[1])
+    width, height = session.player.best_size((widest, tallest))
     figure.set_size_inches(toolkit.side_for(width + side) / DPI, toolkit.side_for(height + BARS_HEIGHT) / DPI)
     return Window(figure, session)
 

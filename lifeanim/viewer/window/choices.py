@@ -47,11 +47,11 @@ def pattern_picker(session: Session, typed: str = "") -> Picker:
         can_stamp = editor and editor.player.is_editable
         pick = partial(session.editor.take_stamp, stamp) if can_stamp else partial(session.open, entry.name)
         period = f"p{entry.period} period{entry.period}" if entry.period else ""
-        choices.append(
-            Choice(entry.name, kind, pick, entry, (), note, " ".join([*entry.aliases, note, period]))
-        )
+        keywords = " ".join([*entry.aliases, note, period])
+        choices.append(Choice(entry.name, kind, pick, entry, note=note, keywords=keywords))
     for name, note in built_in_models().items():
-        choices.append(Choice(name, "model", partial(session.open, name), name, (), note, f"models {note}"))
+        pick = partial(session.open, name)
+        choices.append(Choice(name, "model", pick, name, note=note, keywords=f"models {note}"))
     return Picker("Patterns and models", "Search by name, kind or finder", choices, text=typed)
 
 
@@ -70,16 +70,14 @@ def change_parameter(session: Session, name: str, sign: int = 0) -> None:
     """Raise or lower a parameter. With no sign, switch it, or else ask for its value."""
     value = session.parameters[name]
 
-    def setting(label: str, new: object) -> list[Choice]:
+    def setting_to(text: str, _: object = None) -> list[Choice]:
+        label, new = (f"Set it to {text}", text) if text else (f"Keep {as_typed(value)}", value)
         return [Choice(label, "and start again", partial(session.set_parameter, name, new))]
 
     if sign or isinstance(value, bool):
         session.set_parameter(name, nudged(name, value, sign > 0) if sign else not value)
     else:
-        title, keep = f"{name}: {as_typed(value)}", setting(f"Keep {as_typed(value)}", value)
-        session.picker = Picker(
-            title, "Type a value", keep, lambda text, _: setting(f"Set it to {text}", text)
-        )
+        session.picker = Picker(f"{name}: {as_typed(value)}", "Type a value", setting_to(""), setting_to)
 
 
 def export_picker(session: Session) -> Picker:
@@ -107,9 +105,8 @@ def rule_picker(session: Session) -> Picker:
     def use(text: str) -> None:
         if ":" in text:
             raise LifeanimError("Give the rule without its suffix, and choose the board with its own button.")
-        session.editor.change_rule(
-            sources.load("b!", rule=text, rules=session.editor.player.options.rules).rule
-        )
+        folder = session.editor.player.options.rules
+        session.editor.change_rule(sources.load("b!", rule=text, rules=folder).rule)
 
     def with_typed(text: str, found: list[Choice]) -> list[Choice]:
         typed = Choice(text, "as typed", partial(use, text))

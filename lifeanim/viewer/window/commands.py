@@ -111,9 +111,8 @@ def _new_seed(session: Session) -> None:
 def _paste(session: Session) -> None:
     """Take the pattern on the clipboard in hand."""
     text, rule = session.toolkit.clipboard(), session.editor.player.world.rule
-    session.editor.take_stamp(
-        session.waiter.run("Reading the clipboard", lambda _: Stamp.of_text(text, rule))
-    )
+    stamp = session.waiter.run("Reading the clipboard", lambda _: Stamp.of_text(text, rule))
+    session.editor.take_stamp(stamp)
 
 
 def _copy(session: Session, cut: bool = False) -> None:

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from lifeanim.errors import LifeanimError
 from lifeanim.viewer.window.choices import change_parameter
-from lifeanim.viewer.window.commands import ACTIONS, CLOSING_KEYS
+from lifeanim.viewer.window.commands import ACTIONS
 from lifeanim.viewer.window.editing import shapes
 from lifeanim.viewer.window.editing.editor import Editor
 from lifeanim.viewer.window.editing.shapes import Cell
@@ -39,8 +39,8 @@ class Controls:
         self._wheel = 0.0
 
     def key(self, name: str) -> None:
-        """Act on a key, by matplotlib's name for it. Command counts as Ctrl."""
-        session, name = self.session, name.replace("cmd+", "ctrl+")
+        """Act on a key, by matplotlib's name for it."""
+        session = self.session
         if not name or name.rpartition("+")[2] in _MODIFIERS:
             return
         self.screen.shows_tips = False
@@ -77,8 +77,9 @@ class Controls:
         if last and pixel and self._drag:
             with self.session.notices.showing_errors():
                 self._drag(last, pixel)
-        elif self.session.picker and (target := self.screen.target_at(pixel)) and target.kind == "choice":
-            self.session.picker.index = target.number
+        elif (picker := self.session.picker) and (target := self.screen.target_at(pixel)):
+            is_listed = target.kind == "choice" and target.number < len(picker.choices)  # after any typing
+            picker.index = target.number if is_listed else picker.index
 
     def release(self) -> None:
         """End a drag."""
@@ -101,12 +102,6 @@ class Controls:
                 session.player.zoom_timeline(closer=whole > 0)
             elif not target and (editor := session.document.editor):
                 editor.player.viewport.zoom(whole > 0, self.screen.in_view(pixel))
-
-    def stops_waiting(self, key: str | None, pixel: Pixel | None) -> bool:
-        """Return whether a key or a click asks to cancel the job that the window is waiting for."""
-        target = self.screen.target_at(pixel)
-        closes = (key or "").replace("cmd+", "ctrl+") in CLOSING_KEYS.split()
-        return key == "escape" or closes or bool(target and target.kind == "cancel")
 
     def _begin_input(self) -> None:
         """Remove the notice, and put in what has been drawn, so that the input acts on what is seen."""
@@ -188,11 +183,11 @@ class Controls:
 
     def _press_picture(self, button: int, pixel: Pixel, shifted: bool) -> None:
         """Use the tool or the stamp. On a film, a click plays or pauses, and a drag selects."""
-        if not (editor := self.session.document.editor):
+        editor = self.session.document.editor
+        is_panning = shifted or (editor and editor.tool == "pan" and not editor.stamp)
+        if not editor:
             self._press_film(pixel)
-        elif button == MIDDLE or (
-            button == LEFT and (shifted or (editor.tool == "pan" and not editor.stamp))
-        ):
+        elif button == MIDDLE or (button == LEFT and is_panning):
             self._drag = lambda was, to: editor.player.viewport.pan(was[0] - to[0], was[1] - to[1])
         elif button == RIGHT and (editor.stamp or editor.tool == "select"):
             editor.stamp = editor.player.selection = None

@@ -30,9 +30,8 @@ def with_values(clip: Clip, values: Mapping[str, Any]) -> Clip:
     known = simulation.recording.model.params
     params = {name: values[name] for name in values if name in known}
     seed = values[SEED] if SEED in values and SEED not in known else clip.options.seed
-    return clip.with_options(
-        {SEED: draw_seed() if seed is None else seed} | ({"params": params} if params else {})
-    )
+    options = {SEED: draw_seed() if seed is None else seed}
+    return clip.with_options(options | {"params": params} if params else options)
 
 
 def is_number(value: object) -> bool:

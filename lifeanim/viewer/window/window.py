@@ -18,6 +18,7 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 
 from lifeanim.viewer.event_source import ManualEventSource
+from lifeanim.viewer.window.commands import CLOSING_KEYS
 from lifeanim.viewer.window.controls import Controls
 from lifeanim.viewer.window.playing.clock import LONGEST_WAIT, Clock
 from lifeanim.viewer.window.playing.viewport import Pixel
@@ -175,9 +176,7 @@ class Window:
             "button_release_event": lambda _: self._queue(controls.release),
             "motion_notify_event": lambda event: self._queue(controls.move, self._pixel(event)),
             "figure_leave_event": lambda _: self._queue(controls.move, None),
-            "scroll_event": lambda event: self._queue(
-                controls.scroll, toolkit.notches(event), self._pixel(event)
-            ),
+            "scroll_event": lambda one: self._queue(controls.scroll, toolkit.notches(one), self._pixel(one)),
             "resize_event": lambda _: self._resize(),
             "close_event": lambda _: self.close(),
         }
@@ -191,26 +190,27 @@ class Window:
         self._wake()
 
     def _on_key(self, event: KeyEvent) -> None:
-        """Queue a key, unless it cancels a job."""
-        key = self.session.toolkit.key_name(event)
-        if not self._cancels(key, None) or key != "escape":  # a key that closes the window goes on to do so
+        """Queue a key, with Command as Ctrl. Esc cancels a slow job, as does a key that closes the window."""
+        key = self.session.toolkit.key_name(event).replace("cmd+", "ctrl+")
+        if key in CLOSING_KEYS.split():
+            self._cancel_slow_job()
+        if not (key == "escape" and self._cancel_slow_job()):
             self._queue(self.controls.key, key)
 
     def _on_press(self, event: MouseEvent) -> None:
         """Queue a click, unless it cancels a job."""
-        pixel = self._pixel(event)
-        if isinstance(event.button, int) and not self._cancels(None, pixel):
+        target = self.screen.target_at(pixel := self._pixel(event))
+        has_cancelled = target and target.kind == "cancel" and self._cancel_slow_job()
+        if isinstance(event.button, int) and not has_cancelled:
             self._queue(self.controls.press, event.button, pixel, "shift" in event.modifiers)
 
-    def _cancels(self, key: str | None, pixel: Pixel | None) -> bool:
-        """Cancel the job that is being waited for, and the input since, if this input asks for that."""
-        job = self.session.waiter.slow_job
-        if not (job and self.controls.stops_waiting(key, pixel)):
-            return False
-        job.cancel()
-        self._input.clear()
-        self._queue(self.controls.release)
-        return True
+    def _cancel_slow_job(self) -> bool:
+        """Cancel any job that is being waited for, and the input since. Return whether there was one."""
+        if job := self.session.waiter.slow_job:
+            job.cancel()
+            self._input.clear()
+            self._queue(self.controls.release)
+        return bool(job)
 
     def _resize(self) -> None:
         """Lay the window out for the figure's size. The picture follows at the next tick."""

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from matplotlib import pyplot
-from matplotlib.backend_bases import MouseEvent, TimerBase
+from matplotlib.backend_bases import KeyEvent, MouseEvent, TimerBase
 from window_user import User
 
 import lifeanim as la
@@ -87,9 +87,39 @@ def test_a_large_picture_opens_in_a_window_that_fits_the_screen():
     pyplot.close(window.figure)
 
 
+def test_the_pointer_may_move_over_a_choice_that_typing_has_just_removed():
+    user = User()
+    user.keys("c")
+    card = next(
+        pixel for target, pixel in user.targets().items() if target.kind == "choice" and target.number == 5
+    )
+    for letter in "copperhead":
+        user.controls.key(letter)
+    user.controls.move(card)
+    user.look()
+    user.keys("enter")
+    assert user.session.editor.stamp.name == "copperhead"
+
+
+@pytest.mark.parametrize(("key", "closes"), [("escape", False), ("ctrl+q", True), ("cmd+w", True)])
+def test_esc_or_closing_cancels_a_slow_job(key, closes, monkeypatch):
+    monkeypatch.setattr(background, "NOTICEABLE_SECONDS", -1)
+    window = showing.open_window(la.animate("glider", frames=2)._clip)
+    canvas, waiter = window.figure.canvas, window.session.waiter
+    canvas.draw()
+    waiter.meanwhile = lambda: canvas.callbacks.process("key_press_event", KeyEvent("", canvas, key))
+    with pytest.raises(background.Cancelled):
+        waiter.run("Waiting", lambda _: time.sleep(5))
+    window.tick()
+    assert pyplot.fignum_exists(window.figure.number) != closes
+    window.close()
+    pyplot.close(window.figure)
+
+
 def test_a_warning_shows_during_the_wait_that_it_explains(monkeypatch):
     monkeypatch.setattr(background, "NOTICEABLE_SECONDS", 0)
     window = showing.open_window(la.animate("glider", frames=2)._clip)
+    window.figure.canvas.draw()
     notices, deadline = window.session.notices, time.monotonic() + 10
 
     def work(_):

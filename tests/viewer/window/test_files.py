@@ -209,7 +209,7 @@ def test_opening_a_file_is_undone_and_a_bad_one_changes_nothing():
     user.keys("ctrl+o")
     assert user.session.notices.current.is_error and user.cells() == {(0, 0)}
     user.toolkit.file = "a glider.cells"
-    user.keys("cmd+o")
+    user.keys("ctrl+o")
     assert normalised(user.cells()) == GLIDER and "a glider" in user.toolkit.title
     user.keys("ctrl+z")
     assert user.cells() == {(0, 0)}

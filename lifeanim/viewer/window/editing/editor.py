@@ -22,6 +22,7 @@ from lifeanim.viewer.window.notice import ErrorWithOffer, Notifier, Offer
 from lifeanim.viewer.window.playing.world_player import WorldPlayer
 
 Tool = Literal["draw", "erase", "select", "pan"]
+Undoable = Callable[[], AbstractContextManager[None]]  # what is done within it is undone together
 
 LARGEST_SOUP = 512  # cells along a side, on the plane
 LARGEST_NEW_BOARD = 2048  # cells along a side, of a board that is sized by the view
@@ -30,13 +31,8 @@ LARGEST_NEW_BOARD = 2048  # cells along a side, of a board that is sized by the 
 class Editor:
     """Holds the tool and the stamp, and makes each change as one step of undo."""
 
-    def __init__(
-        self,
-        player: WorldPlayer[Any],
-        notices: Notifier,
-        undoable: Callable[[], AbstractContextManager[None]],
-    ) -> None:
-        """Start with the pencil. What is done within `undoable()` is undone together."""
+    def __init__(self, player: WorldPlayer[Any], notices: Notifier, undoable: Undoable) -> None:
+        """Start with the pencil."""
         self.player, self._say, self._undoable = player, notices.say, undoable
         self.tool: Tool = "draw" if player.is_editable else "pan"
         self.stamp: Stamp | None = None

@@ -47,9 +47,8 @@ class Runner:
         """Go to a generation, with the ages, the trails and any envelope of the cells in view."""
         trails_begin, board = generation - style.palette.history_length, simulation.topology.board
         has_envelope = simulation.options.envelope  # which no checkpoint holds, so it is found from the start
-        known, launch = branch.launcher_before(
-            branch.generation if has_envelope else trails_begin, simulation
-        )
+        latest = branch.generation if has_envelope else trails_begin
+        known, launch = branch.launcher_before(latest, simulation)
         goes_on = bool(self._branch) and style.palette is self.painter.style.palette
         if goes_on and branch is self.edit and known == self.generation and not has_envelope:
             self.painter.swap(launch())

@@ -111,11 +111,8 @@ class WorldDrawer:
                 self._labels = style, Labels(simulation, self._plan, self._shot.layout, style)
             labels, world = self._labels[1] if self._labels and cue.labels else None, painter.world
             drawing = Drawer(simulation, layout, labels, outlines_any_board=True).draw(painter, cue, ahead)
-            number = (
-                world.population
-                if main_series == "population"
-                else simulation.text_values(world, 0)[main_series]
-            )
+            is_population = main_series == "population"
+            number = world.population if is_population else simulation.text_values(world, 0)[main_series]
             frame = drawing.frame(int(cue.generation))
             return Displayed(position, frame, number, cue.view, layout.cell_area[:2], painter.crop)
 
@@ -131,9 +128,8 @@ class WorldDrawer:
         self.runners = []  # a job that fails or is cancelled keeps them, and they may be in any state
 
         def work(job: Job[Any]) -> Result:
-            return use(
-                *(runners[n].reach(branch, first + n, simulation, style, view, job) for n in range(count))
-            )
+            found = [runners[n].reach(branch, first + n, simulation, style, view, job) for n in range(count)]
+            return use(*found)
 
         result = self._waiter.run(f"Going to generation {first:,}", work)
         self.runners = runners

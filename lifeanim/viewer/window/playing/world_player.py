@@ -25,16 +25,10 @@ from lifeanim.options import Options, merge
 from lifeanim.render.colours.mixing import Colour
 from lifeanim.render.view import Size, View
 from lifeanim.viewer.window.background import Waiter
+from lifeanim.viewer.window.playing import positions
 from lifeanim.viewer.window.playing.branch import AnyBranch, Branch, bounded, seen_series
 from lifeanim.viewer.window.playing.player import SHORTEST_TIMELINE, Player
-from lifeanim.viewer.window.playing.positions import (
-    Position,
-    even_timeline,
-    first_position,
-    generation_at,
-    neighbour,
-    sampled_generations,
-)
+from lifeanim.viewer.window.playing.positions import Position
 from lifeanim.viewer.window.playing.viewport import Viewport, size_within
 from lifeanim.viewer.window.playing.world_drawer import WorldDrawer
 
@@ -177,10 +171,10 @@ class WorldPlayer(Player, Generic[AnyBranch]):
         return self.drawer.best_size(largest, lambda size: self._lay_out(size=size))
 
     def number_at(self, position: Position) -> int:
-        return generation_at(self.timeline, position.frame) + position.offset
+        return positions.generation_at(self.timeline, position.frame) + position.offset
 
     def position_of(self, number: int) -> Position:
-        return first_position(self.timeline, number)
+        return positions.first_position(self.timeline, number)
 
     def go_to(self, position: Position) -> None:
         """Move to a position, and remove any edits that were made after it."""
@@ -193,7 +187,7 @@ class WorldPlayer(Player, Generic[AnyBranch]):
 
     def curve(self, count: int) -> NDArray[np.float64]:
         """Return the main series at places evenly spread over the timeline, or NaN where it is unknown."""
-        sampled = sampled_generations(self.timeline, self.end)
+        sampled = positions.sampled_generations(self.timeline, self.end)
         places = np.linspace(0, len(sampled) - 1, count)
         wanted = np.interp(places, range(len(sampled)), np.array(sampled, float))
         series = seen_series(self.branches, sampled[0], sampled[-1], ())
@@ -233,8 +227,8 @@ class WorldPlayer(Player, Generic[AnyBranch]):
         self.viewport.hold()
         if self.fps == self.plan.timeline.fps:
             self.fps = self.options.fps or DEFAULT_FPS  # the film's may have been slowed for being short
-        self.timeline, self.position = even_timeline(self.options, self.plan.timeline, 0), Position(0)
-        self.end, self.pause_at = SHORTEST_TIMELINE, None
+        self.timeline = positions.even_timeline(self.options, self.plan.timeline, 0)
+        self.position, self.end, self.pause_at = Position(0), SHORTEST_TIMELINE, None
         self.clear_marks()
 
     def state(self) -> WorldState:
@@ -289,16 +283,14 @@ class WorldPlayer(Player, Generic[AnyBranch]):
 
     def _plotted_series(self, curve_names: Iterable[str]) -> Series:
         """Return the numbers along the timeline, for a graph."""
-        first, *_, last = sampled_generations(self.timeline, self.end)
+        first, *_, last = positions.sampled_generations(self.timeline, self.end)
         series = seen_series(self.branches, first, last, curve_names)
         return series | {"generation": series["generation"] + (self.options.count_from or 0)}
 
     def _lay_out(self, options: Options | None = None, size: Size | None = None) -> None:
         """Bring the drawer up to date, under these options or the present ones, which an error leaves."""
-        options = options or self.options
-        self.drawer.lay_out(
-            options, size or self.size, self._watched, (*self._layout_keys, self.branch, self.end)
-        )
+        options, keys = options or self.options, (*self._layout_keys, self.branch, self.end)
+        self.drawer.lay_out(options, size or self.size, self._watched, keys)
         self.options = options
 
     def _cue(self) -> Cue:
@@ -314,7 +306,7 @@ class WorldPlayer(Player, Generic[AnyBranch]):
         return cue._replace(progress=frame / max(self.end, 1))
 
     def _neighbour(self, forwards: bool) -> Position:
-        return neighbour(self.timeline, self.position, forwards)
+        return positions.neighbour(self.timeline, self.position, forwards)
 
     def _read_world(self, read: Callable[[Any], Result]) -> Result:
         """Return what `read` finds in the running world, at the position."""

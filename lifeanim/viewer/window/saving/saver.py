@@ -54,11 +54,9 @@ class Saver:
 
     def rescue(self, player: Player) -> str | None:
         """Write any drawing that is about to be lost, wherever that can be done. Return a sentence on it."""
-        if not isinstance(player, WorldPlayer):
+        if not isinstance(player, WorldPlayer) or player.branch is self._saved:
             return None
-        if player.branch is self._saved or not (
-            player.branch.drawn and player.branch.series()["population"][0]
-        ):
+        if not (player.branch.drawn and player.branch.series()["population"][0]):
             return None
         suffix, data = player.as_file(player.branch.generation)
         try:

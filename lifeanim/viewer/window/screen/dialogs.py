@@ -47,9 +47,8 @@ def picker_panel(skin: Skin, room: Region, picker: Picker, pointer: Pixel | None
     cell_width, first = (width - 2 * MARGIN + 4) / columns, picker.first_row * columns
     for place, choice in enumerate(picker.choices[first : first + rows * columns]):
         row, column = divmod(place, columns)
-        area = Region(
-            MARGIN + column * cell_width, HEADER + row * cell_height, cell_width - 4, cell_height - 4
-        )
+        x, y = MARGIN + column * cell_width, HEADER + row * cell_height
+        area = Region(x, y, cell_width - 4, cell_height - 4)
         panel.add_target(area, Hotspot("choice", number=first + place))
         if first + place == picker.index:
             panel.fill(area, mix(panel.colour, skin.accent, 0.16), RADIUS)

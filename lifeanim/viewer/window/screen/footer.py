@@ -34,15 +34,13 @@ def draw_footer(panel: Panel, player: Player, pointed_at: Cell | None) -> Box:
         key_button("x", "close", "Remove the marks", look="plain" if player.marked else "disabled"),
     ]
     left, right = panel.rows_at_both_ends(play, marks, TIMELINE_HEIGHT / 2 - 2)
-    frames = draw_timeline(
-        panel, Region(left + 14, 9, max(right - left - 28, 8), TIMELINE_HEIGHT - 9), player
-    )
     settings = _settings(player)
     for cell, letters in ((pointed_at, 20), (pointed_at, 3), (None, 3)):  # until it fits
         if panel.holds(numbers := _numbers(panel.skin, player, cell, letters), settings):
             break
     panel.rows_at_both_ends(numbers, settings, TIMELINE_HEIGHT + STATUS_HEIGHT / 2 - 2, height=24)
-    return frames
+    between = Region(left + 14, 9, max(right - left - 28, 8), TIMELINE_HEIGHT - 9)
+    return draw_timeline(panel, between, player)
 
 
 def _numbers(skin: Skin, player: Player, pointed_at: Cell | None, letters: int) -> Row:

@@ -17,8 +17,9 @@ from lifeanim.viewer.window.playing.player import Displayed
 from lifeanim.viewer.window.playing.positions import Position
 from lifeanim.viewer.window.playing.viewport import Pixel
 from lifeanim.viewer.window.playing.world_player import WorldPlayer
-from lifeanim.viewer.window.screen import dialogs, floating, footer, highlights, side_panel, toolbar
+from lifeanim.viewer.window.screen import dialogs, floating, footer, highlights, toolbar
 from lifeanim.viewer.window.screen.panel import Hotspot, Panel, Region, within
+from lifeanim.viewer.window.screen.side_panel import SIDE_WIDTH, parameters_panel
 from lifeanim.viewer.window.screen.skin import Skin, skin_for
 from lifeanim.viewer.window.session import Session
 
@@ -70,9 +71,7 @@ class Screen:
         self._frames_box = footer.draw_footer(bottom, session.player, pointed_at)
         self.panels = [toolbar.toolbar_panel(skin, top, session, within(top, free)), bottom]
         if side.width:
-            self.panels.append(
-                side_panel.parameters_panel(skin, side, session.parameters, within(side, free))
-            )
+            self.panels.append(parameters_panel(skin, side, session.parameters, within(side, free)))
         self.panels += self._floating_panels()
         if self.shows_tips and (tip := self._tip()):
             self.panels.append(tip)
@@ -152,10 +151,8 @@ class Screen:
         window = self._in_units(Box(0, 0, *self.size))
         if target and target.kind == "timeline" and self.pointer:
             position, beside = self.position_at(self.pointer), Box(self.pointer[0], box.y, 1, 1)
-            tip, chapter = (
-                f"{player.unit.title()} {player.number_at(position):,}",
-                player.chapter_at(position.frame),
-            )
+            tip = f"{player.unit.title()} {player.number_at(position):,}"
+            chapter = player.chapter_at(position.frame)
             title = f"{as_typed(chapter.title):.60}" if chapter else ""
             return floating.tip_panel(self.skin, window, self._in_units(beside), tip, title)
         if target and target.tip and not (target.kind == "key" and self.session.picker):
@@ -182,7 +179,7 @@ class Screen:
 
 def side_width(session: Session) -> int:
     """Return the units beside the picture that the controls of any parameters take."""
-    return side_panel.WIDTH if session.parameters else 0
+    return SIDE_WIDTH if session.parameters else 0
 
 
 def _draw_frame(area: Pixels, frame: Frame, background: Colour) -> None:

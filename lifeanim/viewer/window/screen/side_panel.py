@@ -9,7 +9,7 @@ from lifeanim.viewer.window.playing.viewport import Pixel
 from lifeanim.viewer.window.screen.panel import Button, Hotspot, Panel, Region, clipped, key_button, row_width
 from lifeanim.viewer.window.screen.skin import PADDING, Skin
 
-WIDTH, HEADING, LINE = 260, 38, 30  # units
+SIDE_WIDTH, HEADING, LINE = 260, 38, 30  # units
 VALUE_WIDTH, LONGEST_VALUE = 84, 10  # units, and characters
 
 
