@@ -132,7 +132,7 @@ class Screen:
         window, room = self._in_units(Box(0, 0, *self.size)), self._in_units(self.picture_box)
         panels = []
         if session.picker:
-            under_toolbar = room._replace(width=window.width, height=window.height - room.y)
+            under_toolbar = room._replace(height=window.height - room.y)
             panels.append(dialogs.picker_panel(skin, under_toolbar, session.picker, pointer))
         elif session.is_helping:
             panels.append(dialogs.help_panel(skin, window, pointer))
@@ -155,7 +155,7 @@ class Screen:
             chapter = player.chapter_at(position.frame)
             title = f"{as_typed(chapter.title):.60}" if chapter else ""
             return floating.tip_panel(self.skin, window, self._in_units(beside), tip, title)
-        if target and target.tip and not (target.kind == "key" and self.session.picker):
+        if target and target.tip and not (target.kind in ("key", "parameter") and self.session.picker):
             return floating.tip_panel(self.skin, window, self._in_units(box), target.tip, target.shortcut)
         return None
 

@@ -98,7 +98,7 @@ def _ticks(player: Player, width: float) -> list[tuple[Position, str]]:
     first, last = player.number_at(Position(0)), player.number_at(Position(player.end))
     ticks = _round(first, last, width)
     if player.timeline.pace and len(ticks) > 1:  # its slow start has room for more
-        ticks = [*ticks, *_round(first, round(ticks[1][0]), width)]
+        ticks = [*ticks, *_round(first, round(ticks[1][0]), width / 4)]
     return [(player.position_of(round(at)), label) for at, label in ticks]
 
 
