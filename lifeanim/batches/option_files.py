@@ -12,7 +12,7 @@ from typing import Any
 from lifeanim.batches.reading.finding import SettingsOrigin, Source, located
 from lifeanim.life.rule.rule_file import HEADING
 from lifeanim.sources import rule_file_for
-from lifeanim.sources.rule_files import is_rule_path, split_suffix
+from lifeanim.sources.rule_files import RuleFinder, is_rule_path, split_suffix
 
 FILE_OPTIONS = ("rule", "rules", "font")
 
@@ -20,12 +20,14 @@ FILE_OPTIONS = ("rule", "rules", "font")
 def with_absolute_path(name: str, value: object, origin: SettingsOrigin) -> object:
     """Return an option's value with any path made absolute, and tell `origin` how it was written."""
     text = os.fspath(value) if isinstance(value, os.PathLike) else value
-    if name not in FILE_OPTIONS or not isinstance(text, str):
+    if name not in FILE_OPTIONS or not isinstance(text, str) or "\0" in text:
         return value
+    if name == "rule" and origin.document:
+        text = _rule_beside(text, origin.folder) or text
     path = _rule_path(text) if name == "rule" else text
     if not path or (name == "font" and not os.path.isfile(located(path, origin.folder))):  # noqa: PTH113
         return value
-    origin.public_paths[located(path, origin.folder)] = origin.public_path(path).as_posix()
+    origin.public_paths[os.path.realpath(located(path, origin.folder))] = Path(origin.public_path(path))
     return str(located(text, origin.folder))
 
 
@@ -67,6 +69,13 @@ def with_paths(options: Mapping[str, Any], paths: Mapping[str, Path]) -> dict[st
     """Return what `without_paths` gave, with the paths of `files_of`, or of copies of those files."""
     named = {name: f"{paths[name]}{options[name]}" for name in ("rule", "font") if name in paths}
     return {**options, **named, **({"rules": str(paths["rules"].parent)} if "rules" in paths else {})}
+
+
+def _rule_beside(rule: str, folder: Path) -> str | None:
+    """Return a rule's name as the name of its file, if that is in `folder`."""
+    name, suffix = split_suffix(rule)
+    file = RuleFinder(beside=folder).file_named(name)
+    return file.name + (f":{suffix}" if suffix else "") if file and file.parent == folder else None
 
 
 def _rule_path(rule: str) -> str | None:

@@ -26,6 +26,7 @@ class TaskInput(NamedTuple):
     options: dict[str, Any]  # without paths, as `option_files.py` explains
     files: dict[str, str]  # by option, by "source", or for a module by its path from the source's folder
     model: ModelCode | None = None
+    rules: tuple[str, str] | None = None  # the folder that was given, and its public path: for an error
 
 
 class Task(NamedTuple):

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pandas
 import pytest
 
@@ -94,3 +95,12 @@ def test_a_wrong_setting_is_refused_before_any_work(folder, settings, words):
     with pytest.raises(la.LifeanimError, match=words):
         la.batch("glider", **settings)
     assert not list(Path().iterdir())
+
+
+def test_a_run_that_ends_is_not_said_to_outlast_the_limit(caplog):
+    np.save("run.npy", np.random.default_rng(0).random((5, 4, 4)) > 0.5)
+    la.batch("run.npy", "acorn", "diehard", top=1, limit=50, jobs=1)
+    assert caplog.messages == [
+        "1 of 3 jobs ended or grew too large before settling, and cannot be kept.",
+        "2 of 3 jobs did not settle within 50 generations, and cannot be kept. Try a higher limit.",
+    ]

@@ -29,6 +29,31 @@ def test_a_rule_file_is_found_from_its_manifest_and_a_change_to_it_redoes_the_jo
     assert Path("dot.gif").read_bytes() == Path("renders/dot.gif").read_bytes()
 
 
+@pytest.mark.parametrize("source", ["o!", "in/dot.rle"])
+def test_a_rule_file_beside_a_manifest_is_found_by_its_name(cli, monkeypatch, source):
+    Path("work/in").mkdir(parents=True)
+    Path("work/in/dot.rle").write_text("o!")
+    Path("work/Drift.rule").write_text(drift("b"))
+    Path("Drift.rule").write_text(drift("c"))
+    Path("work/jobs.toml").write_text(f"[[job]]\nsource = '{source}'\nrule = 'Drift'\nname = 'dot'")
+    (result,) = la.batch("work/jobs.toml", limit=9, **LOOK)
+    assert live_cells(frames(result.files[0])[2], left=-3) == {(2, 0)}
+    monkeypatch.chdir("work")
+    assert cli(shlex.split(pandas.read_csv("renders/results.csv").command[0])[1:])[0] == 0
+    assert Path("dot.gif").read_bytes() == Path("renders/dot.gif").read_bytes()
+
+
+def test_a_missing_rule_names_the_folders_as_they_were_given(folder):
+    Path("my/tables").mkdir(parents=True)
+    Path("my/tables/Drift.rule").write_text(drift("b"))
+    Path("Here.rule").write_text(drift("b").replace("Drift", "Here"))
+    jobs = [{"source": "o!", "rule": "Drft", "rules": rules} for rules in ("my/tables", None)]
+    given, default, _ = la.batch(*jobs, {"source": "o!", "rule": "Here"}, limit=9, **LOOK)
+    assert re.search(r"no Drft.rule in \. or my/tables[. ].*Drift", given.error)
+    assert "no Drft.rule in . or rules (no such folder)" in default.error
+    assert folder.name not in Path("renders/results.csv").read_text("utf-8")
+
+
 def test_the_pages_command_works_beside_the_page(cli, monkeypatch):
     Path("my rules").mkdir()
     Path("my rules/Drift.rule").write_text(drift("b"))

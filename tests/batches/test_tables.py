@@ -47,6 +47,7 @@ def test_a_table_gives_the_same_jobs_however_it_was_saved(text):
         ("source;frames\nglider;1.200", ["line 2", "thousands or a decimal"]),
         ("source,seed\nsoup:8x8,1.23457E+11", ["line 2", "rounded the seed"]),
         ("source,seed\nglider,1", ["line 2", "only for soups"]),
+        ("```csv\nsource,fps\nglider,1\n```\nEnjoy", ["line 4", "Markdown fence"]),
         ("source,fps\n", ["no jobs"]),
         ("source,name\nglider,café".encode("cp1252"), ["CSV UTF-8"]),
     ],

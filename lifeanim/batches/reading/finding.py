@@ -46,6 +46,11 @@ class Source:
             return self.path.suffix.lower() in FORMATS.keys() - PATTERN_SUFFIXES
         return is_soup(self.label)
 
+    @property
+    def sort(self) -> object:
+        """What sources share if the same options mean the same to them."""
+        return self.model or self.may_be_soup
+
     def takes(self, option: str) -> bool:
         """Return whether an option is for this sort of source. Among mixed ones, it passes over the rest."""
         if option in SOUP_OPTIONS:
@@ -61,7 +66,8 @@ class SettingsOrigin:
     document: Path | None = None
     public_folder: PurePath = field(default_factory=PurePath)
     is_trusted: bool = False  # it may name Python, though it is a document
-    public_paths: dict[Path, str] = field(default_factory=dict)  # of the files that its options name
+    # Of each file that an option names, by its real path. All the origins of a batch share this.
+    public_paths: dict[str, Path] = field(default_factory=dict)
     models: dict[object, Source] = field(default_factory=dict)  # that it names, so that each is loaded once
 
     def public_path(self, written: str) -> PurePath:
@@ -71,10 +77,9 @@ class SettingsOrigin:
             return self.public_folder / path
         return PurePath("" if path == Path(os.path.expanduser("~")) else path.name)
 
-    def of_spreadsheet(self, written: str) -> "SettingsOrigin":
-        """Return the origin of the rows of a spreadsheet that is named here."""
-        path = located(written, self.folder)
-        return SettingsOrigin(path.parent.resolve(), path, self.public_path(written).parent, self.is_trusted)
+    def of_document(self, path: Path, public_folder: PurePath) -> "SettingsOrigin":
+        """Return the origin of a manifest or a spreadsheet that is named here."""
+        return SettingsOrigin(path.parent.resolve(), path, public_folder, self.is_trusted, self.public_paths)
 
 
 def located(written: str, base: Path) -> Path:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from typing import Any
 
@@ -12,7 +13,6 @@ from lifeanim.batches.names import OWN_COLUMNS, fill_template
 from lifeanim.batches.option_files import short_name
 from lifeanim.batches.reading.finding import Source
 from lifeanim.batches.reading.keep import combined_keep
-from lifeanim.batches.reading.model_sources import ModelSource
 from lifeanim.batches.reading.settings import DEFAULT_TIMEOUT, PARAMETER, SettingsLayer
 from lifeanim.batches.tasks import literal
 from lifeanim.errors import LifeanimError, UsageError, naming
@@ -35,37 +35,26 @@ class Variant:
     parameters: tuple[str, ...]  # those of the labels that are parameters
 
 
-@dataclass(frozen=True)
 class Sweep:
-    """What is done to each source of one sort: to soups, to other patterns, or to one model."""
+    """The combinations that layers of settings give to one sort of source: soups, patterns, or one model."""
 
-    layers: list[dict[str, Any]]  # the options and parameters that each fixes
-    axes: dict[str, tuple[int, Sequence[Any]]]  # for each that is swept, its layer's number and its values
-    seeds: Sequence[int] | None  # None unless swept
-    model: ModelSource | None
-
-    @classmethod
-    def of(cls, layers: Sequence[SettingsLayer], source: Source) -> "Sweep":
-        """Return the sweep of layered tables, in which a later value of an option ends an earlier sweep."""
-        fixed = [layer.fixed_for(source) for layer in layers]
-        axes: dict[str, tuple[int, Sequence[Any]]] = {}
-        for number, layer in enumerate(layers):
+    def __init__(self, layers: Sequence[SettingsLayer], source: Source) -> None:
+        self.model = source.model
+        self.layers = [layer.fixed_for(source) for layer in layers]
+        self.axes: dict[str, tuple[int, Sequence[Any]]] = {}  # each swept name's layer, and its values
+        for number, (layer, fixed) in enumerate(zip(layers, self.layers, strict=True)):
             swept = layer.swept_for(source)
-            for name in [*fixed[number], *swept]:
-                displaced = displaced_by(name, fixed[number].get(name, True)) if name in OPTIONS else ()
+            for name in [*fixed, *swept]:  # a later value of an option ends an earlier sweep
+                displaced = displaced_by(name, fixed.get(name, True)) if name in OPTIONS else ()
                 for beaten in (name, *displaced):
-                    axes.pop(beaten, None)
-            axes |= {name: (number, given) for name, given in swept.items()}
-        seeds = axes.pop("seed")[1] if "seed" in axes else None
-        return cls(fixed, axes, seeds, source.model)
+                    self.axes.pop(beaten, None)
+            self.axes |= {name: (number, given) for name, given in swept.items()}
+        self.seeds: Sequence[int] | None = self.axes.pop("seed")[1] if "seed" in self.axes else None
+        self.count = math.prod(len(given) for _, given in self.axes.values()) * len(self.seeds or [0])
 
-    @property
-    def count(self) -> int:
-        """The number of jobs for each source."""
-        return math.prod(len(given) for _, given in self.axes.values()) * len(self.seeds or [0])
-
+    @cached_property
     def variants(self) -> list[Variant]:
-        """Return every combination, and refuse options that contradict each other."""
+        """Every combination. Options that contradict each other are refused."""
         return [
             self._variant(dict(zip(self.axes, picks, strict=True)))
             for picks in product(*(range(len(given)) for _, given in self.axes.values()))
@@ -144,33 +133,26 @@ class JobSet:
         self.varied: tuple[str, ...] = ()  # the options that differ between those rows
         self.formats: tuple[str, ...] = settings.get("formats", ("gif",))
         self.template: str | None = settings.get("name")
-        self.origins = [layer.origin for layer in layers]
+        self.public_paths = layers[0].origin.public_paths
         # The manifest or the spreadsheet that gave the name, if one did.
         self.named_in = next((x.origin.document for x in layers[::-1] if "name" in x.job_settings), None)
         with naming(where):
             self.keep = combined_keep(layer.job_settings for layer in layers)
-        self.census: bool = settings.get("census", False) or bool(self.keep and self.keep.sought)
+        self.census: bool = settings.get("census", False) or bool(self.keep and "contains" in self.keep.where)
         self.mosaic: str | None = settings.get("mosaic")
         self.limit: int = settings.get("limit", DEFAULT_LIMIT)
         self.timeout = float(settings.get("timeout", DEFAULT_TIMEOUT))
-        self._sweeps = {sort: Sweep.of(layers, one) for sort, one in {_sort(x): x for x in found}.items()}
-        self._variants: dict[object, list[Variant]] = {}
-        self.count = sum(self._sweeps[_sort(source)].count for source in found)
-
-    @property
-    def is_survey(self) -> bool:
-        """Whether every job is followed to its ending, or measured, before any is rendered."""
-        return bool(self.keep) or self.census
+        self.is_survey = bool(self.keep) or self.census  # each job is run unseen before any is rendered
+        self._sweeps = {sort: Sweep(layers, one) for sort, one in {x.sort: x for x in found}.items()}
+        self.count = sum(self._sweeps[source.sort].count for source in found)
 
     def seeds(self, source: Source) -> Sequence[int] | None:
         """Return the seeds that are swept for a source, if any are."""
-        return self._sweeps[_sort(source)].seeds
+        return self._sweeps[source.sort].seeds
 
     def variants(self, source: Source) -> list[Variant]:
         """Return the combinations of options for a source."""
-        if (sort := _sort(source)) not in self._variants:
-            self._variants[sort] = self._sweeps[sort].variants()
-        return self._variants[sort]
+        return self._sweeps[source.sort].variants
 
     def check(self) -> None:
         """Refuse whatever is known to be wrong without opening a pattern's file."""
@@ -205,8 +187,3 @@ class JobSet:
         told = [*variant.swept, *(() if seed is None or is_drawn else ("seed",))]
         words = (label if isinstance(label := labels[name], str) else f"{name}{label}" for name in told)
         return "-".join([source.stem, *words])
-
-
-def _sort(source: Source) -> object:
-    """Return what sources share if the same options mean the same to them."""
-    return source.model or source.may_be_soup

@@ -4,7 +4,7 @@ import math
 import operator
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
 from lifeanim.analysis import examine, objects_in
@@ -29,24 +29,23 @@ _COMPARISON = re.compile(rf"\s*([<>=]?=?|!=){_BOUND}")
 _RANGE = re.compile(rf"{_BOUND}\.\.{_BOUND}")
 _APGCODE = re.compile(r"x[spq][0-9]+_[0-9a-z_]+")
 
-Condition = Callable[[Facts], bool]
+Test = Callable[[Any], bool]
 
 
 @dataclass(frozen=True)
 class Keep:
-    """Which jobs to render: of those that meet every condition, the `top` few `by` some fact, or all."""
+    """Which jobs to render: of those that pass every test, the `top` few `by` some fact, or all."""
 
     top: int | None = None
     by: str | None = None  # by default, how long a job lives
-    where: tuple[Condition, ...] = ()
-    tested: tuple[str, ...] = ()  # the keys of those conditions
-    sought: tuple[str, ...] = ()  # the objects that `contains` names, which call for a census
+    where: Mapping[str, Test] = field(default_factory=dict, hash=False)  # by the name of the fact
 
     def admits(self, facts: Facts) -> bool:
         """Return whether a surveyed job may be kept. Without conditions, it must have a rank."""
-        if self.where:
-            return bool(facts.kind or facts.numbers) and all(condition(facts) for condition in self.where)
-        return self.rank(facts) > -math.inf
+        if not self.where:
+            return self.rank(facts) > -math.inf
+        found = {name: facts.objects if name == "contains" else facts.named(name) for name in self.where}
+        return all(fact is not None and self.where[name](fact) for name, fact in found.items())
 
     def rank(self, facts: Facts) -> float:
         """Return the number by which a job is ranked. One that lacks it comes last."""
@@ -58,7 +57,7 @@ class Keep:
         if self.by is not None and self.by not in numbers:
             parsers.parse("by", parsers.one_of([*numbers, *RANKINGS * has_patterns]), self.by)
         known = [*numbers, *_CONDITIONS * has_patterns]
-        for key in self.tested:
+        for key in self.where:
             if key not in known:
                 hint = suggestion(key, known) or f" It takes {', '.join(known)}."
                 raise UsageError(f"keep.where: Unknown key {key!r}.{hint}")
@@ -96,37 +95,19 @@ def parse_keep(value: object) -> Keep:
             raise UsageError(f"keep: Unknown key {key!r}. {hint}")
     if table.get("top") is None and table.get("where") is None:
         raise UsageError("keep needs top, the number of jobs to render, or where, their conditions.")
-    keep = Keep() if table.get("where") is None else parsers.parse("keep.where", _where, table["where"])
-    return replace(
-        keep,
-        top=None if table.get("top") is None else parsers.parse("keep.top", parse_top, table["top"]),
-        by=None if table.get("by") is None else parsers.parse("keep.by", parse_ranking, table["by"]),
-    )
+    readers: dict[str, parsers.Parser] = {"where": _where, "top": parse_top, "by": parse_ranking}
+    return Keep(**{k: parsers.parse(f"keep.{k}", readers[k], x) for k, x in table.items() if x is not None})
 
 
-def _where(table: object) -> Keep:
-    """Return a Keep of all the jobs that meet a table of conditions."""
+def _where(table: object) -> dict[str, Test]:
+    """Return the test of each fact in a table of conditions."""
     if not isinstance(table, Mapping) or not table:
         raise ValueError('a table of conditions, such as { kind = "oscillator", period = ">2" }')
-    conditions, sought = [], {}
-    for key, given in table.items():
-        if key == "contains":
-            sought = parsers.parse("keep.where.contains", _objects, given)
-            conditions += [_contains(name, test) for name, test in sought.items()]
-        else:
-            test = parsers.parse(f"keep.where.{key}", _kind_test if key == "kind" else _number_test, given)
-            conditions.append(_fact_passes(key, test))
-    return Keep(where=tuple(conditions), tested=tuple(map(str, table)), sought=tuple(sought))
-
-
-def _fact_passes(name: str, test: Callable[[Any], bool]) -> Condition:
-    """Return the condition that a fact is known and passes a test."""
-    return lambda facts: (fact := facts.named(name)) is not None and test(fact)
-
-
-def _contains(name: str, test: Callable[[int], bool]) -> Condition:
-    """Return the condition that there is a census, in which the count of an object passes a test."""
-    return lambda facts: facts.objects is not None and test(facts.objects.get(name, 0))
+    readers: dict[str, parsers.Parser] = {"kind": _kind_test, "contains": _census_test}
+    return {
+        str(key): parsers.parse(f"keep.where.{key}", readers.get(key, _number_test), given)
+        for key, given in table.items()
+    }
 
 
 def _one_or_more(given: object) -> list[object]:
@@ -134,12 +115,12 @@ def _one_or_more(given: object) -> list[object]:
     return list(given) if isinstance(given, list | tuple | set | range) and given else [given]
 
 
-def _kind_test(given: object) -> Callable[[str], bool]:
+def _kind_test(given: object) -> Test:
     """Return a test of whether a kind is the given one, or any of a list."""
     return {parsers.one_of(get_args(Kind))(kind) for kind in _one_or_more(given)}.__contains__
 
 
-def _number_test(given: object) -> Callable[[float], bool]:
+def _number_test(given: object) -> Test:
     """Return a test of whether a number meets a comparison, or any of a list."""
     choices = [_comparisons(one) for one in _one_or_more(given)]
     return lambda number: any(all(holds(number, bound) for holds, bound in both) for both in choices)
@@ -154,17 +135,18 @@ def _comparisons(given: object) -> list[tuple[Callable[[float, float], bool], fl
     raise ValueError('a number, a comparison such as ">2", a range such as "3..8", or a list of these')
 
 
-def _objects(given: object) -> dict[str, Callable[[int], bool]]:
-    """Return a test of the count of each object. A name alone asks for at least one."""
+def _census_test(given: object) -> Test:
+    """Return a test of the counts of some objects in a census. A name alone asks for at least one."""
     counts: list[tuple[Any, object]] = (
         list(given.items()) if isinstance(given, Mapping) else [(name, ">0") for name in _one_or_more(given)]
     )
     if not counts or not all(isinstance(name, str) for name, _ in counts):
         raise ValueError('an object such as "pulsar", a list of them, or counts such as { glider = ">2" }')
-    return {
+    tests = {
         _census_name(name): parsers.parse(f"keep.where.contains.{name}", _number_test, count)
         for name, count in counts
     }
+    return lambda census: all(test(census.get(name, 0)) for name, test in tests.items())
 
 
 def load_object(name: str) -> BasePattern:

@@ -15,12 +15,6 @@ _TOP_KEYS = ("version", "out", "title", "defaults", "job", *BATCH_WIDE_KEYS)
 def read_manifest(path: Path) -> dict[str, Any]:
     """Return a manifest's document. Its `job` is a list of tables, and its `defaults`, if any, a table."""
     document = read_toml(path, VERSION)
-    _check_outline(document)
-    return document
-
-
-def _check_outline(document: dict[str, Any]) -> None:
-    """Refuse a document of another shape."""
     if "shot" in document:
         raise UsageError("It is a film, not a manifest of jobs. Give it to `lifeanim render`.")
     for key in document:
@@ -33,3 +27,4 @@ def _check_outline(document: dict[str, Any]) -> None:
     jobs = document.get("job")
     if not jobs or not isinstance(jobs, list) or not all(isinstance(job, dict) for job in jobs):
         raise UsageError("It needs one or more tables headed [[job]], in double brackets.")
+    return document

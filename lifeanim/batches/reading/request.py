@@ -59,7 +59,7 @@ def _manifest_request(path: Path, out: Path | None, explicit: SettingsLayer) -> 
         document = read_manifest(path)
         own_out = _folder(path.parent, document.get("out", DEFAULT_OUT))
         title = parsers.parse("title", parsers.text(200), document.get("title", DEFAULT_TITLE))
-    origin = SettingsOrigin(path.parent.resolve(), path, is_trusted=explicit.origin.is_trusted)
+    origin = explicit.origin.of_document(path, Path())
     is_elsewhere = not (out or Path(os.path.realpath(own_out)).is_relative_to(origin.folder))
     request = Request(out or own_out, origin, title, is_elsewhere, documents=[path])
     lowest = _lowest_layer(origin)
@@ -129,7 +129,7 @@ def _parts(
                 continue
             assert isinstance(item, str)
             request.documents.append(path := located(item, own.origin.folder))
-            origin = own.origin.of_spreadsheet(item)
+            origin = own.origin.of_document(path, own.origin.public_path(item).parent)
             for line, row in read_rows(path, f"{own.where}{item}"):
                 yield _read_job(f"{own.where}{item}, line {line}: ", origin, row)
 

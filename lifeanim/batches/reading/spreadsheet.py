@@ -4,7 +4,7 @@ import csv
 import io
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -36,10 +36,7 @@ def is_job_table(path: Path) -> bool:
     """Return whether a file is a CSV whose header has `source`. Any other is a grid of cells."""
     if path.suffix.lower() not in TABLE_SUFFIXES or not os.path.isfile(path):  # noqa: PTH113 (any text)
         return False
-    with (
-        suppress(OSError),
-        path.open(encoding="utf-8-sig", errors="replace") as file,
-    ):  # else its job says why
+    with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:  # its job says why
         return _find_header(io.StringIO(file.read(1 << 16))) is not None
     return False
 
@@ -52,28 +49,23 @@ def read_rows(path: Path, label: str) -> list[tuple[int, dict[str, Any]]]:
     lines = islice(io.StringIO(text), skipped, None)
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     keys: list[str] = []
-    jobs = []
-    while True:
-        line = skipped + rows.line_num + 1
-        with naming(f"{label}, line {line}: "):
-            if (cells := _next_row(rows)) is None:
-                break
+    jobs, line = [], skipped + 1
+    try:
+        for cells in rows:
             if not keys:
                 keys = _keys(cells)
             elif job := _job(keys, cells, delimiter):
                 jobs.append((line, job))
                 check_count(len(jobs))
+            line = skipped + rows.line_num + 1
+    except (csv.Error, UsageError) as error:
+        cause = f"It is not valid CSV: {error}. Check its quotation marks."
+        raise UsageError(
+            f"{label}, line {line}: {cause if isinstance(error, csv.Error) else error}"
+        ) from None
     if not jobs:
         raise UsageError(f"{label}: It has no jobs. Add a row for each under the header.")
     return jobs
-
-
-def _next_row(rows: Iterator[list[str]]) -> list[str] | None:
-    """Return the next row's cells, or None at the end."""
-    try:
-        return next(rows, None)
-    except csv.Error as error:
-        raise UsageError(f"It is not valid CSV: {error}. Check its quotation marks.") from None
 
 
 def _find_header(lines: Iterable[str]) -> tuple[str, int] | None:
@@ -103,6 +95,10 @@ def _keys(header: list[str]) -> list[str]:
 
 def _job(keys: list[str], cells: list[str], delimiter: str) -> dict[str, Any]:
     """Return the keys of one row."""
+    if cells and cells[0].startswith(("```", "~~~")):
+        raise UsageError(
+            "This line is a Markdown fence, and no job. Delete it, and any text below the table."
+        )
     job = {}
     for key, cell in zip_longest(keys, map(str.strip, cells), fillvalue=""):
         if cell and not key:

@@ -61,14 +61,11 @@ def command_beside_page(job: BatchJob, request: Request) -> str | None:
 
 def _public_paths(job: BatchJob) -> dict[str, Path]:
     """Return the files that a command must name, by their public paths."""
-    if not job.files:
-        return {}
-    written = {
-        os.path.realpath(x): public for one in job.job_set.origins for x, public in one.public_paths.items()
-    }
-    paths = {name: Path(written.get(os.path.realpath(path), path.name)) for name, path in job.files.items()}
+    written = job.job_set.public_paths
+    paths = {name: written.get(os.path.realpath(path), Path(path.name)) for name, path in job.files.items()}
     if rules := job.files.get("rules"):
-        paths["rules"] = Path(written.get(os.path.realpath(rules.parent), rules.parent.name), rules.name)
-        if job.source.path and rules.parent.resolve() == job.source.path.parent.resolve():
-            del paths["rules"]  # it is found beside the pattern
+        folder = rules.parent.resolve()
+        paths["rules"] = written.get(str(folder), Path(folder.name)) / rules.name
+        if folder == (job.source.path.parent if job.source.path else Path()).resolve():
+            del paths["rules"]  # it is found there without being named
     return paths | {"source": Path(split_name(job.source.public)[0])} if job.source.path else paths

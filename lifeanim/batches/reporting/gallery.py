@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache, partial
 from pathlib import Path
-from sqlite3 import Connection
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lifeanim.batches.names import FRAME_NAME, SEQUENCE, TABLE, thumbnail_file
 from lifeanim.batches.reading.request import DEFAULT_TITLE
+from lifeanim.batches.running.records import Records
 from lifeanim.batches.wording import counted, shown
 from lifeanim.version import __version__
 
@@ -26,14 +26,12 @@ _PLAYERS = {
 }
 
 
-def gallery_page(database: Connection, out: Path) -> bytes:
+def gallery_page(records: Records, out: Path) -> bytes:
     """Return the page: the mosaics, figures, cards and failures of each batch, the newest first."""
-    templates = _templates()
-    _draw_new_entries(database, templates.get_template("entries.html").module)
+    templates, database = _templates(), records.database
+    _draw_new_entries(records, templates.get_template("entries.html").module)
     present = set(os.listdir(out))  # noqa: PTH208
-    entries: dict[str, dict[int, list[str]]] = {
-        kind: defaultdict(list) for kind in ("film", "failure", "mosaic")
-    }
+    entries = defaultdict[str, dict[int, list[str]]](lambda: defaultdict(list))  # by kind and batch
     for kind, number, files, html in database.execute(
         "SELECT kind, batch, files, html FROM entries ORDER BY batch DESC, rowid"
     ):
@@ -55,14 +53,14 @@ def gallery_page(database: Connection, out: Path) -> bytes:
     return page.encode(errors="backslashreplace")
 
 
-def _draw_new_entries(database: Connection, macros: object) -> None:
+def _draw_new_entries(records: Records, macros: object) -> None:
     """Store the HTML of each entry that has none from this release, so that no batch draws all again."""
-    if database.execute("SELECT value FROM notes WHERE key = 'drawn_by'").fetchone() != (f'"{__version__}"',):
+    database = records.database
+    if records.note("drawn_by") != __version__:
         database.execute("UPDATE entries SET html = NULL")
-        database.execute("REPLACE INTO notes VALUES ('drawn_by', ?)", [f'"{__version__}"'])
-    for place, kind, data in database.execute(
-        "SELECT rowid, kind, data FROM entries WHERE html IS NULL"
-    ).fetchall():
+        records.set_note("drawn_by", __version__)
+    new = database.execute("SELECT rowid, kind, data FROM entries WHERE html IS NULL").fetchall()
+    for place, kind, data in new:
         html = getattr(macros, kind)(json.loads(data)).encode(errors="backslashreplace").decode()
         database.execute("UPDATE entries SET html = ? WHERE rowid = ?", (html, place))
 

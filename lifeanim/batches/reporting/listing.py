@@ -9,8 +9,7 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Mapping, Sequence, Set
-from sqlite3 import Connection
-from typing import Any, NamedTuple
+from typing import Any
 
 from lifeanim.batches.jobs import BatchJob, Mosaic
 from lifeanim.batches.reading.request import Request
@@ -22,6 +21,7 @@ from lifeanim.batches.reporting.entries import (
     mosaic_entry,
     number_cells,
 )
+from lifeanim.batches.running.records import Records
 
 COLUMNS = (
     *("name", "source", "rule", "seed", "density", "status", "kind", "period", "settles_at", "population"),
@@ -30,15 +30,8 @@ COLUMNS = (
 _STARTS_A_FORMULA = frozenset("=+-@\uff1d\uff0b\uff0d\uff20")
 
 
-class TableRow(NamedTuple):
-    """One job in results.csv."""
-
-    cells: Mapping[str, Any]  # by column
-    surveyed: bool
-
-
 def list_batch(
-    database: Connection, request: Request, jobs: Sequence[BatchJob], mosaics: Sequence[Mosaic], redraw: bool
+    records: Records, request: Request, jobs: Sequence[BatchJob], mosaics: Sequence[Mosaic], redraw: bool
 ) -> None:
     """List a finished batch, in place of what earlier ones said of the same jobs."""
     shown = sorted((job for job in jobs if job.status != "surveyed"), key=lambda job: job.rank)
@@ -46,26 +39,24 @@ def list_batch(
     entries += [
         mosaic_entry(x.name, x.outcome, len(x.jobs)) for x in mosaics if x.outcome and x.outcome.media
     ]
-    names = ((job.name,) for job in jobs)
-    database.executemany("DELETE FROM rows WHERE name = ?", names)
-    earlier = _earlier_films(database, jobs)
-    last = database.execute("SELECT data FROM batches ORDER BY number DESC LIMIT 1").fetchone()
+    records.database.executemany("DELETE FROM rows WHERE name = ?", ((job.name,) for job in jobs))
+    earlier = _earlier_films(records, jobs)
+    last = records.first("SELECT data FROM batches ORDER BY number DESC LIMIT 1")
     filmed = {*earlier, *(job.name for job in shown if job.media)}
-    summary = batch_summary(request, jobs, filmed, json.loads(last[0]) if last and not redraw else {})
-    rows = (
-        TableRow(job_row(job) | earlier.get(job.name, {}), bool(job.survey and not job.survey.error))
-        for job in jobs
-    )
-    add_batch(database, summary, rows, entries)
+    summary = batch_summary(request, jobs, filmed, json.loads(last) if last and not redraw else {})
+    rows = (job_row(job) | earlier.get(job.name, {}) for job in jobs)
+    add_batch(records, summary, rows, entries, {x.name for x in jobs if x.survey and not x.survey.error})
 
 
 def add_batch(
-    database: Connection,
+    records: Records,
     summary: Mapping[str, Any],
-    rows: Iterable[TableRow],
+    rows: Iterable[Mapping[str, Any]],
     entries: Sequence[GalleryEntry],
+    surveyed: Set[str],
 ) -> None:
     """Store a batch as the newest. Run twice, it takes its own place, and so keeps its number."""
+    database = records.database
     database.executemany(
         "DELETE FROM entries WHERE name = ? AND kind = ?", ((x.name, x.kind) for x in entries)
     )
@@ -74,61 +65,53 @@ def add_batch(
         "DELETE FROM batches WHERE number NOT IN (SELECT batch FROM rows UNION SELECT batch FROM entries)"
     )
     number = database.execute("INSERT INTO batches (data) VALUES (?)", [json.dumps(summary)]).lastrowid
-    columns: dict[str, object] = dict.fromkeys(_columns(database))
+    columns: dict[str, object] = dict.fromkeys(records.note("columns") or COLUMNS)
 
-    def stored(row: TableRow) -> tuple[object, ...]:
-        cells = {**columns, **row.cells, "batch": number}
+    def stored(row: Mapping[str, Any]) -> tuple[object, ...]:
+        cells = {**columns, **row, "batch": number}
         if len(cells) > len(columns):
             columns.update(dict.fromkeys(cells))
-        return cells["name"], number, row.surveyed, len(cells), _line(cells.values())
+        return cells["name"], number, cells["name"] in surveyed, len(cells), _line(cells.values())
 
     database.executemany("REPLACE INTO rows VALUES (?, ?, ?, ?, ?)", map(stored, rows))
-    database.execute("REPLACE INTO notes VALUES ('columns', ?)", [json.dumps(list(columns))])
+    records.set_note("columns", list(columns))
     for name, kind, data in entries:
         files = ";".join(media["file"] for media in data.get("media", ()))
         entry = (name, kind, number, files, json.dumps(data))
         database.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, NULL)", entry)
 
 
-def clear_listing(database: Connection, kept: Set[str]) -> None:
+def clear_listing(records: Records, kept: Set[str]) -> None:
     """Drop every row, and the entries of all jobs but some."""
-    database.execute("DELETE FROM rows")
-    database.execute("DELETE FROM notes WHERE key = 'columns'")
-    dropped = [row for row in database.execute("SELECT name FROM entries") if row[0] not in kept]
-    database.executemany("DELETE FROM entries WHERE name = ?", dropped)
+    records.database.execute("DELETE FROM rows")
+    records.set_note("columns", None)
+    dropped = [row for row in records.database.execute("SELECT name FROM entries") if row[0] not in kept]
+    records.database.executemany("DELETE FROM entries WHERE name = ?", dropped)
 
 
-def results_table(database: Connection) -> bytes:
+def results_table(records: Records) -> bytes:
     """Return results.csv, with the newest batch last."""
-    columns = _columns(database)
-    rows = database.execute("SELECT line, width FROM rows ORDER BY rowid")
+    columns = records.note("columns") or COLUMNS
+    rows = records.database.execute("SELECT line, width FROM rows ORDER BY rowid")
     lines = (line + b',""' * (len(columns) - width) for line, width in rows)
     table = b"\r\n".join([_line(columns, csv.QUOTE_MINIMAL), *lines, b""])
     # Excel needs a byte order mark to read accents. Plain ASCII goes without, for scripts that expect none.
     return table if table.isascii() else codecs.BOM_UTF8 + table
 
 
-def _earlier_films(database: Connection, jobs: Sequence[BatchJob]) -> dict[str, dict[str, Any]]:
+def _earlier_films(records: Records, jobs: Sequence[BatchJob]) -> dict[str, dict[str, Any]]:
     """Return the cells that change for each job with no film from this batch, but one of the same run."""
-    named = {name for (name,) in database.execute("SELECT name FROM entries")}
+    named = {name for (name,) in records.database.execute("SELECT name FROM entries")}
     changed = {}
     for job in (job for job in jobs if job.name in named and not job.media):
-        query = "SELECT data FROM entries WHERE name = ? AND kind = 'film'"
-        if found := database.execute(query, [job.name]).fetchone():
-            earlier, row = json.loads(found[0])["row"], job_row(job)
-            facts = ("rule", "seed", "density", "settles_at", *number_cells(job))
-            if all(earlier.get(fact) in (None, row[fact]) for fact in facts):
-                done = (
-                    {"status": "done", "command": earlier.get("command")} if job.status == "surveyed" else {}
-                )
-                changed[job.name] = {"files": earlier.get("files")} | done
+        if not (data := records.first("SELECT data FROM entries WHERE name = ? AND kind = 'film'", job.name)):
+            continue
+        earlier, row = json.loads(data)["row"], job_row(job)
+        facts = ("rule", "seed", "density", "settles_at", *number_cells(job))
+        if all(earlier.get(fact) in (None, row[fact]) for fact in facts):
+            done = {"status": "done", "command": earlier.get("command")} if job.status == "surveyed" else {}
+            changed[job.name] = {"files": earlier.get("files")} | done
     return changed
-
-
-def _columns(database: Connection) -> Sequence[str]:
-    """Return the columns of the table so far."""
-    found = database.execute("SELECT value FROM notes WHERE key = 'columns'").fetchone()
-    return json.loads(found[0]) if found else COLUMNS
 
 
 def _line(cells: Iterable[object], quoting: Any = csv.QUOTE_NONNUMERIC) -> bytes:

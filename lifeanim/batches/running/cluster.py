@@ -3,12 +3,13 @@
 import logging
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from lifeanim.batches.running.folder import OutputFolder
-from lifeanim.batches.running.remote import Shipment, perform_remotely, relocated
+from lifeanim.batches.running.remote import perform_remotely, relocated
 from lifeanim.batches.tasks import Outcome, Task
 from lifeanim.errors import LifeanimError
 from lifeanim.sources.parsing.checks import MAX_FILE_BYTES
@@ -67,7 +68,8 @@ class ClusterWorkers:
         """Send a chunk, with the files that it reads."""
         tasks, copies = relocated(chunk)
         contents = {copy: _content(Path(path)) for copy, path in copies.items()}
-        return self._client.submit(perform_remotely, Shipment(tasks, contents, __version__), pure=False)
+        # Dask would take arguments that are lists or tuples apart, in search of its own tasks.
+        return self._client.submit(partial(perform_remotely, tasks, contents, __version__), pure=False)
 
     def _receive(self, future: Any, chunk: list[Task]) -> list[Outcome]:
         """Return the outcomes of a finished chunk, and stage its files."""

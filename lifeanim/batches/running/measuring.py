@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from lifeanim.analysis import Ending, examine, objects_in
+from lifeanim.analysis import examine, objects_in
 from lifeanim.batches.tasks import Facts
 from lifeanim.clips import Shot
 from lifeanim.direction.lookahead import GLANCE_EFFORT
@@ -61,23 +61,23 @@ def quick_facts(shot: Shot, limit: int) -> Facts:
 
 def facts_of(shot: Shot, limit: int, census: bool = False, effort: float = math.inf) -> Facts:
     """Return a pattern's ending, and with `census` its objects, from one run."""
-    if not (pattern := shot.simulation.pattern):
-        if census:
-            raise LifeanimError("A run of your own cannot have a census. Leave out census and contains.")
-        ending = shot.simulation.ending(limit)
-        settled = None if ending.settles_at is None else pattern_of(shot).after(ending.settles_at)
-        return _ending_facts(shot, ending)._replace(population=settled.population if settled else None)
-    findings = examine(pattern, limit, shot.options.engine, effort)
-    objects = objects_in(findings) if census else None
-    return _ending_facts(shot, findings.ending)._replace(
-        population=findings.population,
-        gave_up_at=findings.universe.generation if findings.ending.kind == "unknown" else None,
+    simulation, about, objects = shot.simulation, shot.simulation.about, None
+    if simulation.pattern:
+        findings = examine(simulation.pattern, limit, shot.options.engine, effort)
+        ending, population, reached = findings.ending, findings.population, findings.universe.generation
+        objects = objects_in(findings) if census else None
+    elif census:
+        raise LifeanimError("A run of your own cannot have a census. Leave out census and contains.")
+    else:
+        assert isinstance(simulation, ModelSimulation)
+        ending = simulation.ending(limit)
+        population = (
+            None if ending.settles_at is None else pattern_of(shot).after(ending.settles_at).population
+        )
+        reached = min(limit, simulation.recording.count - 1)
+    dx, dy = ending.displacement or (None, None)
+    return Facts(
+        *(about.name, about.rule_name, ending.kind, ending.period, dx, dy, ending.settles_at, population),
+        gave_up_at=reached if ending.kind == "unknown" else None,
         objects=None if objects is None else dict(objects),
     )
-
-
-def _ending_facts(shot: Shot, ending: Ending) -> Facts:
-    """Return the facts that a pattern and its ending give."""
-    dx, dy = ending.displacement or (None, None)
-    about = shot.simulation.about
-    return Facts(about.name, about.rule_name, ending.kind, ending.period, dx, dy, ending.settles_at)

@@ -17,7 +17,7 @@ from typing import Any
 from lifeanim.batches.jobs import BatchJob, Mosaic
 from lifeanim.batches.names import GALLERY, PRIVATE, TABLE, Names, safe_name, thumbnail_file
 from lifeanim.batches.reporting.entries import GalleryEntry, film_entry, mosaic_entry
-from lifeanim.batches.reporting.listing import TableRow, add_batch
+from lifeanim.batches.reporting.listing import add_batch
 from lifeanim.batches.running.planning import film_task
 from lifeanim.batches.running.records import VERSION, Records, key_of
 from lifeanim.batches.tasks import Facts, Outcome, digest, short_hash
@@ -64,8 +64,8 @@ def migrate(folder: Path, records: Records) -> None:
             identities[name] = [old_mosaic_identity(name)]
     records.change_names({}, {one: name for name, known_by in identities.items() for one in known_by})
     if identities:
-        listed = [TableRow(row, row.get("status") == "surveyed") for row in rows.values()]
-        add_batch(records.database, {"subject": "earlier jobs"}, listed, list(entries.values()))
+        surveyed = {name for name, row in rows.items() if row.get("status") == "surveyed"}
+        add_batch(records, {"subject": "earlier jobs"}, rows.values(), list(entries.values()), surveyed)
 
 
 def old_identities(jobs: Sequence[BatchJob], mosaics: Sequence[Mosaic], records: Records) -> list[list[str]]:

@@ -1,6 +1,7 @@
 """Makes the tasks that workers are given: a job's survey, its film, and a mosaic of several."""
 
 import logging
+import os
 from typing import Any
 
 from lifeanim.batches.jobs import BatchJob, Mosaic
@@ -68,6 +69,8 @@ def mosaic_task(mosaic: Mosaic) -> Task:
 def _input(job: BatchJob, options: dict[str, Any]) -> TaskInput:
     """Return a job's source with some options, in the form that travels."""
     files, model = {name: str(path) for name, path in job.files.items()}, job.source.model
-    if not model:
-        return TaskInput(job.source.public, without_paths(options), files)
-    return TaskInput(job.source.public, without_paths(options), files | model.neighbours, model.code)
+    if model:
+        return TaskInput(job.source.public, without_paths(options), files | model.neighbours, model.code)
+    folder = options.get("rules")
+    rules = (folder, job.job_set.public_paths[os.path.realpath(folder)].as_posix()) if folder else None
+    return TaskInput(job.source.public, without_paths(options), files, rules=rules)

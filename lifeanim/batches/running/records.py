@@ -74,7 +74,7 @@ class Records:
 
     def note(self, key: str) -> Any:
         """Return something that holds for the whole folder, or None."""
-        return json.loads(self._one("SELECT value FROM notes WHERE key = ?", key) or "null")
+        return json.loads(self.first("SELECT value FROM notes WHERE key = ?", key) or "null")
 
     def set_note(self, key: str, value: object) -> None:
         """Store something that holds for the whole folder."""
@@ -82,7 +82,7 @@ class Records:
 
     def outcome(self, key: str) -> Outcome | None:
         """Return the outcome of a task, if it has been done."""
-        text = self._one("SELECT outcome FROM outcomes WHERE key = ?", key)
+        text = self.first("SELECT outcome FROM outcomes WHERE key = ?", key)
         return Outcome.from_data(json.loads(text)) if text else None
 
     def add_outcomes(self, outcomes: Iterable[tuple[str, Outcome]], commit: bool = True) -> None:
@@ -102,7 +102,7 @@ class Records:
 
     def wrote(self, file: str, digest: str) -> bool:
         """Return whether a batch has written this very file."""
-        return bool(self._one("SELECT 1 FROM files WHERE file = ? AND digest = ?", file, digest))
+        return bool(self.first("SELECT 1 FROM files WHERE file = ? AND digest = ?", file, digest))
 
     def files(self) -> list[str]:
         """Return every file that a batch has written here. None lies outside the folder."""
@@ -124,6 +124,6 @@ class Records:
         names = self.names()
         self.change_names(names, {identity: name for identity, name in names.items() if name in but_names})
 
-    def _one(self, query: str, *parameters: str) -> Any:
+    def first(self, query: str, *parameters: str) -> Any:
         """Return the first value that a query gives, or None."""
         return (self.database.execute(query, parameters).fetchone() or [None])[0]

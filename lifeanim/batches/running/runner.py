@@ -115,10 +115,8 @@ class _Batch:
         outputs = [GALLERY, TABLE, *(mosaic.file for mosaic in self._mosaics if mosaic.name in kept)]
         for job in self.jobs:
             if job.name in kept:
-                outputs += [
-                    *(f"{job.name}.{suffix}" for suffix in job.job_set.formats),
-                    thumbnail_file(job.name),
-                ]
+                outputs += [f"{job.name}.{suffix}" for suffix in job.job_set.formats]
+                outputs.append(thumbnail_file(job.name))
         inputs = {*self._request.documents, *(path for job in self.jobs for path in job.files.values())}
         self._folder.check(outputs, inputs)
 
@@ -180,7 +178,7 @@ class _Batch:
         left = [file for file in unwanted if os.path.lexists(folder.path / file)]
         names = {job.name for job in self.jobs} | {mosaic.name for mosaic in self._mosaics}
         folder.records.forget({*unwanted} - {*left}, but_names=names)
-        clear_listing(folder.records.database, kept)
+        clear_listing(folder.records, kept)
         if removed:
             log.warning("Removed %s that this batch does not keep.", counted(len(removed), "file"))
         if left:
@@ -188,15 +186,13 @@ class _Batch:
 
     def report(self) -> None:
         """Write the page and the table. Then raise one error for all that is no job and was not written."""
-        folder, database = self._folder, self._folder.records.database
+        folder, records = self._folder, self._folder.records
         failures = [
             f"Cannot make {m.file}: {m.outcome.error}" for m in self._mosaics if m.outcome and m.outcome.error
         ]
-        list_batch(database, self._request, self.jobs, self._mosaics, redraw=folder.force)
-        for file, content in (
-            (GALLERY, gallery_page(database, folder.path)),
-            (TABLE, results_table(database)),
-        ):
+        list_batch(records, self._request, self.jobs, self._mosaics, redraw=folder.force)
+        reports = {GALLERY: gallery_page(records, folder.path), TABLE: results_table(records)}
+        for file, content in reports.items():
             try:
                 folder.write(file, content)
             except LifeanimError as error:
@@ -230,10 +226,17 @@ def _choose(group: Sequence[BatchJob]) -> None:
     admitted = [job for job in group if keep.admits(job.facts)]
     for job in heapq.nlargest(keep.top or len(admitted), admitted, key=lambda job: keep.rank(job.facts)):
         job.chosen = True
-    if unsettled := sum(job.facts.kind == "unknown" and not keep.admits(job.facts) for job in group):
+    unsettled = [job.facts for job in group if job.facts.kind == "unknown" and not keep.admits(job.facts)]
+    stopped = sum((facts.gave_up_at or 0) < job_set.limit for facts in unsettled)
+    of_all = f"of {counted(len(group), 'job')}"
+    if stopped:
         log.warning(
-            "%s of %s did not settle within %s, and cannot be kept. Try a higher limit.",
-            *(f"{unsettled:,}", counted(len(group), "job"), counted(job_set.limit, "generation")),
+            "%s %s ended or grew too large before settling, and cannot be kept.", f"{stopped:,}", of_all
+        )
+    if others := len(unsettled) - stopped:
+        log.warning(
+            "%s %s did not settle within %s, and cannot be kept. Try a higher limit.",
+            *(f"{others:,}", of_all, counted(job_set.limit, "generation")),
         )
     if keep.where and not admitted:
         log.warning("None of %s meets keep.where, so none is rendered.", counted(len(group), "job"))

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager, redirect_stdout
 from functools import cache
+from logging.handlers import BufferingHandler
 from pathlib import Path
 
 from lifeanim.batches.names import FRAME_NAME, SEQUENCE, thumbnail_file
@@ -25,6 +26,7 @@ from lifeanim.export.saving import save
 from lifeanim.models.files import built_in_model, split_name
 from lifeanim.models.kinds import AnySource
 from lifeanim.opening import open_shot
+from lifeanim.sources.rule_files import DEFAULT_FOLDER
 from lifeanim.viewer.axes import with_axes
 
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp", ".pbm", ".pgm")
@@ -48,11 +50,10 @@ def _perform_one(task: Task, folder: Path, threads: int) -> Outcome:
     """Do a task, and return its warnings or its failure as text."""
     try:
         # What a model prints must stay out of --json.
-        with _warnings() as notes, chdir(_working_folder(task)), redirect_stdout(sys.stderr):
+        with _warnings() as records, chdir(_working_folder(task)), redirect_stdout(sys.stderr):
             outcome = _render(task, folder, threads) if task.formats else _survey(task)
-        return outcome._replace(
-            notes=tuple(_without_paths(note, task, folder) for note in dict.fromkeys(notes))
-        )
+        notes = dict.fromkeys(_without_paths(record.getMessage(), task, folder) for record in records)
+        return outcome._replace(notes=tuple(notes))
     except LifeanimError as error:
         reason = str(error)
     except OSError as error:
@@ -72,14 +73,19 @@ def _working_folder(task: Task) -> str:
 
 def _without_paths(message: str, task: Task, folder: Path) -> str:
     """Return a message without this machine's paths, so that it is the same anywhere and fit to publish."""
-    public = {f"{folder}{os.sep}": ""}
+    # A search for a rule names the folders that it tried. The worker's own stand for those of the batch.
+    public = {f"{folder}{os.sep}": "", f" in {Path.cwd()} ": " in . "}
     for one in task.inputs:
+        rules, public_rules = one.rules or ("", DEFAULT_FOLDER)
+        public[f"or {Path(DEFAULT_FOLDER).absolute()} "] = f"or {public_rules} "
+        if Path(rules).name:
+            public[rules] = public_rules
         if one.model and Path(one.model.folder).name:
             public[f"{one.model.folder}{os.sep}"] = ""
         for name, path in reversed(one.files.items()):
             shown = Path(split_name(one.source)[0] if name == "source" else Path(path).name)
             public[path] = shown.as_posix()
-            if Path(path).parent.name:  # a search for a rule names the folders that it tried
+            if Path(path).parent.name:
                 public[str(Path(path).parent)] = shown.parent.as_posix()
     paths = "|".join(map(re.escape, sorted(public, key=len, reverse=True)))
     return re.sub(paths, lambda found: public[found[0]], message)
@@ -89,16 +95,13 @@ def _open(film: TaskInput) -> Shot:
     """Open a film's source with its options."""
     paths = {name: Path(path) for name, path in film.files.items()}
     source: AnySource = paths.get("source", film.source)
-    if film.model and film.model.pickled:
-        source = pickle.loads(
-            film.model.pickled
-        )  # anew, so that no job sees what another left in its globals
-    elif film.model:
-        source = (
-            f"{source}{film.model.member}" if film.model.folder else built_in_model(film.source) or source
-        )
+    if (model := film.model) and model.pickled:  # anew, so that no job sees the globals that another left
+        source = pickle.loads(model.pickled)
+    elif model:
+        source = f"{source}{model.member}" if model.folder else built_in_model(film.source) or source
+    rules = {"rules": film.rules[0]} if film.rules and Path(film.rules[0]).is_dir() else {}
     try:
-        return open_shot(source, with_paths(film.options, paths))
+        return open_shot(source, rules | with_paths(film.options, paths))
     except LifeanimError as error:
         if not film.source.lower().endswith(TABLE_SUFFIXES):
             raise
@@ -168,24 +171,13 @@ def _thumbnail_moment(task: Task, clip: Clip) -> Moment:
     return "last" if task.shows_ending else "fullest"
 
 
-class _Collector(logging.Handler):
-    """Keeps what the package logs about a job."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.notes: list[str] = []
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if record.name != "lifeanim.compiling":  # that an engine is being compiled says nothing of the job
-            self.notes.append(record.getMessage())
-
-
 @contextmanager
-def _warnings() -> Iterator[list[str]]:
+def _warnings() -> Iterator[list[logging.LogRecord]]:
     """Give the list of the warnings that are logged in the block. No outer block hears of them."""
-    log, collector = logging.getLogger("lifeanim"), _Collector()
-    outer, log.handlers = log.handlers, [collector]
+    log, handler = logging.getLogger("lifeanim"), BufferingHandler(sys.maxsize)
+    handler.addFilter(lambda record: record.name != "lifeanim.compiling")  # that says nothing of the job
+    outer, log.handlers = log.handlers, [handler]
     try:
-        yield collector.notes
+        yield handler.buffer
     finally:
         log.handlers = outer
