@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from lifeanim.batches.names import safe_name
 from lifeanim.batches.option_files import files_of
@@ -17,6 +17,8 @@ from lifeanim.batches.tasks import Facts, Media, Outcome
 from lifeanim.models.parameters import default_options
 from lifeanim.sources import DEFAULT_DENSITY, is_soup
 
+Item = TypeVar("Item")
+Key = TypeVar("Key")
 _UNKNOWN = Facts()
 _as_float = lru_cache(lambda number: float(Fraction(number)))  # a survey asks for each of its jobs
 
@@ -154,12 +156,8 @@ def expand(job_sets: list[JobSet], drawn_seed: Callable[[], int]) -> Iterator[Ba
 
 def mosaics_of(jobs: Iterable[BatchJob]) -> list[Mosaic]:
     """Return each mosaic that any job asks for."""
-    mosaics: dict[str, Mosaic] = {}
-    for job in jobs:
-        if file := job.job_set.mosaic:
-            name, _, suffix = file.rpartition(".")
-            mosaics.setdefault(file, Mosaic(name, suffix, [])).jobs.append(job)
-    return list(mosaics.values())
+    wanted = grouped((job for job in jobs if job.job_set.mosaic), lambda job: str(job.job_set.mosaic))
+    return [Mosaic(Path(file).stem, Path(file).suffix[1:], some) for file, some in wanted.items()]
 
 
 def count_absent_states(jobs: Iterable[BatchJob]) -> None:
@@ -173,9 +171,14 @@ def count_absent_states(jobs: Iterable[BatchJob]) -> None:
             facts.numbers.update(states[source] | facts.numbers)
 
 
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    """Return the items that have each key, in the order in which they come."""
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return dict(groups)
+
+
 def ranking_groups(jobs: Iterable[BatchJob]) -> list[list[BatchJob]]:
     """Return the groups of jobs that are ranked and compared together: those of one table and one `keep`."""
-    groups = defaultdict(list)
-    for job in jobs:
-        groups[job.job_set.table, job.job_set.keep].append(job)
-    return list(groups.values())
+    return list(grouped(jobs, lambda job: (job.job_set.table, job.job_set.keep)).values())

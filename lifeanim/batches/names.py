@@ -91,12 +91,12 @@ class Names:
         """Return whether this batch has handed out a name."""
         return name.casefold() in self._claimed
 
-    def claim(self, wish: str) -> str:
-        """Return `wish` if it is free, or else `wish` with the next free number."""
-        name = wish
+    def claim(self, wanted: str) -> str:
+        """Return `wanted` if it is free, or else `wanted` with the next free number."""
+        name = wanted
         while name.casefold() in self._taken or not self.reclaim(name):
-            self._repeats[wish.casefold()] += 1
-            name = f"{wish}-{self._repeats[wish.casefold()] + 1}"
+            self._repeats[wanted.casefold()] += 1
+            name = f"{wanted}-{self._repeats[wanted.casefold()] + 1}"
         return name
 
     def reclaim(self, name: str) -> bool:
@@ -106,11 +106,11 @@ class Names:
         return is_free
 
 
-def safe_name(wish: str) -> str:
+def safe_name(wanted: str) -> str:
     """Return a name with nothing that a file system or a shell would mind."""
-    if _PLAIN.fullmatch(wish):  # as most are
-        return wish
+    if _PLAIN.fullmatch(wanted):  # as most are
+        return wanted
     encoding = sys.getfilesystemencoding()
-    storable = unicodedata.normalize("NFC", wish).encode(encoding, "replace")[:LONGEST_NAME]
+    storable = unicodedata.normalize("NFC", wanted).encode(encoding, "replace")[:LONGEST_NAME]
     name = re.sub(r"[^\w.+-]+|\.{2,}", "_", storable.decode(encoding, "ignore"))
     return _WINDOWS_DEVICE.sub(r"\1_", name.lstrip("._+-").rstrip("._")) or "job"

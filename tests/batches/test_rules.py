@@ -54,15 +54,13 @@ def test_a_missing_rule_names_the_folders_as_they_were_given(folder):
     assert folder.name not in Path("renders/results.csv").read_text("utf-8")
 
 
-def test_the_pages_command_works_beside_the_page(cli, monkeypatch):
+def test_the_pages_command_works_where_the_batch_was_run(cli):
     Path("my rules").mkdir()
     Path("my rules/Drift.rule").write_text(drift("b"))
     Path("it's.rle").write_text("o!")
     (result,) = la.batch("it's.rle", rule="my rules/Drift.rule", limit=9, out="a/b", **LOOK)
     made = result.files[0].read_bytes()
-    result.files[0].unlink()
-    monkeypatch.chdir("a/b")
-    (command,) = re.findall("<pre>(.*)</pre>", Path("index.html").read_text("utf-8"))
+    (command,) = re.findall("<pre>(.*)</pre>", Path("a/b/index.html").read_text("utf-8"))
     assert cli(shlex.split(unescape(command))[1:])[0] == 0
     assert Path(result.files[0].name).read_bytes() == made
 

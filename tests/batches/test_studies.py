@@ -114,7 +114,7 @@ def test_a_point_is_the_mean_of_its_seeds_and_leads_to_its_run(study, browser, c
     assert not browser.get_log("browser")
 
     made, command = (study / f"{film}.gif").read_bytes(), shown("dialog pre")[0].text
-    monkeypatch.chdir(study)
+    monkeypatch.chdir(study.parent)
     assert cli([*shlex.split(command)[1:-1], "again.gif"])[0] == 0
     assert Path("again.gif").read_bytes() == made
     Path("again.gif").unlink()

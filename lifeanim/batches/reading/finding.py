@@ -47,7 +47,7 @@ class Source:
         return is_soup(self.label)
 
     @property
-    def sort(self) -> object:
+    def category(self) -> object:
         """What sources share if the same options mean the same to them."""
         return self.model or self.may_be_soup
 

@@ -32,7 +32,7 @@ class Variant:
     options: dict[str, Any]
     labels: dict[str, str | float]  # each option and parameter as a word or a number: see `label_name`
     swept: tuple[str, ...]
-    parameters: tuple[str, ...]  # those of the labels that are parameters
+    parameters: dict[str, str | float]  # those of the labels that are parameters
 
 
 class Sweep:
@@ -86,7 +86,7 @@ class Sweep:
         swept = [label_name(name) for name in picks if name in labels or name not in OPTIONS]
         if "params" in picks:
             swept += [label_name(PARAMETER + name) for name in self.axes["params"][1][picks["params"]]]
-        return Variant(keywords, labels | of_params, tuple(swept), tuple(of_params))
+        return Variant(keywords, labels | of_params, tuple(swept), of_params)
 
 
 def label_name(name: str) -> str:
@@ -143,16 +143,18 @@ class JobSet:
         self.limit: int = settings.get("limit", DEFAULT_LIMIT)
         self.timeout = float(settings.get("timeout", DEFAULT_TIMEOUT))
         self.is_survey = bool(self.keep) or self.census  # each job is run unseen before any is rendered
-        self._sweeps = {sort: Sweep(layers, one) for sort, one in {x.sort: x for x in found}.items()}
-        self.count = sum(self._sweeps[source.sort].count for source in found)
+        self._sweeps = {
+            category: Sweep(layers, one) for category, one in {x.category: x for x in found}.items()
+        }
+        self.count = sum(self._sweeps[source.category].count for source in found)
 
     def seeds(self, source: Source) -> Sequence[int] | None:
         """Return the seeds that are swept for a source, if any are."""
-        return self._sweeps[source.sort].seeds
+        return self._sweeps[source.category].seeds
 
     def variants(self, source: Source) -> list[Variant]:
         """Return the combinations of options for a source."""
-        return self._sweeps[source.sort].variants
+        return self._sweeps[source.category].variants
 
     def check(self) -> None:
         """Refuse whatever is known to be wrong without opening a pattern's file."""

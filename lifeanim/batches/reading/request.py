@@ -4,7 +4,6 @@ import math
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -75,9 +74,8 @@ def _manifest_request(path: Path, out: Path | None, explicit: SettingsLayer) -> 
 
 def _lowest_layer(origin: SettingsOrigin) -> SettingsLayer:
     """Return the layer beneath all others, which says where the default folder of rules is."""
-    return read_layer(
-        "", origin, {"rules": DEFAULT_FOLDER} if (origin.folder / DEFAULT_FOLDER).is_dir() else {}
-    )
+    has_rules = (origin.folder / DEFAULT_FOLDER).is_dir()
+    return read_layer("", origin, {"rules": DEFAULT_FOLDER} if has_rules else {})
 
 
 def _add_table(
@@ -98,9 +96,8 @@ def _add_table(
         added.append(JobSet(found, layers, table, own.where, is_row=bool(row)))
         if row:
             row.check_is_used(found)
-            rows.append(
-                {n: x for n, x in row.fixed_for(found[0]).items() if n not in explicit.fixed_for(found[0])}
-            )
+            overridden = explicit.fixed_for(found[0])
+            rows.append({name: x for name, x in row.fixed_for(found[0]).items() if name not in overridden})
     varied = _varied(rows)
     for job_set in added:
         job_set.varied = varied
@@ -112,26 +109,26 @@ def _parts(
     request: Request, items: Sequence[WrittenSource | Mapping[str, Any]], own: SettingsLayer
 ) -> Iterator[tuple[list[WrittenSource], SettingsLayer | None]]:
     """Yield the sources and the layer of each dict and each row of a CSV, and each run of plain sources."""
-
-    def is_plain(numbered: tuple[int, Any]) -> bool:
-        item = numbered[1]
-        return callable(item) or (
-            isinstance(item, str) and not is_job_table(located(item, own.origin.folder))
-        )
-
-    for plain, run in groupby(enumerate(items, 1), is_plain):
-        if plain:
-            yield [item for _, item in run if not isinstance(item, Mapping)], None
+    plain: list[WrittenSource] = []
+    for number, item in enumerate(items, 1):
+        if isinstance(item, Mapping):
+            rows = [_read_job(f"job {number}: ", own.origin, item)]
+        elif isinstance(item, str) and is_job_table(path := located(item, own.origin.folder)):
+            request.documents.append(path)
+            origin, label = (
+                own.origin.of_document(path, own.origin.public_path(item).parent),
+                own.where + item,
+            )
+            rows = [_read_job(f"{label}, line {line}: ", origin, row) for line, row in read_rows(path, label)]
+        else:
+            plain.append(item)
             continue
-        for number, item in run:
-            if isinstance(item, Mapping):
-                yield _read_job(f"job {number}: ", own.origin, item)
-                continue
-            assert isinstance(item, str)
-            request.documents.append(path := located(item, own.origin.folder))
-            origin = own.origin.of_document(path, own.origin.public_path(item).parent)
-            for line, row in read_rows(path, f"{own.where}{item}"):
-                yield _read_job(f"{own.where}{item}, line {line}: ", origin, row)
+        if plain:
+            yield plain, None
+        plain = []
+        yield from rows
+    if plain:
+        yield plain, None
 
 
 def _read_job(

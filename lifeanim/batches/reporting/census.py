@@ -1,13 +1,13 @@
 """Adds up the censuses of a survey, to find its commonest and rarest objects."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from lifeanim.analysis.census import UNNAMED
-from lifeanim.batches.jobs import BatchJob, ranking_groups
+from lifeanim.batches.jobs import BatchJob, grouped, ranking_groups
 from lifeanim.batches.reading.keep import load_object
 from lifeanim.batches.reporting.lifespans import distinct_runs
 from lifeanim.batches.wording import heading, subject_of
@@ -20,10 +20,7 @@ SMALLEST_ICON = 5  # cells along a side, so that a block is not drawn as large a
 def censuses(jobs: Sequence[BatchJob]) -> Iterator[dict[str, Any]]:
     """Yield a census for each rule of each survey that counted any object."""
     for group in ranking_groups(job for job in jobs if job.job_set.census):
-        by_rule = defaultdict(list)
-        for job in distinct_runs(group):
-            by_rule[job.rule].append(job)
-        for rule, runs in by_rule.items():
+        for rule, runs in grouped(distinct_runs(group), lambda job: job.rule).items():
             if any(job.facts.objects for job in runs):
                 yield _census(rule, runs)
 

@@ -1,13 +1,11 @@
 """Writes out the `lifeanim render` command that makes a job's files again. It shows only public paths."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 
 from lifeanim.batches.jobs import BatchJob
 from lifeanim.batches.names import FRAME_NAME, SEQUENCE
 from lifeanim.batches.option_files import FILE_OPTIONS, with_paths, without_paths
-from lifeanim.batches.reading.request import Request
 from lifeanim.batches.tasks import literal
 from lifeanim.models.files import split_name
 from lifeanim.options import Options
@@ -22,8 +20,8 @@ def _remaking_call(job: BatchJob) -> str:
     return f"lifeanim.animate({', '.join(arguments)}).save({job.name + '.gif'!r})"
 
 
-def remaking_command(job: BatchJob, prefix: str = "") -> str | None:
-    """Return a command whose paths all start with `prefix`, or None if an option cannot be typed."""
+def remaking_command(job: BatchJob) -> str | None:
+    """Return the command that makes a job's files, or None if an option cannot be typed."""
     if (model := job.source.model) and model.code.pickled:
         return _remaking_call(job)
     params = {
@@ -31,7 +29,7 @@ def remaking_command(job: BatchJob, prefix: str = "") -> str | None:
     }
     if None in params.values() or any(map(callable, job.options.values())):
         return None
-    paths = {name: prefix / path for name, path in _public_paths(job).items()}
+    paths = _public_paths(job)
     source = paths["source"].as_posix() if job.source.path else job.source.label
     source += model.code.member if model else ""
     options = with_paths(without_paths(job.options), paths)
@@ -46,17 +44,6 @@ def remaking_command(job: BatchJob, prefix: str = "") -> str | None:
     return command_line(
         ["lifeanim", "render", f"./{source}" if source.startswith("-") else source, *arguments]
     )
-
-
-def command_beside_page(job: BatchJob, request: Request) -> str | None:
-    """Return a command to run in the output folder, or None if it would have to name private folders."""
-    if not (paths := _public_paths(job)):
-        return remaking_command(job)
-    with suppress(ValueError, OSError):
-        prefix = "../" * len(request.out.resolve().relative_to(request.origin.folder.resolve()).parts)
-        if all((request.out / prefix / path).samefile(job.files[name]) for name, path in paths.items()):
-            return remaking_command(job, prefix)
-    return None
 
 
 def _public_paths(job: BatchJob) -> dict[str, Path]:

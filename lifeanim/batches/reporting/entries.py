@@ -9,7 +9,7 @@ from lifeanim.batches.jobs import BatchJob
 from lifeanim.batches.names import OWN_COLUMNS
 from lifeanim.batches.reading.request import DEFAULT_TITLE, Request
 from lifeanim.batches.reporting.census import censuses
-from lifeanim.batches.reporting.command import command_beside_page, remaking_command
+from lifeanim.batches.reporting.command import remaking_command
 from lifeanim.batches.reporting.lifespans import Comparison, comparisons
 from lifeanim.batches.reporting.plots import lifespan_plot
 from lifeanim.batches.reporting.studies import Study, studies
@@ -55,31 +55,31 @@ def number_cells(job: BatchJob) -> dict[str, float | None]:
     return {name + "_" * (name in taken): number for name, number in (job.facts.numbers or {}).items()}
 
 
-def job_entry(job: BatchJob, request: Request) -> GalleryEntry:
+def job_entry(job: BatchJob) -> GalleryEntry:
     """Return the card of a job, or its failure."""
-    row, beside_page = job_row(job), command_beside_page(job, request)
+    row = job_row(job)
     if job.status == "failed":
         return GalleryEntry(job.name, "failure", {"row": row})
-    entry = film_entry(row, job.outcome or Outcome(), job.facts, heading(job), title(job))
+    entry = film_entry(row, job.outcome or Outcome(), job.facts)
     entry.data.update(
+        heading=heading(job),
+        title=title(job),
         swept=job.swept,
-        params={name: job.variant.labels[name] for name in job.variant.parameters},
+        params=job.variant.parameters,
         numbers=number_cells(job),
         transparent=bool(job.variant.options.get("transparent")),
-        command=beside_page or remaking_command(job),
-        runs_beside_page=bool(beside_page),
+        command=row["command"] or remaking_command(job),
+        runs_beside_page=not job.files,
     )
     return entry
 
 
-def film_entry(
-    row: Mapping[str, Any], outcome: Outcome, facts: Facts, words: list[str], name: str
-) -> GalleryEntry:
-    """Return a card that is headed by `words`, of a pattern that is called `name`."""
+def film_entry(row: Mapping[str, Any], outcome: Outcome, facts: Facts) -> GalleryEntry:
+    """Return as much of a card as a row and an outcome can tell, which is all that old records hold."""
     data = {
         "row": dict.fromkeys(("source", "rule", "seed", "density")) | dict(row),
-        "heading": words,
-        "title": name,
+        "heading": [row["name"]],
+        "title": row["name"],
         "summary": summary(facts),
         "facts": facts._asdict(),
         "media": [media._asdict() for media in outcome.media],
@@ -108,7 +108,7 @@ def batch_summary(
     drawn = {plot.get("key"): plot for plot in (*last.get("plots", ()), *last.get("studies", ()))}
 
     def plot(draw: Callable[[Any], dict[str, Any]], data: Comparison | Study) -> dict[str, Any]:
-        key = short_hash([__version__, data.contents()])
+        key = short_hash([__version__, repr(data)])
         return drawn.get(key) or draw(data) | {"key": key}
 
     subject, are_models = subject_of(jobs), all(job.source.model for job in jobs)
@@ -120,7 +120,7 @@ def batch_summary(
     found = list(islice(studies(jobs), MOST_FIGURES))
     # A run that a point or an object links to can be opened in the viewer, though it has no film and no card.
     icons = {tally["example"]: tally["icon"] for one in counted for tally in one["commonest"] + one["rarest"]}
-    icons |= dict.fromkeys(job.name for study in found for job in study.linked)
+    icons |= dict.fromkeys(run.name for study in found for run in study.linked)
     return {
         "title": request.title if request.title != DEFAULT_TITLE else None,
         "models": subject_of(jobs) if are_models else None,
@@ -129,8 +129,6 @@ def batch_summary(
         "studies": [plot(study_plot, study) for study in found],
         "censuses": counted,
         "examples": [
-            (job_entry(j, request).data, icons[j.name])
-            for j in jobs
-            if j.name in icons and j.name not in filmed
+            (job_entry(j).data, icons[j.name]) for j in jobs if j.name in icons and j.name not in filmed
         ],
     }

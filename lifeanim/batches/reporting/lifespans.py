@@ -1,11 +1,11 @@
 """Groups a sweep's runs by the options that were swept, and gives each group's statistics."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
-from lifeanim.batches.jobs import BatchJob, ranking_groups
+from lifeanim.batches.jobs import BatchJob, grouped, ranking_groups
 from lifeanim.batches.wording import shown, subject_of
 from lifeanim.options import WORLD_OPTIONS
 
@@ -15,19 +15,15 @@ MOST_SAMPLES = 60  # rows in one figure, which is about two screens
 Value = str | float
 
 
-@dataclass
+@dataclass(frozen=True)
 class Sample:
     """The runs that have the same value of each compared option."""
 
     labels: tuple[str, ...]
-    settled: list[BatchJob] = field(default_factory=list)  # shortest-lived first
-    unsettled: int = 0
-    followed: int | None = None  # generations that every unsettled run is known to outlast
-
-    @property
-    def runs(self) -> int:
-        """The number of runs, settled or not."""
-        return len(self.settled) + self.unsettled
+    runs: int  # settled or not
+    lifespans: list[int]  # of those that settled, rising
+    films: list[tuple[int, str]]  # the lifespan and the name of those that were rendered
+    followed: int | None  # generations that every unsettled run is known to outlast
 
     def quantile(self, share: float) -> float | None:
         """Return the lifespan that `share` of all runs do not exceed, or None if that run never settled.
@@ -35,9 +31,9 @@ class Sample:
         A run that never settled counts as longer than any that did. Leaving it out would lower the median.
         """
         place = (self.runs - 1) * share
-        if math.ceil(place) >= len(self.settled):
+        if math.ceil(place) >= len(self.lifespans):
             return None
-        below, above = (lifespan(self.settled[index]) for index in (math.floor(place), math.ceil(place)))
+        below, above = self.lifespans[math.floor(place)], self.lifespans[math.ceil(place)]
         return below + (above - below) * (place % 1)
 
 
@@ -50,25 +46,6 @@ class Comparison:
     samples: list[Sample]
     omitted: int  # samples past MOST_SAMPLES
     limit: int | None  # None unless surveyed: a job that is only rendered is followed less far
-
-    def contents(self) -> object:
-        """Return all that its plot shows, as JSON data."""
-        rows = [
-            (
-                x.labels,
-                x.unsettled,
-                x.followed,
-                [(lifespan(job), job.media and job.name) for job in x.settled],
-            )
-            for x in self.samples
-        ]
-        return self.subject, self.options, self.omitted, self.limit, rows
-
-
-def lifespan(job: BatchJob) -> int:
-    """Return the generation at which a job that has settled did so."""
-    assert job.facts.settles_at is not None
-    return job.facts.settles_at
 
 
 def comparisons(jobs: Sequence[BatchJob]) -> Iterator[Comparison]:
@@ -130,16 +107,23 @@ def _labels(values: list[Value]) -> dict[Value, str]:
 
 def _samples(runs: list[BatchJob], labels: dict[str, dict[Value, str]]) -> list[Sample]:
     """Return the runs sorted into samples, in the order of `labels`."""
-    members = defaultdict(list)
-    for job in runs:
-        members[tuple(labels[name][_value(job, name)] for name in labels)].append(job)
-    places = [{label: place for place, label in enumerate(some.values())} for some in labels.values()]
+    members = grouped(runs, lambda job: tuple(labels[name][_value(job, name)] for name in labels))
     samples = []
-    for key in sorted(members, key=lambda key: [at[label] for at, label in zip(places, key, strict=True)]):
-        settled = sorted((job for job in members[key] if job.facts.settles_at is not None), key=lifespan)
-        followed = min(filter(None, (job.facts.gave_up_at for job in members[key])), default=None)
-        samples.append(Sample(key, settled, len(members[key]) - len(settled), followed))
+    for key in sorted_by_place(members, [some.values() for some in labels.values()]):
+        jobs = members[key]
+        settled = [(span, job) for job in jobs if (span := job.facts.settles_at) is not None]
+        films = sorted((span, job.name) for span, job in settled if job.media)
+        followed = min(filter(None, (job.facts.gave_up_at for job in jobs)), default=None)
+        samples.append(Sample(key, len(jobs), sorted(span for span, _ in settled), films, followed))
     return samples
+
+
+def sorted_by_place(
+    keys: Iterable[tuple[Any, ...]], orders: Sequence[Iterable[Value]]
+) -> list[tuple[Any, ...]]:
+    """Return tuples sorted by where each of their parts stands in its own order."""
+    places = [{value: place for place, value in enumerate(order)} for order in orders]
+    return sorted(keys, key=lambda key: [at[part] for at, part in zip(places, key, strict=True)])
 
 
 def _longest_lived(samples: list[Sample]) -> list[Sample]:

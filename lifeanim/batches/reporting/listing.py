@@ -35,7 +35,7 @@ def list_batch(
 ) -> None:
     """List a finished batch, in place of what earlier ones said of the same jobs."""
     shown = sorted((job for job in jobs if job.status != "surveyed"), key=lambda job: job.rank)
-    entries = [job_entry(job, request) for job in shown]
+    entries = [job_entry(job) for job in shown]
     entries += [
         mosaic_entry(x.name, x.outcome, len(x.jobs)) for x in mosaics if x.outcome and x.outcome.media
     ]

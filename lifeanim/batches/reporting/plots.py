@@ -15,8 +15,7 @@ from urllib.parse import quote
 
 import numpy as np
 
-from lifeanim.batches.jobs import BatchJob
-from lifeanim.batches.reporting.lifespans import Comparison, Sample, lifespan
+from lifeanim.batches.reporting.lifespans import Comparison, Sample
 from lifeanim.batches.wording import counted, listed, shortened
 
 if TYPE_CHECKING:
@@ -76,18 +75,18 @@ def pdf_of(figure: "Figure", box: Any) -> str:
     return b64encode(data.getvalue()).decode()
 
 
-def address_of(job: BatchJob) -> str:
+def address_of(name: str) -> str:
     """Return the link that opens a job in the gallery's viewer."""
-    return f"#job-{quote(job.name)}"
+    return f"#job-{quote(name)}"
 
 
 def lifespan_plot(comparison: Comparison) -> dict[str, Any]:
     """Return the figure of a comparison, with the words around it."""
     samples, limit = comparison.samples, comparison.limit
     notes = ["The upright line is the median, and the level line spans the middle half of the runs."]
-    if limit and any(job.media for sample in samples for job in sample.settled):
+    if limit and any(sample.films for sample in samples):
         notes.append("A ring is a film that you can open.")
-    if any(sample.unsettled for sample in samples):
+    if any(len(sample.lifespans) < sample.runs for sample in samples):
         notes.append(
             f"An unsettled run went on for {counted(limit, 'generation')}, or grew too large to follow."
             if limit
@@ -121,7 +120,7 @@ def _draw_lifespans(
 
     samples, options = comparison.samples, comparison.options
     ax = figure.add_axes((0, 0, 1, 1))
-    ends = [lifespan(sample.settled[end]) for sample in samples if sample.settled for end in (0, -1)]
+    ends = [sample.lifespans[end] for sample in samples if sample.lifespans for end in (0, -1)]
     low, high = min(ends, default=1) / 1.3 - 0.3, 1.3 * max(ends, default=comparison.limit or 1) + 1
     ax.set_xscale("symlog", linthresh=1, linscale=0.3)  # so that 0 has a place
     ax.set(xlim=(low, high), yticks=[], xlabel="Generations until it settles (log scale)")
@@ -155,8 +154,7 @@ def _draw_lifespans(
 
 def _draw_sample(ax: "Axes", y: int, sample: Sample, colour: str, with_rings: bool) -> None:
     """Draw one row. Where the upper quartile never settled, its line runs off the axis."""
-    spans = [lifespan(job) for job in sample.settled]
-    high = ax.get_xlim()[1]
+    spans, high = sample.lifespans, ax.get_xlim()[1]
     if sample.runs <= MOST_DOTS:
         heights = y + 0.6 * ((0.5 + _GOLDEN * np.arange(len(spans))) % 1 - 0.5)
         ax.plot(spans, heights, "o", color=colour, markersize=4, markeredgewidth=0, alpha=0.75)
@@ -171,9 +169,9 @@ def _draw_sample(ax: "Axes", y: int, sample: Sample, colour: str, with_rings: bo
         ax.plot([lower, high if upper is None else upper], [y, y], color=INK, linewidth=1)
     if median is not None:
         ax.plot([median, median], [y - 0.38, y + 0.38], color=INK, linewidth=2)
-    for job in [job for job in sample.settled if job.media and with_rings][-MOST_RINGS:]:
+    for span, name in sample.films[-MOST_RINGS:] if with_rings else ():
         ring: dict[str, Any] = {"markerfacecolor": "white", "markeredgewidth": 1.5, "markersize": 8}
-        ax.plot(lifespan(job), y, "o", color=COLOURS[1], url=address_of(job), **ring)
+        ax.plot(span, y, "o", color=COLOURS[1], url=address_of(name), **ring)
 
 
 def _texts(sample: Sample) -> dict[str, str]:
@@ -183,6 +181,6 @@ def _texts(sample: Sample) -> dict[str, str]:
         "Label": shortened(sample.labels[-1]) if sample.labels else "All",
         "Runs": f"{sample.runs:,}",
         "Median": unreached if median is None else f"{median:,.1f}".removesuffix(".0"),
-        "Longest": f"{lifespan(sample.settled[-1]):,}" if sample.settled else "\u2013",
-        "Unsettled": f"{sample.unsettled:,}",
+        "Longest": f"{sample.lifespans[-1]:,}" if sample.lifespans else "\u2013",
+        "Unsettled": f"{sample.runs - len(sample.lifespans):,}",
     }

@@ -1,37 +1,49 @@
 """Sorts the runs of a model by what was swept: one name along the axis, and a line for each of the rest."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from lifeanim.batches.jobs import BatchJob, ranking_groups
-from lifeanim.batches.reporting.lifespans import Value
+from lifeanim.batches.jobs import BatchJob, grouped, ranking_groups
+from lifeanim.batches.reporting.lifespans import Value, sorted_by_place
+from lifeanim.batches.tasks import Facts
 
 MOST_LINES = 24
 MOST_DOTS = 400  # runs that are drawn one by one, and can be opened. Of more, only the points can.
 _TIMES = ("start", "until", "frames", "duration")  # the options that change a run's numbers
 
-Line = dict[Value, list[BatchJob]]  # the runs at each point, in the order of the axis
+
+class StudyRun(NamedTuple):
+    """What a plot needs of one job."""
+
+    name: str
+    facts: Facts
+    has_film: bool
+
+
+Line = dict[Value, list[StudyRun]]  # the runs at each point, in the order of the axis
 
 
 @dataclass(frozen=True)
 class Study:
     """The runs of one model in one sweep."""
 
+    source: str
+    stem: str  # of the plots' files
     along: str  # the name on the horizontal axis
     between: tuple[str, ...]  # the names that tell the lines apart
     lines: dict[tuple[Value, ...], Line]
     omitted: int  # lines past MOST_LINES
 
     @property
-    def points(self) -> list[list[BatchJob]]:
+    def points(self) -> list[list[StudyRun]]:
         """The runs at each point of each line."""
         return [runs for line in self.lines.values() for runs in line.values()]
 
     @property
-    def runs(self) -> list[BatchJob]:
+    def runs(self) -> list[StudyRun]:
         """Every run that counts in a point."""
-        return [job for runs in self.points for job in runs]
+        return [run for runs in self.points for run in runs]
 
     @property
     def values(self) -> list[Value]:
@@ -49,29 +61,20 @@ class Study:
         return len(self.points) < len(self.runs) <= MOST_DOTS
 
     @property
-    def linked(self) -> list[BatchJob]:
+    def linked(self) -> list[StudyRun]:
         """The runs that the plot leads to."""
         return self.runs if self.has_dots else [example_of(runs) for runs in self.points[: 5 * MOST_DOTS]]
 
-    def contents(self) -> object:
-        """Return all that its plots show, as JSON data."""
-        runs = [(job.name, job.source.public, job.facts, bool(job.media)) for job in self.runs]
-        lines = [(key, list(line), list(map(len, line.values()))) for key, line in self.lines.items()]
-        return self.along, self.between, self.omitted, lines, runs
 
-
-def example_of(runs: Sequence[BatchJob]) -> BatchJob:
+def example_of(runs: Sequence[StudyRun]) -> StudyRun:
     """Return the run that a point leads to: the first that has a film, or else the first."""
-    return next((job for job in runs if job.media), runs[0])
+    return next((run for run in runs if run.has_film), runs[0])
 
 
 def studies(jobs: Sequence[BatchJob]) -> Iterator[Study]:
     """Yield a study for each model of each sweep. A sweep of looks alone gives none."""
     for group in ranking_groups(job for job in jobs if job.facts.numbers):
-        by_model = defaultdict(list)
-        for job in group:
-            by_model[job.source].append(job)
-        yield from filter(None, map(_study, by_model.values()))
+        yield from filter(None, map(_study, grouped(group, lambda job: job.source).values()))
 
 
 def _study(jobs: list[BatchJob]) -> Study | None:
@@ -89,12 +92,12 @@ def _study(jobs: list[BatchJob]) -> Study | None:
     for job, one in zip(jobs, settings, strict=True):
         key = tuple(one.get(name, "default") for name in (*between, along, "seed"))
         if key not in runs or job.media:
-            runs[key] = job
-    places = [{x: place for place, x in enumerate(values[name])} for name in (*between, along, "seed")]
-    lines: dict[tuple[Value, ...], Line] = defaultdict(lambda: defaultdict(list))
-    for key in sorted(runs, key=lambda key: [at[x] for at, x in zip(places, key, strict=True)]):
-        lines[key[:-2]][key[-2]].append(runs[key])
-    return Study(along, between, dict(list(lines.items())[:MOST_LINES]), max(len(lines) - MOST_LINES, 0))
+            runs[key] = StudyRun(job.name, job.facts, bool(job.media))
+    lines: dict[tuple[Value, ...], Line] = {}
+    for key in sorted_by_place(runs, [values[name] for name in (*between, along, "seed")]):
+        lines.setdefault(key[:-2], {}).setdefault(key[-2], []).append(runs[key])
+    source, drawn = jobs[0].source, dict(list(lines.items())[:MOST_LINES])
+    return Study(source.public, source.stem, along, between, drawn, len(lines) - len(drawn))
 
 
 def are_numbers(values: Sequence[Value]) -> bool:

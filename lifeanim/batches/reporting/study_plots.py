@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lifeanim.batches.jobs import BatchJob
 from lifeanim.batches.names import safe_name
 from lifeanim.batches.reporting.lifespans import Value
 from lifeanim.batches.reporting.plots import COLOURS, address_of, new_figure, pdf_of, svg_of
-from lifeanim.batches.reporting.studies import MOST_LINES, Study, are_numbers, example_of
+from lifeanim.batches.reporting.studies import MOST_LINES, Line, Study, are_numbers, example_of
 from lifeanim.batches.wording import counted, listed, shortened, shown
 
 if TYPE_CHECKING:
@@ -23,8 +22,8 @@ _MARKERS = "osD^vP"  # tell lines apart in grey, too
 def study_plot(study: Study) -> dict[str, Any]:
     """Return a drawing of each number of a study, with the words around them."""
     runs = study.runs
-    names = list(dict.fromkeys(name for job in runs for name in job.facts.numbers or ()))
-    has_ends = len({job.facts.named("generation") for job in runs}) > 1
+    names = list(dict.fromkeys(name for run in runs for name in run.facts.numbers or ()))
+    has_ends = len({run.facts.named("generation") for run in runs}) > 1
     names = [name for name in names[1:] if len(names) == 3 or not name.startswith("population")]
     names = sorted(names, key=lambda name: not name.endswith("_mean")) + ["generation"] * has_ends
     fewest, most = min(map(len, study.points)), max(map(len, study.points))
@@ -40,7 +39,7 @@ def study_plot(study: Study) -> dict[str, Any]:
     ]
     return {
         "title": f"by {listed([name.replace('_', ' ') for name in (study.along, *study.between)])}",
-        "subject": f"{shortened(runs[0].source.public)}, {counted(len(runs), 'run')}",
+        "subject": f"{shortened(study.source)}, {counted(len(runs), 'run')}",
         "note": " ".join(filter(None, notes)),
         "drawings": list(_drawings(study, names[:MOST_NUMBERS])),
     }
@@ -63,10 +62,10 @@ def _drawings(study: Study, names: list[str]) -> Iterator[dict[str, str]]:
             ax.relim()
             for number, (line, style) in enumerate(zip(study.lines.values(), styles, strict=True)):
                 aside = 0 if study.is_continuous else 0.5 * ((number + 0.5) / len(styles) - 0.5)
-                _draw_line(ax, [places[x] + aside for x in line], list(line.values()), name, study, style)
+                _draw_line(ax, [places[x] + aside for x in line], line, name, study, style)
             ax.set_ylabel(_axis_label(study, name))
             box = figure.get_tightbbox().padded(0.05)
-            file = safe_name(f"{study.runs[0].source.stem}-{name}-by-{study.along}")
+            file = safe_name(f"{study.stem}-{name}-by-{study.along}")
             yield {"name": name, "file": file, "svg": svg_of(figure, box), "pdf": pdf_of(figure, box)}
 
 
@@ -112,16 +111,10 @@ def _gap(rising: Any) -> float:
     return float(np.diff(rising).max() / np.ptp(rising))
 
 
-def _draw_line(
-    ax: "Axes",
-    xs: list[float],
-    points: list[list[BatchJob]],
-    name: str,
-    study: Study,
-    style: Any,
-) -> None:
+def _draw_line(ax: "Axes", xs: list[float], line: Line, name: str, study: Study, style: Any) -> None:
     """Draw the mean at each point, the spread of its runs, and the links to them."""
-    ys = [np.array([job.facts.named(name) for job in runs], float) for runs in points]  # None is NaN
+    points = line.values()
+    ys = [np.array([run.facts.named(name) for run in runs], float) for runs in points]  # None is NaN
     known = [y[~np.isnan(y)] for y in ys]
     means = np.array([y.mean() if len(y) else np.nan for y in known])
     spreads = np.array([y.std(ddof=1) if len(y) > 1 else 0 for y in known])
@@ -135,9 +128,9 @@ def _draw_line(
         dots = ax.scatter(
             np.repeat(xs, list(map(len, ys))), np.concatenate(ys), 6, color=colour, alpha=0.5, lw=0
         )
-        dots.set_urls([address_of(job) for runs in points for job in runs])
+        dots.set_urls([address_of(run.name) for runs in points for run in runs])
     marks = ax.scatter(xs, means, 22 if len(xs) <= 40 else 6, linewidths=0, zorder=3, **style)
-    marks.set_urls([address_of(example_of(runs)) for runs in points])
+    marks.set_urls([address_of(example_of(runs).name) for runs in points])
 
 
 def _style(number: int, study: Study) -> dict[str, Any]:
@@ -153,7 +146,7 @@ def _axis_label(study: Study, name: str) -> str:
     """Return a number's name, with the generations that it is of."""
     if name == "generation":
         return "last generation"
-    facts = [job.facts for job in study.runs]
+    facts = [run.facts for run in study.runs]
     firsts, lasts = {one.first_generation for one in facts}, {one.named("generation") for one in facts}
     plain = name.removesuffix("_mean")
     if plain == name or not any(plain in (one.numbers or ()) for one in facts):

@@ -53,8 +53,7 @@ class Dispatcher:
                 reason = f"{task.inputs[0].source}: Cannot read the file: {reason_of(error)}."
                 yield number, self._announce(task, Outcome(error=reason)), False
                 continue
-            outcome = self._folder.reusable(key) if task.is_repeatable else None
-            if outcome and _is_complete(outcome, task):
+            if task.is_repeatable and (outcome := self._folder.reusable(key)):
                 yield number, outcome, True
             elif self.workers:
                 missing.setdefault(key, task)
@@ -77,17 +76,13 @@ class Dispatcher:
             # First, so that no kill leaves a file that the records do not know.
             self._folder.records.add_outcomes(arrived)
             for key, outcome in arrived:
-                yield key, self._announce(tasks[key], self._publish(outcome))
+                try:
+                    self._folder.publish(outcome.digests or ())
+                except LifeanimError as error:
+                    outcome = Outcome(error=str(error))
+                yield key, self._announce(tasks[key], outcome)
             done += len(arrived)
             self._progress(done, len(keys))
-
-    def _publish(self, outcome: Outcome) -> Outcome:
-        """Move an outcome's files into place, or else return why they cannot be."""
-        try:
-            self._folder.publish(outcome.digests or ())
-        except LifeanimError as error:
-            return Outcome(error=str(error))
-        return outcome
 
     def _announce(self, task: Task, outcome: Outcome) -> Outcome:
         """Log an outcome's failure or warnings, up to a point, and return it."""
@@ -104,9 +99,3 @@ class Dispatcher:
             else:
                 log.warning("%s%s", task.name, notice)
         return outcome
-
-
-def _is_complete(outcome: Outcome, task: Task) -> bool:
-    """Return whether a recorded outcome has all that a task asks for."""
-    files = [f"{task.name}.{suffix}" for suffix in task.formats]
-    return [media.file for media in outcome.media] == files and bool(outcome.facts or not task.limit)

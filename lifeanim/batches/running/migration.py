@@ -45,7 +45,8 @@ def migrate(folder: Path, records: Records) -> None:
     for line in lines:
         with suppress(KeyError, TypeError, ValueError):  # a damaged line costs only its own job
             outcomes[str(line["key"])] = Outcome.from_data(line)
-    records.add_outcomes(outcomes.items(), commit=False)
+    for outcome in outcomes.values():  # none can be reused, since its key holds its release
+        records.add_files(outcome.digests or {})
     records.add_files({file: digest(folder / file) for file in (GALLERY, TABLE) if (folder / file).is_file()})
 
     rows = {row["name"]: row for row in _rows(folder / TABLE)}
@@ -140,6 +141,4 @@ def _entry(row: dict[str, Any], outcome: Outcome) -> GalleryEntry:
     """Return the card of an old job."""
     numbers = ("period", "dx", "dy", "settles_at", "population")
     known = {name: row[name] for name in numbers if type(row.get(name)) is int}
-    return film_entry(
-        row, outcome, Facts(kind=row.get("kind", "unknown"), **known), [row["name"]], row["name"]
-    )
+    return film_entry(row, outcome, Facts(kind=row.get("kind", "unknown"), **known))

@@ -13,7 +13,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from lifeanim.batches.jobs import BatchJob, Mosaic
+from lifeanim.batches.jobs import BatchJob, Mosaic, grouped
 from lifeanim.batches.names import GALLERY, TABLE, Names, safe_name
 from lifeanim.batches.option_files import without_paths
 from lifeanim.batches.reading.job_sets import SOUP_DEFAULTS
@@ -44,11 +44,11 @@ def assign_names(
             found.append(f"{one}-{number}")
         return found
 
-    def recognise(owner: BatchJob | Mosaic, candidates: Sequence[str]) -> bool:
+    def restore_name(owner: BatchJob | Mosaic, candidates: Sequence[str]) -> bool:
         """Give back the name that the first of some identities has, if it is still free."""
         for name in filter(None, map(stored.get, candidates)):
             is_safe = name == owner.name or name == safe_name(name)
-            if is_safe and not _hides_a_report(owner, name) and names.reclaim(name):
+            if is_safe and not _clashes_with_report(owner, name) and names.reclaim(name):
                 owner.name = name
                 return True
         return False
@@ -56,45 +56,43 @@ def assign_names(
     by_world = []
     for _, group in groupby(jobs, lambda job: (id(job.source), id(job.variant))):  # all the seeds of a sweep
         seeds = list(group)
-        world, places = _world(seeds[0]), spellings(_world_files(seeds[0]), out)
+        world, places = _world(seeds[0]), path_forms(_world_files(seeds[0]), out)
         for job in seeds:
             seeded = world if job.seed is None else world | {"seed": job.seed}
             by_world.append(identities([job.name.casefold(), seeded], places))
     by_name = [
-        identities(job.name, spellings({"": x}, out)) if (x := job.job_set.named_in) else [] for job in jobs
+        identities(job.name, path_forms({"": x}, out)) if (x := job.job_set.named_in) else [] for job in jobs
     ]
     by_old_records = old_identities(jobs, mosaics, records)
     # Each kind has a pass of its own, lest a weaker claim take the name of a later job with a stronger one.
     new = list(range(len(jobs)))
     for kind in (by_world, by_name, by_old_records):
-        unknown, new = new, [number for number in new if not recognise(jobs[number], kind[number])]
+        unknown, new = new, [number for number in new if not restore_name(jobs[number], kind[number])]
     has_old_jobs = len(new) < len(unknown)
 
     given: dict[str, str] = {}
     world_of = {id(job): own[0] for job, own in zip(jobs, by_world, strict=True)} if mosaics else {}
-    for wish, same in [
-        (wish, [x for x in mosaics if x.name == wish]) for wish in {x.name: 0 for x in mosaics}
-    ]:
-        own = identities([wish, sorted(world_of[id(job)] for mosaic in same for job in mosaic.jobs)], [{}])
-        own += identities(wish, spellings({"mosaic": manifest}, out)) if manifest else []
-        old = [old_mosaic_identity(wish)] if has_old_jobs and not new else []
-        name = same[0].name if recognise(same[0], own + old) else names.claim(wish)
+    for wanted, same in grouped(mosaics, lambda mosaic: mosaic.name).items():
+        own = identities([wanted, sorted(world_of[id(job)] for mosaic in same for job in mosaic.jobs)], [{}])
+        own += identities(wanted, path_forms({"mosaic": manifest}, out)) if manifest else []
+        old = [old_mosaic_identity(wanted)] if has_old_jobs and not new else []
+        name = same[0].name if restore_name(same[0], own + old) else names.claim(wanted)
         given |= dict.fromkeys(own, name)
         for mosaic in same:  # in several formats
             mosaic.name = name
-            if name != wish:
-                log.warning("The mosaic is %s, since an earlier batch has the name %s.", mosaic.file, wish)
+            if name != wanted:
+                log.warning("The mosaic is %s, since an earlier batch has the name %s.", mosaic.file, wanted)
     for job in (jobs[number] for number in new):
-        wish, job.name = job.name, names.claim(job.name)
-        if _hides_a_report(job, job.name):
-            job.name = names.claim(wish)
+        wanted, job.name = job.name, names.claim(job.name)
+        if _clashes_with_report(job, job.name):
+            job.name = names.claim(wanted)
     for job, own, named in zip(jobs, by_world, by_name, strict=True):
         given |= dict.fromkeys(own + named, job.name)
     records.change_names(stored, {x: name for x, name in stored.items() if name not in names} | given)
     return has_old_jobs
 
 
-def spellings(files: Mapping[str, Path], out: Path) -> list[dict[str, str]]:
+def path_forms(files: Mapping[str, Path], out: Path) -> list[dict[str, str]]:
     """Return the paths of some files as absolute ones, and then as they are seen from the output folder."""
     absolute = {name: os.path.realpath(path) for name, path in files.items()}
     with suppress(ValueError):  # on Windows, no relative path leads to another drive
@@ -108,8 +106,7 @@ def _world(job: BatchJob) -> dict[str, Any]:
     """Return all but the files that decides which cells a job has, the same however it was spelled."""
     label, options = job.source.label, without_paths(job.variant.options)
     if model := job.source.model:
-        params = {name: job.variant.labels[name] for name in job.variant.parameters}
-        return {"model": model.code.member if job.source.path else label, "params": params}
+        return {"model": model.code.member if job.source.path else label, "params": job.variant.parameters}
     entry = None if job.source.path else catalogue.find(label)
     world: dict[str, Any] = {"rule": entry.rule} if entry else dict(SOUP_DEFAULTS) if is_soup(label) else {}
     world |= {name: options[name] for name in WORLD_OPTIONS if name in options}
@@ -133,7 +130,7 @@ def _is_lettering(job: BatchJob) -> bool:
     return job.source.label.lower().startswith("text:")
 
 
-def _hides_a_report(owner: BatchJob | Mosaic, name: str) -> bool:
+def _clashes_with_report(owner: BatchJob | Mosaic, name: str) -> bool:
     """Return whether a file of this name would be the table or the gallery."""
     suffix = _REPORTS.get(name.casefold())
     return bool(suffix) and isinstance(owner, BatchJob) and suffix in owner.job_set.formats

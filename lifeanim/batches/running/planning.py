@@ -27,19 +27,17 @@ _NO_BRACES = str.maketrans("{}", "()")  # in a title they would make a field
 def survey_task(job: BatchJob, surveys: int) -> Task:
     """Return the task of finding a job's ending or numbers. It leaves out looks, so jobs may share it."""
     needed = _MEASURING if job.source.model else _DITHERING if job.variant.options.get("dither") else _RUNNING
-    film = _input(job, {name: value for name, value in job.options.items() if name in needed})
-    job_set = job.job_set
-    return Task(
-        job.name, (film,), (), job_set.limit, job_set.timeout, job_set.census, surveys >= MANY_SURVEYS
-    )
+    given = _input(job, {name: value for name, value in job.options.items() if name in needed})
+    job_set, is_one_of_many = job.job_set, surveys >= MANY_SURVEYS
+    return Task(job.name, (given,), (), job_set.limit, job_set.timeout, job_set.census, is_one_of_many)
 
 
 def film_task(job: BatchJob) -> Task:
     """Return the task of rendering a job, and of finding its ending in passing if no survey has."""
-    film, job_set = _input(job, job.options), job.job_set
+    given, job_set = _input(job, job.options), job.job_set
     limit = None if job_set.is_survey else job_set.limit
     shows_ending = bool(job_set.keep and job_set.keep.where)
-    return Task(job.name, (film,), job_set.formats, limit, job_set.timeout, shows_ending=shows_ending)
+    return Task(job.name, (given,), job_set.formats, limit, job_set.timeout, shows_ending=shows_ending)
 
 
 def choose_panels(mosaic: Mosaic) -> bool:
@@ -56,14 +54,14 @@ def choose_panels(mosaic: Mosaic) -> bool:
 def mosaic_task(mosaic: Mosaic) -> Task:
     """Return the task of making a mosaic. A job's heading labels its panel, unless titles tell them apart."""
     titles = {job.options.get("title") for job in mosaic.jobs}
-    films = []
+    inputs = []
     for job in mosaic.jobs:
         title = job.options.get("title")
         if not title or (len(titles) == 1 and not has_placeholders(title)):
             title = ", ".join(heading(job)).translate(_NO_BRACES)[:LONGEST_LABEL]
-        films.append(_input(job, job.options | {"title": title}))
+        inputs.append(_input(job, job.options | {"title": title}))
     timeout = sum(job.job_set.timeout for job in mosaic.jobs)
-    return Task(mosaic.name, tuple(films), (mosaic.format,), None, timeout, is_mosaic=True)
+    return Task(mosaic.name, tuple(inputs), (mosaic.format,), None, timeout, is_mosaic=True)
 
 
 def _input(job: BatchJob, options: dict[str, Any]) -> TaskInput:

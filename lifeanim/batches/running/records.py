@@ -85,16 +85,14 @@ class Records:
         text = self.first("SELECT outcome FROM outcomes WHERE key = ?", key)
         return Outcome.from_data(json.loads(text)) if text else None
 
-    def add_outcomes(self, outcomes: Iterable[tuple[str, Outcome]], commit: bool = True) -> None:
+    def add_outcomes(self, outcomes: Iterable[tuple[str, Outcome]]) -> None:
         """Record outcomes and their files. Failures are not kept, so that the next run tries again."""
         for key, outcome in outcomes:
             if not outcome.error:
-                self.database.execute(
-                    "REPLACE INTO outcomes VALUES (?, ?)", (key, json.dumps(outcome.data()))
-                )
+                text = json.dumps(outcome.data())
+                self.database.execute("REPLACE INTO outcomes VALUES (?, ?)", (key, text))
                 self.add_files(outcome.digests or {})
-        if commit:
-            self.database.commit()
+        self.database.commit()
 
     def add_files(self, digests: Mapping[str, str]) -> None:
         """Record that we write files with these digests. Earlier versions of them still count as ours."""

@@ -10,7 +10,7 @@ from lifeanim.batches.tasks import Outcome, Task
 from lifeanim.errors import LifeanimError, reason_of
 from lifeanim.version import __version__
 
-LINGER_SECONDS = 30
+IDLE_SECONDS = 30
 _thread = threading.local()
 
 Files = dict[str, bytes]  # by relative path
@@ -42,7 +42,7 @@ def perform_remotely(tasks: list[Task], inputs: Files, version: str) -> tuple[li
     if not hasattr(_thread, "process"):
         # Dask's workers are daemons, which may not have children lest they be orphaned. Ours end with it.
         multiprocessing.current_process().daemon = False
-        _thread.process = WorkerProcess(threads=1, linger=LINGER_SECONDS)
+        _thread.process = WorkerProcess(threads=1, idle_timeout=IDLE_SECONDS)
     parent = Path(get_worker().local_directory).absolute()
     try:
         parent.mkdir(parents=True, exist_ok=True)  # a cleaner of temporary files may have removed it

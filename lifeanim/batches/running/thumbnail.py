@@ -37,7 +37,7 @@ def save_thumbnail(clip: Clip, path: Path, moment: Moment) -> str:
         pixels, settings = np.asarray(image), EncodeSettings(Timing(Fraction(1)), None, transparent)
     with single_output(Target.checked(path), settings) as output:
         output.write(pixels)
-    return _contrasting(frame) if transparent else "#" + bytes(frame.palette[0, :3]).hex()
+    return _backdrop_for(frame) if transparent else "#" + bytes(frame.palette[0, :3]).hex()
 
 
 def _frame_at(moment: Moment, clip: Clip) -> Frame:
@@ -58,19 +58,19 @@ def _frame_at(moment: Moment, clip: Clip) -> Frame:
         return best
     for frame in frames:
         # A camera that zooms fills the picture at every moment, so there the cells are counted.
-        fullness = frame.population if clip.info.camera_moves else frame.population and _ink(frame)
+        fullness = frame.population if clip.info.camera_moves else frame.population and _contrast(frame)
         if fullness > most:
             best, most = frame, fullness
     return best
 
 
-def _ink(frame: Frame) -> float:
+def _contrast(frame: Frame) -> float:
     """Return how much a frame differs from its background. Faint trails and grid lines count for little."""
     contrast = np.abs(frame.palette[:, :3].astype(float) - frame.palette[0, :3]).max(axis=1) ** 2
     return float(_pixel_counts(frame) @ contrast)
 
 
-def _contrasting(frame: Frame) -> str:
+def _backdrop_for(frame: Frame) -> str:
     """Return the backdrop against which the cells of a transparent frame stand out."""
     weights = _pixel_counts(frame) * frame.palette[:, 3]
     brightness = weights @ (frame.palette[:, :3] @ _LUMA) / max(weights.sum(), 1)

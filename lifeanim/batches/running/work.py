@@ -91,19 +91,19 @@ def _without_paths(message: str, task: Task, folder: Path) -> str:
     return re.sub(paths, lambda found: public[found[0]], message)
 
 
-def _open(film: TaskInput) -> Shot:
-    """Open a film's source with its options."""
-    paths = {name: Path(path) for name, path in film.files.items()}
-    source: AnySource = paths.get("source", film.source)
-    if (model := film.model) and model.pickled:  # anew, so that no job sees the globals that another left
+def _open(given: TaskInput) -> Shot:
+    """Open a task's source with its options."""
+    paths = {name: Path(path) for name, path in given.files.items()}
+    source: AnySource = paths.get("source", given.source)
+    if (model := given.model) and model.pickled:  # anew, so that no job sees the globals that another left
         source = pickle.loads(model.pickled)
     elif model:
-        source = f"{source}{model.member}" if model.folder else built_in_model(film.source) or source
-    rules = {"rules": film.rules[0]} if film.rules and Path(film.rules[0]).is_dir() else {}
+        source = f"{source}{model.member}" if model.folder else built_in_model(given.source) or source
+    rules = {"rules": given.rules[0]} if given.rules and Path(given.rules[0]).is_dir() else {}
     try:
-        return open_shot(source, rules | with_paths(film.options, paths))
+        return open_shot(source, rules | with_paths(given.options, paths))
     except LifeanimError as error:
-        if not film.source.lower().endswith(TABLE_SUFFIXES):
+        if not given.source.lower().endswith(TABLE_SUFFIXES):
             raise
         raise LifeanimError(
             f"{error} If it is a table of jobs, head one column `source`, and save it as CSV UTF-8."
@@ -164,9 +164,9 @@ def _digests(folder: Path, paths: list[Path]) -> dict[str, str]:
 
 def _thumbnail_moment(task: Task, clip: Clip) -> Moment:
     """Return which moment says most of a film. Words and pictures can be read only before they dissolve."""
-    film = task.inputs[0]
-    label = film.source.lower()
-    if clip.info.loops or label.startswith("text:") or (label.endswith(_PICTURE_SUFFIXES) and film.files):
+    given = task.inputs[0]
+    label = given.source.lower()
+    if clip.info.loops or label.startswith("text:") or (label.endswith(_PICTURE_SUFFIXES) and given.files):
         return "first"
     return "last" if task.shows_ending else "fullest"
 

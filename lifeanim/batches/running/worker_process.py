@@ -27,16 +27,16 @@ _ENVIRONMENT = {
 
 
 class WorkerProcess:
-    """A process that is started when needed, and again after it dies. If idle, it ends after `linger`.
+    """A process that is started when needed, and again after it dies. If idle, it ends after `idle_timeout`.
 
     `run` serves one thread, and `close` may come from another.
     """
 
-    def __init__(self, threads: int, linger: float | None = None) -> None:
-        self._threads, self._linger = threads, linger
+    def __init__(self, threads: int, idle_timeout: float | None = None) -> None:
+        self._threads, self._idle_timeout = threads, idle_timeout
         self._executor: ProcessPoolExecutor | None = None
         self._lock, self._closed = threading.Lock(), False
-        self._lifeline = Pipe(duplex=False)
+        self._parent_pipe = Pipe(duplex=False)
 
     def run(self, tasks: list[Task], folder: Path) -> list[Outcome]:
         """Return the outcome of each task. Several share the time limit of one, or else each gets its own."""
@@ -59,7 +59,7 @@ class WorkerProcess:
         """End the process for good."""
         self._closed = True
         self._stop()
-        for end in self._lifeline:
+        for end in self._parent_pipe:
             end.close()
 
     def _wait_until_ready(self) -> None:
@@ -87,10 +87,10 @@ class WorkerProcess:
         """Return a new pool of one process."""
 
         # Being nested, this is sent by value, and so takes effect before the slow import of the package.
-        def begin(lifeline: Any, import_path: list[str]) -> None:
+        def begin(parent_pipe: Any, import_path: list[str]) -> None:
             def end_with_parent() -> None:
                 try:
-                    lifeline.recv()  # nothing is ever sent, but the pipe closes however the parent ends
+                    parent_pipe.recv()  # nothing is ever sent, but the pipe closes however the parent ends
                 finally:
                     os._exit(1)
 
@@ -100,9 +100,9 @@ class WorkerProcess:
             os.chdir(os.sep)
             sys.path[:] = import_path
 
-        arguments = (self._lifeline[0], _import_path())
+        arguments = (self._parent_pipe[0], _import_path())
         return ProcessPoolExecutor(
-            1, timeout=self._linger, initializer=begin, initargs=arguments, env=_ENVIRONMENT
+            1, timeout=self._idle_timeout, initializer=begin, initargs=arguments, env=_ENVIRONMENT
         )
 
     def _stop(self) -> None:
