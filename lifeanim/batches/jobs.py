@@ -27,7 +27,7 @@ _as_float = lru_cache(lambda number: float(Fraction(number)))  # a survey asks f
 class BatchJob:
     """One source with one set of options, and its outcomes once they are known."""
 
-    name: str  # the one that it asks for, until `assign_names`
+    name: str  # the one that it asks for, until `Naming.assign`
     source: Source
     job_set: JobSet
     variant: Variant

@@ -7,7 +7,7 @@ and with paths from the output folder, so that the folder may move, alone or wit
 
 import logging
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
@@ -29,67 +29,81 @@ log = logging.getLogger("lifeanim")
 _REPORTS = dict(file.split(".") for file in (GALLERY, TABLE))
 
 
-def assign_names(
-    jobs: Sequence[BatchJob], mosaics: Sequence[Mosaic], manifest: Path | None, out: Path, records: Records
-) -> bool:
-    """Rename each job and mosaic, and record that. Return whether any job is known from older records."""
-    stored, repeats = records.names(), dict[str, int]()
-    names = Names(stored.values())
+class Naming:
+    """The names that earlier batches gave in a folder, and those that this batch gives."""
 
-    def identities(facts: object, places: Iterable[Mapping[str, str]]) -> list[str]:
-        """Return the identities of something. Jobs that differ only in looks go by their order."""
-        found = []
-        for one in {short_hash([facts, paths]): None for paths in places}:
-            repeats[one] = number = repeats.get(one, 0) + 1
-            found.append(f"{one}-{number}")
-        return found
+    def __init__(self, records: Records, out: Path) -> None:
+        self._records, self._out = records, out
+        self._stored = records.names()  # by identity
+        self._names = Names(self._stored.values())
+        self._repeats: dict[str, int] = {}
 
-    def restore_name(owner: BatchJob | Mosaic, candidates: Sequence[str]) -> bool:
-        """Give back the name that the first of some identities has, if it is still free."""
-        for name in filter(None, map(stored.get, candidates)):
+    def assign(self, jobs: Sequence[BatchJob], mosaics: Sequence[Mosaic], manifest: Path | None) -> bool:
+        """Rename each job and mosaic, and record that. Return whether any job is known from older records."""
+        by_world = list(self._world_identities(jobs))
+        by_name = [self._name_identities(job.name, job.job_set.named_in) for job in jobs]
+        by_old_records = old_identities(jobs, mosaics, self._records)
+        # Each kind has its own pass, lest a weaker claim take the name of a later job with a stronger one.
+        new = list(range(len(jobs)))
+        for kind in (by_world, by_name, by_old_records):
+            unknown, new = new, [number for number in new if not self._restore(jobs[number], kind[number])]
+        has_old_jobs = len(new) < len(unknown)
+
+        given: dict[str, str] = {}
+        world_of = {id(job): own[0] for job, own in zip(jobs, by_world, strict=True)} if mosaics else {}
+        for name, formats in grouped(mosaics, lambda mosaic: mosaic.name).items():
+            worlds = sorted(world_of[id(job)] for mosaic in formats for job in mosaic.jobs)
+            own = self._identities([name, worlds], [{}]) + self._name_identities(name, manifest, "mosaic")
+            old = [old_mosaic_identity(name)] if has_old_jobs and not new else []
+            given |= dict.fromkeys(own, self._name_mosaic(formats, own + old))
+        for job in (jobs[number] for number in new):
+            name = self._names.claim(job.name)
+            job.name = self._names.claim(job.name) if _clashes_with_report(job, name) else name
+        for job, own, named in zip(jobs, by_world, by_name, strict=True):
+            given |= dict.fromkeys(own + named, job.name)
+        others = {identity: name for identity, name in self._stored.items() if name not in self._names}
+        self._records.change_names(self._stored, others | given)
+        return has_old_jobs
+
+    def _name_mosaic(self, formats: Sequence[Mosaic], identities: Sequence[str]) -> str:
+        """Give one name to a mosaic in all its formats, and return it."""
+        wanted = formats[0].name
+        name = formats[0].name if self._restore(formats[0], identities) else self._names.claim(wanted)
+        for mosaic in formats:
+            mosaic.name = name
+            if name != wanted:
+                log.warning("The mosaic is %s, since an earlier batch has the name %s.", mosaic.file, wanted)
+        return name
+
+    def _restore(self, owner: BatchJob | Mosaic, identities: Sequence[str]) -> bool:
+        """Give back the first stored name of some identities that is still free. Return whether one is."""
+        for name in filter(None, map(self._stored.get, identities)):
             is_safe = name == owner.name or name == safe_name(name)
-            if is_safe and not _clashes_with_report(owner, name) and names.reclaim(name):
+            if is_safe and not _clashes_with_report(owner, name) and self._names.reclaim(name):
                 owner.name = name
                 return True
         return False
 
-    by_world = []
-    for _, group in groupby(jobs, lambda job: (id(job.source), id(job.variant))):  # all the seeds of a sweep
-        seeds = list(group)
-        world, places = _world(seeds[0]), path_forms(_world_files(seeds[0]), out)
-        for job in seeds:
-            seeded = world if job.seed is None else world | {"seed": job.seed}
-            by_world.append(identities([job.name.casefold(), seeded], places))
-    by_name = [
-        identities(job.name, path_forms({"": x}, out)) if (x := job.job_set.named_in) else [] for job in jobs
-    ]
-    by_old_records = old_identities(jobs, mosaics, records)
-    # Each kind has a pass of its own, lest a weaker claim take the name of a later job with a stronger one.
-    new = list(range(len(jobs)))
-    for kind in (by_world, by_name, by_old_records):
-        unknown, new = new, [number for number in new if not restore_name(jobs[number], kind[number])]
-    has_old_jobs = len(new) < len(unknown)
+    def _world_identities(self, jobs: Sequence[BatchJob]) -> Iterator[list[str]]:
+        """Yield the identities that each job has by its source, its world and the name that it asks for."""
+        for _, group in groupby(jobs, lambda job: (id(job.source), id(job.variant))):
+            seeds = list(group)
+            world, places = _world(seeds[0]), path_forms(_world_files(seeds[0]), self._out)
+            for job in seeds:
+                seeded = world if job.seed is None else world | {"seed": job.seed}
+                yield self._identities([job.name.casefold(), seeded], places)
 
-    given: dict[str, str] = {}
-    world_of = {id(job): own[0] for job, own in zip(jobs, by_world, strict=True)} if mosaics else {}
-    for wanted, same in grouped(mosaics, lambda mosaic: mosaic.name).items():
-        own = identities([wanted, sorted(world_of[id(job)] for mosaic in same for job in mosaic.jobs)], [{}])
-        own += identities(wanted, path_forms({"mosaic": manifest}, out)) if manifest else []
-        old = [old_mosaic_identity(wanted)] if has_old_jobs and not new else []
-        name = same[0].name if restore_name(same[0], own + old) else names.claim(wanted)
-        given |= dict.fromkeys(own, name)
-        for mosaic in same:  # in several formats
-            mosaic.name = name
-            if name != wanted:
-                log.warning("The mosaic is %s, since an earlier batch has the name %s.", mosaic.file, wanted)
-    for job in (jobs[number] for number in new):
-        wanted, job.name = job.name, names.claim(job.name)
-        if _clashes_with_report(job, job.name):
-            job.name = names.claim(wanted)
-    for job, own, named in zip(jobs, by_world, by_name, strict=True):
-        given |= dict.fromkeys(own + named, job.name)
-    records.change_names(stored, {x: name for x, name in stored.items() if name not in names} | given)
-    return has_old_jobs
+    def _name_identities(self, name: str, document: Path | None, role: str = "") -> list[str]:
+        """Return the identities of a name that a manifest or a spreadsheet gave, if one did."""
+        return self._identities(name, path_forms({role: document}, self._out)) if document else []
+
+    def _identities(self, facts: object, places: Iterable[Mapping[str, str]]) -> list[str]:
+        """Return a hash for each form of some paths. Jobs that differ only in looks go by their order."""
+        found = []
+        for one in {short_hash([facts, paths]): None for paths in places}:
+            self._repeats[one] = number = self._repeats.get(one, 0) + 1
+            found.append(f"{one}-{number}")
+        return found
 
 
 def path_forms(files: Mapping[str, Path], out: Path) -> list[dict[str, str]]:

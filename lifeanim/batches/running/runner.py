@@ -16,7 +16,7 @@ from lifeanim.batches.reporting.plots import load_matplotlib
 from lifeanim.batches.result import JobResult
 from lifeanim.batches.running.dispatcher import Dispatcher, Workers
 from lifeanim.batches.running.folder import OutputFolder, open_folder
-from lifeanim.batches.running.naming import assign_names, path_forms
+from lifeanim.batches.running.naming import Naming, path_forms
 from lifeanim.batches.running.planning import choose_panels, film_task, mosaic_task, survey_task
 from lifeanim.batches.tasks import short_hash
 from lifeanim.batches.wording import counted, listed
@@ -100,7 +100,7 @@ class _Batch:
         self._mosaics = mosaics_of(self.jobs)
         self._undecided = [group for group in ranking_groups(self.jobs) if group[0].job_set.keep]
         manifest = request.origin.document
-        has_run_here = assign_names(self.jobs, self._mosaics, manifest, folder.path, records)
+        has_run_here = Naming(records, folder.path).assign(self.jobs, self._mosaics, manifest)
         for key in map(short_hash, path_forms({"manifest": manifest}, folder.path)) if manifest else ():
             has_run_here |= bool(records.note(key))
             records.set_note(key, True)
