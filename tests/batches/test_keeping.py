@@ -97,7 +97,7 @@ def test_a_wrong_setting_is_refused_before_any_work(folder, settings, words):
     assert not list(Path().iterdir())
 
 
-def test_a_run_that_ends_is_not_said_to_outlast_the_limit(caplog):
+def test_a_run_that_ends_is_not_said_to_outlast_the_limit(folder, caplog):
     np.save("run.npy", np.random.default_rng(0).random((5, 4, 4)) > 0.5)
     la.batch("run.npy", "acorn", "diehard", top=1, limit=50, jobs=1)
     assert caplog.messages == [
