@@ -13,6 +13,6 @@ def observe(model):
     return la.Board(board.T, values={"happy": model.happy})
 
 
-model = Schelling(width=40, height=30, seed=1)
+model = Schelling()
 film = la.animate(model, observe=observe, states="empty,majority,minority", graph=True, fps=4)
 film.save("mesa_schelling.gif")

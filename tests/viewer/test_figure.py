@@ -124,7 +124,7 @@ def test_the_writer_honours_metadata_bitrate_and_codec(folder):
     movie.save("rich.mp4", writer="imageio", bitrate=2000, codec="mpeg4")
     movie.save("a.gif", writer="imageio", metadata={"title": "Soup"})
     with av.open("lean.mp4") as lean, av.open("rich.mp4") as rich:
-        assert (lean.metadata["title"], rich.streams.video[0].codec.name) == ("Soup", "mpeg4")
+        assert (lean.metadata["title"], rich.streams.video[0].codec_context.name) == ("Soup", "mpeg4")
         assert lean.size < rich.size / 5
     assert b"Soup" in (folder / "a.gif").read_bytes()
     with pytest.raises(la.LifeanimError, match="no video codec"):
