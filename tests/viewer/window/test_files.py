@@ -4,6 +4,7 @@ import shlex
 import threading
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import oracle
@@ -13,6 +14,8 @@ from window_user import User, check_command, save_and_wait
 
 import lifeanim as la
 from lifeanim.viewer.window.saving import saver
+from lifeanim.viewer.window.screen.floating import progress_panel
+from lifeanim.viewer.window.screen.panel import Region
 
 
 def watched(user, count):
@@ -157,6 +160,18 @@ def test_a_cancelled_export_leaves_no_film(monkeypatch):
     user.session.poll()
     assert "cancelled" in user.notice
     assert [path.name for path in Path().iterdir()] == ["lifeanim-1.rle"]
+
+
+@pytest.mark.parametrize("looks_until_it_ends", [1, 2])
+def test_an_export_may_end_while_its_progress_is_being_drawn(looks_until_it_ends):
+    class Export:
+        label, left = "Exporting", iter([0.5] * looks_until_it_ends)
+        progress = property(lambda self: next(self.left, None))
+
+    def drawn(job):
+        return np.asarray(progress_panel(User().screen.skin, Region(0, 0, 800, 400), job, None).image)
+
+    assert np.array_equal(drawn(Export()), drawn(SimpleNamespace(label="Exporting", progress=0.5)))
 
 
 def test_the_marked_part_of_any_clip_is_exported():

@@ -45,12 +45,13 @@ def progress_panel(skin: Skin, room: Region, job: Job[Any], pointer: Pixel | Non
     bar = Region(14, 31, bar_width, 4)
     panel.text(label, 14, 17, skin.text, room=bar_width - 44)
     panel.fill(bar, skin.line, 2)
-    if job.progress is None:
+    progress = job.progress  # read once, since the job's thread may change it at any moment
+    if progress is None:
         swing = abs(perf_counter() % 2 - 1)
         panel.fill(bar._replace(x=14 + bar_width * 0.75 * swing, width=bar_width / 4), skin.accent, 2)
     else:
-        panel.fill(bar._replace(width=max(bar_width * job.progress, 4)), skin.accent, 2)
-        panel.text(f"{job.progress:.0%}", 14 + bar_width, 17, skin.dim, align=1)
+        panel.fill(bar._replace(width=max(bar_width * progress, 4)), skin.accent, 2)
+        panel.text(f"{progress:.0%}", 14 + bar_width, 17, skin.dim, align=1)
     panel.row(row, panel.width - right + 12, 23, height=26)
     return panel
 
