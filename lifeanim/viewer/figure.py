@@ -49,6 +49,8 @@ def drawn_figures(clip: Clip, with_cells: bool) -> Iterator[tuple[Frame, Pixels]
     for artist in canvas.figure.findobj(FrameArtist):
         artist.set_visible(with_cells)
     clip_artist.animate(event_source=trigger, blit=not (with_cells or clip.info.camera_moves))
+    if not trigger.started:
+        canvas.draw()  # an animation starts when its figure is first drawn
     for number in range(clip.timing.frame_count):
         trigger.fire()
         yield clip_artist.cursor.at(number), np.asarray(canvas.buffer_rgba())

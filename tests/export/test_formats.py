@@ -160,7 +160,8 @@ def test_prores_frames_are_tagged_and_chroma_is_tagged_where_it_lies():
     soup(frames=1).save("a.mov", "a.mp4")
     data = Path("a.mov").read_bytes()
     header = data[data.index(b"icpf") + 4 :]
-    assert tuple(header[14:17]) == (1, 1, 1)  # primaries, transfer and matrix, by SMPTE RDD 36
+    tag = 2 if av.__version__.startswith("15.") else 1  # PyAV 15 can only leave the first two unspecified
+    assert tuple(header[14:17]) == (tag, tag, 1)  # primaries, transfer and matrix, by SMPTE RDD 36
     with av.open("a.mp4") as video:
         graph, picture = av.filter.Graph(), next(video.decode(video=0))
         graph.link_nodes(
@@ -234,7 +235,8 @@ def test_subtitles_have_the_times_of_the_video_and_stay_text():
     with av.open("a.srt") as subtitles:
         packets = [packet for packet in subtitles.demux() if packet.size]
         spans = [(packet.pts, packet.pts + packet.duration) for packet in packets]
-        texts = [packet.decode()[0].dialogue.decode().replace("\u2060", "") for packet in packets]
+        events = [packet.decode()[0].ass.decode() for packet in packets]  # eight fields, then the text
+    texts = [event.split(",", 8)[8].replace("\\N", "\n").replace("\u2060", "") for event in events]
     assert spans == [(2500, 3500), (4000, 65000), (67500, 68500), (69000, 130000)]
     assert texts == ["<b>Bold</b> & 1 < 2\né", "End"] * 2
     with pytest.raises(la.LifeanimError, match="no subtitles"):

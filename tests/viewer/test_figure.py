@@ -146,7 +146,8 @@ def test_the_writer_can_be_driven_by_hand_and_gives_a_codec_its_usual_pixels(fol
     with av.open("a.mov") as video:
         first, _ = video.decode(video=0)
     assert first.format.name == pixel_format
-    colour = first.to_ndarray(format="rgb24", src_colorspace="ITU709" if codec == "h264" else None)[50, 50]
+    matrices = {"src_colorspace": "ITU709", "dst_colorspace": "ITU601"} if codec == "h264" else {}
+    colour = first.to_ndarray(format="rgb24", **matrices)[50, 50]  # PyAV 15 ignores two that are the same
     assert np.abs(colour - np.array([0x20, 0xC0, 0x40])).max() <= 3
     writer.setup(figure, "b.gif")
     writer.grab_frame()
